@@ -1,0 +1,122 @@
+"""A learner is frozen settings and pure functions over an immutable state."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.model import Model
+from mlexplorer.core.settings import Settings
+from mlexplorer.core.task import Task
+
+TaskT = TypeVar("TaskT", bound=Task)
+StateT = TypeVar("StateT")
+
+Paradigm: TypeAlias = Literal["supervised", "unsupervised", "semi-supervised", "reinforcement"]
+TargetKind: TypeAlias = Literal["numbers", "classes"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A setting that would get a run out of trouble, offered as a button."""
+
+    label: str
+    setting: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Why a run does not go on."""
+
+    status: Literal["converged", "stopped", "diverged", "waiting"]
+    message: str
+    remedy: Remedy | None = None
+    resumable: bool = False
+
+
+class Learner(Settings, Generic[TaskT, StateT]):
+    """A state is a frozen dataclass of arrays, numbers and tuples of those. No method may write to one."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    rank: ClassVar[int]
+    """Its place in the chooser. Only classes that state one are offered."""
+    paradigm: ClassVar[Paradigm] = "supervised"
+    step_name: ClassVar[str] = "step"
+    follows_edits: ClassVar[bool] = False
+    """Its state stays valid when rows change, so it keeps learning. Others are fitted again."""
+    refits: ClassVar[bool] = False
+    """Once a run has finished, a changed setting shows the new finished fit at once."""
+    every_level: ClassVar[bool] = False
+    """One-hot columns keep the reference level too, as distances between categories need."""
+    race: ClassVar[tuple[str, tuple[str, ...]] | None] = None
+    """A setting, and the values of it that are worth racing."""
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        """The kinds of target it takes, with these settings."""
+        return ("numbers", "classes")
+
+    def check(self, task: TaskT) -> None:
+        """Raise an InputError, at once, if the task does not suit."""
+
+    def settled(self, task: TaskT) -> Self:
+        """These settings with each automatic one filled in. All methods below are called on the result."""
+        return self
+
+    @abstractmethod
+    def start(self, task: TaskT, seed: int) -> StateT: ...
+
+    def advance(self, state: StateT, task: TaskT, steps: int) -> StateT:
+        """The state `steps` later, the same however they are chunked. A finished state stays as it is."""
+        return state
+
+    @abstractmethod
+    def view(self, state: StateT, task: TaskT) -> Model: ...
+
+    def outcome(self, state: StateT, task: TaskT) -> Outcome | None:
+        """Whether there is nothing left to do. A learner that does not iterate says so of its first state."""
+        return None
+
+    def moved(self, state: StateT, task: TaskT, handle: str, values: Array) -> StateT:
+        """The state after the user has put one of the model's handles at `values`."""
+        return state
+
+    def companions(self, task: TaskT) -> tuple[str, ...]:
+        """The views that open beside the data, best first. Those that decline the model are passed over."""
+        return ()
+
+    def notes(self, task: TaskT) -> tuple[str, ...]:
+        """What the user should know about this learner on this task."""
+        return ()
+
+    def steps_per_epoch(self, task: TaskT) -> int:
+        return 1
+
+    def step_limit(self, task: TaskT) -> int:
+        """Where a run stops if it has no outcome by then."""
+        return 1_000
+
+    def at_limit(self, state: StateT, task: TaskT) -> tuple[str, Remedy | None]:
+        """Why the limit came first, and what would help."""
+        return "", None
+
+    def after_blow_up(self, task: TaskT) -> tuple[str, Remedy | None]:
+        """Why the numbers exploded, and what would help."""
+        return "the numbers grew too large", None
+
+    def curve_stride(self, task: TaskT) -> int:
+        """The fewest steps between two points of a curve. More than one where scoring dwarfs a step."""
+        return 1
+
+    def stops_early(self, task: TaskT) -> bool:
+        """Whether it overfits so readily that early stopping is on unless turned off."""
+        return False
+
+    def pace(self, task: TaskT) -> float:
+        """Steps per second at which a good fit takes about five seconds to watch."""
+        return 2.0
+
+
+AnyLearner: TypeAlias = Learner[Any, Any]

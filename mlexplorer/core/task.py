@@ -1,0 +1,79 @@
+"""All that a learner may see."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values
+from mlexplorer.core.wording import number
+
+T = TypeVar("T")
+UNLABELED = -1
+_REMEMBERED = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Cache something that follows from the task and `key` alone. The result must not be written to."""
+        value: T = self._memory.pop(key) if key in self._memory else compute()
+        self._memory[key] = value
+        for stale in list(self._memory)[:-_REMEMBERED]:
+            self._memory.pop(stale, None)
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpace:
+    """What the columns of x mean. Each is (value in the user's units - offset) / scale."""
+
+    names: tuple[str, ...]
+    offset: Array
+    scale: Array
+    image_shape: tuple[int, int, int] | None = None
+    """(height, width, channels) when the features are the pixels of one picture."""
+
+    def to_original(self, x: Array) -> Array:
+        return x * self.scale + self.offset
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool(self.offset.any() or (self.scale != 1).any())
+
+    def definition(self, index: int) -> str:
+        """How one feature is made, such as "(height − 77.20) / 3.620"."""
+        name, offset, scale = self.names[index], self.offset[index], self.scale[index]
+        centered = f"({name} {'−' if offset > 0 else '+'} {number(abs(offset))})" if offset else name
+        return centered if scale == 1 else f"{centered} / {number(scale)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Samples(Task):
+    x: Matrix
+    y: Values
+    """Class indices when there are `classes`, otherwise numbers. UNLABELED or NaN where there is no label."""
+    space: FeatureSpace
+    classes: tuple[str, ...] = ()
+    target: str = ""
+
+    @property
+    def rows(self) -> int:
+        return int(self.x.shape[0])
+
+    @property
+    def width(self) -> int:
+        return int(self.x.shape[1])
+
+    @property
+    def labeled(self) -> Mask:
+        return np.asarray(self.y != UNLABELED if self.classes else np.isfinite(self.y))
+
+    def take(self, rows: Indices | Mask) -> Self:
+        return replace(self, x=self.x[rows], y=self.y[rows])
+
+    def without_labels(self) -> Self:
+        return replace(self, y=np.full(self.rows, np.nan), classes=(), target="")

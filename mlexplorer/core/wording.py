@@ -1,0 +1,45 @@
+"""Numbers and lists as they appear in sentences and tables."""
+
+import math
+from collections.abc import Sequence
+
+NO_VALUE = "–"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`digits` significant digits, without an exponent where a person would not write one."""
+    if not math.isfinite(value):
+        return NO_VALUE
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(float(f"{value:.{digits}g}"))))
+    if -4 <= magnitude < 9:
+        return f"{value:,.{max(0, digits - 1 - magnitude)}f}"
+    return f"{value:.{digits - 1}e}"
+
+
+def short(value: float, digits: int = 4) -> str:
+    """Like `number`, without trailing zeros: for settings and ticks rather than measurements."""
+    mantissa, e, exponent = number(value, digits).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+
+
+def percent(share: float) -> str:
+    """Never rounds an imperfect score up to 100%."""
+    if not math.isfinite(share):
+        return NO_VALUE
+    return f"{min(share * 100, 100 if share >= 1 else 99.9):.1f}".removesuffix(".0") + "%"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8, last: str = "and") -> str:
+    if len(names) > most:
+        return f"{', '.join(names[:most])} {last} {len(names) - most:,} more"
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

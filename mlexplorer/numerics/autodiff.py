@@ -1,0 +1,140 @@
+"""Reverse-mode automatic differentiation over whole arrays.
+
+An operation makes a Node, and says two things about it: how to compute its value from its inputs, and how a
+gradient that arrives at it is passed back to each input. A Tape runs those rules: values forward, then the chain
+rule backward. The graph is built once, and replayed for each batch by giving its leaves new values.
+
+    x, w = Node("x", np.array([[3.0]])), Node("w", np.array([[2.0]]))
+    Tape(total(tanh(matmul(x, w))), [w]).gradients()
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+
+Rule: TypeAlias = Callable[[Array], Array]
+"""From the gradient with respect to a node, to the gradient with respect to one of its inputs."""
+
+
+class Node:
+    """A leaf holds data or a parameter. Any other node has `compute`, and `inputs` with their rules."""
+
+    __slots__ = ("compute", "inputs", "name", "value")
+
+    def __init__(self, name: str, value: Any = None) -> None:
+        self.name, self.value = name, value
+        self.compute: Callable[[], Any] | None = None
+        self.inputs: tuple[tuple[Node, Rule | None], ...] = ()
+
+
+def operation(name: str, compute: Callable[[], Any], *inputs: tuple[Node, Rule | None]) -> Node:
+    node = Node(name)
+    node.compute, node.inputs = compute, inputs
+    return node
+
+
+def affine(x: Node, w: Node, b: Node) -> Node:
+    """x w + b, a whole layer at once."""
+    return operation(
+        "x·w + b",
+        lambda: x.value.dot(w.value) + b.value,
+        (x, lambda g: g.dot(w.value.T)),
+        (w, lambda g: x.value.T.dot(g)),
+        (b, lambda g: np.add.reduce(g, 0)),
+    )
+
+
+def matmul(a: Node, b: Node) -> Node:
+    return operation("·", lambda: a.value @ b.value, (a, lambda g: g @ b.value.T), (b, lambda g: a.value.T @ g))
+
+
+def add(a: Node, b: Node) -> Node:
+    """Of two arrays with the same shape."""
+    return operation("+", lambda: a.value + b.value, (a, lambda g: g), (b, lambda g: g))
+
+
+def multiply(a: Node, b: Node) -> Node:
+    """Element by element, of two arrays with the same shape."""
+    return operation("×", lambda: a.value * b.value, (a, lambda g: g * b.value), (b, lambda g: g * a.value))
+
+
+def total(x: Node) -> Node:
+    return operation("sum", lambda: x.value.sum(), (x, lambda g: np.full(x.value.shape, g)))
+
+
+def tanh(x: Node) -> Node:
+    y: Node = operation("tanh", lambda: np.tanh(x.value), (x, lambda g: g * (1.0 - y.value * y.value)))
+    return y
+
+
+def relu(x: Node) -> Node:
+    return operation("ReLU", lambda: np.maximum(x.value, 0.0), (x, lambda g: g * (x.value > 0.0)))
+
+
+def sigmoid(x: Node) -> Node:
+    y: Node = operation("sigmoid", lambda: logistic(x.value), (x, lambda g: g * y.value * (1.0 - y.value)))
+    return y
+
+
+def logistic(x: Array) -> Array:
+    """1 / (1 + exp(-x)). Below -700 the exponential would overflow, and the answer is 0 to 300 places."""
+    return 1.0 / (1.0 + np.exp(-np.maximum(x, -700.0)))
+
+
+ACTIVATIONS: dict[str, Callable[[Node], Node]] = {"tanh": tanh, "relu": relu, "sigmoid": sigmoid, "linear": lambda x: x}
+
+
+class Tape:
+    """The nodes that `result` depends on, in an order in which each comes after its inputs."""
+
+    def __init__(self, result: Node, parameters: Sequence[Node] = ()) -> None:
+        self.nodes: list[Node] = []
+        self._place: dict[Node, int] = {}
+        self._record(result)
+        self._parameters = [self._place[node] for node in parameters]
+        self._forward = [(node, node.compute) for node in self.nodes if node.compute]
+        self._before_result = self._forward[:-1]
+
+        # Gradients are only passed along the edges that lead to a parameter.
+        needed = set(parameters)
+        for node in self.nodes:
+            if any(source in needed for source, _ in node.inputs):
+                needed.add(node)
+        self._backward = [
+            (self._place[node], self._place[source], rule)
+            for node in reversed(self.nodes)
+            for source, rule in node.inputs
+            if rule and source in needed
+        ]
+
+    def _record(self, node: Node) -> None:
+        if node not in self._place:
+            for source, _ in node.inputs:
+                self._record(source)
+            self._place[node] = len(self.nodes)
+            self.nodes.append(node)
+
+    def forward(self) -> Any:
+        for node, compute in self._forward:
+            node.value = compute()
+        return self.nodes[-1].value
+
+    def backward(self) -> list[Any]:
+        """The gradient of the result with respect to each node; None where no parameter needs it."""
+        gradients: list[Any] = [None] * len(self.nodes)
+        gradients[-1] = 1.0
+        for node, source, rule in self._backward:
+            share = rule(gradients[node])
+            # A value that is used twice collects a gradient from both uses.
+            gradients[source] = share if gradients[source] is None else gradients[source] + share
+        return gradients
+
+    def gradients(self) -> list[Array]:
+        """One for each parameter. The result, a loss, is not itself computed: its rules must not read it."""
+        for node, compute in self._before_result:
+            node.value = compute()
+        gradients = self.backward()
+        return [gradients[place] for place in self._parameters]

@@ -1,0 +1,46 @@
+"""All of a model's parameters live in one flat vector; a layout says which part is which layer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Each layer is its weights, one row for each input, and then one more row for its bias."""
+
+    widths: tuple[int, ...]
+    """Inputs, any hidden layers, outputs."""
+
+    @cached_property
+    def size(self) -> int:
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.widths))
+
+    def unpack(self, parameters: Array) -> list[tuple[Array, Array]]:
+        """The weights and bias of each layer, as views that share the vector's memory."""
+        layers, start = [], 0
+        for inputs, units in pairwise(self.widths):
+            block = parameters[start : start + (inputs + 1) * units].reshape(inputs + 1, units)
+            layers.append((block[:-1], block[-1]))
+            start += block.size
+        return layers
+
+    @cached_property
+    def weight_mask(self) -> Array:
+        mask = np.ones(self.size)
+        for _, bias in self.unpack(mask):
+            bias[:] = 0
+        return mask
+
+    def locate(self, index: int) -> tuple[int, int | None, int]:
+        """(layer, input or None for the bias, unit)"""
+        for layer, (inputs, units) in enumerate(pairwise(self.widths)):
+            source, unit = divmod(index, units)
+            if source <= inputs:
+                return layer, None if source == inputs else source, unit
+            index -= (inputs + 1) * units
+        raise IndexError(index)

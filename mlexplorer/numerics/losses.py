@@ -1,0 +1,136 @@
+"""Losses, each with its derivative beside it. Outputs s and targets t are (rows, outputs)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.numerics.autodiff import Node, logistic, operation
+
+OfOutputs: TypeAlias = Callable[[Array, Array], Any]
+
+
+@dataclass(frozen=True)
+class Loss:
+    label: str
+    latex: str
+    """The loss of one row."""
+    value: OfOutputs
+    """One number for each row."""
+    slope: OfOutputs
+    """d value / d s"""
+    curvature: OfOutputs | None
+    """d² value / d s², as (rows, outputs, outputs). None for a loss with a kink, where Newton's method fails."""
+    steepest: float
+    """The most that the curvature can be. It sets how large a learning rate is safe."""
+
+    def mean(self, s: Node, t: Node) -> Node:
+        return operation(
+            self.label,
+            lambda: self.value(s.value, t.value).mean(),
+            (s, lambda g: self.slope(s.value, t.value) * (g / len(s.value))),
+            (t, None),
+        )
+
+
+def log_sum_exp(s: Array) -> Array:
+    largest = s.max(axis=1)
+    return np.asarray(largest + np.log(np.exp(s - largest[:, None]).sum(axis=1)))
+
+
+def softmax(s: Array) -> Array:
+    raised = np.exp(s - s.max(axis=1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=1, keepdims=True))
+
+
+SQUARED = Loss(
+    "mean squared error",
+    r"(\hat{y} - y)^2",
+    value=lambda s, t: ((s - t) ** 2).sum(axis=1),
+    slope=lambda s, t: 2.0 * (s - t),
+    curvature=lambda s, t: np.broadcast_to(2.0 * np.eye(s.shape[1]), (*s.shape, s.shape[1])),
+    steepest=2.0,
+)
+
+ABSOLUTE = Loss(
+    "mean absolute error",
+    r"|\hat{y} - y|",
+    value=lambda s, t: np.abs(s - t).sum(axis=1),
+    slope=lambda s, t: np.sign(s - t),
+    curvature=None,
+    steepest=1.0,
+)
+
+
+def huber(delta: float) -> Loss:
+    """½ r² for a residual r within delta, and delta (|r| - ½ delta) beyond."""
+
+    def value(s: Array, t: Array) -> Any:
+        size = np.abs(s - t)
+        inner = np.minimum(size, delta)
+        return (inner * (size - inner / 2)).sum(axis=1)
+
+    return Loss(
+        "mean Huber loss",
+        r"m\,(|\hat{y} - y| - m/2),\; m = \min(|\hat{y} - y|, \delta)",
+        value,
+        slope=lambda s, t: np.clip(s - t, -delta, delta),
+        # Beyond delta the true curvature is 0; a trace of it keeps Newton's equations solvable.
+        curvature=lambda s, t: np.where(np.abs(s - t) <= delta, 1.0, 1e-6)[:, :, None],
+        steepest=1.0,
+    )
+
+
+LOGISTIC = Loss(
+    "cross-entropy",
+    r"-\ln p_y",
+    value=lambda s, t: np.logaddexp(0.0, (1.0 - 2.0 * t) * s)[:, 0],
+    slope=lambda s, t: logistic(s) - t,
+    curvature=lambda s, t: (logistic(s) * logistic(-s))[:, :, None],
+    steepest=0.25,
+)
+
+
+def _softmax_curvature(s: Array, t: Array) -> Array:
+    p = softmax(s)
+    return p[:, :, None] * (np.eye(p.shape[1]) - p[:, None, :])
+
+
+SOFTMAX = Loss(
+    "cross-entropy",
+    r"-\ln p_y",
+    value=lambda s, t: log_sum_exp(s) - (s * t).sum(axis=1),
+    slope=lambda s, t: softmax(s) - t,
+    curvature=_softmax_curvature,
+    steepest=0.5,
+)
+
+HINGE = Loss(
+    "hinge loss",
+    r"\max(0, 1 - y\,s),\; y = \pm 1",
+    value=lambda s, t: np.maximum(0.0, 1.0 - (2.0 * t - 1.0) * s)[:, 0],
+    slope=lambda s, t: (1.0 - 2.0 * t) * ((2.0 * t - 1.0) * s < 1.0),
+    curvature=None,
+    steepest=1.0,
+)
+
+
+def _margin_violations(s: Array, t: Array) -> Array:
+    return np.asarray(np.maximum(0.0, 1.0 + s - (s * t).sum(axis=1, keepdims=True)) * (1.0 - t))
+
+
+def _multiclass_hinge_slope(s: Array, t: Array) -> Any:
+    violated = _margin_violations(s, t) > 0
+    return violated - t * violated.sum(axis=1, keepdims=True)
+
+
+MULTICLASS_HINGE = Loss(
+    "hinge loss",
+    r"\sum_{k \ne y} \max(0, 1 + s_k - s_y)",
+    value=lambda s, t: _margin_violations(s, t).sum(axis=1),
+    slope=_multiclass_hinge_slope,
+    curvature=None,
+    steepest=1.0,
+)
