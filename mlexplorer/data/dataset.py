@@ -1,0 +1,154 @@
+"""Raw typed columns: read-only, with nothing fitted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Array, Indices, Mask, Values
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.wording import listed
+
+Kind: TypeAlias = Literal["number", "category", "date", "text", "image"]
+NO_LEVEL = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: Values
+    """number: floats, NaN where missing. date: likewise, in days since 1970. category: indices into `levels`,
+    NO_LEVEL where missing. text: str objects, "" where missing. image: bytes as (rows, height, width, channels)."""
+    levels: tuple[str, ...] = ()
+    unit: str = ""
+    is_identifier: bool = False
+    """It names or numbers the rows, so it is not a feature unless asked for."""
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    @classmethod
+    def of_numbers(cls, name: str, values: Values | Sequence[float], unit: str = "") -> Self:
+        return cls(name, "number", np.array(values, dtype=float), unit=unit)
+
+    @classmethod
+    def of_labels(cls, name: str, labels: Values | Sequence[str]) -> Self:
+        """A category with its levels in sorted order. An empty label is a missing one."""
+        levels = tuple(sorted({str(label) for label in labels} - {""}))
+        index = {level: code for code, level in enumerate(levels)}
+        return cls(name, "category", np.array([index.get(label, NO_LEVEL) for label in labels], np.intp), levels)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("number", "date")
+
+    @cached_property
+    def missing(self) -> Mask:
+        if self.kind == "image":
+            return np.zeros(len(self.values), dtype=bool)
+        if self.is_numeric:
+            return np.asarray(np.isnan(self.values))
+        return np.asarray(self.values == (NO_LEVEL if self.kind == "category" else ""))
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different values it holds."""
+        if self.kind == "image":
+            return len(self.values)
+        present = self.values[~self.missing]
+        return len(set(present)) if self.kind == "text" else len(np.unique(present))
+
+    @property
+    def holds_classes(self) -> bool:
+        """A category, or numbers with just two values, such as 0 and 1."""
+        return self.kind == "category" or (self.kind == "number" and self.distinct == 2)
+
+    @cached_property
+    def could_be_classes(self) -> bool:
+        """Also whole numbers that repeat enough to be codes."""
+        if self.holds_classes or self.kind != "number":
+            return self.holds_classes
+        few = 0 < self.distinct <= min(limits.CLASSES, max(len(self.values) // 2, 1))
+        return few and not np.nansum(self.values % 1)
+
+    def as_category(self) -> "Column":
+        if self.kind == "category":
+            return self
+        if self.kind == "image":
+            raise InputError(f"'{self.name}' holds pictures, which cannot be categories.")
+        limits.refuse_above(self.distinct, limits.CATEGORY_LEVELS, f"categories of '{self.name}'")
+        if self.kind == "text":
+            return Column.of_labels(self.name, self.values)
+        numbers = np.unique(self.values[~self.missing])
+        codes = np.where(self.missing, NO_LEVEL, np.searchsorted(numbers, self.values))
+        return Column(self.name, "category", codes, tuple(self.text_of(value) for value in numbers))
+
+    def recoded(self, levels: Sequence[str]) -> "Column":
+        """The same category over other levels. A value that is not among them becomes missing."""
+        index = {level: code for code, level in enumerate(levels)}
+        new_codes = np.array([*(index.get(level, NO_LEVEL) for level in self.levels), NO_LEVEL], dtype=np.intp)
+        return replace(self, values=new_codes[self.values], levels=tuple(levels))
+
+    def text_of(self, value: float | str) -> str:
+        """One of its values as a person would type it; "" for a missing one."""
+        if isinstance(value, str):
+            return value
+        if self.kind == "category":
+            return "" if value == NO_LEVEL else self.levels[int(value)]
+        if np.isnan(value):
+            return ""
+        if self.kind == "date":
+            return str(np.datetime64(round(value * 86_400), "s")).replace("T", " ").removesuffix(" 00:00:00")
+        return f"{value + 0.0:.15g}"
+
+    def take(self, rows: Indices | Mask) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    """One sentence for each decision taken while reading it."""
+    target: str | None = None
+    """The column it was made to have predicted."""
+    features: tuple[str, ...] | None = None
+    """The columns to start with, where that is not every usable one."""
+    truth: Callable[[Mapping[str, Values]], Array] | None = None
+    """For simulated numbers, the target without its noise."""
+    extent: tuple[float, float] | None = None
+    """For a canvas: the range of every axis, which has no points to be read from."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def column(self, name: str) -> Column:
+        """An exact match, or else the one that matches regardless of case and outer spaces."""
+        exact = [column for column in self.columns if column.name == name]
+        found = exact or [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
+        if not found:
+            raise InputError(f"There is no column named '{name}'. The columns are {listed(self.names, most=20)}.")
+        if len(found) > 1:
+            raise InputError(f"'{name}' could be {listed([c.name for c in found], last='or')}: type it exactly.")
+        return found[0]
+
+    def with_columns(self, *changed: Column) -> Self:
+        by_name = {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.get(column.name, column) for column in self.columns))
+
+    def take(self, rows: Indices | Mask) -> Self:
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns))

@@ -1,0 +1,11 @@
+"""Reads whatever a path holds."""
+
+from pathlib import Path
+
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.tables import ReadOptions, read_table
+
+
+def read_path(path: Path, options: ReadOptions, progress: Progress = unwatched) -> Dataset:
+    return read_table(path, options, progress)

@@ -1,0 +1,78 @@
+"""Where an experiment's data comes from, as a value."""
+
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.randomness import LARGEST_SEED
+from mlexplorer.core.settings import Control, Settings
+from mlexplorer.core.wording import listed
+from mlexplorer.data.builtin import Recipe, catalog
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.files import read_path
+from mlexplorer.data.tables import ReadOptions
+
+
+class Builtin(Settings):
+    """A dataset that comes with the program. Size, noise and seed apply to the simulated ones."""
+
+    kind: Literal["builtin"] = "builtin"
+    name: str
+    points: Annotated[
+        int | None,
+        Control("Points", "How many points to simulate.", low=10, high=1_000_000, span=(10, 5_000), log=True),
+    ] = None
+    noise: Annotated[
+        float | None,
+        Control("Noise", "The standard deviation of the scatter around the true pattern.", 0, 100, span=(0, 3)),
+    ] = None
+    seed: Annotated[
+        int, Control("Data seed", "Another seed draws other points.", 0, LARGEST_SEED, span=(0, 20), rare=True)
+    ] = 0
+
+    def recipe(self) -> Recipe | None:
+        usual = catalog()[self.name].recipe
+        if usual is None:
+            return None
+        return Recipe(self.points or usual.points, usual.noise if self.noise is None else self.noise, self.seed)
+
+    def load(self, progress: Progress = unwatched) -> Dataset:
+        if self.name not in catalog():
+            raise InputError(f"There is no built-in dataset named '{self.name}'.")
+        return catalog()[self.name].load(self.recipe())
+
+
+class DataFile(Settings):
+    kind: Literal["file"] = "file"
+    path: str
+    options: ReadOptions = ReadOptions()
+
+    def load(self, progress: Progress = unwatched) -> Dataset:
+        return read_path(Path(self.path), self.options, progress)
+
+
+class Given(Settings):
+    """Data that was handed over in memory: arrays, a DataFrame or pasted cells."""
+
+    kind: Literal["given"] = "given"
+    title: str = "Data"
+
+    def load(self, progress: Progress = unwatched) -> Dataset:
+        raise InputError(f"'{self.title}' was given in memory, so there is nowhere to read it from again.")
+
+
+Source: TypeAlias = Annotated[Builtin | DataFile | Given, Field(discriminator="kind")]
+
+
+def source_named(name: str) -> Builtin | DataFile:
+    """What a user means by DATA: a file if there is one, or else a built-in dataset."""
+    path = Path(name).expanduser()
+    if name in catalog() and not path.is_file():
+        return Builtin(name=name)
+    if not path.exists():
+        hint = "" if path.suffix else f" The built-in datasets are {listed(list(catalog()), most=50)}."
+        raise InputError(f"There is no file named '{name}'.{hint}")
+    return DataFile(path=str(path))

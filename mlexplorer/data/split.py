@@ -1,0 +1,80 @@
+"""Which rows train, which validate, and which stay sealed for the test."""
+
+from enum import IntEnum
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from mlexplorer.core.arrays import Indices, Mask, Values
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.randomness import LARGEST_SEED, generator
+from mlexplorer.core.settings import Settings
+
+Percent = Annotated[float, Field(ge=0, le=100)]
+
+
+class Part(IntEnum):
+    UNUSED = -1
+    TRAIN = 0
+    VALIDATION = 1
+    TEST = 2
+
+
+class Split(Settings):
+    train: Percent = 60
+    validation: Percent = 20
+    test: Percent = 20
+    seed: Annotated[int | None, Field(ge=0, le=LARGEST_SEED)] = None
+    """None follows the experiment's seed."""
+    fold: tuple[int, int] | None = None
+    """(i, k): the rows outside the test part are cut in k folds, and fold i validates."""
+    sample: Annotated[int | None, Field(ge=1)] = None
+    """Train on at most this many of the training rows. A smaller sample is part of a larger one."""
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if abs(self.train + self.validation + self.test - 100) > 1e-6 or self.train == 0:
+            raise ValueError(f"The split {self} must add up to 100, with some rows for training.")
+        if self.fold and not (self.fold[1] >= 2 and 0 <= self.fold[0] < self.fold[1]):
+            raise ValueError("Cross-validation needs at least 2 folds, and one of them to validate.")
+        return self
+
+    def __str__(self) -> str:
+        return f"{self.train:g}/{self.validation:g}/{self.test:g}"
+
+    def with_shares(self, text: str) -> Self:
+        shares = text.replace("%", "").split("/")
+        if len(shares) not in (2, 3):
+            raise InputError(f"Write the split as train/validation/test, such as 60/20/20, not '{text}'.")
+        train, validation, test = [share.strip() for share in [*shares, "0"][:3]]
+        return self.edit(train=train, validation=validation, test=test)
+
+    def assign(self, usable: Mask, strata: Values | None, seed: int) -> Values:
+        """The Part of each row. With `strata`, every class is split in the same shares."""
+        dealt = self._deal(usable, strata, seed)
+        training = max(1, round(len(dealt) * self.train / 100))
+        pool = max(training, round(len(dealt) * (self.train + self.validation) / 100))
+        parts = np.full(len(usable), Part.UNUSED, dtype=np.int8)
+        parts[dealt] = Part.TEST
+        parts[dealt[:pool]] = Part.TRAIN
+        if self.fold:
+            by_class = dealt[:pool] if strata is None else dealt[np.argsort(strata[dealt[:pool]], kind="stable")]
+            parts[by_class[self.fold[0] :: self.fold[1]]] = Part.VALIDATION
+        else:
+            parts[dealt[training:pool]] = Part.VALIDATION
+        if self.sample:
+            parts[dealt[parts[dealt] == Part.TRAIN][self.sample :]] = Part.UNUSED
+        return parts
+
+    def _deal(self, usable: Mask, strata: Values | None, seed: int) -> Indices:
+        """The usable rows in a random order in which every stretch holds the classes in their true shares."""
+        shuffled = generator(seed if self.seed is None else self.seed, "split").permutation(np.flatnonzero(usable))
+        if strata is None:
+            return shuffled
+        place = np.empty(len(shuffled))
+        for stratum in np.unique(strata[shuffled]):
+            members = np.flatnonzero(strata[shuffled] == stratum)
+            place[members] = (np.arange(len(members)) + 0.5) / len(members)
+            place[members[0]] = 0  # however rare a class is, the learner gets to see it
+        return np.asarray(shuffled[np.argsort(place, kind="stable")])
