@@ -1,0 +1,1 @@
+"""What all learners that follow a gradient share."""

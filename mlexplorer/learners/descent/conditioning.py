@@ -1,0 +1,54 @@
+"""How stretched the bowl of a linear model's loss is. That decides which learning rates are safe."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, is_sparse
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.task import Samples
+
+_POWER_ITERATIONS = 30
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of the features together with a column of ones, as the bias sees them."""
+
+    largest_eigenvalue: float
+    """Of XᵀX / N."""
+    largest_row: float
+    """Squared length."""
+    mean_row_sum: float
+    """Of absolute values."""
+    mean: Array
+    deviation: Array
+
+
+def spread(task: Samples) -> Spread:
+    return task.remember("spread", lambda: _measure(task))
+
+
+def _measure(task: Samples) -> Spread:
+    x = task.x
+    direction, size = generator(0, "power").normal(size=task.width + 1), 1.0
+    for _ in range(_POWER_ITERATIONS):
+        scores = (x @ direction[:-1] + direction[-1]) / task.rows
+        direction = np.append(x.T @ scores, scores.sum())
+        largest = np.abs(direction).max()  # divided out first, since its square may overflow
+        size = float(largest * np.linalg.norm(direction / largest))
+        direction /= size
+    mean, squares = np.asarray(x.mean(axis=0)), x * x
+    deviation = np.sqrt(np.maximum(squares.mean(axis=0) - mean**2, 0)) if is_sparse(x) else x.std(axis=0)
+    return Spread(
+        size,
+        float(squares.sum(axis=1).max()) + 1,
+        float(abs(x).sum(axis=1).mean()) + 1,
+        mean,
+        np.where(deviation > 0, deviation, 1.0),
+    )
+
+
+def target_unit(task: Samples) -> float:
+    """The natural size of a change in the scores: the target's standard deviation, or 1 for log-odds."""
+    return 1.0 if task.classes else task.remember("unit", lambda: float(task.y.std()) or 1.0)

@@ -1,0 +1,196 @@
+"""Gradient descent, for any model that the autodiff can differentiate.
+
+One step takes the next batch of training rows, asks the tape for the gradient g of the mean loss on them, and
+lets the optimizer turn g into a change of the parameters θ. In its plainest form, θ ← θ − α g.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import Learner, Remedy
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.settings import given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import short
+from mlexplorer.learners.descent import settings
+from mlexplorer.numerics.autodiff import Node, Tape
+from mlexplorer.numerics.layout import Layout
+from mlexplorer.numerics.losses import Loss
+from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
+from mlexplorer.numerics.penalties import Penalty
+
+Layers = Sequence[tuple[Node, Node]]
+_CHEAP_TO_SCORE = 500_000
+
+
+@dataclass(frozen=True)
+class DescentState:
+    parameters: Array
+    memory: Memory
+    seed: int
+    step: int = 0
+    updates: int = 0
+    """Steps since the optimizer's memory was blank."""
+    epoch: int = 0
+    position: int = 0
+    """How many rows of this epoch's shuffled order have been used."""
+
+
+class Graph:
+    """A learner's computation as autodiff nodes. Its parameter leaves are views of `parameters`."""
+
+    def __init__(self, learner: "DescentLearner", task: Samples, parameters: Array) -> None:
+        self.x, self.targets = Node("x"), Node("y")
+        self.layers = [(Node("w", w), Node("b", b)) for w, b in learner.layout(task).unpack(parameters)]
+        self.hidden, self.output = learner.forward(self.x, self.layers)
+        self.leaves = [leaf for layer in self.layers for leaf in layer]
+        self.tape = Tape(learner.criterion(task).mean(self.output, self.targets), self.leaves)
+
+    def gradient(self, x: Any, targets: Array) -> Array:
+        self.x.value, self.targets.value = x, targets
+        return np.concatenate(self.tape.gradients(), axis=None)
+
+    def predict(self, x: Any) -> Array:
+        self.x.value = x
+        return np.asarray(Tape(self.output).forward())
+
+
+class DescentLearner(Learner[Samples, DescentState]):
+    follows_edits: ClassVar[bool] = True
+    race: ClassVar[tuple[str, tuple[str, ...]]] = "optimizer", tuple(OPTIMIZERS)
+
+    penalty: settings.PenaltyKind = "none"
+    strength: settings.Strength = 0.01
+    optimizer: settings.AnyOptimizer = None
+    learning_rate: settings.LearningRate = None
+    batch_size: settings.BatchSize = None
+    momentum: settings.Momentum = 0.9
+    decay: settings.Decay = None
+
+    @abstractmethod
+    def layout(self, task: Samples) -> Layout: ...
+
+    @abstractmethod
+    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
+        """The model itself: the output of each hidden layer, and the scores."""
+
+    @abstractmethod
+    def criterion(self, task: Samples) -> Loss: ...
+
+    @abstractmethod
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array: ...
+
+    @abstractmethod
+    def usual_rate(self, task: Samples) -> float:
+        """A learning rate that works, given every other setting."""
+
+    def targets(self, task: Samples) -> Array:
+        """What the scores are compared with: a number, 0 or 1, or one-hot rows beyond two classes."""
+        if len(task.classes) > 2:
+            return task.remember("one-hot", lambda: np.eye(len(task.classes))[task.y])
+        return np.asarray(task.y, dtype=float)[:, None]
+
+    def penalty_of(self, task: Samples) -> Penalty:
+        strength = {self.penalty: self.strength}
+        return Penalty(self.layout(task).weight_mask, l1=strength.get("l1", 0.0), l2=strength.get("l2", 0.0))
+
+    def check(self, task: Samples) -> None:
+        layout = self.layout(task)
+        limits.refuse_above(layout.size, limits.PARAMETERS, "parameters", "Use smaller layers or fewer features.")
+        limits.refuse_above(
+            task.rows * sum(layout.widths[1:]), limits.ACTIVATIONS, "unit outputs", "Use smaller layers or fewer rows."
+        )
+
+    def filled(self, **automatic: Any) -> Self:
+        return self.edit(**{key: value for key, value in automatic.items() if getattr(self, key) is None})
+
+    def with_usual_rate(self, task: Samples) -> Self:
+        # A loss with a kink keeps its slope right up to the optimum, so only shrinking steps can settle there.
+        learner = self.filled(decay=0.0 if self.criterion(task).curvature else 0.01)
+        if learner.learning_rate is not None:
+            return learner
+        return learner.edit(learning_rate=float(f"{learner.usual_rate(task):.2g}"))
+
+    def start(self, task: Samples, seed: int) -> DescentState:
+        parameters = self.initial(task, generator(seed, "start"))
+        return DescentState(parameters, self._blank_memory(len(parameters)), seed)
+
+    def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
+        theta, memory, epoch, position = state.parameters.copy(), state.memory, state.epoch, state.position
+        graph, penalty, update = (
+            Graph(self, task, theta),
+            self.penalty_of(task),
+            OPTIMIZERS[given(self.optimizer)].update,
+        )
+        x, targets, size, rows = task.x, self.targets(task), self.rows_per_step(task), task.rows
+        rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
+        order = None
+        for done in range(steps):
+            if position >= rows:
+                epoch, position, order = epoch + 1, 0, None
+            if size == rows:
+                gradient = graph.gradient(x, targets)
+            else:
+                order = _shuffled(task, state.seed, epoch) if order is None else order
+                batch = order[position : position + size]
+                gradient = graph.gradient(x[batch], targets[batch])
+            position += size
+            if penalty.l2:
+                gradient += penalty.smooth_gradient(theta)
+            change, memory, gain = update(
+                gradient, memory, rate / (1 + decay * (state.step + done)), beta, state.updates + done + 1
+            )
+            theta += change
+            if penalty.l1:
+                theta[:] = penalty.shrink(theta, gain)
+        return DescentState(theta, memory, state.seed, state.step + steps, state.updates + steps, epoch, position)
+
+    def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
+        """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""
+        if values.shape != state.parameters.shape:
+            raise InputError(f"The model has {len(state.parameters)} parameters, and {len(values)} were given.")
+        return replace(state, parameters=values, memory=self._blank_memory(len(values)), updates=0)
+
+    def rows_per_step(self, task: Samples) -> int:
+        whole = self.batch_size == "all" or self.optimizer == settings.NEWTON
+        return task.rows if whole else min(task.rows, int(given(self.batch_size)))
+
+    def next_batch(self, state: DescentState, task: Samples) -> Indices | None:
+        """The rows that the coming step will look at; None for all of them."""
+        size = self.rows_per_step(task)
+        if size == task.rows:
+            return None
+        epoch, position = (state.epoch + 1, 0) if state.position >= task.rows else (state.epoch, state.position)
+        return _shuffled(task, state.seed, epoch)[position : position + size]
+
+    def steps_per_epoch(self, task: Samples) -> int:
+        return -(-task.rows // self.rows_per_step(task))
+
+    def curve_stride(self, task: Samples) -> int:
+        return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)
+
+    def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
+        lower = float(f"{min(given(self.learning_rate) / 2, self.usual_rate(task)):.2g}")
+        remedy = Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
+        return "the learning rate is too high", remedy
+
+    def _blank_memory(self, size: int) -> Memory:
+        return () if self.optimizer == settings.NEWTON else OPTIMIZERS[given(self.optimizer)].blank_memory(size)
+
+
+def _shuffled(task: Samples, seed: int, epoch: int) -> Indices:
+    """Only the newest order is kept: it is asked for again and again while its epoch lasts."""
+    newest: dict[tuple[int, int], Indices] = task.remember("shuffle", dict)
+    order = newest.get((seed, epoch))
+    if order is None:
+        order = generator(seed, "shuffle", epoch).permutation(task.rows)
+        newest.clear()
+        newest[seed, epoch] = order
+    return order

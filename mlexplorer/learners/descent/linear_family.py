@@ -1,0 +1,263 @@
+"""Models whose scores are s = x w + b. Their loss is convex, so the optimum can be found and recognized.
+
+Newton's method finds it ahead of time where that is cheap. That answer is only used to mark the minimum, to
+choose automatic settings and to tell when no optimum exists; the run itself never peeks at it.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, dense
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import Outcome, Remedy
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.conditioning import spread, target_unit
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
+from mlexplorer.learners.descent.settings import NEWTON
+from mlexplorer.numerics.autodiff import Node, affine
+from mlexplorer.numerics.layout import Layout
+from mlexplorer.numerics.newton import LinearObjective
+from mlexplorer.numerics.optimizers import OPTIMIZERS
+
+TOLERANCE = 1e-6
+NEWTON_PARAMETERS = 2_000
+_SURVEY_PARAMETERS, _SURVEY_WORK, _SURVEY_STEPS = 300, 2e9, 100
+_PATIENT_STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class Survey:
+    optimum: Array | None
+    """None where the loss can always be made lower."""
+    lowest: float
+    stretch: float
+    """The loss's greatest curvature over its least, were the features standardized."""
+    redundant: bool
+    """Some feature is a combination of the others."""
+
+    @property
+    def steps_needed(self) -> float:
+        """Roughly, by plain gradient descent."""
+        return float(-np.log(TOLERANCE) * self.stretch)
+
+
+class LinearFamily(DescentLearner):
+    start_from: Annotated[
+        Literal["random", "flat", "zeros"] | None,
+        Control(
+            "Start",
+            "Where the parameters begin: at random, as the best model that ignores the features, or all at zero.",
+            choices={"random": "Random", "flat": "Flat", "zeros": "Zeros"},
+            section="training",
+            rare=True,
+        ),
+    ] = None
+
+    def outputs(self, task: Samples) -> int:
+        return len(task.classes) if len(task.classes) > 2 else 1
+
+    def layout(self, task: Samples) -> Layout:
+        widths = task.width, self.outputs(task)
+        return task.remember(widths, lambda: Layout(widths))
+
+    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
+        return [], affine(x, *layers[0])
+
+    def flat_bias(self, task: Samples) -> Array:
+        """The best scores that ignore the features: the mean, or the logarithms of the class shares."""
+        if not task.classes:
+            return np.array([task.y.mean()])
+        log_counts = np.log(np.bincount(task.y, minlength=len(task.classes)).clip(0.5))
+        return np.asarray(log_counts - log_counts.mean() if len(log_counts) > 2 else np.diff(log_counts))
+
+    def score_unit(self, task: Samples) -> float:
+        return target_unit(task)
+
+    def steepest(self, task: Samples) -> float:
+        """How sharply the loss of one row curves. For a kink, the slope over the distance to be travelled."""
+        loss = self.criterion(task)
+        return loss.steepest if loss.curvature else 2 / self.score_unit(task)
+
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        shape, unit = (task.width + 1, self.outputs(task)), self.score_unit(task)
+        parameters = np.zeros(shape)
+        if self.start_from == "random":
+            # Wrong enough to be worth watching, yet near enough to the data to be in the picture.
+            parameters = rng.uniform(0.5, 1.2, shape) * rng.choice([-unit, unit], shape)
+            parameters -= parameters.mean(axis=1, keepdims=True) if shape[1] > 1 else 0
+            parameters[:-1] /= spread(task).deviation[:, None] * np.sqrt(task.width)
+            parameters[-1] -= spread(task).mean @ parameters[:-1]
+        if self.start_from != "zeros":
+            parameters[-1] += self.flat_bias(task)
+        return parameters.ravel()
+
+    def check(self, task: Samples) -> None:
+        super().check(task)
+        if self.optimizer != NEWTON:
+            return
+        if not self.criterion(task).curvature:
+            raise InputError(f"Newton's method needs a smooth loss, and {self.criterion(task).label} has a kink.")
+        if (size := self.layout(task).size) > NEWTON_PARAMETERS:
+            raise InputError(f"Newton's method takes up to {NEWTON_PARAMETERS:,} parameters, and this has {size:,}.")
+
+    def settled(self, task: Samples) -> Self:
+        survey, wide = self.survey(task), not self._surveyable(task)
+        if self.learning_rate is not None or self.batch_size is not None:
+            optimizer = "sgd"
+        elif survey and survey.optimum is not None and survey.steps_needed > _PATIENT_STEPS:
+            optimizer = NEWTON
+        else:
+            optimizer = "adam" if wide else "sgd"
+        return self.filled(
+            optimizer=optimizer,
+            batch_size=128 if wide and task.rows > 1_000 else "all",
+            start_from="random" if task.width <= 2 else "flat",
+        ).with_usual_rate(task)
+
+    def usual_rate(self, task: Samples) -> float:
+        if self.optimizer == NEWTON:
+            return 1.0
+        x, size = spread(task), self.rows_per_step(task)
+        if OPTIMIZERS[given(self.optimizer)].adaptive:
+            reach = self.score_unit(task) * min(0.05, 0.3 / x.mean_row_sum)
+            return (
+                reach * {"adagrad": 8.0, "rmsprop": 0.4, "adam": 2.0 if task.width < 50 else 1.0}[given(self.optimizer)]
+            )
+        # Steps above 2 / curvature diverge. A small batch can curve as sharply as its most extreme row.
+        bend = x.largest_eigenvalue + (x.largest_row / size if size < task.rows else 0)
+        rate = 1 / (self.steepest(task) * bend + 2 * self.penalty_of(task).l2)
+        # On a round bowl that rate would arrive in one step, with nothing to watch.
+        survey = self.survey(task)
+        if survey:
+            rate = min(rate, 0.2 * survey.stretch / (self.steepest(task) * x.largest_eigenvalue))
+        return (
+            rate if self.optimizer == "sgd" else rate * max(1 - self.momentum, 0.02) * (3 if size == task.rows else 1)
+        )
+
+    def objective(self, task: Samples) -> LinearObjective:
+        design = task.remember("design", lambda: np.column_stack([dense(task.x), np.ones(task.rows)]))
+        return LinearObjective(design, self.targets(task), self.criterion(task), self.penalty_of(task))
+
+    def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
+        if self.optimizer != NEWTON:
+            return super().advance(state, task, steps)
+        parameters, objective = state.parameters, self.objective(task)
+        for _ in range(steps):
+            parameters, _ = objective.step(parameters)
+        return replace(state, parameters=parameters, step=state.step + steps)
+
+    def outcome(self, state: DescentState, task: Samples) -> Outcome | None:
+        """A small gradient is not enough, since the floor of a ravine has one. The distance left must be small."""
+        if not self.criterion(task).curvature or self.layout(task).size > NEWTON_PARAMETERS:
+            return None
+        theta, survey = state.parameters, self.survey(task)
+        if survey:
+            gap = self.objective(task).value(theta) - survey.lowest
+            if survey.optimum is None:
+                near = gap < (1e-6 if self.optimizer == NEWTON else 1e-3)
+                return Outcome("stopped", "The loss is about as low as it gets.", resumable=True) if near else None
+            if gap > 1e-8 * max(abs(survey.lowest), self.steepest(task) * self.score_unit(task) ** 2):
+                return None
+        else:
+            penalty = self.penalty_of(task)
+            smooth = Graph(self, task, theta).gradient(task.x, self.targets(task)) + penalty.smooth_gradient(theta)
+            if np.abs(penalty.steepest_slope(theta, smooth)).max() > TOLERANCE * self.score_unit(task):
+                return None
+        if self._arrived(task, theta, self.objective(task).direction(theta)):
+            return Outcome("converged", "No other parameters give a lower training loss.")
+        return None
+
+    def _arrived(self, task: Samples, parameters: Array, distance: Array) -> bool:
+        """Judged in standardized units, so that the answer does not depend on scaling."""
+        x = spread(task)
+        weights, left = (vector.reshape(task.width + 1, -1) for vector in (parameters, distance))
+        size = max(self.score_unit(task), np.abs(weights[:-1] * x.deviation[:, None]).max())
+        moves = np.vstack([left[:-1] * x.deviation[:, None], left[-1] + x.mean @ left[:-1]])
+        return bool(np.abs(moves).max() <= TOLERANCE * size)
+
+    def _surveyable(self, task: Samples) -> bool:
+        size = self.layout(task).size
+        return size <= _SURVEY_PARAMETERS and task.rows * size**2 <= _SURVEY_WORK
+
+    def loss_key(self) -> tuple[object, ...]:
+        """The settings that the training loss depends on."""
+        return tuple(getattr(self, key) for key, control in self.controls().items() if control.section == "model")
+
+    def survey(self, task: Samples) -> Survey | None:
+        if not self.criterion(task).curvature or not self._surveyable(task):
+            return None
+        return task.remember((self.name, self.loss_key()), lambda: self._survey(task))
+
+    def _survey(self, task: Samples) -> Survey:
+        objective, unit = self.objective(task), self.score_unit(task)
+        theta = np.append(np.zeros(task.width * self.outputs(task)), self.flat_bias(task))
+        exists = True
+        for _ in range(_SURVEY_STEPS):
+            before, (after, _) = objective.value(theta), objective.step(theta)
+            shift, theta = np.abs(objective.scores(after - theta)).max(), after
+            if before - objective.value(theta) <= 1e-11 * self.steepest(task) * unit**2:
+                # Scores that still run away while the loss no longer falls are heading for infinity.
+                exists = shift < 0.2 * unit or not self.can_run_away(task)
+                break
+        x = spread(task)
+        standard = replace(
+            objective, design=np.column_stack([(dense(task.x) - x.mean) / x.deviation, np.ones(task.rows)])
+        )
+        widths = np.linalg.eigvalsh(standard.design.T @ standard.design / task.rows)
+        curvatures = np.linalg.eigvalsh(standard.hessian(objective.scores(theta)))
+        redundant = bool(widths[0] < 1e-14 * widths[-1])
+        # Adding one number to every class's score changes nothing, so softmax has flat directions of its own.
+        flat = 1 if objective.penalty.l2 else task.width + 1
+        flattest = curvatures[flat if self.outputs(task) > 1 else 0] if exists else self.steepest(task) * widths[0]
+        sharpest = self.steepest(task) * widths[-1] + 2 * objective.penalty.l2
+        stretch = float(sharpest / max(flattest, 1e-30 * sharpest))
+        return Survey(theta if exists else None, objective.value(theta), stretch, redundant)
+
+    def can_run_away(self, task: Samples) -> bool:
+        """Whether the loss might keep falling as the weights grow without end."""
+        return False
+
+    def step_limit(self, task: Samples) -> int:
+        if self.optimizer == NEWTON:
+            return 100
+        survey = self.survey(task)
+        reachable = survey and survey.optimum is not None and self.rows_per_step(task) == task.rows
+        affordable = int(3e10 / (self.rows_per_step(task) * self.layout(task).size))
+        return max(200, min(20_000 if reachable else 5_000, int(float(f"{affordable:.1g}"))))
+
+    def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
+        survey = self.survey(task)
+        if not self.criterion(task).curvature:
+            return "This loss has a kink at its lowest point, which shrinking steps close in on but never reach.", None
+        if not survey or survey.optimum is None:
+            return "", None
+        if self.rows_per_step(task) < task.rows:
+            remedy = Remedy("Use all rows in each step", "batch_size", "all")
+            return "Each batch pulls its own way, so the parameters keep moving around the optimum.", remedy
+        if given(self.learning_rate) > 2 * self.usual_rate(task) or self.optimizer in ("rmsprop", "adam"):
+            return "The steps are too large to settle exactly on the optimum.", Remedy(
+                "Let the rate decay", "decay", 0.01
+            )
+        reason = "It has not reached the optimum: the loss is a long, nearly flat ravine."
+        if not task.space.is_scaled:
+            reason += " Scaling the features would make it rounder."
+        return reason, Remedy("Use Newton's method", "optimizer", NEWTON) if self.optimizer != NEWTON else None
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        survey = self.survey(task)
+        if survey and survey.redundant and self.penalty != "l2":
+            return ("Some features are (almost) combinations of others, so other coefficients would fit as well.",)
+        return ()
+
+    def stops_early(self, task: Samples) -> bool:
+        return not self._surveyable(task) and self.optimizer != NEWTON
+
+    def pace(self, task: Samples) -> float:
+        if self.optimizer == NEWTON:
+            return 2.0
+        survey = self.survey(task)
+        steps = min(survey.steps_needed, 2_000) if survey else 400
+        return max(8.0, steps / 12) * (1 if self.optimizer == "sgd" else 2) * min(self.steps_per_epoch(task), 3)

@@ -1,0 +1,220 @@
+"""One state of gradient descent, seen as a model."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.differentiable import GraphNode, Parametric, Phase
+from mlexplorer.core.exhibits import Highlight, Overlay
+from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
+from mlexplorer.core.scores import ACCURACY, R2, Measure, Scores, class_scores, number_scores
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import subscript
+from mlexplorer.core.worksheet import Formula, Worksheet
+from mlexplorer.learners.descent import explanations
+from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph
+from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
+from mlexplorer.numerics.autodiff import Tape, logistic
+from mlexplorer.numerics.losses import softmax
+
+_LONGEST_TRACE = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class DescentModel(Parametric, ShowsStep):
+    learner: DescentLearner
+    state: DescentState
+    task: Samples
+
+    @abstractmethod
+    def formulas(self) -> tuple[Formula, ...]:
+        """How the prediction is computed."""
+
+    @abstractmethod
+    def describe(self, scores: Array, row: int) -> tuple[str, str]:
+        """The prediction from one row of scores, and that training row's truth, in a few characters each."""
+
+    def remarks(self) -> tuple[str, ...]:
+        """Whatever else is needed to check a step by hand."""
+        return ()
+
+    def outputs(self, x: Matrix) -> Array:
+        return Graph(self.learner, self.task, self.parameters).predict(x)
+
+    @property
+    def parameters(self) -> Array:
+        return self.state.parameters
+
+    def parameter_name(self, index: int) -> str:
+        layout = self.learner.layout(self.task)
+        layer, source, unit = layout.locate(index)
+        last = layer == len(layout.widths) - 2
+        into = f"h{subscript(layer + 1)},{subscript(unit + 1)}"
+        if last:
+            into = self.task.classes[unit] if len(self.task.classes) > 2 else "" if layer == 0 else "output"
+        if source is None:
+            return f"bias of {into}" if into else "bias"
+        out_of = f"h{subscript(layer)},{subscript(source + 1)}" if layer else self.task.space.names[source]
+        return f"weight {out_of} → {into}" if into else f"weight of {out_of}"
+
+    def objective_at(self, parameters: Array) -> Array:
+        theta, loss, targets = (
+            self.parameters.copy(),
+            self.learner.criterion(self.task),
+            self.learner.targets(self.task),
+        )
+        graph, values = Graph(self.learner, self.task, theta), np.empty(len(parameters))
+        graph.x.value, tape = self.task.x, Tape(graph.output)
+        for index, candidate in enumerate(parameters):
+            theta[:] = candidate
+            values[index] = loss.value(tape.forward(), targets).mean()
+        return values + self.penalty_at(parameters)
+
+    def penalty_at(self, parameters: Array) -> Array:
+        return self.learner.penalty_of(self.task).value(parameters)
+
+    @property
+    def objective_cost(self) -> int:
+        return self.task.rows * len(self.parameters) + 20_000
+
+    def gradient(self) -> Array:
+        penalty, graph = self.learner.penalty_of(self.task), Graph(self.learner, self.task, self.parameters)
+        smooth = graph.gradient(self.task.x, self.learner.targets(self.task)) + penalty.smooth_gradient(self.parameters)
+        return penalty.steepest_slope(self.parameters, smooth)
+
+    def trace(self) -> Array | None:
+        return self.parameters if len(self.parameters) <= _LONGEST_TRACE else None
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        batch = self.learner.next_batch(self.state, self.task)
+        return () if batch is None else (Highlight("next batch", batch),)
+
+    @cached_property
+    def coming(self) -> ComingStep:
+        return coming_step(self.learner, self.state, self.task)
+
+    def this_step(self) -> Worksheet:
+        return step_sheet(self.coming, self.formulas(), self.parameter_name, self.remarks())
+
+    def loop(self) -> tuple[Phase, ...]:
+        return learning_loop(self.coming, self.formulas(), self.parameter_name, self.describe)
+
+    def graph(self) -> tuple[GraphNode, ...]:
+        return self.coming.nodes
+
+    def loss_measure(self) -> Measure:
+        return Measure("loss", "Loss", self.learner.criterion(self.task).label)
+
+    def mean_loss(self, outputs: Array, samples: Samples) -> float:
+        return float(self.learner.criterion(self.task).value(outputs, self.learner.targets(samples)).mean())
+
+    def last_layer(self, query: Array) -> tuple[tuple[str, ...], Array, Array, Array]:
+        """The names and values of what the scores are summed from, with their weights and biases."""
+        graph = Graph(self.learner, self.task, self.parameters)
+        graph.predict(query)
+        weights, bias = (leaf.value for leaf in graph.layers[-1])
+        if not graph.hidden:
+            return self.task.space.names, query[0], weights, bias
+        names = tuple(f"h{subscript(len(graph.hidden))},{subscript(unit + 1)}" for unit in range(len(weights)))
+        return names, graph.hidden[-1].value[0], weights, bias
+
+
+class DescentRegressor(DescentModel, Regressor, Explains):
+    def from_scores(self, scores: Array) -> Array:
+        """Scores as predictions, in the target's units."""
+        return scores[:, 0]
+
+    def predict(self, x: Matrix) -> Array:
+        return self.from_scores(self.outputs(x))
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.loss_measure(), R2
+
+    def scores(self, samples: Samples) -> Scores:
+        outputs = self.outputs(samples.x)
+        return {"loss": self.mean_loss(outputs, samples)} | number_scores(self.from_scores(outputs), samples.y)
+
+    def describe(self, scores: Array, row: int) -> tuple[str, str]:
+        return explanations.number_pair(self.from_scores(scores[None])[0], self.task.y[row])
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        prediction, loss = float(self.predict(query)[0]), self.learner.criterion(self.task)
+        charge = None
+        if truth is not None:
+            charge = self.mean_loss(self.outputs(query), Samples(query, np.array([truth]), self.task.space))
+        return (
+            *self.formulas(),
+            explanations.contributions(*self.last_layer(query), ("score",)),
+            *explanations.number_verdict(self.task.target, prediction, truth, loss, charge),
+            *self.remarks(),
+        )
+
+
+class DescentClassifier(DescentModel, Classifier, Explains):
+    @property
+    def has_probabilities(self) -> bool:
+        return self.learner.criterion(self.task).curvature is not None
+
+    def probabilities(self, x: Matrix) -> Array:
+        return _probabilities(self.outputs(x))
+
+    def predict(self, x: Matrix) -> Indices:
+        return _winners(self.outputs(x))
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.loss_measure(), ACCURACY
+
+    def scores(self, samples: Samples) -> Scores:
+        outputs = self.outputs(samples.x)
+        return {"loss": self.mean_loss(outputs, samples)} | class_scores(_winners(outputs), samples.y)
+
+    def squashing(self) -> tuple[Formula, ...]:
+        """How scores become probabilities, where they do."""
+        if not self.has_probabilities:
+            return ()
+        return (Formula(r"p_k = e^{s_k} / \sum_j e^{s_j}" if len(self.task.classes) > 2 else r"p = 1 / (1 + e^{-s})"),)
+
+    def describe(self, scores: Array, row: int) -> tuple[str, str]:
+        truth = int(self.task.y[row])
+        chances = _probabilities(scores[None])[0] if self.has_probabilities else None
+        return explanations.class_pair(self.task.classes, scores, chances, truth)
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        scores, classes = self.outputs(query), self.task.classes
+        label, charge = None if truth is None else int(truth), None
+        if label is not None:
+            charge = self.mean_loss(scores, Samples(query, np.array([label]), self.task.space, classes))
+        chances = _probabilities(scores)[0] if self.has_probabilities else None
+        shown = (
+            np.argsort(-scores[0], kind="stable")[: explanations.MOST_CLASSES] if len(classes) > 2 else np.array([0])
+        )
+        shown.sort()
+        names, values, weights, bias = self.last_layer(query)
+        outputs = tuple(classes[k] for k in shown) if len(classes) > 2 else ("score",)
+        return (
+            *self.formulas(),
+            *explanations.class_verdict(classes, scores[0], chances, label, self.learner.criterion(self.task), charge),
+            explanations.contributions(names, values, weights[:, shown], bias[shown], outputs),
+            *self.remarks(),
+        )
+
+
+def scaling_remark(task: Samples) -> tuple[str, ...]:
+    if not task.space.is_scaled:
+        return ()
+    if task.width == 1:
+        return (f"x = {task.space.definition(0)}.",)
+    more = ", and so on" if task.width > 2 else ""
+    return (f"The features x are scaled: {task.space.definition(0)}, {task.space.definition(1)}{more}.",)
+
+
+def _probabilities(scores: Array) -> Array:
+    return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
+
+
+def _winners(scores: Array) -> Indices:
+    return np.asarray(scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] > 0, dtype=np.intp)

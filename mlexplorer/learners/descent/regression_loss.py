@@ -1,0 +1,13 @@
+"""The choice of loss for a number."""
+
+from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.numerics.losses import ABSOLUTE, SQUARED, Loss, huber
+
+
+def regression_loss(name: str | None, delta: float) -> Loss:
+    return huber(delta) if name == "huber" else ABSOLUTE if name == "absolute" else SQUARED
+
+
+def usual_delta(task: Samples) -> float:
+    return float(f"{target_unit(task) / 2:.2g}")

@@ -1,0 +1,120 @@
+"""The coming step of gradient descent, written out for a student."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.differentiable import Phase
+from mlexplorer.core.settings import given
+from mlexplorer.core.wording import counted, number, short
+from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
+from mlexplorer.learners.descent.coming_step import ComingStep
+from mlexplorer.learners.descent.settings import NEWTON
+from mlexplorer.numerics import newton
+from mlexplorer.numerics.optimizers import OPTIMIZERS
+
+Namer = Callable[[int], str]
+_MOST_PARAMETERS = 12
+_LOOP_LINES = 2
+
+
+def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, remarks: tuple[str, ...]) -> Worksheet:
+    penalty, shown = step.learner.penalty_of(step.task), _shown(step, _MOST_PARAMETERS)
+    losses = [Formula(_loss_latex(step), f"= {number(step.data_loss)}")]
+    if penalty:
+        losses += [
+            Formula(f"R = {penalty.latex}", f"= {number(step.penalty)}"),
+            Formula("L + R", f"= {number(step.data_loss + step.penalty)}"),
+        ]
+    columns = {"now": step.now.parameters, "gradient g": step.gradient}
+    if step.learner.optimizer != NEWTON:
+        names = OPTIMIZERS[given(step.learner.optimizer)].memory_names
+        columns |= {f"new {name}": values for name, values in zip(names, step.after.memory, strict=True)}
+    columns["update"] = step.change
+    if penalty.l1 and step.learner.optimizer != NEWTON:
+        columns["L1 shrink"] = step.shrinkage
+    columns["next"] = step.after.parameters
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (name_of(index), *(float(values[index]) for values in columns.values())) for index in shown
+    )
+    sentences = [_constants(step), *remarks]
+    if len(shown) < len(step.gradient):
+        sentences.append(f"The table shows {len(shown)} of the {len(step.gradient):,} parameters.")
+    rule = (Formula(_gradient_latex(step)), *map(Formula, _update_latex(step)))
+    return (*model, *losses, *rule, Table(("", *columns), rows, bold=len(columns)), " ".join(sentences))
+
+
+def learning_loop(
+    step: ComingStep, model: tuple[Formula, ...], name_of: Namer, describe: Callable[[Array, int], tuple[str, str]]
+) -> tuple[Phase, ...]:
+    shown, first = _shown(step, _LOOP_LINES), step.task.x[step.rows[:1]]
+    prediction, truth = describe(step.scores[0], int(step.rows[0]))
+    batch = f"{len(step.rows):,} of {counted(step.task.rows, 'row')}"
+
+    def each(values: Array) -> tuple[str, ...]:
+        return tuple(f"{name_of(index)}: {number(values[index])}" for index in shown)
+
+    inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width))) + ", …" * (step.task.width > 2)
+    changes = tuple(f"{number(step.now.parameters[i])} → {number(step.after.parameters[i])}" for i in shown)
+    return (
+        Phase("Data", "(x, y)", (batch, f"first x: {inputs}"), "Take the next batch of training rows."),
+        Phase("Model", model[0].latex, each(step.now.parameters), "Run each row through the model as it is now."),
+        Phase("Prediction", r"\hat{y}", ("first row:", prediction), "That gives one prediction for each row."),
+        Phase(
+            "Loss",
+            step.learner.criterion(step.task).latex,
+            (f"first truth: {truth}", f"mean: {number(step.data_loss)}"),
+            "Charge each prediction for how far it is from the truth, and take the mean.",
+        ),
+        Phase(
+            "Gradient",
+            _gradient_latex(step),
+            each(step.gradient),
+            "Work backward to find how the loss changes when each parameter rises.",
+        ),
+        Phase(
+            "Update", _update_latex(step)[-1], changes, "Move each parameter against its gradient, and go round again."
+        ),
+    )
+
+
+def _shown(step: ComingStep, most: int) -> list[int]:
+    """The first weights and the last biases: the same ones at every step, so that they can be followed."""
+    size, biases = len(step.gradient), min(step.scores.shape[1], most // 2)
+    return list(range(size)) if size <= most else [*range(most - biases), *range(size - biases, size)]
+
+
+def _loss_latex(step: ComingStep) -> str:
+    latex = step.learner.criterion(step.task).latex
+    return rf"L = \frac{{1}}{{N}} \sum {f'({latex})' if latex.startswith('-') else latex}"
+
+
+def _gradient_latex(step: ComingStep) -> str:
+    return (
+        r"g = \partial (L + R) / \partial \theta"
+        if step.learner.penalty_of(step.task).l2
+        else r"g = \partial L / \partial \theta"
+    )
+
+
+def _update_latex(step: ComingStep) -> tuple[str, ...]:
+    return (newton.LATEX,) if step.learner.optimizer == NEWTON else OPTIMIZERS[given(step.learner.optimizer)].latex
+
+
+def _constants(step: ComingStep) -> str:
+    learner, penalty = step.learner, step.learner.penalty_of(step.task)
+    whole = np.size(step.rows) == step.task.rows
+    parts = [f"N = {len(step.rows):,} ({'all training rows' if whole else 'this batch'})", f"α = {short(step.rate)}"]
+    if learner.optimizer != NEWTON and OPTIMIZERS[given(learner.optimizer)].uses_beta:
+        parts.append(f"β = {short(learner.momentum)}")
+    if learner.optimizer == "adam":
+        parts.append(f"t = {step.now.updates + 1:,}")
+    if penalty:
+        parts.append(f"λ = {short(learner.strength)}")
+    text = ", ".join(parts) + "."
+    if learner.optimizer == NEWTON:
+        return f"{text} H holds the second derivatives." + " With L1, the step minimizes that quadratic plus R." * bool(
+            penalty.l1
+        )
+    return text + " L1 then pulls each weight towards 0, and stops at exactly 0." * bool(penalty.l1)

@@ -1,0 +1,1 @@
+"""Learners that are shown the right answers."""

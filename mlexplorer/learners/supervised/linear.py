@@ -1,0 +1,52 @@
+"""Linear regression.
+
+    ŷ = x·w + b            L = (1/N) Σ (ŷ − y)²
+
+There is no ½ in the loss, so its gradient is ∂L/∂w = (2/N) Σ (ŷ − y) x and ∂L/∂b = (2/N) Σ (ŷ − y).
+The steps are taken in `descent/learner.py`.
+"""
+
+from typing import ClassVar, Self
+
+from mlexplorer.core.learner import TargetKind
+from mlexplorer.core.task import Samples
+from mlexplorer.core.worksheet import Formula
+from mlexplorer.learners.descent import settings
+from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.linear_family import LinearFamily
+from mlexplorer.learners.descent.linear_model import LinearFamilyModel
+from mlexplorer.learners.descent.model import DescentRegressor
+from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
+from mlexplorer.numerics.losses import Loss
+
+
+class Line(LinearFamilyModel, DescentRegressor):
+    def formulas(self) -> tuple[Formula, ...]:
+        return (Formula(r"\hat{y} = w\,x + b" if self.task.width == 1 else r"\hat{y} = w \cdot x + b"),)
+
+
+class LinearRegression(LinearFamily):
+    name: ClassVar[str] = "linear"
+    title: ClassVar[str] = "Linear regression"
+    summary: ClassVar[str] = "Predicts a number as a weighted sum of the features."
+    rank: ClassVar[int] = 10
+
+    loss: settings.RegressionLoss = None
+    delta: settings.HuberDelta = None
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ("numbers",)
+
+    def criterion(self, task: Samples) -> Loss:
+        return regression_loss(self.loss, self.delta or usual_delta(task))
+
+    def settled(self, task: Samples) -> Self:
+        return LinearFamily.settled(self.filled(loss="squared", delta=usual_delta(task)), task)
+
+    def view(self, state: DescentState, task: Samples) -> Line:
+        return Line(self, state, task)
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        if task.width == 1:
+            return "surface", "curves", "step", "coefficients"
+        return "coefficients", "curves", "predicted", "step"

@@ -1,0 +1,74 @@
+"""Logistic regression, and softmax regression beyond two classes.
+
+    s = x·w + b            p = 1 / (1 + e⁻ˢ)            L = (1/N) Σ −ln p(true class)
+
+With more classes each has its own w and b, and pₖ = exp(sₖ) / Σ exp(sⱼ). Either way the gradient of one row is
+(p − y) x, where y is 0 or 1. The steps are taken in `descent/learner.py`.
+"""
+
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from mlexplorer.core.learner import TargetKind
+from mlexplorer.core.settings import Control
+from mlexplorer.core.task import Samples
+from mlexplorer.core.worksheet import Formula
+from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.linear_family import LinearFamily
+from mlexplorer.learners.descent.linear_model import LinearFamilyModel
+from mlexplorer.learners.descent.model import DescentClassifier
+from mlexplorer.numerics.losses import HINGE, LOGISTIC, MULTICLASS_HINGE, SOFTMAX, Loss
+
+_NO_OPTIMUM = (
+    "so no optimum exists: larger weights always give surer probabilities and a lower loss, and they grow "
+    "without end. An L2 penalty gives the loss a lowest point."
+)
+
+
+class LinearClassifier(LinearFamilyModel, DescentClassifier):
+    def formulas(self) -> tuple[Formula, ...]:
+        score = r"s_k = w_k \cdot x + b_k" if len(self.task.classes) > 2 else r"s = w \cdot x + b"
+        return Formula(score), *self.squashing()
+
+
+class LogisticRegression(LinearFamily):
+    name: ClassVar[str] = "logistic"
+    title: ClassVar[str] = "Logistic regression"
+    summary: ClassVar[str] = "Turns weighted sums of the features into the probability of each class."
+    rank: ClassVar[int] = 20
+
+    loss: Annotated[
+        Literal["log", "hinge"],
+        Control(
+            "Loss",
+            "Cross-entropy gives probabilities; hinge loss only asks that the right class win by a margin of 1.",
+            choices={"log": "Cross-entropy", "hinge": "Hinge"},
+            rare=True,
+        ),
+    ] = "log"
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ("classes",)
+
+    def criterion(self, task: Samples) -> Loss:
+        if len(task.classes) > 2:
+            return SOFTMAX if self.loss == "log" else MULTICLASS_HINGE
+        return LOGISTIC if self.loss == "log" else HINGE
+
+    def view(self, state: DescentState, task: Samples) -> LinearClassifier:
+        return LinearClassifier(self, state, task)
+
+    def can_run_away(self, task: Samples) -> bool:
+        return not self.penalty_of(task)
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        survey = self.survey(task)
+        if not survey or survey.optimum is not None:
+            return super().notes(task)
+        if survey.lowest * task.rows < np.log(2):  # one row on the wrong side would cost at least this
+            return *super().notes(task), f"The training classes are perfectly separable, {_NO_OPTIMUM}"
+        return *super().notes(task), f"Some training rows are perfectly separable from the rest, {_NO_OPTIMUM}"
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "weight-pictures", "words", "coefficients", "curves", "confusion", "why"

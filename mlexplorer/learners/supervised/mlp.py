@@ -1,0 +1,151 @@
+"""A multilayer network, for classes and for numbers.
+
+    h₁ = f(x W₁ + b₁)      h₂ = f(h₁ W₂ + b₂)   …      s = hₙ W + b
+
+The scores s are read as in logistic regression for classes, and as the target in standard deviations from its
+mean for numbers, so that one learning rate suits house prices and inches alike. The autodiff carries the
+gradient back through the layers, and the steps are taken in `descent/learner.py`.
+
+The loss has many valleys and saddles, so no run of a network is ever called converged.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.learner import Remedy
+from mlexplorer.core.settings import given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import number
+from mlexplorer.core.worksheet import Formula
+from mlexplorer.learners.descent import network, settings
+from mlexplorer.learners.descent.conditioning import spread, target_unit
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
+from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor, scaling_remark
+from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
+from mlexplorer.numerics.autodiff import Node
+from mlexplorer.numerics.layout import Layout
+from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, Loss
+
+_RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
+_FEW_FEATURES = 20
+
+
+class Network(DescentLearner):
+    name: ClassVar[str] = "mlp"
+    title: ClassVar[str] = "Neural network"
+    summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
+    rank: ClassVar[int] = 30
+
+    hidden: network.Hidden = None
+    activation: network.Activation = "tanh"
+    optimizer: settings.FirstOrderOptimizer = None
+    loss: settings.RegressionLoss = None
+    delta: settings.HuberDelta = None
+
+    def sizes(self, task: Samples) -> tuple[int, ...]:
+        if self.hidden is not None:
+            return self.hidden
+        return (8, 8) if task.width <= _FEW_FEATURES and len(task.classes) <= 5 else (32,)
+
+    def layout(self, task: Samples) -> Layout:
+        widths = task.width, *self.sizes(task), len(task.classes) if len(task.classes) > 2 else 1
+        return task.remember(widths, lambda: Layout(widths))
+
+    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
+        return network.forward(x, layers, self.activation)
+
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        return network.initial(self.layout(task), self.activation, rng)
+
+    def criterion(self, task: Samples) -> Loss:
+        if task.classes:
+            return SOFTMAX if len(task.classes) > 2 else LOGISTIC
+        return regression_loss(self.loss, (self.delta or usual_delta(task)) / target_unit(task))
+
+    def targets(self, task: Samples) -> Array:
+        if task.classes:
+            return super().targets(task)
+        return task.remember("standard", lambda: np.asarray((task.y[:, None] - task.y.mean()) / target_unit(task)))
+
+    def check(self, task: Samples) -> None:
+        limits.refuse_above(len(self.sizes(task)), network.MOST_LAYERS, "hidden layers")
+        super().check(task)
+
+    def settled(self, task: Samples) -> Self:
+        learner = self.filled(hidden=self.sizes(task), optimizer="adam", batch_size="all" if task.rows <= 500 else 64)
+        if task.classes:
+            return learner.edit(loss=None).with_usual_rate(task)
+        return learner.filled(loss="squared", delta=usual_delta(task)).with_usual_rate(task)
+
+    def usual_rate(self, task: Samples) -> float:
+        rate, x = _RATES[given(self.optimizer)], spread(task)
+        if self.optimizer in ("adagrad", "rmsprop", "adam"):
+            rate *= min(1, 16 / max(x.mean_row_sum, *self.sizes(task), 1)) ** 0.75
+        else:
+            rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / max(*self.sizes(task), 1, 1)) ** 0.5
+            rate *= 1 if task.classes else 0.2
+        size = self.rows_per_step(task)
+        return float(rate * (1 if size == task.rows else min(0.5, (size / 256) ** 0.5)))
+
+    def view(self, state: DescentState, task: Samples) -> "NetworkClassifier | NetworkRegressor":
+        return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)
+
+    def step_limit(self, task: Samples) -> int:
+        affordable = int(float(f"{3e10 / (self.rows_per_step(task) * self.layout(task).size):.1g}"))
+        return max(200, min(affordable, 3_000 if self.rows_per_step(task) == task.rows else 20_000))
+
+    def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
+        return "A network has no single optimum to arrive at.", None
+
+    def stops_early(self, task: Samples) -> bool:
+        return True
+
+    def pace(self, task: Samples) -> float:
+        return 120.0 * min(self.steps_per_epoch(task), 5)
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
+
+    def layer_formulas(self) -> tuple[Formula, ...]:
+        if not self.hidden:
+            return (Formula(r"s = x\,W + b"),)
+        unit = network.ACTIVATION_LATEX[self.activation].format(r"h_{l-1} W_l + b_l")
+        return Formula(f"h_l = {unit}"), Formula(r"s = h\,W + b")
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkClassifier(network.NetworkModel, DescentClassifier):
+    learner: Network
+
+    def formulas(self) -> tuple[Formula, ...]:
+        return *self.learner.layer_formulas(), *self.squashing()
+
+    def remarks(self) -> tuple[str, ...]:
+        return scaling_remark(self.task)
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkRegressor(network.NetworkModel, DescentRegressor):
+    learner: Network
+
+    def formulas(self) -> tuple[Formula, ...]:
+        return self.learner.layer_formulas()
+
+    def from_scores(self, scores: Array) -> Array:
+        return np.asarray(scores[:, 0] * target_unit(self.task) + self.task.y.mean())
+
+    def mean_loss(self, outputs: Array, samples: Samples) -> float:
+        """In the target's own units, so that it compares with any other model's."""
+        loss = regression_loss(self.learner.loss, given(self.learner.delta))
+        return float(loss.value(self.from_scores(outputs)[:, None], samples.y[:, None]).mean())
+
+    def remarks(self) -> tuple[str, ...]:
+        rescaled = (
+            f"The predicted {self.task.target} is {number(target_unit(self.task))} × s + {number(self.task.y.mean())}. "
+            "The network is trained on the scale of s, and the loss curve is in the target's own units."
+        )
+        return rescaled, *scaling_remark(self.task)
