@@ -1,0 +1,19 @@
+"""Step, rewind and touch learning algorithms. See docs/python-api.md."""
+
+from typing import TYPE_CHECKING, Any
+
+from mlexplorer.core.errors import InputError
+
+if TYPE_CHECKING:
+    from mlexplorer.api import Training, start, train
+
+__all__ = ["InputError", "Training", "start", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    """The API loads on first use, so that `mlexplorer --help` need not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'mlexplorer' has no attribute '{name}'")
+    from mlexplorer import api
+
+    return getattr(api, name)

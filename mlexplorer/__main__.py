@@ -1,0 +1,5 @@
+import sys
+
+from mlexplorer.cli import main
+
+sys.exit(main())

@@ -1,0 +1,173 @@
+"""The Python API, for notebooks and scripts. It runs the same engine as the window."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix, Values
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier, Partition, Regressor
+from mlexplorer.data.conform import conform
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.sources import Given, Source, source_named
+from mlexplorer.data.split import Split
+from mlexplorer.data.tables import from_frame
+from mlexplorer.engine.changes import SettingChange
+from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.report import report
+from mlexplorer.engine.run import Run
+from mlexplorer.learners import learner_named
+
+
+class Training:
+    """A run that can be stepped, changed and rewound. Every property describes the step it is at."""
+
+    def __init__(self, run: Run) -> None:
+        if run.stage.obstacle:
+            raise InputError(run.stage.obstacle)
+        self.run = run
+
+    def advance(self, steps: int = 1) -> Self:
+        self.run.resume()
+        self.run.advance(steps)
+        return self
+
+    def finish(self) -> Self:
+        self.run.finish()
+        return self
+
+    def rewind(self, step: int = 0) -> Self:
+        if not 0 <= step <= self.run.frontier:
+            raise InputError(f"The run has steps 0 to {self.run.frontier:,}, so it cannot rewind to {step:,}.")
+        self.run.seek(step)
+        return self
+
+    def set(self, **settings: Any) -> Self:
+        """Change live settings from this step on."""
+        experiment = self.run.experiment
+        for key, value in settings.items():
+            parsed = getattr(experiment.learner.edit(**{key: value}), key)
+            if not experiment.learner.controls()[key].live:
+                raise InputError(f"'{key}' cannot change in the middle of a run.")
+            experiment = experiment.with_change(SettingChange(step=self.run.step, setting=key, value=parsed))
+        self.run.revise(experiment)
+        return self
+
+    def report(self) -> dict[str, Any]:
+        """What `mlexplorer train --json` prints."""
+        return report(self.run.snapshot())
+
+    @property
+    def step(self) -> int:
+        return self.run.snapshot().step
+
+    @property
+    def curves(self) -> dict[str, Values]:
+        """ "step", and keys such as "train loss". Ready for `pandas.DataFrame`."""
+        curves = self.run.snapshot().curves
+        return {"step": curves.steps.copy()} | {" ".join(key): values.copy() for key, values in curves.series.items()}
+
+    def predict(self, data: Any) -> Values:
+        """Numbers, class names or cluster numbers."""
+        snapshot = self.run.snapshot()
+        if not isinstance(snapshot.model, Regressor | Partition):
+            raise InputError(f"{snapshot.learner.title} makes no predictions.")
+        predicted = snapshot.model.predict(self._features(data))
+        if not isinstance(snapshot.model, Classifier):
+            return predicted
+        classes = np.array(snapshot.table.classes)
+        were_numbers = snapshot.dataset.column(snapshot.table.task.target).kind == "number"
+        return np.asarray((classes.astype(float) if were_numbers else classes)[predicted.astype(int)])
+
+    def probabilities(self, data: Any) -> Array:
+        """One column for each class, in the order of `report()["classes"]`."""
+        snapshot = self.run.snapshot()
+        if not isinstance(snapshot.model, Partition) or not snapshot.model.has_probabilities:
+            raise InputError(f"{snapshot.learner.title} gives no probabilities with these settings.")
+        return snapshot.model.probabilities(self._features(data))
+
+    def _features(self, data: Any) -> Matrix:
+        problem = self.run.snapshot().table
+        _, new = _dataset(data, None, unnamed=problem.choice.inputs)
+        return problem.features.of_table(conform(new, problem.table, problem.features.inputs))
+
+    def __repr__(self) -> str:
+        result = self.report()
+        return f"<Training {result['model']}: {result['status']} at step {result['steps']:,}, {result['metrics']}>"
+
+
+def start(
+    data: Any,
+    y: Any = None,
+    *,
+    model: str,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    categorical: Sequence[str] = (),
+    degree: int = 1,
+    scale: str = "standard",
+    missing: str = "impute",
+    split: str = "60/20/20",
+    seed: int = 0,
+    epochs: int | None = None,
+    early_stop: str | None = None,
+    patience: int | None = None,
+    **settings: Any,
+) -> Training:
+    """A run at step 0. `data` is a DataFrame, an array (with `y`), a path, or the name of a built-in dataset."""
+    source, dataset = _dataset(data, y)
+    experiment = Experiment.create(
+        data=source,
+        learner=learner_named(model).create(**settings),
+        features=FeatureChoice.create(
+            target=target,
+            columns=[features] if isinstance(features, str) else features,
+            categorical=[categorical] if isinstance(categorical, str) else categorical,
+            degree=degree,
+            scale=scale,
+            missing=missing,
+        ),
+        split=Split().with_shares(split),
+        seed=seed,
+        stop=StopRule.create(epochs=epochs, early=early_stop, patience=patience),
+    )
+    return Training(Run(experiment, dataset))
+
+
+def train(data: Any, y: Any = None, *, model: str, **options: Any) -> Training:
+    """`start`, run to its end."""
+    return start(data, y, model=model, **options).finish()
+
+
+def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:
+    """The columns of an array are named `unnamed`, or else x1, x2, ..."""
+    if isinstance(data, str | os.PathLike):
+        if y is not None:
+            raise InputError("A file or a built-in dataset holds its own target: name it with target=, not y.")
+        source = source_named(os.fspath(data))
+        return source, source.load()
+
+    import pandas as pd
+
+    if not isinstance(data, pd.DataFrame | pd.Series | dict):
+        if np.ndim(data) not in (1, 2):
+            raise InputError("An array must have one row for each example, and one column for each feature.")
+        data = pd.DataFrame(data)
+        if unnamed is not None and len(unnamed) != data.shape[1]:
+            raise InputError(f"The model takes {len(unnamed)} columns, and the array has {data.shape[1]}.")
+        data.columns = unnamed or [f"x{index + 1}" for index in range(data.shape[1])]
+    frame = pd.DataFrame(data).rename(columns=str)
+    if y is None:
+        return Given(), from_frame(frame, Given().title)
+    labels = pd.DataFrame(y)
+    if labels.shape != (len(frame), 1):
+        raise InputError(f"y must hold one value for each of the {len(frame):,} rows, and its shape is {np.shape(y)}.")
+    name = str(getattr(y, "name", None) or "y")
+    if name in frame.columns:
+        raise InputError(f"The features already hold a column named '{name}'. Name it with target=, and leave out y.")
+    frame[name] = labels.iloc[:, 0].array
+    return Given(), replace(from_frame(frame, Given().title), target=name)

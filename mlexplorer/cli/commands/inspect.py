@@ -1,0 +1,49 @@
+"""`mlexplorer inspect`"""
+
+import argparse
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable
+from mlexplorer.cli.data_options import add_data_arguments, load_data
+from mlexplorer.core.wording import counted, listed, number
+from mlexplorer.data.dataset import Column
+
+
+class Inspect(Command):
+    name, rank = "inspect", 20
+    help = "Show how DATA is read: its columns, and each decision taken."
+
+    def add_arguments(self, parser: Parser) -> None:
+        add_data_arguments(parser)
+        parser.add_json_flag()
+
+    def run(self, arguments: argparse.Namespace) -> int:
+        _, dataset = load_data(arguments)
+        columns = [_describe(column) for column in dataset.columns]
+        if arguments.json:
+            print_json({"rows": dataset.rows, "columns": columns, "notes": dataset.notes})
+            return 0
+        print(f"{counted(dataset.rows, 'row')}, {counted(len(columns), 'column')}")
+        rows = [(c["name"], c["kind"], f"{c['missing']:,} missing", _summary(c)) for c in columns]
+        print_table(rows, left=4)
+        for note in dataset.notes:
+            print(f"Note: {printable(note)}")
+        return 0
+
+
+def _describe(column: Column) -> dict[str, Any]:
+    described: dict[str, Any] = {"name": column.name, "kind": column.kind, "missing": int(column.missing.sum())}
+    if column.kind == "number":
+        present = column.values[~column.missing]
+        described["mean"] = float(np.sum(present / len(present))) if len(present) else None
+    elif column.kind == "category":
+        described["levels"] = list(column.levels)
+    return described
+
+
+def _summary(column: dict[str, Any]) -> str:
+    return (
+        listed(column.get("levels", []), most=5) if column.get("mean") is None else f"mean {number(column['mean'], 6)}"
+    )

@@ -1,0 +1,75 @@
+"""`mlexplorer train`"""
+
+import argparse
+from typing import Any
+
+from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable, progress_bar
+from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.wording import NO_VALUE, counted, number
+from mlexplorer.engine.report import report
+from mlexplorer.engine.run import Run
+from mlexplorer.engine.snapshot import Snapshot
+
+_MOST_COEFFICIENTS = 40
+
+
+class Train(Command):
+    name, rank = "train", 30
+    help = "Train a model on DATA and report its scores."
+
+    def add_arguments(self, parser: Parser) -> None:
+        add_experiment_arguments(parser)
+        parser.add_json_flag()
+
+    def run(self, arguments: argparse.Namespace) -> int:
+        run = Run(*experiment_from(arguments))
+        if run.stage.obstacle:
+            raise InputError(run.stage.obstacle)
+        with progress_bar("Training") as progress:
+            run.finish(progress)
+        result = report(run.snapshot())
+        if arguments.json:
+            print_json(result)
+        else:
+            _print_report(run.snapshot(), result)
+        return 1 if result["status"] == "diverged" else 0
+
+
+def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
+    learner = snapshot.learner
+    print(f"{learner.title}: {result['status']} after {counted(snapshot.step, learner.step_name)}")
+    print(snapshot.problem.summary)
+    columns = {part: scores for part, scores in result["metrics"].items() if scores}
+    columns |= {
+        f"baseline ({part})": scores for part in list(columns)[-1:] if (scores := result.get("baseline", {}).get(part))
+    }
+    rows = [
+        (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
+        for measure in snapshot.model.measures()
+    ]
+    print()
+    print_table([("", *columns), *rows])
+    if "coefficients" in result:
+        print()
+        _print_coefficients(result["intercept"], result["coefficients"])
+    for sheet in snapshot.model.summary():
+        print()
+        print_table(
+            [sheet.headers, *([number(c) if isinstance(c, float) else str(c) for c in row] for row in sheet.rows)]
+        )
+    print()
+    for note in result["notes"]:
+        print(f"Note: {printable(note)}")
+
+
+def _print_coefficients(intercept: Any, coefficients: dict[str, Any]) -> None:
+    if not isinstance(intercept, dict):
+        intercept, coefficients = {"coefficient": intercept}, {"coefficient": coefficients}
+    names = list(next(iter(coefficients.values())))
+    rows = [
+        (name, *(number(column[name], 6) for column in coefficients.values())) for name in names[:_MOST_COEFFICIENTS]
+    ]
+    print_table([("", *intercept), ("intercept", *(number(value, 6) for value in intercept.values())), *rows])
+    if len(names) > _MOST_COEFFICIENTS:
+        print(f"and {len(names) - _MOST_COEFFICIENTS:,} more, which --json lists")

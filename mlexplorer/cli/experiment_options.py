@@ -1,0 +1,62 @@
+"""The options that describe an experiment, for every command that trains."""
+
+import argparse
+import csv
+
+from mlexplorer.cli.command import Parser
+from mlexplorer.cli.data_options import add_data_arguments, load_data
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.split import Split
+from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.learners import learner_named
+
+
+def add_experiment_arguments(parser: Parser) -> None:
+    add_data_arguments(parser)
+    parser.add_argument("--model", required=True, metavar="NAME", help="see 'mlexplorer list'")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the model")
+    parser.add_argument("--target", metavar="COL", help="the column to predict")
+    parser.add_argument("--features", metavar="A,B", help="default: every usable other column")
+    parser.add_argument("--categorical", metavar="A,B", help="treat these number columns as categories")
+    for key, control in FeatureChoice.controls().items():
+        metavar = "|".join(control.choices) or "N"
+        parser.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=control.help.replace("%", "%%"))
+    parser.add_argument("--split", default=str(Split()), metavar="60/20/20", help="train/validation/test")
+    parser.add_argument("--sample", metavar="N", help="train on at most this many rows")
+    parser.add_argument("--seed", default=0, metavar="N", help="decides the split, the start and the batches")
+    parser.add_argument("--epochs", metavar="N", help="run exactly this many")
+    parser.add_argument("--early-stop", metavar="off|overfit|on", help="stop when validation stops improving")
+    parser.add_argument("--patience", metavar="N", help="epochs to wait for it to improve")
+
+
+def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]:
+    learner = learner_named(arguments.model).create(**dict(map(key_and_value, arguments.set)))
+    split = Split.create(sample=arguments.sample).with_shares(arguments.split)
+    stop = StopRule.create(epochs=arguments.epochs, early=arguments.early_stop, patience=arguments.patience)
+    source, dataset = load_data(arguments)
+    features = FeatureChoice.create(
+        target=arguments.target,
+        columns=None if arguments.features is None else _names(arguments.features, dataset),
+        categorical=_names(arguments.categorical or "", dataset),
+        **{key: value for key in FeatureChoice.controls() if (value := getattr(arguments, key)) is not None},
+    )
+    experiment = Experiment.create(
+        data=source, learner=learner, features=features, split=split, seed=arguments.seed, stop=stop
+    )
+    return experiment, dataset
+
+
+def key_and_value(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"Write a setting as KEY=VALUE, not '{text}'.")
+    return key.strip().replace("-", "_"), value.strip()
+
+
+def _names(text: str, dataset: Dataset) -> list[str]:
+    """A name with a comma in it can stand alone, or in double quotes among others."""
+    if text in dataset.names:
+        return [text]
+    return [name for row in csv.reader([text], skipinitialspace=True) for name in row if name.strip()]

@@ -1,0 +1,1 @@
+"""Experiments, and the runs that play them."""

@@ -1,0 +1,69 @@
+"""The reasons for which a run ends, other than its learner being done."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.learner import Outcome
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.settings import given
+from mlexplorer.core.wording import counted
+from mlexplorer.engine.curves import CurveLog
+from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.stages import Stage
+
+_BLOWN_UP = 1e9
+_CLEARLY_WORSE, _CLEARLY_LEARNED = 1.25, 0.8
+
+
+@dataclass(frozen=True)
+class Ending:
+    outcome: Outcome
+    rest: int
+    """Where the cursor comes to rest: the last step, or the best one after an early stop."""
+
+
+def has_blown_up(scores: Mapping[str, Scores], curves: CurveLog) -> bool:
+    training, losses = scores[TRAIN], curves.series(TRAIN, "loss")
+    if not all(map(isfinite, training.values())):
+        return True
+    return len(losses) > 0 and training.get("loss", 0.0) > _BLOWN_UP * (abs(losses[0]) or 1.0)
+
+
+def blown_up(stage: Stage, step: int) -> Outcome:
+    cause, remedy = stage.learner.after_blow_up(stage.problem.task)
+    return Outcome("diverged", f"The loss blew up at {stage.learner.step_name} {step:,}: {cause}.", remedy)
+
+
+def out_of_steps(stage: Stage, state: Any, step: int) -> Outcome:
+    reason, remedy = stage.learner.at_limit(state, stage.problem.task)
+    message = f"Stopped at the limit of {counted(step, stage.learner.step_name)}. {reason}"
+    return Outcome("stopped", message.strip(), remedy, resumable=True)
+
+
+def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | None:
+    """Only what has happened since the last live change counts, so that a change gets its own chance."""
+    rule = stage.stop
+    if rule.early == "off":
+        return None
+    steps, first = curves.steps, int(np.searchsorted(curves.steps, stage.since))
+    values = curves.series(VALIDATION, measure.key)[first:]
+    if not len(values) or np.isnan(values).any():
+        return None
+    best = int(values.argmax() if measure.higher_is_better else values.argmin())
+    rest = int(steps[first + best])
+    if steps[-1] - rest < given(rule.patience) * stage.steps_per_epoch:
+        return None
+    if rule.early == "overfit":
+        # Before a network has found the pattern, its validation loss often rises for a while and then recovers.
+        learned = values[best] < _CLEARLY_LEARNED * curves.series(VALIDATION, measure.key)[0]
+        if measure.higher_is_better or not learned or values[-1] < _CLEARLY_WORSE * values[best]:
+            return None
+    message = (
+        f"Validation {measure.label} was best at {stage.learner.step_name} {rest:,} and had not improved "
+        f"{counted(given(rule.patience), 'epoch')} later, so training stopped early and went back there."
+    )
+    return Ending(Outcome("stopped", message, resumable=True), rest)

@@ -1,0 +1,161 @@
+"""The open run, with the runs pinned beside it."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.engine.differences import run_name
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.run import Run
+from mlexplorer.engine.snapshot import Ghost, Snapshot
+
+MOST_PINS = 5
+
+
+@dataclass(eq=False)
+class Pin:
+    key: int
+    run: Run
+    color: int
+    name: str | None = None
+    """None names it by how it differs from the open run."""
+    racing: bool = False
+    """It plays in step with the open run. Otherwise it stays where it was pinned."""
+    automatic: bool = False
+    """A fork or a race made it, so it may give way to another."""
+
+
+class Race:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.pins: list[Pin] = []
+        self._keys = count()
+
+    @property
+    def shown_pins(self) -> list[Pin]:
+        """Pins on other data are kept out of sight, and come back with their data."""
+        return [pin for pin in self.pins if _comparable(pin.run, self.run)]
+
+    @property
+    def runners(self) -> list[Run]:
+        return [self.run, *(pin.run for pin in self.shown_pins if pin.racing)]
+
+    @property
+    def clock(self) -> int:
+        return max(runner.step for runner in self.runners)
+
+    @property
+    def has_ended(self) -> bool:
+        return all(runner.outcome for runner in self.runners)
+
+    def advance(self, steps: int) -> None:
+        going = [runner for runner in self.runners if not runner.outcome]
+        goal = min((runner.step for runner in going), default=0) + steps
+        for runner in going:
+            runner.advance(max(0, goal - runner.step))
+
+    def seek(self, step: int) -> None:
+        for runner in self.runners:
+            runner.seek(step)
+
+    def open(self, experiment: Experiment, dataset: Dataset, afresh: bool = False, fork: bool = False) -> None:
+        """Make `experiment` the open one. If it is refused, nothing has changed.
+
+        With `fork`, a change behind the frontier keeps the future that it cuts off as a pin.
+        """
+        old = self.run
+        if afresh or dataset is not old.dataset or not experiment.same_setup(old.experiment):
+            self.run = Run(experiment, dataset)
+        else:
+            differs = old.first_difference(experiment)
+            forks = fork and differs is not None and old.step < old.frontier and differs < old.frontier
+            self.run = old.branch()
+            try:
+                self.run.revise(experiment)
+            except Exception:
+                self.run = old
+                raise
+            if forks and self._make_room():
+                old.seek(old.frontier)
+                self._add(old, automatic=True)
+        for runner in self.runners[1:]:
+            runner.seek(self.run.step)
+
+    def pin(self, run: Run | None = None, name: str | None = None, racing: bool = False) -> None:
+        if not self._make_room():
+            raise InputError(f"There is room for {MOST_PINS} pinned runs. Remove one first.")
+        self._add(run or self.run.branch(), name=name, racing=racing)
+
+    def unpin(self, key: int) -> None:
+        self.pins = [pin for pin in self.pins if pin.key != key]
+
+    def rename(self, key: int, name: str) -> None:
+        for pin in self.pins:
+            if pin.key == key:
+                pin.name, pin.automatic = name.strip() or None, False
+
+    def set_racing(self, racing: bool) -> None:
+        """A race starts everyone from step 0."""
+        for pin in self.shown_pins:
+            pin.racing = racing
+        if racing:
+            self.seek(0)
+
+    def start_race(self, rivals: list[Experiment]) -> None:
+        """Rivals take the places of automatic pins, never of ones that the user made."""
+        room = MOST_PINS - sum(not pin.automatic for pin in self.shown_pins)
+        runs = [Run(rival, self.run.dataset) for rival in rivals[:room]]
+        self.pins = [pin for pin in self.pins if not (pin.automatic and pin in self.shown_pins)]
+        for run in runs:
+            self._add(run, racing=True, automatic=True)
+        self.seek(0)
+
+    def snapshot(self) -> Snapshot:
+        main, pins = self.run.snapshot(), self.shown_pins
+        if not pins:
+            return main
+        others = [pin.run.snapshot() for pin in pins]
+        ghosts = tuple(
+            Ghost(pin.key, pin.name or run_name(other, main), pin.color, pin.racing, other)
+            for pin, other in zip(pins, others, strict=True)
+        )
+        return replace(main, ghosts=ghosts)
+
+    def _make_room(self) -> bool:
+        shown = self.shown_pins
+        for hidden in [pin for pin in self.pins if pin not in shown][:-MOST_PINS]:
+            self.unpin(hidden.key)
+        if len(shown) >= MOST_PINS and (oldest := next((pin for pin in shown if pin.automatic), None)):
+            self.unpin(oldest.key)
+        return len(self.shown_pins) < MOST_PINS
+
+    def _add(self, run: Run, name: str | None = None, racing: bool = False, automatic: bool = False) -> None:
+        color = min(set(range(MOST_PINS + 1)) - {pin.color for pin in self.shown_pins})
+        self.pins.append(Pin(next(self._keys), run, color, name, racing, automatic))
+
+
+def rivals_of(snapshot: Snapshot) -> tuple[Experiment, list[Experiment]]:
+    """The open experiment from its start, and the same with each other value of its learner's race setting.
+
+    Each gets its own automatic rate. If a hand has moved the model, they all start from there.
+    """
+    assert snapshot.learner.race
+    key, values = snapshot.learner.race
+    own, resets = getattr(snapshot.learner, key), snapshot.learner.controls()[key].resets
+    move = snapshot.experiment.last_move(snapshot.step)
+
+    def entrant(value: str) -> Experiment:
+        start = snapshot.experiment.restarted(snapshot.step, without=() if value == own else resets)
+        start = start.edit(learner=start.learner.edit(**{key: value}))
+        return start.with_change(move.edit(step=0)) if move else start
+
+    return entrant(own), [entrant(value) for value in values if value != own]
+
+
+def _comparable(pinned: Run, run: Run) -> bool:
+    first, second = pinned.experiment, run.experiment
+    if first.data != second.data or (isinstance(first.data, DataFile | Given) and pinned.dataset is not run.dataset):
+        return False
+    return (first.features.target or pinned.dataset.target) == (second.features.target or run.dataset.target)

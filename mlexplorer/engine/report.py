@@ -1,0 +1,43 @@
+"""The result of a run as plain data, for JSON and for notebooks."""
+
+from typing import Any
+
+from mlexplorer.core.model import Linear
+from mlexplorer.data.split import Part
+from mlexplorer.engine.coefficients import in_original_units
+from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+
+
+def report(snapshot: Snapshot) -> dict[str, Any]:
+    learner, problem, outcome = snapshot.learner, snapshot.problem, snapshot.outcome
+    settings = learner.model_dump(mode="json")
+    result: dict[str, Any] = {
+        "model": learner.name,
+        "status": outcome.status if outcome else "paused",
+        "steps": snapshot.step,
+        "notes": [*snapshot.dataset.notes, *snapshot.stage.notes, *([outcome.message] if outcome else [])],
+        "settings": {key: settings[key] for key in learner.applicable()},
+        "metrics": {part: dict(snapshot.scores.get(part, {})) for part in (TRAIN, VALIDATION)},
+    }
+    if isinstance(problem, TableProblem):
+        result["rows"] = {part.name.lower(): len(problem.rows(part)) for part in Part}
+        result["baseline"] = {TRAIN: problem.baseline(Part.TRAIN), VALIDATION: problem.baseline(Part.VALIDATION)}
+        if problem.classes and problem.paradigm != "unsupervised":
+            result["classes"] = list(problem.classes)
+        if isinstance(snapshot.model, Linear):
+            result |= _coefficients(snapshot.model, problem)
+    return result | snapshot.model.report()
+
+
+def _coefficients(model: Linear, problem: TableProblem) -> dict[str, Any]:
+    """With more than two classes, both are given for each class."""
+    weights, names = in_original_units(model, problem.features.space), problem.features.space.names
+    columns = [dict(zip(names, column.tolist(), strict=True)) for column in weights.matrix.T]
+    if len(columns) == 1:
+        return {"intercept": float(weights.bias[0]), "coefficients": columns[0]}
+    return {
+        "intercept": dict(zip(weights.outputs, weights.bias.tolist(), strict=True)),
+        "coefficients": dict(zip(weights.outputs, columns, strict=True)),
+    }

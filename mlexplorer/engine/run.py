@@ -1,0 +1,256 @@
+"""The only mutable training object: a cursor on the timeline of one experiment."""
+
+import copy
+from collections.abc import Callable
+from math import isfinite
+from typing import Any, Self
+
+import numpy as np
+
+from mlexplorer.core.learner import Outcome
+from mlexplorer.core.model import Model
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.scores import Scores
+from mlexplorer.core.wording import counted
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine import endings
+from mlexplorer.engine.checkpoints import Checkpoints
+from mlexplorer.engine.curves import CurveLog, next_recorded
+from mlexplorer.engine.endings import Ending
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.setups import prepare
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.stages import Stage, Stages
+
+# Overflow is an outcome here, found by looking at the scores, and no cause for a warning.
+_quietly = np.errstate(all="ignore")
+
+
+class Run:
+    """States are kept as they arrive at their step, before any hand has moved them there."""
+
+    @_quietly
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self._unedited = prepare(experiment, dataset)
+        self._begin(experiment, Stages(experiment, self._unedited))
+
+    def _begin(self, experiment: Experiment, stages: Stages) -> None:
+        stage = stages.at(0)
+        self._state = None if stage.obstacle else stage.learner.start(stage.problem.task, experiment.seed)
+        self.experiment, self._stages = experiment, stages
+        self.step = 0
+        self._curves, self._checkpoints = CurveLog(), Checkpoints()
+        self._continue_from_cursor()
+
+    def _continue_from_cursor(self) -> None:
+        self.frontier = self.step
+        self._ending: Ending | None = None
+        self._at_rest = self._resumed = False
+        self._snapshot: Snapshot | None = None
+        self._recorded = self.step, self._state
+        self._record()
+
+    @property
+    def stage(self) -> Stage:
+        return self._stages.at(self.step)
+
+    @property
+    def state(self) -> Any:
+        return self._stages.with_moves(self._state, self.step)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """Why it is not going on, while the cursor is where the run ended."""
+        return self._ending.outcome if self._ending and self._at_rest else None
+
+    @_quietly
+    def advance(self, steps: int) -> None:
+        """Replay up to the frontier and train beyond it, until `steps` are taken or the run ends."""
+        goal = self.step + steps
+        if self.step < self.frontier and not self._at_rest:
+            self.seek(goal)
+            self._come_to_rest()
+        while self.step < goal and not self._ending:
+            due = self._next_record()
+            self._walk(min(goal, due))
+            self.frontier = self.step
+            if self.step == due:
+                self._check_and_record()
+
+    @_quietly
+    def seek(self, step: int) -> None:
+        """Go to a step already reached."""
+        step = max(0, min(step, self.frontier))
+        saved = self._recorded if self._recorded[0] <= step else self._checkpoints.at_or_before(step)
+        if not saved[0] <= self.step <= step:
+            self.step, self._state = saved
+        self._walk(step)
+        self._at_rest = self._ending is not None and step == self._ending.rest == self.frontier
+
+    def finish(self, progress: Progress = unwatched) -> None:
+        while not self.outcome:
+            self.advance(max(1, self._next_record() - self.step))
+            progress(1.0 if self.outcome else self.step / self._last_step())
+
+    def reach(self, step: int, most: int) -> bool:
+        """Take at most `most` new steps towards `step`, through any resumable ending. Says whether that is all."""
+        self.seek(step)
+        if self.step < step:
+            self.resume()
+            self.advance(min(most, step - self.step))
+        return self.step >= step or not (self._ending is None or self._ending.outcome.resumable)
+
+    def resume(self) -> None:
+        """Go on past a limit or an early stop."""
+        if self._ending and self._ending.outcome.resumable:
+            self._resumed = self._resumed or self.frontier % self.stage.step_limit != 0
+            self._ending, self._at_rest = None, False
+
+    def first_difference(self, experiment: Experiment) -> int | None:
+        """The first step that would go differently under an experiment with the same setup."""
+        old, new = self._stages.changes, experiment.replayed_changes()
+        same = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+        return min((log[same].step for log in (old, new) if same < len(log)), default=None)
+
+    @_quietly
+    def revise(self, experiment: Experiment) -> None:
+        """Take on other live changes or another stop rule, keeping the history that still holds."""
+        differs, stages = self.first_difference(experiment), Stages(experiment, self._unedited)
+        if differs == 0:
+            self._begin(experiment, stages)
+            return
+        cursor, cut = self.step, self.frontier if differs is None else min(differs, self.frontier)
+        stages.inherit(self._stages, before=cut)
+        stages.at(cut)  # any refusal comes before anything has changed
+        self.seek(cut)
+        self.experiment, self._stages = experiment, stages
+        self._curves, self._checkpoints = self._curves.before(cut), self._checkpoints.through(cut)
+        self._continue_from_cursor()
+        if cursor < cut:
+            self.seek(cursor)
+
+    def branch(self) -> Self:
+        """An independent copy with the same history."""
+        twin = copy.copy(self)
+        twin._curves, twin._checkpoints = CurveLog(self._curves.view()), self._checkpoints.through(self.frontier)
+        return twin
+
+    @_quietly
+    def snapshot(self) -> Snapshot:
+        known = self._snapshot
+        if known and (known.step, known.frontier, known.outcome) == (self.step, self.frontier, self.outcome):
+            return known
+        model, scores = self._look()
+        if scores and not self._ending and self.step > self._recorded[0] and endings.has_blown_up(scores, self._curves):
+            self._check_and_record()
+            model, scores = self._look()
+        self._snapshot = Snapshot(
+            self.experiment,
+            self.dataset,
+            self.stage,
+            model,
+            self.step,
+            self.frontier,
+            _finite(scores),
+            self._curves.view(),
+            tuple(mark for mark in self._stages.marks if mark.step <= self.frontier),
+            self.outcome,
+        )
+        return self._snapshot
+
+    def _walk(self, goal: int) -> None:
+        while self.step < goal:
+            stage, stop = self.stage, int(min(goal, self._stages.next_change(self.step)))
+            self._state = stage.learner.advance(self.state, stage.problem.task, stop - self.step)
+            self.step = stop
+
+    def _look(self) -> tuple[Model, dict[str, Scores]]:
+        stage = self.stage
+        if stage.obstacle:
+            return Model(), {}
+        model = stage.learner.view(self.state, stage.problem.task)
+        return model, stage.problem.score(model)
+
+    def _last_step(self) -> int:
+        """Where the run stops if nothing else stops it first."""
+        stage, epochs = self.stage, self.experiment.stop.epochs
+        if epochs is not None and self.step < epochs * stage.steps_per_epoch:
+            return epochs * stage.steps_per_epoch
+        return (self.step // stage.step_limit + 1) * stage.step_limit
+
+    def _next_record(self) -> int:
+        due = min(next_recorded(self.step, self.stage.curve_stride), self._stages.next_change(self.step))
+        return int(min(due, self._last_step()))
+
+    def _check_and_record(self) -> None:
+        """Between two records the run may already have ended. If so, find the very step."""
+        looked = self._look()
+        if not self.stage.obstacle and endings.has_blown_up(looked[1], self._curves):
+            self._bisect(lambda: endings.has_blown_up(self._look()[1], self._curves), stop_before=True)
+            self.frontier = self.step
+            if self.step > self._recorded[0]:
+                self._record(judge=False)
+            self._end(Ending(endings.blown_up(self.stage, self.step + 1), self.step))
+        elif self.step > self._recorded[0] + 1 and self._learner_outcome():
+            self._bisect(lambda: self._learner_outcome() is not None, stop_before=False)
+            self.frontier = self.step
+            self._record()
+        else:
+            self._record(looked)
+
+    def _bisect(self, has_happened: Callable[[], bool], stop_before: bool) -> None:
+        before, after = self._recorded, (self.step, self._state)
+        while after[0] - before[0] > 1:
+            self.step, self._state = before
+            self._walk((before[0] + after[0]) // 2)
+            if has_happened():
+                after = self.step, self._state
+            else:
+                before = self.step, self._state
+        self.step, self._state = before if stop_before else after
+
+    def _record(self, looked: tuple[Model, dict[str, Scores]] | None = None, judge: bool = True) -> None:
+        model, scores = looked or self._look()
+        self._curves.append(self.step, _finite(scores), model.trace())
+        self._checkpoints.offer(self.step, self._state)
+        self._recorded = self.step, self._state
+        if judge and (ending := self._judge(model)):
+            self._end(ending)
+
+    def _learner_outcome(self) -> Outcome | None:
+        stage, epochs = self.stage, self.experiment.stop.epochs
+        if stage.obstacle:
+            return Outcome("waiting", stage.obstacle)
+        if epochs is not None and self.step < epochs * stage.steps_per_epoch:
+            return None
+        outcome = stage.learner.outcome(self.state, stage.problem.task)
+        return None if outcome and outcome.resumable and self._resumed else outcome
+
+    def _judge(self, model: Model) -> Ending | None:
+        stage, rule = self.stage, self.experiment.stop
+        if outcome := self._learner_outcome():
+            return Ending(outcome, self.step)
+        if rule.epochs is not None and self.step == rule.epochs * stage.steps_per_epoch:
+            return Ending(Outcome("stopped", f"Ran for {counted(rule.epochs, 'epoch')}.", resumable=True), self.step)
+        if model.measures() and not self._resumed:
+            early = endings.early_stop(stage, model.measures()[0], self._curves)
+            if early:
+                return early
+        past_epochs = rule.epochs is None or self.step > rule.epochs * stage.steps_per_epoch
+        if past_epochs and self.step > stage.since and self.step % stage.step_limit == 0:
+            return Ending(endings.out_of_steps(stage, self.state, self.step), self.step)
+        return None
+
+    def _end(self, ending: Ending) -> None:
+        self._ending = ending
+        self._come_to_rest()
+
+    def _come_to_rest(self) -> None:
+        if self._ending and self.step == self.frontier:
+            self.seek(self._ending.rest)
+            self._at_rest = True
+
+
+def _finite(scores: dict[str, Scores]) -> dict[str, Scores]:
+    return {part: {key: value for key, value in values.items() if isfinite(value)} for part, values in scores.items()}

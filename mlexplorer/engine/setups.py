@@ -1,0 +1,75 @@
+"""From data to an experiment that suits it, and from an experiment to its problem."""
+
+from collections.abc import Mapping
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.sources import Source
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.engine.targets import target_for
+from mlexplorer.learners import registry
+
+
+def prepare(experiment: Experiment, dataset: Dataset) -> Problem:
+    return TableProblem.prepare(experiment, dataset)
+
+
+def learners() -> Mapping[str, type[AnyLearner]]:
+    return registry()
+
+
+def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> str | None:
+    """Why this learner does not suit the experiment's data. It fits nothing, so a chooser can ask of them all."""
+    try:
+        target_for(learner, dataset, experiment.features.spelled_out(dataset))
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experiment:
+    """Keeps the learner if it is a natural fit for the target. Otherwise takes the first that is."""
+    choice = experiment.features.spelled_out(dataset)
+    target = None if choice.target is None else dataset.column(choice.target)
+    natural = "classes" if target and (target.holds_classes or target.name in choice.categorical) else "numbers"
+    candidates = [experiment.learner, *(learner() for learner in registry().values())]
+    suitable = [learner for learner in candidates if not objection(learner, experiment, dataset)]
+    best = next((learner for learner in suitable if natural in learner.predicts()), suitable[0] if suitable else None)
+    return experiment if best in (None, experiment.learner) else with_learner(experiment, best)
+
+
+def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
+    """Painted points carry over; the other learner's live settings do not."""
+    return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner)
+
+
+def experiment_on(source: Source, dataset: Dataset, before: Experiment | None = None) -> Experiment:
+    """A ready experiment on newly chosen data. It keeps the model and the split from `before` where they suit."""
+    features = FeatureChoice(target=dataset.target or _likely_target(dataset))
+    if before is None:
+        return with_suitable_learner(Experiment(data=source, features=features, learner=_first_learner()), dataset)
+    # A rate or batch size that suited the old data may wreck the new, so those go back to automatic.
+    learner = before.learner.edit(**before.live_settings())
+    tuned = [key for key, control in learner.controls().items() if control.live and learner.takes(key, type(None))]
+    experiment = before.edit(
+        data=source,
+        features=features,
+        learner=learner.edit(**dict.fromkeys(tuned)),
+        split=before.split.edit(fold=None, sample=None),
+        changes=(),
+    )
+    return with_suitable_learner(experiment, dataset)
+
+
+def _first_learner() -> AnyLearner:
+    return next(iter(registry().values()))()
+
+
+def _likely_target(dataset: Dataset) -> str | None:
+    """By custom, the last column."""
+    candidates = [c for c in dataset.columns if usable_as_feature(c) and c.kind != "image" and c.distinct > 1]
+    return next((c.name for c in reversed(candidates) if c.kind == "number" or c.distinct <= 20), None)

@@ -1,0 +1,71 @@
+"""One moment of a run. Nothing in it changes afterwards, so any thread may read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mlexplorer.core.learner import AnyLearner, Outcome
+from mlexplorer.core.model import Model
+from mlexplorer.core.scores import Scores
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine.curves import Curves
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
+from mlexplorer.engine.stages import Mark, Stage
+from mlexplorer.engine.table_problem import TableProblem
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    experiment: Experiment
+    dataset: Dataset
+    stage: Stage
+    model: Model
+    """A bare Model while the run waits for data."""
+    step: int
+    frontier: int
+    """The furthest step reached."""
+    scores: Mapping[str, Scores]
+    curves: Curves
+    marks: tuple[Mark, ...]
+    outcome: Outcome | None
+    ghosts: tuple["Ghost", ...] = ()
+
+    @property
+    def problem(self) -> Problem:
+        return self.stage.problem
+
+    @property
+    def learner(self) -> AnyLearner:
+        """As it is at this step: live changes applied, automatic settings filled in."""
+        return self.stage.learner
+
+    @property
+    def table(self) -> TableProblem:
+        """The problem, for a view that has accepted it as a table."""
+        assert isinstance(self.problem, TableProblem)
+        return self.problem
+
+    @property
+    def runners(self) -> list["Snapshot"]:
+        """This run and the pinned ones that play in step with it."""
+        return [self, *(ghost.snapshot for ghost in self.ghosts if ghost.racing)]
+
+    @property
+    def clock(self) -> int:
+        """Where the timeline stands. In a race it goes on after this run has ended."""
+        return max(runner.step for runner in self.runners)
+
+    @property
+    def horizon(self) -> int:
+        return max(runner.frontier for runner in self.runners)
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """A pinned run."""
+
+    key: int
+    name: str
+    color: int
+    racing: bool
+    snapshot: Snapshot

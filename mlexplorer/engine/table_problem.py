@@ -1,0 +1,154 @@
+"""A table, split, with its features fitted on the training rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Indices, Values
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import AnyLearner, Paradigm
+from mlexplorer.core.model import Model
+from mlexplorer.core.scores import Scores, class_scores, number_scores
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, listed
+from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.edits import PointEdit, apply_edits
+from mlexplorer.data.features import FeatureChoice, Features
+from mlexplorer.data.split import Part
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
+from mlexplorer.engine.targets import target_for
+
+_LARGEST_TARGET = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class TableProblem(Problem):
+    table: Dataset
+    choice: FeatureChoice
+    """With every name spelled out."""
+    parts: Values
+    features: Features
+    target_name: str | None
+    """None where there is no target, or none of use to this learner."""
+    paradigm: Paradigm
+    notes: tuple[str, ...] = field()
+    is_edited: bool = False
+    _samples: dict[Part, Samples] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def prepare(cls, experiment: Experiment, dataset: Dataset) -> Self:
+        learner: AnyLearner = experiment.learner
+        choice = experiment.features.spelled_out(dataset)
+        table = dataset.with_columns(*(dataset.column(name).as_category() for name in choice.categorical))
+        target, notes = target_for(learner, table, choice), []
+
+        usable = np.ones(table.rows, dtype=bool)
+        unlabeled = target.missing if target and learner.paradigm != "unsupervised" else ~usable
+        if target and learner.paradigm == "supervised" and unlabeled.any():
+            usable &= ~unlabeled
+            notes.append(f"Left out {counted(int(unlabeled.sum()), 'row')} with no {target.name}.")
+        if choice.missing == "drop" and choice.inputs:
+            gaps = usable & np.any([table.column(name).missing for name in choice.inputs], axis=0)
+            usable &= ~gaps
+            notes += [f"Left out {counted(int(gaps.sum()), 'row')} with a missing feature."] * bool(gaps.any())
+
+        strata = None
+        if target and target.kind == "category":
+            if table.rows:
+                target = target.recoded([target.levels[k] for k in np.unique(target.values[usable & ~target.missing])])
+            limits.refuse_above(len(target.levels), limits.CLASSES, f"classes in '{target.name}'")
+            table = table.with_columns(target)
+            strata = None if learner.paradigm == "unsupervised" else target.values
+        elif target and np.nanmax(np.abs(target.values), initial=0) > _LARGEST_TARGET:
+            raise InputError(f"The values of '{target.name}' are too large to compute with.")
+
+        parts = experiment.split.assign(usable & ~unlabeled, strata, experiment.seed)
+        parts[usable & unlabeled] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
+        inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
+        features = Features.fit(inputs.take(parts == Part.TRAIN), choice, learner.every_level)
+        name = target.name if target else None
+        return cls(table, choice, parts, features, name, learner.paradigm, (*notes, *features.notes))
+
+    def edited(self, edits: Sequence[PointEdit]) -> Self:
+        """The features stay as they were fitted, so that an edit moves only its own point."""
+        table, parts = apply_edits(self.table, self.parts, edits)
+        return replace(self, table=table, parts=parts, is_edited=True) if edits else self
+
+    @property
+    def target(self) -> Column | None:
+        return None if self.target_name is None else self.table.column(self.target_name)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.levels if self.target else ()
+
+    def rows(self, part: Part) -> Indices:
+        return np.flatnonzero(self.parts == part)
+
+    def samples(self, part: Part) -> Samples:
+        """With their true labels, whatever the learner may see."""
+        if part not in self._samples:
+            rows, target = self.rows(part), self.target
+            inputs = {name: self.table.column(name).values[rows] for name in self.features.inputs}
+            y = target.values[rows] if target else np.full(len(rows), np.nan)
+            x = self.features.transform(inputs, len(rows))
+            self._samples[part] = Samples(x, y, self.features.space, self.classes, self.target_name or "")
+        return self._samples[part]
+
+    @cached_property
+    def task(self) -> Samples:
+        training = self.samples(Part.TRAIN)
+        return training.without_labels() if self.paradigm == "unsupervised" else training
+
+    @cached_property
+    def summary(self) -> str:
+        counts = {part: int((self.parts == part).sum()) for part in Part}
+        names = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test (sealed)"}
+        return " · ".join(
+            f"{counts[part]:,} {name}" for part, name in names.items() if counts[part] or part == Part.TRAIN
+        )
+
+    def score(self, model: Model) -> dict[str, Scores]:
+        parts = {TRAIN: self.samples(Part.TRAIN), VALIDATION: self.samples(Part.VALIDATION)}
+        return {name: model.scores(samples) for name, samples in parts.items() if samples.rows}
+
+    def baseline(self, part: Part) -> Scores:
+        """The scores of always answering with the training rows' commonest class, or their mean."""
+        known, asked = (s.y[s.labeled] for s in (self.samples(Part.TRAIN), self.samples(part)))
+        if self.paradigm == "unsupervised" or not len(known) or not len(asked):
+            return {}
+        if self.classes:
+            return class_scores(np.full(len(asked), np.bincount(known).argmax()), asked)
+        return number_scores(np.full(len(asked), known.mean()), asked)
+
+    @property
+    def is_draft(self) -> bool:
+        return self.is_edited or self.table.extent is not None or self.choice.inputs == ()
+
+    def obstacle(self) -> str | None:
+        task, painting = self.task, self.is_edited or self.table.extent is not None
+        if not self.choice.inputs:
+            return "Choose at least one feature."
+        if task.rows < 2:
+            if painting:
+                return "Paint a few points to learn from."
+            return f"Learning needs at least 2 training rows, and there {'is 1' if task.rows else 'are none'}."
+        if not task.width:
+            return f"There is nothing to learn from: {listed(self.choice.inputs)} never varies in the training rows."
+        if self.paradigm == "unsupervised":
+            return None
+        known = task.y[task.labeled]
+        if not len(known):
+            return f"No training row has a value for '{task.target}'."
+        if known.min() < known.max():
+            return None
+        if not task.classes:
+            return f"There is nothing to predict: '{task.target}' is the same in every training row."
+        if painting:
+            return "Paint some points of another class."
+        return f"There is only one class to learn: '{task.target}' is {task.classes[known[0]]} in every training row."

@@ -1,0 +1,1 @@
+"""What the user keeps: undo history, projects, lessons and exports."""

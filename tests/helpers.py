@@ -1,0 +1,54 @@
+"""Short ways to make experiments and compare states."""
+
+import dataclasses
+
+import numpy as np
+
+from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.sources import Given, source_named
+from mlexplorer.data.split import Split
+from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.run import Run
+from mlexplorer.learners import learner_named
+
+
+def table(**columns):
+    """A dataset whose last column is the target."""
+    made = [
+        Column.of_labels(name, values) if isinstance(values[0], str) else Column.of_numbers(name, values)
+        for name, values in columns.items()
+    ]
+    return Dataset("table", tuple(made), target=made[-1].name)
+
+
+def run_of(data, model, *, split="60/20/20", seed=0, features=None, stop=None, **settings):
+    """A run at step 0, on a dataset or the name of a built-in one."""
+    source = Given() if isinstance(data, Dataset) else source_named(data)
+    experiment = Experiment(
+        data=source,
+        learner=learner_named(model).create(**settings),
+        features=FeatureChoice.create(**features or {}),
+        split=Split().with_shares(split),
+        seed=seed,
+        stop=StopRule.create(**stop or {}),
+    )
+    return Run(experiment, data if isinstance(data, Dataset) else source.load())
+
+
+def finished(data, model, **options):
+    """The last snapshot of a run."""
+    run = run_of(data, model, **options)
+    run.finish()
+    return run.snapshot()
+
+
+def same_state(first, second):
+    """To the bit."""
+    if dataclasses.is_dataclass(first):
+        return type(first) is type(second) and same_state(tuple(vars(first).values()), tuple(vars(second).values()))
+    if isinstance(first, tuple):
+        return len(first) == len(second) and all(map(same_state, first, second))
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, second, equal_nan=first.dtype.kind == "f")
+    return first == second

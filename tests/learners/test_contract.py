@@ -1,0 +1,180 @@
+"""What every learner must do, whatever it learns."""
+
+import copy
+import dataclasses
+import json
+import math
+from functools import cache
+
+import numpy as np
+import pytest
+
+from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
+from mlexplorer.core.worksheet import Formula, Table
+from mlexplorer.data.builtin import catalog
+from mlexplorer.data.split import Part
+from mlexplorer.engine.changes import SettingChange
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.report import report
+from mlexplorer.engine.run import Run
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.learners import registry
+from tests.helpers import run_of, same_state
+
+EXAMPLES = "three-blobs", "sine", "penguins", "grid-4x3"
+
+
+@cache
+def accepts(model, data):
+    try:
+        return data in catalog() and not run_of(data, model).stage.obstacle
+    except InputError:
+        return False
+
+
+def examples_for(model):
+    """Small datasets of each kind that it takes, or failing those the first built-in one that it does."""
+    return [data for data in EXAMPLES if accepts(model, data)] or [next(d for d in catalog() if accepts(model, d))]
+
+
+CASES = [(model, data) for model in registry() for data in examples_for(model)]
+each_case = pytest.mark.parametrize(("model", "data"), CASES)
+
+
+def small_batches(model):
+    return {"batch_size": 7} if "batch_size" in registry()[model].model_fields else {}
+
+
+@each_case
+def test_advancing_leaves_the_old_state_alone_and_ignores_chunking(model, data):
+    run = run_of(data, model, **small_batches(model))
+    learner, task, first = run.stage.learner, run.stage.problem.task, run.state
+    before = copy.deepcopy(first)
+    at_once, in_pieces = learner.advance(first, task, 37), first
+    for steps in 1, 4, 2, 19, 11:
+        in_pieces = learner.advance(in_pieces, task, steps)
+    assert same_state(first, before)
+    assert same_state(at_once, in_pieces)
+
+
+@each_case
+def test_rewinding_gives_the_very_same_states(model, data):
+    run = run_of(data, model, **small_batches(model))
+    states = {0: run.state}
+    for _ in range(12):
+        run.advance(1)
+        states[run.step] = run.state
+    for step in sorted(states, key=lambda step: step * 7 % 13):
+        run.seek(step)
+        assert same_state(run.state, states[step])
+
+
+@each_case
+def test_an_experiment_survives_json(model, data):
+    run = run_of(data, model)
+    settled = run.experiment.edit(learner=run.stage.learner)
+    for experiment in run.experiment, settled:
+        assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+    twin = Run(settled, run.dataset)
+    run.advance(5)
+    twin.advance(5)
+    assert same_state(run.state, twin.state)
+
+
+@pytest.mark.parametrize(("model", "data"), [case for case in CASES if not case[1].startswith("grid")])
+def test_held_out_rows_change_nothing(model, data):
+    run = run_of(data, model)
+    problem = run.stage.problem
+    held_out = problem.parts > Part.TRAIN
+    numbers = [column for column in run.dataset.columns if column.kind == "number"]
+    spoiled = [dataclasses.replace(c, values=np.where(held_out, c.values * 3 + 100, c.values)) for c in numbers]
+    twin = Run(run.experiment, run.dataset.with_columns(*spoiled))
+    run.advance(8)
+    twin.advance(8)
+    assert held_out.any()
+    assert same_state(run.state, twin.state)
+
+
+def other_values(learner, key):
+    control, value = learner.controls()[key], getattr(learner, key)
+    if control.choices:
+        return list(control.choices)
+    if isinstance(value, bool):
+        return [not value]
+    low, high = control.span or (control.low, control.high)
+    return [int(low), int(high)] if learner.takes(key, int) else [float(low), float(high)]
+
+
+@each_case
+def test_live_settings_can_change_mid_run_and_replay(model, data):
+    learner = registry()[model]()
+    for key in (key for key, control in learner.controls().items() if control.live):
+        for value in other_values(learner, key):
+            run = run_of(data, model)
+            run.advance(3)
+            run.revise(run.experiment.with_change(SettingChange(step=run.step, setting=key, value=value)))
+            run.advance(4)
+            replay = Run(run.experiment, run.dataset)
+            replay.reach(run.snapshot().step, most=100)
+            assert same_state(run.state, replay.state), (key, value)
+
+
+@pytest.mark.parametrize(
+    ("model", "data"), [case for case in CASES if isinstance(run_of(*case[::-1]).snapshot().model, Parametric)]
+)
+def test_gradients_match_finite_differences(model, data):
+    run = run_of(data, model, **({"penalty": "l2"} if "penalty" in registry()[model].model_fields else {}))
+    run.advance(2)
+    fitted = run.snapshot().model
+    nudges = 1e-6 * np.eye(len(fitted.parameters))[:200]
+    slopes = (fitted.objective_at(fitted.parameters + nudges) - fitted.objective_at(fitted.parameters - nudges)) / 2e-6
+    np.testing.assert_allclose(fitted.gradient()[:200], slopes, rtol=1e-4, atol=1e-6)
+
+
+@each_case
+def test_its_worksheets_and_report_hold_only_finite_numbers(model, data):
+    run = run_of(data, model)
+    for _ in range(3):
+        snapshot, sheets = run.snapshot(), []
+        if isinstance(snapshot.model, ShowsStep):
+            sheets += snapshot.model.this_step()
+        if isinstance(snapshot.model, Explains):
+            task = snapshot.problem.task
+            sheets += snapshot.model.why(task.x[:1], float(task.y[0]) if task.labeled[0] else None)
+        assert any(isinstance(block, Formula) for block in sheets), "every learner shows its formula"
+        for table in (block for block in sheets if isinstance(block, Table)):
+            assert all(len(row) == len(table.headers) for row in table.rows)
+            assert all(math.isfinite(cell) for row in table.rows for cell in row if isinstance(cell, float))
+        json.dumps(report(snapshot), allow_nan=False)
+        run.advance(1)
+
+
+@pytest.mark.parametrize("model", registry())
+def test_every_setting_is_explained(model):
+    learner = registry()[model]
+    assert set(learner.controls()) == set(learner.model_fields)
+    assert all(control.help.endswith(".") for control in learner.controls().values())
+    assert learner.summary.endswith(".")
+
+
+@pytest.mark.parametrize("data", catalog())
+@pytest.mark.parametrize("model", registry())
+def test_defaults_learn_on_every_dataset_they_accept(model, data):
+    if not accepts(model, data):
+        pytest.skip("it declines this dataset")
+    run = run_of(data, model)
+    first = run.snapshot()
+    large = isinstance(first.problem, TableProblem) and first.problem.task.rows * first.problem.task.width > 50_000
+    run.advance(100 if large else 600)
+    last = run.snapshot()
+    assert last.outcome is None or last.outcome.status != "diverged"
+    if isinstance(last.model, Classifier | Regressor):
+        key = "accuracy" if isinstance(last.model, Classifier) else "r2"
+        # A line can do no better than the baseline on rings, but must not do much worse.
+        assert last.scores["train"][key] > last.problem.baseline(Part.TRAIN)[key] - 0.1
+        if data in ("line", "three-blobs", "iris"):
+            assert last.scores["train"][key] > 0.8
+    if "loss" in last.scores["train"] and last.step:
+        assert last.scores["train"]["loss"] < first.scores["train"]["loss"]
