@@ -1,0 +1,62 @@
+"""Models of how the data arose. They can be asked for new rows."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.model import Classifier, Model
+from mlexplorer.core.randomness import generator
+
+
+class Generative(Model, ABC):
+    @abstractmethod
+    def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
+        """New rows in feature space, and the class or component that each was drawn from."""
+
+
+class ClassConditional(Classifier, Generative, ABC):
+    """A classifier made of p(y) and p(x|y), joined by Bayes' rule."""
+
+    @property
+    @abstractmethod
+    def priors(self) -> Array:
+        """p(y). It is 0 for a class with no training row."""
+
+    @abstractmethod
+    def log_likelihoods(self, x: Matrix) -> Array:
+        """ln p(x|y), one column for each class. A density is per unit of the features in the user's units."""
+
+    @abstractmethod
+    def class_means(self) -> Array:
+        """The mean of p(x|y) in feature space, one row for each class: the average digit, say."""
+
+    @abstractmethod
+    def sample_of(self, classes: Indices, seed: int) -> Matrix:
+        """One new row in feature space for each of `classes`."""
+
+    def probabilities(self, x: Matrix) -> Array:
+        with np.errstate(divide="ignore"):
+            joint = self.log_likelihoods(x) + np.log(self.priors)
+        shares = np.exp(joint - joint.max(axis=1, keepdims=True))
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
+        classes = generator(seed, "sample/classes").choice(len(self.priors), count, p=self.priors)
+        return self.sample_of(classes, seed), classes
+
+
+class GaussianClasses(ClassConditional, ABC):
+    """Each p(x|y) is a Gaussian, so any few features have a Gaussian of their own."""
+
+    @abstractmethod
+    def marginals(self, features: tuple[int, ...]) -> tuple[Array, Array]:
+        """Means (classes, features) and covariances (classes, features, features), in the user's units."""
+
+
+class WordClasses(ClassConditional, ABC):
+    """Each class is a bag from which words are drawn. A sampled row holds their counts."""
+
+    @abstractmethod
+    def word_probabilities(self) -> Array:
+        """p(word|y), shaped (classes, features). Each row sums to 1."""
