@@ -8,6 +8,7 @@ from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.pictures import LARGEST_SIDE
 
 
 class Term(Settings):
@@ -58,6 +59,58 @@ class FeatureChoice(Settings):
             choices={"impute": "Fill in", "drop": "Drop the row"},
         ),
     ] = "impute"
+    image_features: Annotated[
+        Literal["pixels", "histogram"],
+        Control(
+            "Picture as",
+            "Every pixel, which keeps the shapes, or the share of each color, which ignores where things are.",
+            choices={"pixels": "Pixels", "histogram": "Color histogram"},
+        ),
+    ] = "pixels"
+    image_size: Annotated[
+        int | None,
+        Control(
+            "Picture size",
+            "Pixels along the longer side. Automatic is the pictures' own size, up to 32.",
+            low=1,
+            high=LARGEST_SIDE,
+            span=(2, 64),
+            when=lambda choice: choice.image_features == "pixels",
+        ),
+    ] = None
+    image_color: Annotated[
+        Literal["color", "gray"],
+        Control("Color", "Red, green and blue, or brightness alone.", choices={"color": "Color", "gray": "Gray"}),
+    ] = "color"
+    bins: Annotated[
+        int | None,
+        Control(
+            "Bins",
+            "Steps for each of red, green and blue, so 4 makes 64 colors. Automatic is 4, or 16 shades of gray.",
+            low=2,
+            high=16,
+            when=lambda choice: choice.image_features == "histogram",
+        ),
+    ] = None
+    vocabulary: Annotated[
+        int,
+        Control(
+            "Vocabulary",
+            "How many words are counted: those most frequent in the training rows.",
+            low=1,
+            high=200_000,
+            span=(10, 40_000),
+            log=True,
+        ),
+    ] = 2_000
+    weighting: Annotated[
+        Literal["counts", "tfidf"],
+        Control(
+            "Words as",
+            "Plain counts, or TF-IDF, which plays down common words and gives every text the same length.",
+            choices={"counts": "Counts", "tfidf": "TF-IDF"},
+        ),
+    ] = "counts"
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -76,7 +129,7 @@ class FeatureChoice(Settings):
         if columns is None:
             columns = dataset.features if target == dataset.target else None
         if columns is None:
-            columns = tuple(c.name for c in dataset.columns if c.name != target and usable_as_feature(c))
+            columns = _usual_columns([column for column in dataset.columns if column.name != target])
         choice = self.edit(
             target=target,
             columns=tuple(dict.fromkeys(spelled(columns))),
@@ -86,6 +139,30 @@ class FeatureChoice(Settings):
         if target in choice.inputs:
             raise InputError(f"'{target}' is the target, so it cannot also be a feature.")
         return choice
+
+    def offered(self, dataset: Dataset) -> dict[str, Control]:
+        """The controls that make a difference to the chosen columns."""
+        choice = self.spelled_out(dataset)
+        inputs = [dataset.column(name) for name in choice.inputs]
+        kinds = {column.kind for column in inputs if column.name not in choice.categorical}
+        plain = set(choice.columns or ()) - set(choice.categorical)
+        applies = {
+            "degree": any(column.is_numeric and column.name in plain for column in inputs),
+            "scale": any(column.kind != "text" or column.name in choice.categorical for column in inputs),
+            "missing": any(column.missing.any() for column in inputs),
+            "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
+            **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
+            **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
+        }
+        return {key: control for key, control in self.applicable().items() if applies[key]}
+
+
+def _usual_columns(candidates: list[Column]) -> tuple[str, ...]:
+    """Text would swamp other columns with its words, so it is used only where there is nothing else."""
+    usable = [column for column in candidates if usable_as_feature(column)]
+    if not any(column.distinct > 1 for column in usable):
+        usable += [c for c in candidates if c.kind == "text" and not c.is_identifier and not c.missing.all()]
+    return tuple(column.name for column in usable)
 
 
 def usable_as_feature(column: Column) -> bool:

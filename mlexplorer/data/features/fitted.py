@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from itertools import pairwise
+from typing import Self, TypeVar
 
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.arrays import Array, Indices, Matrix, Values
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.task import FeatureSpace
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features.choice import FeatureChoice
 from mlexplorer.data.features.encoders import Encoder, Inputs, Numbers, OneHot
+from mlexplorer.data.features.images import PictureEncoder, Pixels, picture_encoder
+from mlexplorer.data.features.words import Words
+from mlexplorer.data.pictures import stacked
 
 _LARGEST_VALUE = 1e100
+E = TypeVar("E", bound=Encoder)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,76 +28,129 @@ class Features:
     inputs: tuple[str, ...]
     """The raw columns that it reads."""
     typical: Mapping[str, float]
-    """Each input's mean or commonest level: what fills a gap, and where a slice holds the other inputs."""
+    """The mean or commonest level of each number or category: what fills a gap, and where a slice holds it."""
     encoders: tuple[Encoder, ...]
+    """Numbers and categories, then pictures, then words."""
     kept: Indices
+    """Which of the encoders' outputs are features. Only numbers and categories ever lose any."""
     space: FeatureSpace
     notes: tuple[str, ...]
 
     @classmethod
     def fit(cls, training: Dataset, choice: FeatureChoice, every_level: bool = False) -> Self:
         notes = []
-        if constant := [name for name in choice.inputs if training.rows and training.column(name).distinct < 2]:
+        if constant := [name for name in choice.inputs if training.rows and _is_constant(training.column(name))]:
             notes.append(f"Left out, for not varying among the training rows: {listed(constant)}.")
             choice = choice.edit(
                 columns=tuple(name for name in choice.columns or () if name not in constant),
                 terms=tuple(term for term in choice.terms if not set(term.columns) & set(constant)),
             )
         columns = [training.column(name) for name in choice.inputs]
-        typical = {column.name: _typical(column) for column in columns}
-        if gaps := {column.name: int(column.missing.sum()) for column in columns if column.missing.any()}:
+        cells = [column for column in columns if column.kind not in ("image", "text")]
+        typical = {column.name: _typical(column) for column in cells}
+        if gaps := {column.name: int(column.missing.sum()) for column in cells if column.missing.any()}:
             notes.append(
                 f"Filled {counted(sum(gaps.values()), 'gap')} in {listed(list(gaps))} "
                 "with the training rows' mean or commonest level."
             )
 
         numbers = Numbers.fit(training, choice, typical)
-        categories = [OneHot.fit(c, int(typical[c.name]), every_level) for c in columns if c.kind == "category"]
-        encoders = tuple(encoder for encoder in (numbers, *categories) if encoder.names)
-        names = [name for encoder in encoders for name in encoder.names]
+        categories = [OneHot.fit(c, int(typical[c.name]), every_level) for c in cells if c.kind == "category"]
+        tabular = tuple(encoder for encoder in (numbers, *categories) if encoder.names)
+        alone = len(columns) == 1
+        pictures = [picture_encoder(column, choice, alone) for column in columns if column.kind == "image"]
+        width = sum(len(encoder.names) for encoder in (*tabular, *pictures))
         limits.refuse_above(
-            len(names) * training.rows, limits.FEATURE_CELLS, "feature values", "Use fewer features or rows."
+            width * training.rows, limits.FEATURE_CELLS, "feature values", "Use fewer features or rows."
         )
-        raw = _encode(encoders, {column.name: column.values for column in columns}, training.rows)
+        texts = [Words.fit(column, choice, alone) for column in columns if column.kind == "text"]
+        notes += [note for words in texts for note in words.notes(training.column(words.column))]
+
+        encoders = (*tabular, *pictures, *texts)
+        names = [name for encoder in encoders for name in encoder.names]
+        inputs = {column.name: column.values for column in columns}
+        raw = _encode(tabular, inputs, training.rows)
         if too_large := [names[j] for j in np.flatnonzero(~(np.abs(raw) < _LARGEST_VALUE).all(axis=0))]:
             raise InputError(f"The values of {listed(too_large, most=3)} are too large to compute with.")
-        kept = np.flatnonzero(np.ptp(raw, axis=0) > 0) if training.rows else np.arange(len(names))
-        if flat := [name for j, name in enumerate(names) if j not in kept]:
+        varies = np.ptp(raw, axis=0) > 0 if training.rows else np.ones(raw.shape[1], dtype=bool)
+        if flat := [names[j] for j in np.flatnonzero(~varies)]:
             notes.append(f"Left out, for not varying among the training rows: {listed(flat)}.")
-        space = FeatureSpace(tuple(names[j] for j in kept), *_scaling(raw[:, kept], choice.scale))
+        kept = np.append(np.flatnonzero(varies), np.arange(len(varies), len(names)))
+        scalings = [
+            _scaling(raw[:, varies], choice.scale),
+            *(encoder.scaling(inputs, choice.scale) for encoder in pictures),
+            *((np.zeros(len(words.names)), np.ones(len(words.names))) for words in texts),
+        ]
+        offset, scale = map(np.concatenate, zip(*scalings, strict=True))
+        shape = pictures[0].shape if alone and pictures and isinstance(pictures[0], Pixels) else None
+        space = FeatureSpace(tuple(names[j] for j in kept), offset, scale, shape)
         return cls(choice.inputs, typical, encoders, kept, space, tuple(notes))
 
     def transform(self, inputs: Inputs, rows: int) -> Matrix:
-        raw = _encode(self.encoders, inputs, rows)
-        if len(self.kept) < raw.shape[1]:
-            raw = raw[:, self.kept]
-        return (raw - self.space.offset) / self.space.scale
+        """A CSR array if any feature is a word. Pictures may have any size, and one need not be in a stack."""
+        texts = [encoder for encoder in self.encoders if isinstance(encoder, Words)]
+        x = _encode(self.encoders[: len(self.encoders) - len(texts)], inputs, rows)
+        if len(kept := self.kept[self.kept < x.shape[1]]) < x.shape[1]:
+            x = x[:, kept]
+        x -= self.space.offset[: len(kept)]
+        x /= self.space.scale[: len(kept)]
+        if not texts:
+            return x
+
+        from scipy import sparse
+
+        return sparse.hstack([sparse.csr_array(x), *(words.encode(inputs) for words in texts)], format="csr")
 
     def of_table(self, table: Dataset) -> Matrix:
         return self.transform({name: table.column(name).values for name in self.inputs}, table.rows)
 
-    def at(self, inputs: Inputs) -> Matrix:
-        """Features of points that give only some inputs; the others are held at their typical values."""
-        rows = len(next(iter(inputs.values()))) if inputs else 1
-        held = {name: np.full(rows, value) for name, value in self.typical.items() if name not in inputs}
-        return self.transform({**held, **inputs}, rows)
+    def at(self, inputs: Mapping[str, Values | str]) -> Matrix:
+        """Features of points that give only some inputs, or of one sentence or one picture.
+
+        The other inputs are held at their typical values, at the mean picture, or at an empty text.
+        """
+        usual: dict[str, Values] = {name: np.array([value]) for name, value in self.typical.items()}
+        given = {name: np.array([v], dtype=object) if isinstance(v, str) else v for name, v in inputs.items()}
+        for encoder in self.encoders:
+            if isinstance(encoder, Words):
+                usual[encoder.column] = np.array([""], dtype=object)
+            elif isinstance(encoder, PictureEncoder):
+                usual[encoder.column] = stacked(encoder.mean_picture)
+                if encoder.column in given:
+                    given[encoder.column] = stacked(given[encoder.column])
+        rows = len(next(iter(given.values()))) if given else 1
+        held = {name: np.repeat(value, rows, axis=0) for name, value in usual.items() if name not in given}
+        return self.transform({**held, **given}, rows)
+
+    def blocks(self, kind: type[E]) -> list[tuple[E, slice]]:
+        """Each encoder of this kind, such as `Words`, `Pixels` or `ColorHistogram`, and where its features lie."""
+        ends = np.searchsorted(self.kept, np.cumsum([0, *(len(encoder.names) for encoder in self.encoders)]))
+        places = [slice(int(start), int(stop)) for start, stop in pairwise(ends)]
+        return [(e, place) for e, place in zip(self.encoders, places, strict=True) if isinstance(e, kind)]
 
     def position_of(self, column: str) -> int | None:
         """Which feature is this column itself, if one is."""
-        return self.space.names.index(column) if column in self.space.names else None
+        is_feature = column in self.typical and column in self.space.names  # a word may be spelled like its column
+        return self.space.names.index(column) if is_feature else None
+
+
+def _is_constant(column: Column) -> bool:
+    if column.kind == "image":
+        return not np.ptp(column.values, axis=0).any()
+    return column.distinct + (column.kind == "text" and bool(column.missing.any())) < 2
 
 
 def _typical(column: Column) -> float:
     present = column.values[~column.missing]
-    if not column.is_numeric and column.kind != "category":
-        raise InputError(f"'{column.name}' holds {column.kind}, which cannot be a feature.")
     if not len(present):
         return 0.0
     return float(present.mean() if column.is_numeric else np.bincount(present).argmax())
 
 
 def _encode(encoders: tuple[Encoder, ...], inputs: Inputs, rows: int) -> Array:
-    return np.hstack([encoder.encode(inputs) for encoder in encoders]) if encoders else np.zeros((rows, 0))
+    """A new array, which the caller may write to."""
+    blocks: list[Array] = [encoder.encode(inputs) for encoder in encoders] or [np.zeros((rows, 0))]
+    return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
 
 
 def _scaling(raw: Array, method: str) -> tuple[Array, Array]:
