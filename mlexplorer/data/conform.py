@@ -7,14 +7,17 @@ import numpy as np
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted, listed
-from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.dataset import Column, Dataset, Kind
+from mlexplorer.data.pictures import reshaped
 
 
 def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
     """The named columns of `new`, matched by name. Its notes say which values the model has never seen."""
     columns, notes = [], []
+    kinds = [trained.column(name).kind for name in names]
     for name in names:
-        like, found = trained.column(name), new.column(name)
+        like = trained.column(name)
+        found = _counterpart(new, like, kinds)
         column = replace(_like(found, like), name=like.name)
         if unseen := sorted({found.text_of(value) for value in found.values[column.missing & ~found.missing]}):
             rows = counted(int((column.missing & ~found.missing).sum()), "row")
@@ -23,6 +26,17 @@ def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
             )
         columns.append(column)
     return Dataset(new.title, tuple(columns), tuple(notes))
+
+
+def _counterpart(new: Dataset, like: Column, kinds: list[Kind]) -> Column:
+    """A folder's column is always named "image" or "text", so the only one of its kind need not match by name."""
+    alike = [column for column in new.columns if column.kind == like.kind and not column.is_identifier]
+    if like.kind == "image" and not alike:
+        raise InputError(f"The model needs pictures, and '{new.title}' holds none.")
+    named = like.name.strip().casefold() in (name.strip().casefold() for name in new.names)
+    if like.kind in ("image", "text") and not named and len(alike) == kinds.count(like.kind) == 1:
+        return alike[0]
+    return new.column(like.name)
 
 
 def _like(found: Column, like: Column) -> Column:
@@ -39,4 +53,6 @@ def _like(found: Column, like: Column) -> Column:
         return replace(like, values=np.full(len(found.values), np.nan))
     if found.kind != like.kind:
         raise InputError(f"The model needs {like.kind} values in '{like.name}', but that column holds {found.kind}.")
+    if like.kind == "image":
+        return replace(found, values=reshaped(found.values, like.values.shape[1:]))
     return found

@@ -17,7 +17,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
-from mlexplorer.data.features import FeatureChoice, Features
+from mlexplorer.data.features import FeatureChoice, Features, Words
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
@@ -138,6 +138,8 @@ class TableProblem(Problem):
             if painting:
                 return "Paint a few points to learn from."
             return f"Learning needs at least 2 training rows, and there {'is 1' if task.rows else 'are none'}."
+        if not task.width and (texts := self.features.blocks(Words)):
+            return f"There is nothing to learn from: '{texts[0][0].column}' holds no words in the training rows."
         if not task.width:
             return f"There is nothing to learn from: {listed(self.choice.inputs)} never varies in the training rows."
         if self.paradigm == "unsupervised":
