@@ -1,0 +1,150 @@
+"""Generalized linear models: choose a distribution for y, and let a weighted sum set its natural parameter.
+
+    s = x·w + b            p(y | x) = h(y, φ) exp((η y − A(η)) / φ)            μ = A′(η)
+
+With η = s, the gradient of one row's loss is (μ − y) x in every family, so linear, logistic, softmax and Poisson
+regression are one algorithm. The gamma family has s = ln μ instead, and its gradient is (1 − y/μ) x.
+The families are in `numerics/families.py`, and the steps are taken in `descent/learner.py`.
+"""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import TargetKind
+from mlexplorer.core.settings import Control
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, short
+from mlexplorer.learners.descent.glm_model import GlmClassifier, GlmModel, GlmRegressor, pearson_dispersion
+from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.linear_family import LinearFamily
+from mlexplorer.numerics.families import FAMILIES, Family
+from mlexplorer.numerics.losses import Loss
+
+GAUSSIAN, BERNOULLI, POISSON, GAMMA = (FAMILIES[name] for name in ("gaussian", "bernoulli", "poisson", "gamma"))
+_ROWS_TO_JUDGE_SPREAD = 20
+
+
+class GeneralizedLinearModel(LinearFamily):
+    name: ClassVar[str] = "glm"
+    title: ClassVar[str] = "Generalized linear model"
+    summary: ClassVar[str] = "Predicts a whole distribution, for measurements, classes, counts or amounts."
+    rank: ClassVar[int] = 25
+
+    family: Annotated[
+        Literal["gaussian", "bernoulli", "multinomial", "poisson", "gamma"] | None,
+        Control(
+            "Family",
+            "The distribution of the target: Gaussian for measurements, Bernoulli or multinomial for classes, "
+            "Poisson for counts, gamma for positive amounts.",
+            choices={name: family.title for name, family in FAMILIES.items()},
+            resets=("learning_rate",),
+        ),
+    ] = None
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        if self.family is None:
+            return "numbers", "classes"
+        return ("numbers",) if FAMILIES[self.family].scatter else ("classes",)
+
+    def family_for(self, task: Samples) -> Family:
+        if len(task.classes) == 2:
+            return BERNOULLI  # which is the multinomial with two classes
+        return FAMILIES[self.family] if self.family else task.remember("family", lambda: FAMILIES[_usual_family(task)])
+
+    def criterion(self, task: Samples) -> Loss:
+        return self.family_for(task).loss
+
+    def check(self, task: Samples) -> None:
+        self._check_target(task)
+        super().check(task)
+
+    def _check_target(self, task: Samples) -> None:
+        family = self.family_for(task)
+        if family is BERNOULLI and len(task.classes) > 2:
+            raise InputError(
+                f"The Bernoulli family takes two classes, and '{task.target}' has {len(task.classes)}: use multinomial."
+            )
+        impossible = task.y[task.y < 0 if family is POISSON else task.y <= 0]
+        if family.log_link and len(impossible):
+            rule, fault = ("counts", "negative") if family is POISSON else ("amounts above 0", "0 or less")
+            raise InputError(
+                f"The {family.title} family is for {rule}, and '{task.target}' is {fault} in "
+                f"{counted(len(impossible), 'training row')} (as low as {short(impossible.min())}): use Gaussian."
+            )
+
+    def settled(self, task: Samples) -> Self:
+        self._check_target(task)  # again, since a point may have been edited after the family was chosen
+        family = self.family_for(task)
+        learner = self.filled(family=family.title.lower())
+        # A random start is exponentiated too, and can land where the loss is far too steep for any usual rate.
+        return LinearFamily.settled(learner.filled(start_from="flat") if family.log_link else learner, task)
+
+    def flat_bias(self, task: Samples) -> Array:
+        return np.log(super().flat_bias(task)) if self.family_for(task).log_link else super().flat_bias(task)
+
+    def score_unit(self, task: Samples) -> float:
+        if not self.family_for(task).log_link:
+            return super().score_unit(task)
+        return task.remember("log unit", lambda: float(np.clip(task.y.std() / task.y.mean(), 1e-3, 0.5)))
+
+    def steepest(self, task: Samples) -> float:
+        """Poisson's curvature is μ and gamma's is y / μ. Neither has a bound, but the largest y shows its size."""
+        if self.family_for(task) is POISSON:
+            return float(task.y.max())
+        if self.family_for(task) is GAMMA:
+            return max(2.0, float(task.y.max() / task.y.mean()))
+        return super().steepest(task)
+
+    def can_run_away(self, task: Samples) -> bool:
+        return not self.penalty_of(task) and bool(
+            task.classes or (self.family_for(task) is POISSON and task.y.min() == 0)
+        )
+
+    def view(self, state: DescentState, task: Samples) -> GlmModel:
+        return (GlmClassifier if task.classes else GlmRegressor)(self, state, task, self.family_for(task))
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        notes, survey, family = list(super().notes(task)), self.survey(task), self.family_for(task)
+        if family.log_link:
+            notes.append(f"In the {family.title} family, the coefficients add up to the logarithm of the mean.")
+        if survey and survey.optimum is None:
+            rows = "separable from the other classes" if task.classes else "all zero and separable from the rest"
+            notes.append(
+                f"Some training rows are {rows}, so no optimum exists and the weights grow without end. "
+                "An L2 penalty gives the loss a lowest point."
+            )
+        if family is POISSON and (task.y % 1).any():
+            notes.append(f"Some values of {task.target} are not whole numbers, so only the mean is to be trusted.")
+        parameters = task.width + 1
+        if (
+            family is POISSON
+            and survey
+            and survey.optimum is not None
+            and task.rows > parameters + _ROWS_TO_JUDGE_SPREAD
+        ):
+            ratio = pearson_dispersion(family, self.objective(task).scores(survey.optimum), task.y, parameters)
+            if not 0.5 < ratio < 2:
+                notes.append(
+                    f"Around the best fit, {task.target} has {short(ratio, 2)} times the variance of Poisson counts, "
+                    f"so the predicted distribution is too {'narrow' if ratio > 1 else 'wide'}."
+                )
+        return tuple(notes)
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "distribution", "curves", "step" if task.width == 1 else "coefficients", "why", "confusion", "predicted"
+
+
+def _usual_family(task: Samples) -> str:
+    """Counts get Poisson, positive amounts with a long upper tail gamma, and other numbers Gaussian."""
+    if task.classes:
+        return "multinomial"
+    y = task.y
+    whole = y[(y % 1 == 0) & (np.abs(y) < 1e15)].astype(np.int64)
+    # A few dragged points leave counts as counts. Whole numbers that are all multiples of 25, say, were rounded.
+    if y.min() >= 0 and len(whole) >= 0.9 * len(y) and np.gcd.reduce(whole) == 1:
+        return "poisson"
+    skew = np.mean(((y - y.mean()) / (y.std() or 1.0)) ** 3)
+    return "gamma" if y.min() > 0 and skew > 1 else "gaussian"
