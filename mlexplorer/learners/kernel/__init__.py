@@ -1,0 +1,1 @@
+"""What the learners that use a kernel have in common."""

@@ -1,0 +1,210 @@
+"""Least mean squares with a feature map, and the same thing with a kernel. With errors eᵢ = yᵢ − ŷᵢ:
+
+    ŷ = ȳ + θ·φ(x)                 θ  ← θ  + (α/N) Σ eᵢ φ(xᵢ)
+    ŷ = ȳ + Σ βᵢ K(xᵢ, x)          βᵢ ← βᵢ + (α/N) eᵢ
+
+Both start at zero, so θ = Σ βᵢ φ(xᵢ) at every step and they predict alike. Each is trained on its own errors, so
+that this can be seen rather than assumed. Only the second still works when φ is too long to write out.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix, thinned
+from mlexplorer.core.curve import is_curve
+from mlexplorer.core.exhibits import Levels, Overlay
+from mlexplorer.core.learner import Outcome, Remedy, TargetKind
+from mlexplorer.core.lift import FeatureMap, Form, HasTwoForms
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.scores import MSE, R2, Measure, Scores, number_scores
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import number, short
+from mlexplorer.core.worksheet import Formula, Table, Worksheet
+from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
+from mlexplorer.learners.kernel.model import MOST_TERMS, KernelRegressor, explicit_map, size_of_map
+
+MOST_ROWS = 3_000
+TOLERANCE = 1e-6
+_POWER_ITERATIONS = 20
+
+
+@dataclass(frozen=True)
+class BothForms:
+    theta: Array
+    """Empty where φ cannot be written out."""
+    beta: Array
+    errors: Array
+    """Of the kernel form."""
+
+
+class KernelLms(KernelLearner[BothForms]):
+    name: ClassVar[str] = "kernel-lms"
+    title: ClassVar[str] = "Kernel LMS"
+    summary: ClassVar[str] = "Fits a curve by gradient descent twice over: with a feature map, and with its kernel."
+    rank: ClassVar[int] = 70
+
+    kernel: KernelChoice = "poly"
+    learning_rate: Annotated[
+        float | None,
+        Control(
+            "Learning rate",
+            "The size α of each step, in both forms: too small crawls, too large overshoots.",
+            low=1e-300,
+            high=1e100,
+            span=(1e-5, 10),
+            log=True,
+            section="training",
+            live=True,
+        ),
+    ] = None
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ("numbers",)
+
+    def check(self, task: Samples) -> None:
+        self.refuse_above(task, MOST_ROWS)
+        super().check(task)
+
+    def settled(self, task: Samples) -> Self:
+        return super().settled(task).edit(learning_rate=self.learning_rate or self._usual_rate(task))
+
+    def phi(self, task: Samples) -> FeatureMap | None:
+        return None if self.kernel == "rbf" else explicit_map(self.kernel_for(task), task)
+
+    def start(self, task: Samples, seed: int) -> BothForms:
+        return BothForms(np.zeros(self.lifted(task).shape[1]), np.zeros(task.rows), task.y - task.y.mean())
+
+    def advance(self, state: BothForms, task: Samples, steps: int) -> BothForms:
+        theta, beta, errors = state.theta, state.beta, state.errors
+        lifted, matrix, centered = self.lifted(task), self._matrix(task), task.y - task.y.mean()
+        rate = given(self.learning_rate) / task.rows
+        for _ in range(steps):
+            theta = theta + rate * ((centered - lifted @ theta) @ lifted)
+            beta = beta + rate * errors
+            errors = centered - matrix @ beta
+        return BothForms(theta, beta, errors)
+
+    def view(self, state: BothForms, task: Samples) -> "LmsFit":
+        return LmsFit(self.kernel_for(task), task, state.beta, self, state)
+
+    def outcome(self, state: BothForms, task: Samples) -> Outcome | None:
+        """The squared length of θ's gradient is eᵀK e / N², so this needs no φ either."""
+        squared_gradient = state.errors @ self._matrix(task) @ state.errors / task.rows**2
+        if squared_gradient <= TOLERANCE**2 * self._curvature(task) * task.y.var():
+            return Outcome("converged", "The gradient has all but vanished.")
+        return None
+
+    def step_limit(self, task: Samples) -> int:
+        return 5_000 if task.rows <= 1_000 else 1_000
+
+    def at_limit(self, state: BothForms, task: Samples) -> tuple[str, Remedy | None]:
+        return "LMS learns the broad shape first and finer detail ever more slowly; kernel ridge solves at once.", None
+
+    def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
+        lower = min(given(self.learning_rate) / 2, self._usual_rate(task))
+        return "the learning rate is too high", Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
+
+    def curve_stride(self, task: Samples) -> int:
+        return 1 if task.rows**2 * task.width < 200_000 else 25
+
+    def pace(self, task: Samples) -> float:
+        return 60.0
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "step", "curves", "lift", "why", "predicted"
+
+    def lifted(self, task: Samples) -> Array:
+        """φ of each training row."""
+        phi = self.phi(task)
+        if phi is None:
+            return np.zeros((task.rows, 0))
+        return newest(task, "lifted", self.kernel_for(task), lambda: phi.function(task.x))
+
+    def _matrix(self, task: Samples) -> Array:
+        kernel = self.kernel_for(task)
+        return newest(task, "kernel matrix", kernel, lambda: kernel.matrix(task.x))
+
+    def _curvature(self, task: Samples) -> float:
+        """The largest eigenvalue of K / N. Rates above 2 over it diverge."""
+
+        def measure() -> float:
+            direction, size = generator(0, "power").normal(size=task.rows), 1.0
+            for _ in range(_POWER_ITERATIONS):
+                direction = self._matrix(task) @ direction / size
+                size = float(np.linalg.norm(direction)) or 1.0
+            return size / task.rows
+
+        return task.remember(("curvature", self.kernel_for(task)), measure)
+
+    def _usual_rate(self, task: Samples) -> float:
+        # A linear kernel's bowl can be round, and the full rate would arrive in one step with nothing to watch.
+        return float(f"{(0.2 if self.kernel == 'linear' else 1.0) / self._curvature(task):.2g}")
+
+
+@dataclass(frozen=True, eq=False)
+class LmsFit(KernelRegressor, HasTwoForms):
+    learner: KernelLms
+    state: BothForms
+
+    def measures(self) -> tuple[Measure, ...]:
+        return Measure("loss", "Loss", MSE.label), R2
+
+    def scores(self, samples: Samples) -> Scores:
+        predicted = self.task.y - self.state.errors if samples.x is self.task.x else self.predict(samples.x)
+        scores = number_scores(predicted, samples.y)
+        return {"loss": scores[MSE.key]} | scores
+
+    def predict_with_map(self, x: Matrix) -> Array:
+        phi = given(self.learner.phi(self.task))
+        parts = [phi.function(x[start : start + 2_048]) @ self.state.theta for start in range(0, x.shape[0], 2_048)]
+        return self.mean + np.concatenate(parts)
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        both = len(self.state.theta) > 0 and is_curve(self.task.space)
+        return *super().overlays(query), *[Levels("feature-map form", self.predict_with_map, (0.0,))] * both
+
+    def disagreement(self) -> float | None:
+        if not len(self.state.theta):
+            return None
+        by_map = self.mean + self.learner.lifted(self.task) @ self.state.theta
+        return float(np.abs(by_map - (self.task.y - self.state.errors)).max())
+
+    def forms(self) -> tuple[Form, Form]:
+        now, after, phi = self.state, self.learner.advance(self.state, self.task, 1), self.learner.phi(self.task)
+        size = size_of_map(self.kernel, self.task.width)
+        by_map: Worksheet = (
+            Formula(r"\hat{y} = \bar{y} + \theta \cdot \phi(x)"),
+            Formula(r"\theta \leftarrow \theta + \frac{\alpha}{N} \sum_i (y_i - \hat{y}_i)\, \phi(x_i)"),
+        )
+        if phi:
+            lines = tuple(
+                (phi.names[k], float(now.theta[k]), float(after.theta[k] - now.theta[k]), float(after.theta[k]))
+                for k in thinned(len(now.theta), MOST_TERMS)
+            )
+            by_map += Table(("φ", "θ", "update", "next"), lines, bold=3), f"θ has a weight for each of φ's {size}."
+        else:
+            by_map += (f"φ has {size}, too many to write out, so only the kernel form can be run.",)
+        rows = tuple(
+            (self.row_name(i), float(now.errors[i]), float(now.beta[i]), float(after.beta[i])) for i in self.sample
+        )
+        by_kernel = (
+            self.formula,
+            Formula(r"\beta_i \leftarrow \beta_i + \frac{\alpha}{N} (y_i - \hat{y}_i)"),
+            Formula(self.kernel.latex),
+            Table(("xᵢ", "yᵢ − ŷᵢ", "βᵢ", "next"), rows, bold=3),
+            f"β has a weight for each of the {self.task.rows:,} training rows.",
+        )
+        return (
+            Form("With the feature map", by_map, now.theta, self.predict_with_map if phi else None),
+            Form("With the kernel", by_kernel, now.beta, self.predict),
+        )
+
+    def this_step(self) -> Worksheet:
+        (by_map, by_kernel), gap = self.forms(), self.disagreement()
+        agreement = [] if gap is None else [f"The two forms' predictions differ by at most {number(gap, 2)}."]
+        rate = short(given(self.learner.learning_rate))
+        constants = self.constants(f"N = {self.task.rows:,}", f"α = {rate}", f"ȳ = {short(self.mean)}")
+        return *by_map.sheet, *by_kernel.sheet, *agreement, constants
