@@ -1,0 +1,56 @@
+"""A tree drawn over the data: its cuts, and the leaf that holds the query."""
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix, is_sparse
+from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay
+from mlexplorer.core.task import Samples
+from mlexplorer.core.trees import Tree
+
+_MOST_CUTS = 100
+_MARGIN = 0.1
+
+
+def tree_overlays(tree: Tree, task: Samples, query: Matrix | None) -> tuple[Overlay, ...]:
+    overlays: list[Overlay] = []
+    is_flat = not is_sparse(task.x) and (task.width == 2 or (task.width == 1 and not task.classes))
+    if is_flat and tree.splits:
+        *earlier, newest = map(int, tree.split_order)
+        if earlier:
+            cuts = np.array([_cut(tree, task, node) for node in earlier[:_MOST_CUTS]])
+            overlays.append(Lines("splits", cuts, style="faint"))
+        overlays.append(Lines("newest split", _cut(tree, task, newest)[None], style="dashed"))
+    if query is None or not tree.splits:
+        return tuple(overlays)
+
+    leaf = int(tree.leaves_of(query)[0])
+    overlays.append(Highlight("rows in the query's leaf", np.flatnonzero(tree.reaches(leaf, task.x))))
+    if is_flat:
+        (left, bottom), (right, top) = _box(tree, task, leaf)
+        outline = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+        overlays.append(Lines("the query's leaf", np.array([outline])))
+    elif task.classes and not is_sparse(task.x):
+        overlays.append(
+            Levels("the query's leaf", lambda x: tree.reaches(leaf, x).astype(float), (0.5,), style="solid")
+        )
+    return tuple(overlays)
+
+
+def _box(tree: Tree, task: Samples, node: int) -> Array:
+    """Its lowest and highest corner, a little past the data where it is open. Over a curve, the target is second."""
+
+    def extent() -> Array:
+        points = task.x if task.width == 2 else np.column_stack([task.x, task.y])
+        margin = _MARGIN * np.ptp(points, axis=0)
+        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+
+    box = task.remember("extent of a tree", extent).copy()
+    for feature, (low, high) in tree.bounds(node).items():
+        box[:, feature] = max(low, box[0, feature]), min(high, box[1, feature])
+    return box
+
+
+def _cut(tree: Tree, task: Samples, node: int) -> Array:
+    ends = _box(tree, task, node)
+    ends[:, tree.feature[node]] = tree.threshold[node]
+    return ends

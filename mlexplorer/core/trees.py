@@ -1,0 +1,126 @@
+"""A tree of yes-or-no questions, as plain data."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, dense, is_sparse
+from mlexplorer.core.model import Model
+from mlexplorer.core.task import FeatureSpace
+from mlexplorer.core.wording import short
+
+NO_NODE = -1
+_MOST_DIGITS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Arrays by node. The root is 0 and split s makes nodes 2s − 1 and 2s, so a node keeps its number as it grows."""
+
+    parent: Indices
+    yes: Indices
+    """The child for feature ≤ threshold; the other is the next node. NO_NODE at a leaf."""
+    depth: Indices
+    rows: Indices
+    """How many training rows reach it."""
+    values: Array
+    """(nodes, classes): each class's share of those rows. For numbers, one column with their mean."""
+    impurity: Array
+    feature: Indices
+    threshold: Array
+    """In feature space. It and `feature` mean nothing at a leaf."""
+    gap: Array
+    """Between the nearest training values on the two sides of the threshold."""
+
+    @property
+    def size(self) -> int:
+        return len(self.parent)
+
+    @property
+    def splits(self) -> int:
+        return self.size // 2
+
+    @property
+    def is_leaf(self) -> Mask:
+        return np.asarray(self.yes == NO_NODE)
+
+    @property
+    def split_order(self) -> Indices:
+        """The nodes that have been split, the newest last."""
+        return self.parent[1::2]
+
+    def after(self, splits: int) -> Self:
+        """As it was when it had only so many splits."""
+        size = 2 * splits + 1
+        early = type(self)(*(values[:size] for values in vars(self).values()))
+        return replace(early, yes=np.where(early.yes < size, early.yes, NO_NODE))
+
+    def leaves_of(self, x: Matrix) -> Indices:
+        """The leaf that each row ends in."""
+        nodes = np.zeros(x.shape[0], np.intp)
+        going = np.arange(len(nodes) if self.splits else 0)
+        while len(going):
+            at = nodes[going]
+            asked = x[going, self.feature[at]]
+            at = self.yes[at] + ((dense(asked) if is_sparse(asked) else asked).ravel() > self.threshold[at])
+            nodes[going] = at
+            going = going[self.yes[at] != NO_NODE]
+        return nodes
+
+    def path_to(self, node: int) -> list[int]:
+        """From the root down to `node`."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.parent[path[-1]]))
+        return path[::-1]
+
+    def path_of(self, query: Matrix) -> list[int]:
+        return self.path_to(int(self.leaves_of(query)[0]))
+
+    def bounds(self, node: int) -> dict[int, tuple[float, float]]:
+        """The node's region: low < value ≤ high, for each feature that is asked about on the way there."""
+        bounds: dict[int, tuple[float, float]] = {}
+        for child in self.path_to(node)[1:]:
+            above = self.parent[child]
+            feature, threshold = int(self.feature[above]), float(self.threshold[above])
+            low, high = bounds.get(feature, (-np.inf, np.inf))
+            bounds[feature] = (low, threshold) if child == self.yes[above] else (threshold, high)
+        return bounds
+
+    def reaches(self, node: int, x: Matrix) -> Mask:
+        """Which rows lie in the node's region."""
+        bounds = self.bounds(node)
+        if not bounds:
+            return np.ones(x.shape[0], dtype=bool)
+        values, (low, high) = dense(x[:, list(bounds)]), np.array(list(bounds.values())).T
+        return np.asarray(((low < values) & (values <= high)).all(axis=1))
+
+    def question(self, node: int, space: FeatureSpace, beside: float | None = None) -> str:
+        """Such as "petal length ≤ 2.45", in the user's units.
+
+        It has the digits to divide the training rows rightly, and a value `beside` it in the user's units too.
+        """
+        feature = int(self.feature[node])
+        name, scale = space.names[feature], space.scale[feature]
+        threshold, gap = float(self.threshold[node] * scale + space.offset[feature]), float(self.gap[node] * scale)
+        if "=" in name and np.allclose((threshold, gap), (0.5, 1)):
+            return name.replace("=", " is not ", 1)
+        slack = gap / 20 if beside is None else min(gap / 20, max(abs(beside - threshold) / 2, gap * 1e-8))
+        if abs(threshold) <= gap * 1e-8:
+            threshold = 0.0
+        digits = (n for n in range(4, _MOST_DIGITS) if abs(float(f"{threshold:.{n}g}") - threshold) <= slack)
+        return f"{name} ≤ {short(threshold, next(digits, _MOST_DIGITS))}"
+
+
+class Branching(Model, ABC):
+    @property
+    @abstractmethod
+    def tree(self) -> Tree:
+        """As far as it has grown."""
+
+    @property
+    @abstractmethod
+    def impurity_name(self) -> str:
+        """What `Tree.impurity` measures: "Gini", "entropy" or "variance"."""
