@@ -1,0 +1,1 @@
+"""What the generative classifiers share: Bayes' rule written out, and classes that are Gaussians."""

@@ -1,0 +1,73 @@
+"""Bayes' rule, and a learner that fits p(y) and p(x|y) in one go."""
+
+from typing import ClassVar, Generic
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.generative import ClassConditional
+from mlexplorer.core.learner import Learner, Outcome, StateT, TargetKind
+from mlexplorer.core.model import Weights
+from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import class_standings
+from mlexplorer.core.wording import listed
+from mlexplorer.core.worksheet import Cell, Formula, Worksheet
+
+PRIOR = Formula(r"p(y) = n_y / N")
+BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")
+_LARGEST_EXPONENT = 50
+
+
+def class_sizes(task: Samples) -> Indices:
+    return np.bincount(task.y, minlength=len(task.classes))
+
+
+def contenders(model: ClassConditional, query: Matrix) -> tuple[int, int]:
+    """The two likeliest classes, told apart even where their probabilities round to 0."""
+    with np.errstate(divide="ignore"):
+        first, second = np.argsort(-model.log_likelihoods(query)[0] - np.log(model.priors), kind="stable")[:2]
+    return int(first), int(second)
+
+
+def score_weights(matrix: Array, bias: Array, priors: Array, classes: tuple[str, ...]) -> Weights:
+    """From a ln p(x|y) that is linear in x, to scores laid out as logistic regression's are."""
+    bias = bias + np.log(np.maximum(priors, np.finfo(float).tiny))
+    if len(classes) == 2:
+        return Weights(np.diff(matrix, axis=1), np.diff(bias), classes[1:])
+    seen = priors > 0
+    return Weights(matrix - matrix[:, seen].mean(axis=1, keepdims=True), bias - bias[seen].mean(), classes)
+
+
+def bayes_sheet(model: ClassConditional, task: Samples, query: Matrix, truth: float | None) -> Worksheet:
+    """In logarithms where the numbers themselves would be too small or too large to read."""
+    logs, priors, seen = model.log_likelihoods(query)[0], model.priors, model.priors > 0
+
+    def cells(values: Array) -> list[Cell]:
+        return [float(value) if known else "" for value, known in zip(values, seen, strict=True)]
+
+    logs = np.where(seen, logs, 0)
+    if abs(logs[seen].max()) < _LARGEST_EXPONENT:
+        working = {"p(y)": priors.tolist(), "p(x|y)": cells(np.exp(logs)), "product": cells(priors * np.exp(logs))}
+    else:
+        log_priors = np.log(np.where(seen, priors, 1))
+        working = {"ln p(y)": cells(log_priors), "ln p(x|y)": cells(logs), "sum": cells(log_priors + logs)}
+    return BAYES, *class_standings(task, working, "p(y|x)", model.probabilities(query)[0], truth)
+
+
+class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
+    refits: ClassVar[bool] = True
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ("classes",)
+
+    def outcome(self, state: StateT, task: Samples) -> Outcome:
+        return Outcome("converged", "Counts and averages give this fit at once, so there are no steps to take.")
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        unseen = [name for name, size in zip(task.classes, class_sizes(task), strict=True) if not size]
+        return (f"With no training row, {listed(unseen)} will never be predicted.",) * bool(unseen)
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        if task.space.image_shape:
+            return "samples", "confusion", "why", "step"
+        return "why", "samples", "step", "confusion"

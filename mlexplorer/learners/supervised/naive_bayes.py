@@ -1,0 +1,286 @@
+"""Naive Bayes: within a class the features are taken to be independent, so p(x|y) is a product of simple factors.
+
+    Gaussian        p(x|y) = Π N(xⱼ; μ_yj, σ²_yj)
+    multinomial     p(x|y) = Π θ_yj ^ xⱼ            θ_yj = (n_yj + α) / (Σ n_yj + α V)
+
+n_yj counts word j in the texts of class y, and V is the size of the vocabulary. α keeps one unseen word from ruling a
+class out. The multinomial p(x|y) is that of the words in the order written, given how many there are.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.generative import WordClasses
+from mlexplorer.core.model import Explains, Linear, ShowsStep, Weights
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, listed, short
+from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.learners.bayes import gaussian_classes
+from mlexplorer.learners.bayes.gaussian_classes import GaussianClassifier, GaussianFit, moments_of
+from mlexplorer.learners.bayes.rule import (
+    BAYES,
+    PRIOR,
+    BayesLearner,
+    bayes_sheet,
+    class_sizes,
+    contenders,
+    score_weights,
+)
+from mlexplorer.numerics.gaussians import Covariance
+
+_MOST_LISTED = 8
+_NO_VARIANCE = 1e-10
+_LONGEST_SAMPLE = 1e15
+
+
+def _evidence(task: Samples, pair: tuple[int, int], values: Array, factors: Array, logs: Array, symbol: str) -> Table:
+    """The features that most separate two classes. `logs` are their terms of ln p(x|y), shaped (2, features)."""
+    (first, second), lead = pair, logs[0] - logs[1]
+    order = np.argsort(-np.abs(lead), kind="stable")[: np.count_nonzero(logs.any(axis=0))]
+    shown, rest, largest = order[:_MOST_LISTED], order[_MOST_LISTED:], float(np.abs(lead).max()) or 1.0
+    rows: list[tuple[Cell, ...]] = [
+        (
+            task.space.names[j],
+            short(values[j], 6),
+            *factors[:, j].tolist(),
+            float(lead[j]),
+            Bar(abs(float(lead[j])) / largest, first if lead[j] >= 0 else second),
+        )
+        for j in shown
+    ]
+    rows += [(f"{len(rest):,} others", "", "", "", float(lead[rest].sum()), "")] * bool(len(rest))
+    rows.append(("all", "", "", "", float(lead.sum()), ""))
+    headers = f"{symbol} {task.classes[first]}", f"{symbol} {task.classes[second]}", f"ln lead of {task.classes[first]}"
+    return Table(("", "x", *headers, " "), tuple(rows), bold=4)
+
+
+class GaussianBayes(GaussianClassifier):
+    def formulas(self) -> tuple[Formula, ...]:
+        return (
+            Formula(r"p(x|y) = \prod_j \frac{e^{-(x_j - \mu_{yj})^2 / 2\sigma_{yj}^2}}{\sqrt{2\pi} \, \sigma_{yj}}"),
+            Formula(r"\mu_{yj} = \frac{1}{n_y} \sum x_j"),
+            Formula(r"\sigma_{yj}^2 = \frac{1}{n_y} \sum (x_j - \mu_{yj})^2"),
+        )
+
+    def unridged(self, k: int) -> Covariance:
+        return Covariance.diagonal(moments_of(self.task).variances[k])
+
+    def _sigma(self, k: int) -> Array:
+        return self.fit.covariances[k].units * self.task.space.scale
+
+    def spread_table(self, features: Indices, classes: list[int]) -> Table:
+        rows = tuple((self.class_name(k), *self._sigma(k)[features].tolist()) for k in classes)
+        return Table(("", *(f"σ {self.task.space.names[j]}" for j in features)), rows)
+
+    def evidence(self, point: Array) -> Worksheet:
+        space, pair = self.task.space, contenders(self, point[None])
+        sigma = np.array([self._sigma(k) for k in pair])
+        logs = -np.square((point - self.fit.means[list(pair)]) * space.scale / sigma) / 2
+        logs -= np.log(np.sqrt(2 * np.pi) * sigma)
+        return (_evidence(self.task, pair, _as_typed(point, self.task), np.exp(logs), logs, "density in"),)
+
+
+@dataclass(frozen=True, eq=False)
+class WordFit:
+    priors: Array
+    counts: Array
+    """n, shaped (classes, words)."""
+    theta: Array
+
+
+@dataclass(frozen=True, eq=False)
+class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
+    fit: WordFit
+    task: Samples
+    alpha: float
+
+    LIKELIHOOD: ClassVar[Formula] = Formula(r"p(x|y) = \prod_j \theta_{yj}^{x_j}")
+
+    @property
+    def priors(self) -> Array:
+        return self.fit.priors
+
+    def word_probabilities(self) -> Array:
+        return self.fit.theta
+
+    def _linear(self) -> tuple[Array, Array]:
+        """Σ xⱼ ln θⱼ over the counts, as weights and a bias over the features, which may have been scaled."""
+        space, logs = self.task.space, np.log(self.fit.theta).T
+        return logs * space.scale[:, None], space.offset @ logs
+
+    def log_likelihoods(self, x: Matrix) -> Array:
+        matrix, bias = self._linear()
+        return np.asarray(x @ matrix + bias)
+
+    def weights(self) -> Weights:
+        return score_weights(*self._linear(), self.priors, self.task.classes)
+
+    def _lengths(self) -> Array:
+        """The mean number of words in a text of each class."""
+        return np.asarray(self.fit.counts.sum(axis=1) / np.maximum(class_sizes(self.task), 1))
+
+    def _as_features(self, counts: Array) -> Array:
+        return (counts - self.task.space.offset) / self.task.space.scale
+
+    def class_means(self) -> Array:
+        return self._as_features(self.fit.theta * self._lengths()[:, None])
+
+    def sample_of(self, classes: Indices, seed: int) -> Matrix:
+        from scipy.sparse import csr_array
+
+        lengths = np.clip(self._lengths(), 1, _LONGEST_SAMPLE).round().astype(np.int64)
+        counts = generator(seed, "sample/rows").multinomial(lengths[classes], self.fit.theta[classes])
+        rows = self._as_features(counts.astype(float))
+        return csr_array(rows) if is_sparse(self.task.x) else rows
+
+    def this_step(self) -> Worksheet:
+        fit, task, sizes = self.fit, self.task, class_sizes(self.task)
+        seen = np.flatnonzero(sizes)
+        # A word marks a class if it is both common there and rarer elsewhere.
+        telling = (fit.theta * (np.log(fit.theta) - np.log(fit.theta[seen].mean(axis=0)))).argmax(axis=1)
+        rows = tuple(
+            (
+                *(
+                    ClassName(task.classes[k], int(k)),
+                    int(sizes[k]),
+                    float(fit.priors[k]),
+                    short(fit.counts[k].sum(), 7),
+                ),
+                *(task.space.names[telling[k]], short(fit.counts[k, telling[k]], 7), float(fit.theta[k, telling[k]])),
+            )
+            for k in seen
+        )
+        return (
+            self.LIKELIHOOD,
+            Formula(r"\theta_{yj} = \frac{n_{yj} + \alpha}{\sum_i n_{yi} + \alpha V}"),
+            PRIOR,
+            BAYES,
+            Table(("", "rows", "p(y)", "Σ n", "most telling", "n", "θ"), rows, bold=6),
+            f"N = {task.rows:,}, V = {task.width:,}, α = {short(self.alpha)}.",
+        )
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        counts, pair = _as_typed(dense(query)[0], self.task), contenders(self, query)
+        theta = self.fit.theta[list(pair)]
+        table = _evidence(self.task, pair, counts, theta, counts * np.log(theta), "θ in")
+        evidence = table if counts.any() else "Every count is 0, so the priors alone decide."
+        return self.LIKELIHOOD, evidence, *bayes_sheet(self, self.task, query, truth)
+
+    def report(self) -> dict[str, object]:
+        return {"priors": dict(zip(self.task.classes, self.priors.tolist(), strict=True))}
+
+
+def _as_typed(point: Array, task: Samples) -> Array:
+    """In the user's units, with a 0 that has been scaled and unscaled exactly 0 again."""
+    values = task.space.to_original(point)
+    return np.where(np.abs(values) > 1e-12 * np.abs(task.space.offset), values, 0)
+
+
+def _negative_features(task: Samples) -> list[str]:
+    return [task.space.names[j] for j in np.flatnonzero(_as_typed(dense(task.x.min(axis=0)).ravel(), task) < 0)]
+
+
+class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
+    name: ClassVar[str] = "naive-bayes"
+    title: ClassVar[str] = "Naive Bayes"
+    summary: ClassVar[str] = "Treats each feature or word as separate evidence, and multiplies it all together."
+    rank: ClassVar[int] = 85
+
+    distribution: Annotated[
+        Literal["gaussian", "multinomial"] | None,
+        Control(
+            "Features are",
+            "Measurements, each with a bell curve in each class, or counts of words drawn from the class's bag.",
+            choices={"gaussian": "Gaussian", "multinomial": "Counts (multinomial)"},
+        ),
+    ] = None
+    alpha: Annotated[
+        float,
+        Control(
+            "Smoothing α",
+            "Added to every count, so that one word unseen in a class cannot rule that class out.",
+            low=1e-10,
+            high=1e6,
+            span=(0.001, 100),
+            log=True,
+            when=lambda bayes: bayes.distribution == "multinomial",
+        ),
+    ] = 1.0
+    ridge: Annotated[
+        float | None,
+        Control(
+            "Added variance",
+            "A share of the data's variance, added to each class's. Automatic is 0 unless one of those is 0.",
+            low=0,
+            high=100,
+            span=(0, 1),
+            rare=True,
+            when=lambda bayes: bayes.distribution != "multinomial",
+        ),
+    ] = None
+
+    def counts_words(self, task: Samples) -> bool:
+        if self.distribution is None:
+            return is_sparse(task.x) and not _negative_features(task)
+        return self.distribution == "multinomial"
+
+    def check(self, task: Samples) -> None:
+        if not self.counts_words(task):
+            gaussian_classes.refuse_too_many_cells(task)
+        elif negative := _negative_features(task):
+            raise InputError(
+                f"Counts cannot be negative, and {listed(negative, most=3)} can. Choose Gaussian features."
+            )
+
+    def constant(self, task: Samples) -> Indices:
+        """The features that do not vary within some class."""
+        moments = moments_of(task)
+        return np.flatnonzero((moments.variances <= _NO_VARIANCE * moments.units**2).any(axis=0))
+
+    def settled(self, task: Samples) -> Self:
+        if self.counts_words(task):
+            return self.edit(distribution="multinomial")
+        usual = gaussian_classes.usual_ridge(task) if len(self.constant(task)) else 0.0
+        return self.edit(distribution="gaussian", ridge=usual if self.ridge is None else self.ridge)
+
+    def ridge_used(self, task: Samples) -> float:
+        return max(given(self.ridge), gaussian_classes.LEAST_RIDGE if len(self.constant(task)) else 0.0)
+
+    def start(self, task: Samples, seed: int) -> GaussianFit | WordFit:
+        sizes = class_sizes(task)
+        if self.distribution == "gaussian":
+            moments = moments_of(task)
+            variances = moments.variances + self.ridge_used(task) * moments.units**2
+            return GaussianFit(sizes / task.rows, moments.means, tuple(map(Covariance.diagonal, variances)))
+        sums = np.array([task.x[task.y == k].sum(axis=0) for k in range(len(sizes))])
+        counts = sizes[:, None] * _as_typed(sums / np.maximum(sizes, 1)[:, None], task)
+        theta = (counts + self.alpha) / (counts.sum(axis=1, keepdims=True) + self.alpha * task.width)
+        return WordFit(sizes / task.rows, counts, theta)
+
+    def view(self, state: GaussianFit | WordFit, task: Samples) -> GaussianBayes | MultinomialBayes:
+        if isinstance(state, WordFit):
+            return MultinomialBayes(state, task, self.alpha)
+        return GaussianBayes(state, task, self.ridge_used(task))
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        notes = super().notes(task)
+        if self.distribution == "multinomial":
+            mixed = is_sparse(task.x) and task.space.is_scaled
+            return notes + ("The other columns are read as counts too, as if they were words.",) * mixed
+        if not len(constant := self.constant(task)):
+            return notes
+        names = [task.space.names[j] for j in constant]
+        which = listed(names) if len(names) <= 4 else counted(len(names), "feature")
+        remedy = gaussian_classes.ridge_sentence(self.ridge_used(task), task)
+        return *notes, f"Within some class there is no variance in {which}, and a bell curve needs some. {remedy}"
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        if self.distribution == "multinomial" and is_sparse(task.x):
+            return "words", "why", "samples", "confusion", "step"
+        return super().companions(task)
