@@ -35,15 +35,23 @@ class Inspect(Command):
 
 def _describe(column: Column) -> dict[str, Any]:
     described: dict[str, Any] = {"name": column.name, "kind": column.kind, "missing": int(column.missing.sum())}
+    described |= {"identifier": column.is_identifier, "unit": column.unit}
     if column.kind == "number":
         present = column.values[~column.missing]
         described["mean"] = float(np.sum(present / len(present))) if len(present) else None
     elif column.kind == "category":
         described["levels"] = list(column.levels)
+    elif column.kind == "date" and not column.missing.all():
+        days = column.values[~column.missing]
+        described |= {"first": column.text_of(days.min()), "last": column.text_of(days.max())}
     return described
 
 
 def _summary(column: dict[str, Any]) -> str:
-    return (
-        listed(column.get("levels", []), most=5) if column.get("mean") is None else f"mean {number(column['mean'], 6)}"
-    )
+    if column["identifier"]:
+        return "identifier"
+    if "first" in column:
+        return f"{column['first']} to {column['last']}"
+    if column.get("mean") is not None:
+        return f"mean {number(column['mean'], 6)} {column['unit']}"
+    return listed(column.get("levels", []), most=5)

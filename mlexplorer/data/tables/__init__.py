@@ -1,5 +1,17 @@
-"""Tables from files and DataFrames."""
+"""Tables from files, pasted cells and DataFrames. docs/tables.md gives the rules."""
 
-from mlexplorer.data.tables.reader import ReadOptions, from_frame, read_table
+from mlexplorer.data.tables.frames import from_frame
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.preview import Preview, preview_pasted, preview_table
+from mlexplorer.data.tables.reader import SUFFIXES, read_pasted, read_table
 
-__all__ = ["ReadOptions", "from_frame", "read_table"]
+__all__ = [
+    "SUFFIXES",
+    "Preview",
+    "ReadOptions",
+    "from_frame",
+    "preview_pasted",
+    "preview_table",
+    "read_pasted",
+    "read_table",
+]

@@ -1,39 +1,113 @@
-"""Reads a comma-separated file, or takes a DataFrame."""
+"""Opens a table by what the file holds, whatever its ending, and reads it."""
 
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
-from mlexplorer.core.settings import Settings
-from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.tables import decoding, limits
+from mlexplorer.data.tables.arff import ArffGrid, is_arff
+from mlexplorer.data.tables.assembly import assemble
+from mlexplorer.data.tables.cells import Tick
+from mlexplorer.data.tables.delimited import DelimitedGrid
+from mlexplorer.data.tables.grid import Body, Grid, Layout
+from mlexplorer.data.tables.layout import find_layout
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.orange import orange_layout
+from mlexplorer.data.tables.records import Lines
+from mlexplorer.data.tables.spreadsheets import SIGNATURES, SheetGrid, Workbook
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab")
+"""For a file dialog's filter."""
+PASTED = "Pasted cells"
+AUTOMATIC = ReadOptions()
+_GATHERING = 0.85  # of the progress bar
+_OTHER_FORMATS = {
+    "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE),
+    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:'),
+    "a PDF document": re.compile(r"%PDF-"),
+}
 
 
-class ReadOptions(Settings):
-    """Overrides for what the reader would decide by itself."""
+def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Dataset:
+    with open_file(path, options, lambda: progress(0)) as grid:
+        return _read(path.name, grid, progress)
 
 
-def from_frame(frame: Any, title: str) -> Dataset:
-    columns = []
-    for name, series in frame.items():
-        if series.dtype.kind in "iuf":
-            column = Column.of_numbers(str(name), series.to_numpy(float, na_value=np.nan))
-            counts_rows = np.array_equal(np.diff(column.values), np.ones(len(series) - 1))
-            if not (counts_rows and str(name).startswith("Unnamed")):
-                columns.append(column)
-        else:
-            column = Column.of_labels(str(name), series.astype("string").fillna("").str.strip().tolist())
-            columns.append(replace(column, is_identifier=len(column.levels) == len(series)))
-    return Dataset(title, tuple(columns))
+def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Dataset:
+    return _read(PASTED, open_pasted(text, options), progress)
 
 
-def read_table(path: Path, options: ReadOptions, progress: Progress = unwatched) -> Dataset:
-    import pandas as pd
-
+@contextmanager
+def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
     try:
-        return from_frame(pd.read_csv(path), path.name)
-    except (OSError, ValueError) as error:
-        raise InputError(f"'{path.name}' cannot be read: {error}") from None
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError(f"'{path.name}' is not an ordinary file.")
+        if not size:
+            raise InputError(f"'{path.name}' is empty.")
+        limits.check_bytes(size, limits.FILE_BYTES, f"'{path.name}'")
+        with path.open("rb") as file:
+            is_workbook = file.read(4) in SIGNATURES
+        if is_workbook:
+            yield SheetGrid(Workbook(path, tick), options)
+            return
+        survey, notes = decoding.survey(path, tick), []
+        limits.check_shape(survey.lines, 1)
+        if options.encoding is None:
+            options = options.edit(encoding=decoding.encoding_of(survey.sample, path.name))
+            if not survey.sample.isascii() and not str(options.encoding).startswith("utf-8"):
+                notes.append(f"The text is read as {options.encoding}; if letters look wrong, choose the encoding.")
+        with path.open(encoding=options.encoding) as stream:
+            yield _text_grid(Lines(stream), size, survey.lines, options, notes)
+    except UnicodeError:
+        raise InputError(f"'{path.name}' is not {options.encoding} text throughout: choose its encoding.") from None
+    except OSError as error:
+        raise InputError(f"'{path.name}' cannot be read: {(error.strerror or str(error)).lower()}.") from None
+
+
+def open_pasted(text: str, options: ReadOptions) -> Grid:
+    limits.check_bytes(len(text), limits.FILE_BYTES, "The pasted text")
+    limits.check_shape(rows := text.count("\n"), 1)
+    return _text_grid(Lines(io.StringIO(text, newline=None)), len(text), rows, options, [])
+
+
+def layout_of(grid: Grid) -> Layout:
+    orange = orange_layout(grid.head) if grid.options.header_row in (None, 1) else None
+    return grid.declared or orange or find_layout(grid.head, grid.options)
+
+
+def head_of(grid: Grid, layout: Layout) -> Body:
+    body = Body(layout)
+    body.add_rows(grid.head[layout.skipped :])
+    return body
+
+
+def with_notes(dataset: Dataset, grid: Grid, layout: Layout) -> Dataset:
+    return replace(dataset, notes=(*grid.notes, *layout.notes, *dataset.notes))
+
+
+def _text_grid(lines: Lines, characters: int, rows: int, options: ReadOptions, notes: list[str]) -> Grid:
+    first = lines.peek(2_000)
+    if first:
+        lines.waiting[0] = first[0] = first[0].removeprefix("\ufeff") or "\n"
+    for name, pattern in _OTHER_FORMATS.items():
+        if pattern.match("".join(first[:5])):
+            raise InputError(f"This is {name}, not a table: save the data as CSV or as a workbook.")
+    grid = (ArffGrid if is_arff(first) else DelimitedGrid)(lines, characters, options, notes)
+    limits.check_shape(rows, len(grid.head[-1]) if grid.head else 0)
+    return grid
+
+
+def _read(title: str, grid: Grid, progress: Progress) -> Dataset:
+    layout = layout_of(grid)
+    body = head_of(grid, layout)
+    grid.read_rest(body, lambda share: progress(_GATHERING * share))
+    dataset, _ = assemble(title, body, grid.options, lambda share: progress(_GATHERING + (1 - _GATHERING) * share))
+    progress(1)
+    return with_notes(dataset, grid, layout)

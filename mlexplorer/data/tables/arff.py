@@ -1,0 +1,96 @@
+"""Weka's ARFF: declared attributes, then dense or sparse rows. By Weka's custom the last attribute is the target."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.tables import limits
+from mlexplorer.data.tables.cells import Row, quoted, tidy
+from mlexplorer.data.tables.grid import Body, Grid, Heading, Layout
+from mlexplorer.data.tables.options import NO_HEADER, ColumnKind, ReadOptions
+from mlexplorer.data.tables.records import Lines
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|\w+)(.*)", re.IGNORECASE)
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|[,{{}}]|[^\s,{{}}]+")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_KINDS: dict[str, ColumnKind | None] = {
+    **dict.fromkeys(("numeric", "real", "integer"), "number"),
+    "{": "category",
+    "string": "text",
+    "date": None,  # recognized like any other date, whatever pattern is declared
+}
+
+
+def is_arff(lines: list[str]) -> bool:
+    first = next((line for line in map(str.strip, lines) if line and not line.startswith("%")), "")
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+class ArffGrid(Grid):
+    def __init__(self, lines: Lines, characters: int, options: ReadOptions, notes: list[str]) -> None:
+        self._lines, self._characters = lines, characters
+        self._zeros: list[str] = []  # what a sparse row leaves unsaid
+        headings, number = [], 0
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if line.lower().startswith("@data"):
+                break
+            if line.lower().startswith("@attribute"):
+                headings.append(self._attribute(line, number))
+                limits.check_shape(0, len(headings))
+        if not headings:
+            raise InputError("The ARFF file declares no attributes.")
+        headings[-1] = replace(headings[-1], is_target=True)
+        self.declared = Layout(tuple(headings), NO_HEADER, number)
+        super().__init__(self._rows(number), options, notes)
+
+    def share_read(self, body: Body) -> float:
+        return min(self._lines.characters / max(self._characters, 1), 1)
+
+    def _attribute(self, line: str, number: int) -> Heading:
+        match = _ATTRIBUTE.match(line)
+        if not match or match[2].lower() not in _KINDS:
+            raise InputError(f"Row {number}, {quoted(line)}, declares no numeric, nominal, string or date attribute.")
+        kind = _KINDS[match[2].lower()]
+        self._zeros.append(_cells(_tokens(match[3]))[0] if kind == "category" else "0" if kind == "number" else "")
+        return Heading(tidy(_unquoted(match[1])), kind=kind)
+
+    def _rows(self, skipped: int) -> Iterator[Row]:
+        yield from [()] * skipped
+        for number, line in enumerate(self._lines, skipped + 1):
+            tokens = _tokens(line)
+            yield self._sparse(tokens[1:], number) if tokens[:1] == ["{"] else _cells(tokens)
+
+    def _sparse(self, tokens: list[str], number: int) -> Row:
+        row = self._zeros.copy()
+        words = [token for token in tokens[: tokens.index("}") if "}" in tokens else None] if token != ","]
+        for index, value in zip(words[::2], [*words[1::2], None], strict=False):
+            if value is None or not index.isdecimal() or len(index) > 9 or int(index) >= len(row):
+                raise InputError(f"In row {number}, {quoted(index)} is not an attribute's number with a value.")
+            row[int(index)] = _unquoted(value)
+        return row
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _TOKEN.findall(line) if not token.startswith("%")]
+
+
+def _cells(tokens: list[str]) -> list[str]:
+    """Up to any brace, which ends a list of levels or starts a row's weight."""
+    end = next((index for index, token in enumerate(tokens) if token in ("{", "}")), len(tokens))
+    if "," not in tokens[:end]:
+        return [_unquoted(token) for token in tokens[:end]] or [""]
+    cells = [""]
+    for token in tokens[:end]:
+        if token == ",":
+            cells.append("")
+        else:
+            cells[-1] = f"{cells[-1]} {_unquoted(token)}" if cells[-1] else _unquoted(token)
+    return cells
+
+
+def _unquoted(token: str) -> str:
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+        return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
+    return token

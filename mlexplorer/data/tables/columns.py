@@ -1,0 +1,207 @@
+"""From a column's cells to its kind and values."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Array, Indices, Mask
+from mlexplorer.core.wording import counted, listed
+from mlexplorer.data.dataset import Column
+from mlexplorer.data.tables import labels
+from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, rows_named, watched
+from mlexplorer.data.tables.dates import depends_on_order, is_date, read_date
+from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
+from mlexplorer.data.tables.numbers import Readings, is_number, read_number
+from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions
+
+_CODES_FOR_MISSING = (-99, -200, -999, -9999, -99999)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A column on its way: its cells, and what they would be as numbers."""
+
+    name: str
+    cells: Cells
+    readings: Readings
+    kind: ColumnKind | None = None
+    unit: str = ""
+    mark: Mark = "point"
+
+    @classmethod
+    def of(cls, name: str, cells: Cells, kind: ColumnKind | None, tick: Tick, unit: str = "") -> "Draft":
+        texts = cells.texts
+        sample = texts[:: len(texts) // 200 + 1]
+        is_wordy = len(cells.worded) > len(cells.codes) / 2 and len(texts) > 200 and not any(map(is_number, sample))
+        skip = kind != "number" and (is_wordy or kind is not None)
+        return cls(name, cells, Readings.of_words(len(texts)) if skip else Readings.of(texts, tick), kind, unit)
+
+    @property
+    def numbers(self) -> Array:
+        return self.cells.spread(self.readings.under(self.mark))
+
+    @property
+    def is_mostly_numbers(self) -> bool:
+        counts, unread = self.cells.counts, np.flatnonzero(~self.readings.readable)
+        gaps = [code for code in unread[:1_000].tolist() if is_gap(self.cells.texts[code])]
+        words = int(counts[unread].sum() - counts[gaps].sum())
+        return not words or words < np.count_nonzero(self.cells.filled) - counts[unread].sum()
+
+
+class Typist:
+    """Types the columns of one table, and keeps the notes."""
+
+    def __init__(self, options: ReadOptions, row_numbers: Indices, tick: Tick) -> None:
+        self._options, self._row_numbers, self._tick = options, row_numbers, tick
+        self._markers = set(options.markers)
+        self._markers_met: dict[str, None] = {}
+        self._suspects: dict[float, list[str]] = {}
+        self._notes: list[str] = []
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if self._markers_met:
+            notes.append(f"Cells with {listed(list(map(quoted, self._markers_met)), last='or')} count as missing.")
+        for code, names in self._suspects.items():
+            notes.append(
+                f"{as_text(code)} lies far below the other values of {listed(names, 4)}; if it stands for a missing "
+                "value, add it to the missing markers."
+            )
+        return notes + self._notes
+
+    def column(self, draft: Draft) -> Column:
+        draft = replace(draft, cells=self._without_markers(draft))
+        kind, column = draft.kind, None
+        if kind in (None, "number"):
+            column = self._numbers(draft)
+        if column is None and kind in (None, "date"):
+            column = self._dates(draft)
+        return column or self._words(draft)
+
+    def _without_markers(self, draft: Draft) -> Cells:
+        cells = draft.cells
+        marked = np.fromiter(map(self._markers.__contains__, cells.texts), bool, len(cells.texts))
+        point = draft.mark == "point"
+        if values := [read_number(text)[0 if point else 1] for text in self._markers if is_number(text)]:
+            marked |= np.isin(draft.readings.under(draft.mark), values)
+            cells = replace(cells, numbers=np.where(np.isin(cells.numbers, values), np.nan, cells.numbers))
+        return self._blanked(cells, marked)
+
+    def _blanked(self, cells: Cells, marked: Mask) -> Cells:
+        if not marked.any():
+            return cells
+        self._markers_met |= dict.fromkeys(cells.texts[code] for code in np.flatnonzero(marked & (cells.counts > 0)))
+        return replace(cells, codes=np.where(np.append(marked, False)[cells.codes], NO_TEXT, cells.codes))
+
+    def _unread(self, cells: Cells, per_text: Array) -> tuple[Mask, Mask]:
+        """Of the texts that have no value: those that stand for a gap, and the rest."""
+        unread = np.isnan(per_text) & (cells.counts > 0)
+        gaps = np.zeros_like(unread)
+        codes = np.flatnonzero(unread).tolist()
+        gaps[codes] = [is_gap(cells.texts[code]) for code in watched(codes, self._tick)]
+        return gaps, unread & ~gaps
+
+    def _numbers(self, draft: Draft) -> Column | None:
+        cells, per_text, values = draft.cells, draft.readings.under(draft.mark), draft.numbers
+        good = len(values) - int(np.count_nonzero(np.isnan(values)))
+        if not good and len(cells.worded) and draft.kind is None:
+            return None
+        gaps, wrong = self._unread(cells, per_text)
+        errors = [code for code in np.flatnonzero(wrong).tolist() if cells.texts[code] in SHEET_ERRORS]
+        bad = int(cells.counts[wrong].sum() - cells.counts[errors].sum())
+        if draft.kind is None and bad and not _are_slips(values, good, bad, int(wrong.sum())):
+            if good > bad:
+                example = self._example(cells, cells.rows_with(wrong))
+                self._notes.append(f"'{draft.name}' is not read as numbers, since {bad:,} cells are words: {example}.")
+            return None
+        self._blanked(cells, gaps)
+        self._report(draft, cells.rows_with(wrong), "a number")
+        infinite = np.flatnonzero(np.isinf(values))
+        self._report(draft, infinite, "a finite number")
+        values[infinite] = np.nan
+        self._suspect_code(draft.name, values)
+        symbols = draft.readings.symbols
+        if symbols:
+            self._notes.append(f"In '{draft.name}', numbers are read as written, without their {listed(symbols)} sign.")
+        return Column(draft.name, "number", values, unit=draft.unit or (symbols[0] if len(symbols) == 1 else ""))
+
+    def _suspect_code(self, name: str, values: Array) -> None:
+        lowest = np.fmin.reduce(values, initial=0)
+        if lowest in _CODES_FOR_MISSING and not ((values > lowest) & (values < lowest / 4)).any():
+            self._suspects.setdefault(float(lowest), []).append(f"'{name}'")
+
+    def _dates(self, draft: Draft) -> Column | None:
+        cells, forced = draft.cells, draft.kind == "date"
+        used = np.flatnonzero(cells.counts)
+        sample = [text for code in used[:: len(used) // 50 + 1] if not is_gap(text := cells.texts[code])]
+        if not forced and (not sample or sum(map(is_date, sample)) < len(sample) / 2):
+            return None
+        order = self._options.date_order
+        per_text = np.array([read_date(text, order or "day-first") for text in watched(cells.texts, self._tick)])
+        if order is None and any(map(depends_on_order, sample)):
+            other = np.array([read_date(text, "month-first") for text in watched(cells.texts, self._tick)])
+            only_day, only_month = (
+                (~np.isnan(one) & np.isnan(two))[used].sum() for one, two in ((per_text, other), (other, per_text))
+            )
+            differs = (np.abs(per_text - other) > 0) & (cells.counts > 0)
+            if differs.any() and max(only_day, only_month) <= 10 * min(only_day, only_month):
+                example = self._example(cells, cells.rows_with(differs))
+                self._notes.append(
+                    f"The dates in '{draft.name}' are kept as text, since {example} "
+                    "could have the day or the month first; choose the date order to use them as numbers."
+                )
+                return labels.text_column(draft.name, labels.all_as_texts(cells, self._tick))
+            per_text = other if only_month > only_day else per_text
+            self._notes.append(f"The dates in '{draft.name}' have the {'month' if per_text is other else 'day'} first.")
+        values = np.append(per_text, np.nan)[cells.codes]
+        gaps, wrong = self._unread(cells, per_text)
+        bad = np.union1d(cells.rows_with(wrong), np.flatnonzero(~np.isnan(cells.numbers)))
+        good = int(np.count_nonzero(~np.isnan(values)))
+        if not forced and len(bad) > max(good / 4, good >= 2):
+            return None
+        self._blanked(cells, gaps)
+        self._report(draft, bad, "a date")
+        self._notes.append(f"'{draft.name}' holds dates; chosen as a feature, they count days since 1970.")
+        return Column(draft.name, "date", values)
+
+    def _words(self, draft: Draft) -> Column:
+        name, cells = draft.name, labels.all_as_texts(draft.cells, self._tick)
+        errors = np.fromiter(map(SHEET_ERRORS.__contains__, cells.texts), bool, len(cells.texts))
+        cells = self._blanked(cells, errors)
+        if draft.kind == "text" or (draft.kind is None and labels.is_free_text(cells)):
+            if draft.kind is None:
+                self._notes.append(f"'{name}' holds free text, so it is not a feature unless chosen.")
+            return labels.text_column(name, cells)
+        distinct = int(np.count_nonzero(cells.counts))
+        if draft.kind == "category":
+            limits.refuse_above(distinct, 100 * limits.CATEGORY_LEVELS, f"categories of '{name}'")
+        elif distinct > limits.CATEGORY_LEVELS:
+            if draft.kind is None:
+                self._notes.append(f"'{name}' has {distinct:,} different values, too many for categories.")
+            names_rows = draft.kind == "identifier" or distinct > len(cells.worded) / 2
+            return replace(labels.text_column(name, cells), is_identifier=names_rows)
+        column, notes = labels.category_column(name, cells, self._tick)
+        self._notes += notes
+        return replace(column, is_identifier=draft.kind == "identifier")
+
+    def _example(self, cells: Cells, rows: Indices) -> str:
+        return f"{quoted(cells.text_at(rows[0]))} in row {self._row_numbers[rows[0]]}"
+
+    def _report(self, draft: Draft, rows: Indices, expected: str) -> None:
+        if len(rows):
+            note = f"In '{draft.name}', {self._example(draft.cells, rows)} is not {expected} and counts as missing"
+            if len(rows) > 1:
+                note += f", like {counted(len(rows) - 1, 'other cell')} ({rows_named(self._row_numbers[rows[1:]])})"
+            self._notes.append(f"{note}.")
+
+
+def _are_slips(values: Array, good: int, bad: int, kinds_of_bad: int) -> bool:
+    """Whether the words in a column are mistakes among numbers, rather than levels as in 1, 2, 3, more."""
+    if bad == 1:
+        return good >= 2
+    distinct = np.unique(values[np.isfinite(values)])
+    if len(distinct) <= 10 and not np.any(distinct % 1):
+        return bad <= good / 20 or (bad == kinds_of_bad and bad <= good / 4)
+    return bad <= good / 4 or (kinds_of_bad <= 3 and bad < good)

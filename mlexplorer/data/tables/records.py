@@ -1,0 +1,105 @@
+"""From lines of text to rows of cells."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import TextIO
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.tables import limits
+
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?![^ \t\n])|([^ \t\n]+)')
+
+
+class Lines:
+    """A stream's lines, which can be looked at and put back."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.waiting: deque[str] = deque()
+        self.characters = 0
+
+    def __iter__(self) -> "Lines":
+        return self
+
+    def __next__(self) -> str:
+        if line := self.waiting.popleft() if self.waiting else self._read_line():
+            return line
+        raise StopIteration
+
+    def put_back(self, lines: list[str]) -> None:
+        self.waiting.extendleft(reversed(lines))
+
+    def peek(self, most: int, characters: int = 200_000) -> list[str]:
+        lines = []
+        for line in self:
+            lines.append(line)
+            characters -= len(line)
+            if len(lines) >= most or (characters < 0 and len(lines) >= 10):
+                break
+        self.put_back(lines)
+        return lines
+
+    def block(self, characters: int) -> str:
+        """About that many characters, in whole lines."""
+        text = self._stream.read(characters)
+        self.characters += len(text)
+        text = "".join([*self.waiting, text, self._read_line()])
+        self.waiting.clear()
+        return text
+
+    def _read_line(self) -> str:
+        line = self._stream.readline(limits.LINE_CHARACTERS + 1)
+        if len(line) > limits.LINE_CHARACTERS:
+            raise InputError(f"A line is longer than the limit of {limits.LINE_CHARACTERS:,} characters.")
+        self.characters += len(line)
+        return line
+
+
+class Records:
+    """Rows of cells. A quotation mark that is never closed is an ordinary character, and swallows no rows."""
+
+    def __init__(self, lines: Lines, separator: str) -> None:
+        self._lines, self._separator = lines, separator
+        self.row = 0
+        self.unclosed: list[int] = []
+
+    def __iter__(self) -> "Records":
+        return self
+
+    def __next__(self) -> list[str]:
+        line = next(self._lines)
+        self.row += 1
+        if self._separator == " ":
+            return [word or inside.replace('""', '"') for inside, word in _WORD.findall(line)]
+        if '"' in line:
+            taken = [line]
+            if (cells := self._quoted(taken)) is not None:
+                return cells
+            self._lines.put_back(taken[1:])
+            self.unclosed.append(self.row)
+        return line.removesuffix("\n").split(self._separator)
+
+    def _quoted(self, taken: list[str]) -> list[str] | None:
+        """The row that starts with `taken`, to which its further lines are added."""
+
+        def feed() -> Iterator[str]:
+            yield taken[0]
+            for line in self._lines:
+                taken.append(line)
+                yield line
+            taken.append("")
+
+        separator = "\0" if self._separator == "\n" else self._separator
+        try:
+            cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True))
+            if len(taken) > 1:  # over several lines, only flawless quoting is believed
+                next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error:
+            if len(taken) == 1:
+                most = csv.field_size_limit()
+                raise InputError(f"A cell in row {self.row} is longer than the limit of {most:,} characters.") from None
+            taken[:] = filter(None, taken)
+            return None
+        return cells
