@@ -4,13 +4,16 @@ import dataclasses
 
 import numpy as np
 
+from mlexplorer.core.driving import Drive
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Given, source_named
 from mlexplorer.data.split import Split
+from mlexplorer.data.worlds import World, mdp_of
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_named
+from mlexplorer.numerics import bellman
 
 
 def table(**columns):
@@ -23,8 +26,8 @@ def table(**columns):
 
 
 def run_of(data, model, *, split="60/20/20", seed=0, features=None, stop=None, **settings):
-    """A run at step 0, on a dataset or the name of a built-in one."""
-    source = Given() if isinstance(data, Dataset) else source_named(data)
+    """A run at step 0, on a dataset, a world, or the name of a built-in one."""
+    source = Given() if isinstance(data, Dataset) else data if isinstance(data, World) else source_named(data)
     experiment = Experiment(
         data=source,
         learner=learner_named(model).create(**settings),
@@ -41,6 +44,18 @@ def finished(data, model, **options):
     run = run_of(data, model, **options)
     run.finish()
     return run.snapshot()
+
+
+def demonstrated(name, times=3, mistakes=0.1):
+    """A built-in world with simulated drives to its end, in which a share of the keys are pressed at random."""
+    world, rng = source_named(name), np.random.default_rng(0)
+    drive = Drive(mdp_of(world), world.discount)
+    best = bellman.solution(drive.mdp, world.discount).policy.argmax(axis=1)
+    for _ in range(times):
+        while not drive.is_over:
+            drive = drive.moved(int(rng.integers(4) if rng.random() < mistakes else best[drive.position]))
+        world, drive = world.with_demonstration(drive.choices), drive.restarted()
+    return world
 
 
 def same_state(first, second):

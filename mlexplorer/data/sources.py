@@ -14,6 +14,7 @@ from mlexplorer.data.builtin import Recipe, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.files import read_path
 from mlexplorer.data.tables import ReadOptions
+from mlexplorer.data.worlds import World, worlds
 
 
 class Builtin(Settings):
@@ -64,15 +65,19 @@ class Given(Settings):
         raise InputError(f"'{self.title}' was given in memory, so there is nowhere to read it from again.")
 
 
-Source: TypeAlias = Annotated[Builtin | DataFile | Given, Field(discriminator="kind")]
+Source: TypeAlias = Annotated[Builtin | DataFile | Given | World, Field(discriminator="kind")]
 
 
-def source_named(name: str) -> Builtin | DataFile:
-    """What a user means by DATA: a file if there is one, or else a built-in dataset."""
+def source_named(name: str) -> Builtin | DataFile | World:
+    """What a user means by DATA: a file if there is one, or else a built-in dataset or world."""
     path = Path(name).expanduser()
     if name in catalog() and not path.is_file():
         return Builtin(name=name)
+    if name in worlds() and not path.is_file():
+        return worlds()[name].world
     if not path.exists():
-        hint = "" if path.suffix else f" The built-in datasets are {listed(list(catalog()), most=50)}."
-        raise InputError(f"There is no file named '{name}'.{hint}")
+        hint = (
+            f" The built-in datasets are {listed(list(catalog()), most=50)}; the worlds are {listed(list(worlds()))}."
+        )
+        raise InputError(f"There is no file named '{name}'.{'' if path.suffix else hint}")
     return DataFile(path=str(path))

@@ -3,18 +3,22 @@
 from collections.abc import Mapping
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.learner import AnyLearner
+from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
 from mlexplorer.data.sources import Source
+from mlexplorer.data.worlds import World
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.engine.targets import target_for
+from mlexplorer.engine.targets import require_agent, target_for
+from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.learners import registry
 
 
 def prepare(experiment: Experiment, dataset: Dataset) -> Problem:
+    if isinstance(experiment.data, World):
+        return WorldProblem.prepare(experiment, experiment.data)
     return TableProblem.prepare(experiment, dataset)
 
 
@@ -25,7 +29,10 @@ def learners() -> Mapping[str, type[AnyLearner]]:
 def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> str | None:
     """Why this learner does not suit the experiment's data. It fits nothing, so a chooser can ask of them all."""
     try:
-        target_for(learner, dataset, experiment.features.spelled_out(dataset))
+        if isinstance(experiment.data, World):
+            require_agent(learner)
+        else:
+            target_for(learner, dataset, experiment.features.spelled_out(dataset))
     except InputError as error:
         return str(error)
     return None
@@ -33,9 +40,7 @@ def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> 
 
 def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experiment:
     """Keeps the learner if it is a natural fit for the target. Otherwise takes the first that is."""
-    choice = experiment.features.spelled_out(dataset)
-    target = None if choice.target is None else dataset.column(choice.target)
-    natural = "classes" if target and (target.holds_classes or target.name in choice.categorical) else "numbers"
+    natural = None if isinstance(experiment.data, World) else _natural_kind(experiment.features, dataset)
     candidates = [experiment.learner, *(learner() for learner in registry().values())]
     suitable = [learner for learner in candidates if not objection(learner, experiment, dataset)]
     best = next((learner for learner in suitable if natural in learner.predicts()), suitable[0] if suitable else None)
@@ -63,6 +68,12 @@ def experiment_on(source: Source, dataset: Dataset, before: Experiment | None = 
         changes=(),
     )
     return with_suitable_learner(experiment, dataset)
+
+
+def _natural_kind(features: FeatureChoice, dataset: Dataset) -> TargetKind:
+    choice = features.spelled_out(dataset)
+    target = None if choice.target is None else dataset.column(choice.target)
+    return "classes" if target and (target.holds_classes or target.name in choice.categorical) else "numbers"
 
 
 def _first_learner() -> AnyLearner:

@@ -7,6 +7,12 @@ from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice
 
 
+def require_agent(learner: AnyLearner) -> None:
+    """A world has no target: only a learner from reward can use one."""
+    if learner.paradigm != "reinforcement":
+        raise InputError(f"{learner.title} learns from a table, not in a world.")
+
+
 def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Column | None:
     """The target as this learner reads it, or an InputError that says why it cannot."""
     if learner.paradigm == "reinforcement":

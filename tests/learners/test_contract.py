@@ -9,33 +9,39 @@ from functools import cache
 import numpy as np
 import pytest
 
+from mlexplorer.core.acting import Acts
 from mlexplorer.core.differentiable import Parametric
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.worksheet import Formula, Table
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.split import Part
+from mlexplorer.data.worlds import worlds
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.learners import registry
-from tests.helpers import run_of, same_state
+from mlexplorer.numerics import bellman
+from tests.helpers import demonstrated, finished, run_of, same_state
 
-EXAMPLES = "three-blobs", "sine", "penguins", "grid-4x3"
+EXAMPLES = "three-blobs", "sine", "penguins"
+AGENTS = [name for name, learner in registry().items() if learner.paradigm == "reinforcement"]
 
 
 @cache
 def accepts(model, data):
     try:
-        return data in catalog() and not run_of(data, model).stage.obstacle
+        return not run_of(data, model).stage.obstacle
     except InputError:
         return False
 
 
 def examples_for(model):
     """Small datasets of each kind that it takes, or failing those the first built-in one that it does."""
+    if model in AGENTS:
+        return list(worlds())
     return [data for data in EXAMPLES if accepts(model, data)] or [next(d for d in catalog() if accepts(model, d))]
 
 
@@ -83,7 +89,7 @@ def test_an_experiment_survives_json(model, data):
     assert same_state(run.state, twin.state)
 
 
-@pytest.mark.parametrize(("model", "data"), [case for case in CASES if not case[1].startswith("grid")])
+@pytest.mark.parametrize(("model", "data"), [case for case in CASES if case[1] not in worlds()])
 def test_held_out_rows_change_nothing(model, data):
     run = run_of(data, model)
     problem = run.stage.problem
@@ -143,6 +149,8 @@ def test_its_worksheets_and_report_hold_only_finite_numbers(model, data):
         if isinstance(snapshot.model, Explains):
             task = snapshot.problem.task
             sheets += snapshot.model.why(task.x[:1], float(task.y[0]) if task.labeled[0] else None)
+        if isinstance(snapshot.model, Acts):
+            sheets += [block for cell in range(snapshot.problem.task.cells) for block in snapshot.model.backup(cell)]
         assert any(isinstance(block, Formula) for block in sheets), "every learner shows its formula"
         for table in (block for block in sheets if isinstance(block, Table)):
             assert all(len(row) == len(table.headers) for row in table.rows)
@@ -178,3 +186,20 @@ def test_defaults_learn_on_every_dataset_they_accept(model, data):
             assert last.scores["train"][key] > 0.8
     if "loss" in last.scores["train"] and last.step:
         assert last.scores["train"]["loss"] < first.scores["train"]["loss"]
+
+
+@pytest.mark.parametrize("world", worlds())
+@pytest.mark.parametrize("model", AGENTS)
+def test_defaults_learn_a_good_policy_in_every_world(model, world):
+    # The maze is made so that a policy network needs to be shown the way.
+    last = finished(demonstrated(world) if (model, world) == ("policy-gradient", "maze") else world, model)
+    mdp, discount = last.problem.task, last.model.discount
+    random, learned = (
+        bellman.evaluate(mdp, p, discount)[mdp.start] for p in (bellman.uniform(mdp), last.model.policy())
+    )
+    best = last.model.exact_values()[mdp.start]
+    # SARSA rightly gives the cliff a wide berth, which costs it up to four moves more.
+    allowed = 4.001 if (model, world) == ("sarsa", "cliff") else 0.1 * abs(best)
+    assert random < best - allowed < learned <= best + 1e-9
+    assert last.outcome.status != "diverged"
+    assert all(("train", measure.key) in last.curves.series for measure in last.model.measures())

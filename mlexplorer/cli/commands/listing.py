@@ -4,6 +4,7 @@ import argparse
 
 from mlexplorer.cli.command import Command, Parser, print_json, print_table
 from mlexplorer.data.builtin import catalog
+from mlexplorer.data.worlds import worlds
 from mlexplorer.learners import registry
 
 
@@ -17,7 +18,7 @@ class List(Command):
     def run(self, arguments: argparse.Namespace) -> int:
         groups: dict[str, dict[str, str]] = {
             "datasets": {entry.name: f"{entry.title}. {entry.teaches}" for entry in catalog().values()},
-            "worlds": {},
+            "worlds": {entry.name: f"{entry.title}. {entry.teaches}" for entry in worlds().values()},
             "models": {name: f"{learner.title}. {learner.summary}" for name, learner in registry().items()},
             "lessons": {},
         }

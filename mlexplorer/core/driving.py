@@ -1,0 +1,103 @@
+"""The user as the agent: one episode driven by hand, with its payoff adding up."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from typing import Self
+
+from mlexplorer.core.mdp import ACTIONS, ARROWS, Branch, Mdp, Transition
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.wording import counted, number, short
+from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
+
+MOST_MOVES = 1_000
+_ROWS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Drive:
+    """A value: `moved` gives the next one. `World.with_demonstration` takes its `choices`."""
+
+    mdp: Mdp
+    discount: float
+    seed: int = 0
+    attempt: int = 0
+    """Each attempt slips in other places."""
+    moves: tuple[Transition, ...] = ()
+
+    @property
+    def position(self) -> int:
+        return self.moves[-1].to if self.moves else self.mdp.start
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.mdp.ends[self.position])
+
+    @property
+    def is_over(self) -> bool:
+        return self.has_ended or len(self.moves) >= MOST_MOVES
+
+    def branches(self, action: int) -> tuple[Branch, ...]:
+        """What this action may lead to from here."""
+        return self.mdp.branches(self.position, action)
+
+    def moved(self, action: int) -> Self:
+        """`action` indexes ACTIONS. A drive that is over stays as it is."""
+        if self.is_over:
+            return self
+        draw = generator(self.seed, "drive", self.attempt * MOST_MOVES + len(self.moves)).random()
+        move = self.mdp.transition(self.position, action, bisect_right(self.mdp.thresholds, draw))
+        return replace(self, moves=(*self.moves, move))
+
+    def undone(self) -> Self:
+        return replace(self, moves=self.moves[:-1])
+
+    def restarted(self) -> Self:
+        return replace(self, attempt=self.attempt + 1, moves=())
+
+    @property
+    def choices(self) -> tuple[tuple[int, int, int], ...]:
+        """(row, column, action) of each move."""
+        return tuple((*self.mdp.place(move.cell), move.action) for move in self.moves)
+
+    @property
+    def rewards(self) -> tuple[float, ...]:
+        """One for each move, and then the worth of the end if one was reached."""
+        worth = [float(self.mdp.worth[self.position])] if self.has_ended else []
+        return *(move.reward for move in self.moves), *worth
+
+    @property
+    def payoff(self) -> float:
+        return sum((self.discount**t * reward for t, reward in enumerate(self.rewards)), 0.0)
+
+    def worksheet(self) -> Worksheet:
+        """The last move with its transition probabilities, and the sum so far."""
+        total = Formula(r"G = r_0 + \gamma\, r_1 + \gamma^2 r_2 + \cdots", f"= {number(self.payoff)}")
+        if not self.moves:
+            return f"The agent is in {self.mdp.name(self.position)}. Drive it with the arrow keys.", total
+        last, name = self.moves[-1], self.mdp.name
+        said = (
+            f"State {name(last.cell)} → action {ACTIONS[last.action]} → reward {short(last.reward)}, "
+            f"next state {name(last.to)}.{' It slipped.' if last.slipped else ''}"
+        )
+        if self.is_over:
+            said += f" The episode is over after {counted(len(self.moves), 'move')}."
+        return said, self._chances(last), total, self._ledger()
+
+    def _chances(self, move: Transition) -> Table:
+        rows = []
+        for branch in self.mdp.branches(move.cell, move.action):
+            happened = "happened" if (branch.to, branch.reward) == (move.to, move.reward) else ""
+            rows.append(
+                (self.mdp.name(branch.to), branch.probability, Bar(branch.probability), branch.reward, happened)
+            )
+        return Table(("next state", "probability", "", "reward", ""), tuple(rows))
+
+    def _ledger(self) -> Table:
+        labels = [(move.cell, ARROWS[move.action]) for move in self.moves] + [(self.position, "end")]
+        rows: list[tuple[Cell, ...]] = []
+        total = 0.0
+        for t, (reward, (cell, action)) in enumerate(zip(self.rewards, labels, strict=False)):
+            weight = float(self.discount**t)
+            total += weight * reward
+            rows.append((t, self.mdp.name(cell), action, reward, weight, weight * reward, total))
+        return Table(("t", "state", "action", "r", "γᵗ", "γᵗ r", "payoff"), tuple(rows[-_ROWS_SHOWN:]), bold=6)

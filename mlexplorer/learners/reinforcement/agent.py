@@ -1,0 +1,166 @@
+"""What every learner in a world shares: the discount, and a model that is measured against the exact solution."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import isfinite
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+
+from mlexplorer.core.acting import Acts
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.learner import Learner, Paradigm, StateT, TargetKind
+from mlexplorer.core.mdp import ACTIONS, ARROWS, Mdp
+from mlexplorer.core.model import ShowsStep
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.wording import NO_VALUE, number, short
+from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
+from mlexplorer.numerics import bellman
+
+ERROR = Measure("error", "Error", "largest error against the exact values")
+ROUTE_ERROR = Measure("route_error", "Error on the route", "largest error along the best route")
+RETURN = Measure("return", "Return", "expected return from the start", higher_is_better=True)
+EARNED = Measure("return", "Return", "mean return of the latest episodes", higher_is_better=True)
+
+LOOK_AHEAD = Formula(r"Q(s, a) = \sum_{s'} P(s' \mid s, a)\,[\,r + \gamma\, V(s')\,]")
+MoveLimit = Annotated[
+    int | None,
+    Control(
+        "Episode length",
+        "An episode that has not ended after this many moves is cut off.",
+        low=1,
+        high=5_000,
+        span=(10, 2_000),
+        log=True,
+        section="training",
+        rare=True,
+    ),
+]
+
+
+class Agent(Learner[Mdp, StateT], Generic[StateT]):
+    paradigm: ClassVar[Paradigm] = "reinforcement"
+
+    discount: Annotated[
+        float | None,
+        Control("Discount", "A discount γ to use in place of the world's own.", 0, 1, live=True, rare=True),
+    ] = None
+
+    @property
+    def gamma(self) -> float:
+        return given(self.discount)
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ()
+
+    def check(self, task: Mdp) -> None:
+        bellman.solution(task, self.settled(task).gamma)
+
+    def automatic(self, task: Mdp) -> dict[str, Any]:
+        """The values of its other automatic settings."""
+        return {}
+
+    def settled(self, task: Mdp) -> Self:
+        usual = {"discount": task.discount} | self.automatic(task)
+        return self.edit(**{key: value for key, value in usual.items() if getattr(self, key) is None})
+
+    def companions(self, task: Mdp) -> tuple[str, ...]:
+        return "backup", "curves", "step", "drive"
+
+
+AgentT = TypeVar("AgentT", bound=Agent[Any])
+
+
+@dataclass(frozen=True, eq=False)
+class AgentModel(Acts, ShowsStep, Generic[AgentT, StateT]):
+    learner: AgentT
+    state: StateT
+    mdp: Mdp
+
+    @property
+    @abstractmethod
+    def estimates(self) -> Array:
+        """Its value for each cell, in the form that `numerics.bellman` takes."""
+
+    @abstractmethod
+    def backup_of_open(self, cell: int) -> Worksheet: ...
+
+    @property
+    def discount(self) -> float:
+        return self.learner.gamma
+
+    @property
+    def exact(self) -> bellman.Solution:
+        return bellman.solution(self.mdp, self.discount)
+
+    def values(self) -> Array:
+        return np.where(self.mdp.active | self.mdp.ends, self.estimates, np.nan)
+
+    def exact_values(self) -> Array:
+        return np.where(self.mdp.active | self.mdp.ends, self.exact.values, np.nan)
+
+    def best_route(self) -> tuple[int, ...]:
+        return self.exact.route
+
+    def errors(self) -> Scores:
+        gaps = np.abs(self.estimates - self.exact.values)
+        return {ERROR.key: float(gaps.max()), ROUTE_ERROR.key: float(gaps[list(self.exact.route)].max())}
+
+    def backup(self, cell: int) -> Worksheet:
+        name = self.mdp.name(cell)
+        if self.mdp.ends[cell]:
+            return (f"{name} is an end. Its value is its worth, {short(self.mdp.worth[cell])}, and never changes.",)
+        if not self.mdp.active[cell]:
+            return (f"The agent is never in {name}, so it has no value.",)
+        return *self.backup_of_open(cell), f"The exact value of {name} is {number(self.exact.values[cell])}."
+
+    def look_ahead(self, cell: int) -> tuple[Table, Array]:
+        """Every term of LOOK_AHEAD for one cell, and the four sums."""
+        q = bellman.action_values(self.mdp, self.estimates, self.discount)[cell]
+        rows: list[tuple[Cell, ...]] = []
+        for action in range(len(ACTIONS)):
+            for index, branch in enumerate(self.mdp.branches(cell, action)):
+                value = self.estimates[branch.to]
+                term = branch.probability * (branch.reward + self.discount * value)
+                label, total = ("", "") if index else (action_name(action), shown(q[action]))
+                to = self.mdp.name(branch.to)
+                rows.append((label, to, branch.probability, branch.reward, shown(value), shown(term), total))
+        return Table(("a", "s′", "P", "r", "V(s′)", "P × (r + γV)", "Q(s, a)"), tuple(rows), bold=6), q
+
+    def heading(self, cell: int) -> str:
+        return f"s = {self.mdp.name(cell)}, γ = {short(self.discount)}"
+
+    def report(self) -> dict[str, object]:
+        values = [value if isfinite(value) else None for value in self.values().tolist()]
+        policy = [[ACTIONS[action] for action in best] or None for best in self._likeliest()]
+        return {"values": self._as_rows(values), "policy": self._as_rows(policy)}
+
+    def summary(self) -> tuple[Table, ...]:
+        arrows = ["".join(ARROWS[action] for action in best) or NO_VALUE for best in self._likeliest()]
+        return self._grid("value", map(shown, self.values())), self._grid("policy", arrows)
+
+    def _likeliest(self) -> list[list[int]]:
+        return [np.flatnonzero((row == row.max()) & (row > 0)).tolist() for row in self.policy()]
+
+    def _as_rows(self, cells: list[Any]) -> list[list[Any]]:
+        width = self.mdp.shape[1]
+        return [cells[first : first + width] for first in range(0, len(cells), width)]
+
+    def _grid(self, title: str, cells: Iterable[Cell]) -> Table:
+        rows = tuple((f"row {index}", *row) for index, row in enumerate(self._as_rows(list(cells))))
+        return Table((title, *map(str, range(self.mdp.shape[1]))), rows)
+
+
+def action_name(action: int) -> str:
+    return f"{ARROWS[action]} {ACTIONS[action]}"
+
+
+def shown(value: float) -> Cell:
+    return float(value) if isfinite(value) else NO_VALUE
+
+
+def known(scores: Scores) -> Scores:
+    """Without a discount, a policy that never ends has no value. That is a gap in a curve, not a blow-up."""
+    return {key: value for key, value in scores.items() if isfinite(value)}

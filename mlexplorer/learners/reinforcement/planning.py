@@ -1,0 +1,42 @@
+"""What value iteration and policy iteration share. Both know the world's rules, and never make a move."""
+
+from typing import Generic
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.learner import Outcome, StateT
+from mlexplorer.core.mdp import Mdp
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.wording import number
+from mlexplorer.learners.reinforcement.agent import ERROR, RETURN, AgentModel, AgentT, known
+from mlexplorer.numerics import bellman
+
+MOST_SWEEPS = 10_000
+SLOW = "The values are still changing: the nearer the discount is to 1, the more sweeps they need."
+_SETTLED = 1e-7
+
+
+def has_settled(old: Array, new: Array) -> bool:
+    return bool(np.abs(new - old).max() <= _SETTLED * np.abs(new).max())
+
+
+def settled_outcome(mdp: Mdp, values: Array, discount: float, message: str) -> Outcome:
+    exact = bellman.solution(mdp, discount)
+    error = float(np.abs(values - exact.values).max())
+    if error <= 0.01 * exact.scale:
+        return Outcome("converged", message)
+    return Outcome(
+        "stopped",
+        f"The values have stopped changing, yet are up to {number(error)} from the exact ones: where waiting costs "
+        "nothing, too high a value keeps itself up. Lower the discount, or add a step cost.",
+    )
+
+
+class Plan(AgentModel[AgentT, StateT], Generic[AgentT, StateT]):
+    def measures(self) -> tuple[Measure, ...]:
+        return ERROR, RETURN
+
+    def performance(self) -> Scores:
+        earned = bellman.evaluate(self.mdp, self.policy(), self.discount)[self.mdp.start]
+        return known({ERROR.key: self.errors()[ERROR.key], RETURN.key: float(earned)})

@@ -1,0 +1,150 @@
+"""The state of a policy network, and how it is shown."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlexplorer.core.acting import Roams
+from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.mdp import Transition
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.settings import given
+from mlexplorer.core.wording import counted, number, short
+from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
+from mlexplorer.learners.reinforcement import agent
+from mlexplorer.learners.reinforcement.agent import AgentModel, action_name, shown
+from mlexplorer.learners.reinforcement.episodes import Episodes
+from mlexplorer.numerics import bellman
+from mlexplorer.numerics.losses import softmax
+from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
+
+if TYPE_CHECKING:
+    from mlexplorer.learners.reinforcement.policy_gradient import PolicyGradient  # noqa: F401
+
+_MOVES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class PolicyState:
+    parameters: Array
+    memory: Memory
+    baseline: Array
+    visits: Indices
+    trail: Indices
+    """(cell, action, way it went) for each move of one episode of the last batch."""
+    seed: int
+    step: int = 0
+    episodes: int = 0
+    earned: float | None = None
+    """The mean return of the last batch."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What one batch teaches."""
+
+    played: Episodes
+    baseline: Array
+    spread: float
+    reward_loss: float
+    entropy: float
+    imitation_loss: float
+    gradient: Array
+    next_baseline: Array
+
+
+class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams):
+    @cached_property
+    def _chances(self) -> Array:
+        scores, _ = self.learner.scores(self.state.parameters, self.mdp)
+        return softmax(scores.value) * self.mdp.active[:, None]
+
+    def policy(self) -> Array:
+        return self._chances
+
+    @cached_property
+    def estimates(self) -> Array:
+        """The network holds no values. These are its policy's, worked out from the world's rules for the viewer."""
+        return bellman.evaluate(self.mdp, self._chances, self.discount)
+
+    @property
+    def position(self) -> int:
+        trail = self.state.trail
+        return int(self.mdp.successors[tuple(trail[-1])]) if len(trail) else self.mdp.start
+
+    def trail(self) -> tuple[Transition, ...]:
+        return tuple(self.mdp.transition(*move) for move in self.state.trail.tolist())
+
+    def visits(self) -> Indices:
+        return self.state.visits
+
+    @property
+    def episodes(self) -> int:
+        return self.state.episodes
+
+    def measures(self) -> tuple[Measure, ...]:
+        return agent.EARNED, agent.ROUTE_ERROR
+
+    def performance(self) -> Scores:
+        scores = agent.known({agent.ROUTE_ERROR.key: self.errors()[agent.ROUTE_ERROR.key]})
+        return scores if self.state.earned is None else scores | {agent.EARNED.key: self.state.earned}
+
+    def report(self) -> dict[str, object]:
+        return super().report() | {"episodes": self.episodes}
+
+    def verdict(self) -> str:
+        own, best = self.estimates[self.mdp.start], self.exact.values[self.mdp.start]
+        if not isfinite(own):
+            return "Its policy all but never reaches an end. Try a lower learning rate, or a larger entropy bonus."
+        return f"From the start its policy can expect a return of {number(own)}; the best possible is {number(best)}."
+
+    def backup_of_open(self, cell: int) -> Worksheet:
+        (table, q), counts = self.look_ahead(cell), self.mdp.demonstrated[cell]
+        rows = tuple(
+            (action_name(a), int(counts[a]), float(p), Bar(float(p)), shown(q[a]))
+            for a, p in enumerate(self._chances[cell])
+        )
+        return (
+            self.heading(cell),
+            Table(("a", "demonstrated", "π(a | s)", "", "Q(s, a)"), rows, bold=2),
+            Formula(r"V(s) = \sum_a \pi(a \mid s)\, Q(s, a)", f"= {number(self.estimates[cell])}"),
+            "The network gives only π. The values are worked out from the world's rules, which it does not know:",
+            agent.LOOK_AHEAD,
+            table,
+        )
+
+    def this_step(self) -> Worksheet:
+        learner, lesson = self.learner, self.learner.lesson(self.state, self.mdp)
+        played, m = lesson.played, learner.mix(self.mdp)
+        loss = (1 - m) * (lesson.reward_loss - learner.entropy * lesson.entropy) + m * lesson.imitation_loss
+        said = (
+            f"The coming batch: {counted(len(played.last), 'episode')}, of which {self.mdp.ends[played.last].sum()} "
+            f"reach an end, with a mean return of {number(played.returns[0].mean())}. σ = {number(lesson.spread)}, "
+            f"m = {short(m)}, c = {short(learner.entropy)}, α = {short(given(learner.learning_rate))}."
+        )
+        if not lesson.spread:
+            said += " No move did better or worse than usual, so reward teaches nothing."
+        return (
+            said,
+            self._first_moves(lesson),
+            Formula(r"A = (G - b(s)) / \sigma"),
+            Formula(r"L_R = -\mathrm{mean}\,[A \ln \pi(a \mid s)]", f"= {number(lesson.reward_loss)}"),
+            Formula(r"H = -\mathrm{mean} \sum_a \pi \ln \pi", f"= {number(lesson.entropy)}"),
+            Formula(r"L_I = -\mathrm{mean}_{\mathrm{shown}} \ln \pi(a \mid s)", f"= {number(lesson.imitation_loss)}"),
+            Formula(r"L = (1 - m)(L_R - c\,H) + m\, L_I", f"= {number(loss)}"),
+            Formula(r"g = \nabla_\theta L", f"of length {number(float(np.linalg.norm(lesson.gradient)))}"),
+            *map(Formula, OPTIMIZERS[given(learner.optimizer)].latex),
+        )
+
+    def _first_moves(self, lesson: Lesson) -> Table:
+        played = lesson.played
+        rows: list[tuple[Cell, ...]] = []
+        for t in np.flatnonzero(played.made[:_MOVES_SHOWN, 0]):
+            s, a, g = played.cells[t, 0], played.actions[t, 0], played.returns[t, 0]
+            advantage = (g - lesson.baseline[s]) / lesson.spread if lesson.spread else 0.0
+            numbers = self._chances[s, a], g, lesson.baseline[s], advantage
+            rows.append((self.mdp.name(s), action_name(a), *map(shown, numbers)))
+        return Table(("s", "a", "π(a | s)", "G", "b(s)", "A"), tuple(rows), bold=5)
