@@ -49,6 +49,8 @@ class Family:
     natural: Callable[[Array], Any] = lambda s: s
     """η, from the scores."""
     log_link: bool = False
+    impossible: Callable[[Any], Any] = np.isnan
+    """Which targets it gives no probability at all."""
 
 
 def _exp(s: Array) -> Array:
@@ -149,6 +151,7 @@ FAMILIES = {
         ),
         scatter=Scatter(lambda mean: mean, _poisson_log_density, _poisson_quantile, counts=True),
         log_link=True,
+        impossible=lambda y: y < 0,
     ),
     # Its η must stay below 0, which a weighted sum cannot promise. So the score is ln μ, as is usual.
     "gamma": Family(
@@ -173,5 +176,6 @@ FAMILIES = {
         ),
         natural=lambda s: -_exp(-s),
         log_link=True,
+        impossible=lambda y: y <= 0,
     ),
 }

@@ -1,9 +1,13 @@
+import dataclasses
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.data.edits import PointEdit
+from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.report import report
 from mlexplorer.numerics.families import FAMILIES
 from tests.helpers import finished, run_of, table
@@ -106,9 +110,27 @@ def test_a_group_of_zero_counts_has_no_optimum_and_says_so():
 
 
 def test_counts_that_vary_too_much_for_poisson_are_pointed_out():
-    assert any("too narrow" in note for note in fit(CASES["amounts"][1].round()).stage.notes)
+    assert any("too narrow" in note for note in fit(CASES["amounts"][1].round(), family="poisson").stage.notes)
     assert not any("too narrow" in note for note in fit(CASES["hundreds"][1]).stage.notes)
 
 
-def test_rounded_measurements_are_not_taken_for_counts():
-    assert fit(25 * np.round(160 + 10 * S)).learner.family == "gaussian"
+@pytest.mark.parametrize(("data", "family"), [("bikes", "poisson"), ("ames", "gamma"), ("diabetes", "gaussian")])
+def test_only_whole_numbers_that_behave_like_counts_are_taken_for_counts(data, family):
+    assert run_of(data, "glm").stage.learner.family == family
+
+
+@pytest.mark.parametrize("case", ["hundreds", "amounts"])
+def test_an_impossible_held_out_target_gets_no_loss(case):
+    last = fit(CASES[case][1], optimizer="newton")
+    held_out = dataclasses.replace(last.problem.task, y=-last.problem.task.y)
+    assert set(last.model.scores(held_out)) == {"mse", "r2"}
+    assert any("cannot give" in str(block) for block in last.model.why(held_out.x[:1], -1.0))
+
+
+def test_dragging_a_count_below_zero_is_refused_and_loses_nothing():
+    run = run_of(table(x=S, y=CASES["small counts"][1]), "glm", split="100/0/0")
+    run.advance(5)
+    before = run.snapshot()
+    with pytest.raises(InputError, match="negative"):
+        run.revise(run.experiment.with_change(DataChange(step=5, point=PointEdit(row=0, cells=(("y", -1.0),)))))
+    assert (run.experiment, run.snapshot().scores) == (before.experiment, before.scores)

@@ -8,6 +8,9 @@ from sklearn.svm import SVC, SVR
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.task import FeatureSpace, Samples
 from mlexplorer.core.worksheet import Table
+from mlexplorer.data.edits import PointEdit
+from mlexplorer.data.split import Part
+from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.report import report
 from mlexplorer.learners import learner_named
 from tests.helpers import finished, run_of, table
@@ -96,15 +99,19 @@ def test_each_step_moves_the_ringed_pair_as_its_sheet_says_and_raises_the_dual(d
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_moving_a_point_that_is_no_support_vector_moves_nothing(kernel):
-    task = run_of("blobs", "svm").stage.problem.task
-    before = fitted(task, kernel=kernel)
-    margins = before.score(task.x) * (2 * task.y - 1)
-    safe = np.flatnonzero((margins > 1.05) & (task.y == 1))
-    x = task.x.copy()
-    x[safe[0]] = task.x[safe[margins[safe].argmax()]] + 0.01
-    after = fitted(samples(x, task.y, task.classes), kernel=kernel)
-    assert after.kernel == before.kernel
-    np.testing.assert_allclose(after.score(task.x), before.score(task.x), atol=0.01)
+    run = run_of("blobs", "svm", kernel=kernel)
+    run.finish()
+    before = run.snapshot()
+    task, rows = before.problem.task, before.problem.rows(Part.TRAIN)
+    safest = np.argsort(-before.model.score(task.x))[:6]
+    place = task.space.to_original(task.x[safest[0]]) + 0.1
+    edit = PointEdit(row=int(rows[safest[-1]]), cells=tuple(zip(task.space.names, place.tolist(), strict=True)))
+    run.revise(run.experiment.with_change(DataChange(step=run.step, point=edit)))
+    run.finish()
+    after = run.snapshot()
+    assert not np.array_equal(after.problem.task.x, task.x)
+    assert after.learner == before.learner
+    np.testing.assert_allclose(after.model.score(task.x), before.model.score(task.x), atol=0.01)
 
 
 @pytest.mark.parametrize("model", ["svm", "kernel-ridge", "kernel-lms"])

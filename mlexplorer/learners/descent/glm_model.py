@@ -9,7 +9,9 @@ from mlexplorer.core.arrays import Array, Matrix, dense
 from mlexplorer.core.curve import is_curve
 from mlexplorer.core.distribution import Distribution, LogPartition, PredictsDistribution
 from mlexplorer.core.exhibits import Levels, Lines, Overlay
+from mlexplorer.core.scores import Scores, number_scores
 from mlexplorer.core.settings import given
+from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.descent.linear_model import LinearFamilyModel
@@ -119,7 +121,17 @@ class GlmRegressor(GlmModel, DescentRegressor):
         return self.natural_table(scores, **{"dispersion φ": self.dispersion, "variance φ A″(η)": variance})
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
-        return *super().why(dense(query), truth), self._table(self.outputs(query))
+        table = self._table(self.outputs(query))
+        if truth is None or not self.family.impossible(truth):
+            return *super().why(dense(query), truth), table
+        remark = f"The truth is {number(truth)}, which the {self.family.title} family cannot give, so it has no loss."
+        return *super().why(dense(query), None), remark, table
+
+    def scores(self, samples: Samples) -> Scores:
+        """Held-out rows are not checked beforehand. If the family rules one out, their loss does not exist."""
+        if self.family.impossible(samples.y).any():
+            return number_scores(self.predict(samples.x), samples.y)
+        return super().scores(samples)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         if not is_curve(self.task.space):

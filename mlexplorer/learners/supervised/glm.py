@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array
+from mlexplorer.core.arrays import Array, dense
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
@@ -24,7 +24,7 @@ from mlexplorer.numerics.families import FAMILIES, Family
 from mlexplorer.numerics.losses import Loss
 
 GAUSSIAN, BERNOULLI, POISSON, GAMMA = (FAMILIES[name] for name in ("gaussian", "bernoulli", "poisson", "gamma"))
-_ROWS_TO_JUDGE_SPREAD = 20
+_ROWS_TO_JUDGE_SPREAD, _SMALL_COUNT = 20, 10
 
 
 class GeneralizedLinearModel(LinearFamily):
@@ -67,8 +67,8 @@ class GeneralizedLinearModel(LinearFamily):
             raise InputError(
                 f"The Bernoulli family takes two classes, and '{task.target}' has {len(task.classes)}: use multinomial."
             )
-        impossible = task.y[task.y < 0 if family is POISSON else task.y <= 0]
-        if family.log_link and len(impossible):
+        impossible = task.y[family.impossible(task.y)]
+        if len(impossible):
             rule, fault = ("counts", "negative") if family is POISSON else ("amounts above 0", "0 or less")
             raise InputError(
                 f"The {family.title} family is for {rule}, and '{task.target}' is {fault} in "
@@ -142,9 +142,20 @@ def _usual_family(task: Samples) -> str:
     if task.classes:
         return "multinomial"
     y = task.y
-    whole = y[(y % 1 == 0) & (np.abs(y) < 1e15)].astype(np.int64)
-    # A few dragged points leave counts as counts. Whole numbers that are all multiples of 25, say, were rounded.
-    if y.min() >= 0 and len(whole) >= 0.9 * len(y) and np.gcd.reduce(whole) == 1:
+    if _looks_like_counts(task):
         return "poisson"
     skew = np.mean(((y - y.mean()) / (y.std() or 1.0)) ** 3)
     return "gamma" if y.min() > 0 and skew > 1 else "gaussian"
+
+
+def _looks_like_counts(task: Samples) -> bool:
+    """Prices and lengths can be whole numbers too. Counts start near 0, or else scatter as Poisson says."""
+    y = task.y
+    if y.min() < 0 or np.mean(y % 1 == 0) < 0.9:  # a few dragged points leave counts as counts
+        return False
+    if y.min() <= _SMALL_COUNT:
+        return True
+    features = dense(task.x) if task.width < min(100, task.rows / 2) else np.zeros((task.rows, 0))
+    design = np.column_stack([features, np.ones(task.rows)])
+    scores = design @ np.linalg.lstsq(design, np.log(y))[0]
+    return 1 / 3 < pearson_dispersion(POISSON, scores[:, None], y, design.shape[1]) < 3

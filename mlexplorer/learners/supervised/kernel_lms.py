@@ -110,6 +110,10 @@ class KernelLms(KernelLearner[BothForms]):
     def curve_stride(self, task: Samples) -> int:
         return 1 if task.rows**2 * task.width < 200_000 else 25
 
+    def stops_early(self, task: Samples) -> bool:
+        """With more than a few features, φ soon has about as many coordinates as there are rows."""
+        return task.width > 2
+
     def pace(self, task: Samples) -> float:
         return 60.0
 

@@ -25,7 +25,7 @@ from mlexplorer.learners.kernel.tube import LinearTube, Tube
 from mlexplorer.numerics.kernels import WIDE
 from mlexplorer.numerics.smo import Solver
 
-MOST_ROWS, MOST_WIDE_ROWS = 20_000, 5_000
+MOST_ROWS, MOST_WIDE_ROWS, MANY_FEATURES = 20_000, 5_000, 100
 TOLERANCE = 1e-3
 
 
@@ -62,8 +62,8 @@ class SupportVectorMachine(KernelLearner[SmoState]):
     ] = None
 
     def check(self, task: Samples) -> None:
-        if task.width > WIDE:
-            self.refuse_above(task, MOST_WIDE_ROWS, f" with more than {WIDE} features")
+        if task.width > MANY_FEATURES:
+            self.refuse_above(task, MOST_WIDE_ROWS, f" with more than {MANY_FEATURES} features")
         self.refuse_above(task, MOST_ROWS)
         super().check(task)
 
