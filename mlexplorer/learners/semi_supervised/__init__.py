@@ -1,0 +1,1 @@
+"""Learners that see a few labels, and the shape of all the rows."""

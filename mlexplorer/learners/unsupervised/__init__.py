@@ -1,0 +1,1 @@
+"""Learners that never see a label."""

@@ -1,0 +1,111 @@
+"""What the clustering learners share: their settings, refusals, scores and small tables."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from mlexplorer.core import limits
+from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.clustering import AGREEMENT
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.exhibits import Lines, Markers, Overlay
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.core.scores import Scores
+from mlexplorer.core.settings import Control
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, number
+from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table
+from mlexplorer.numerics.centers import Cloud, distinct_rows
+from mlexplorer.numerics.cluster_scores import adjusted_rand_index
+
+CENTERS = "centers"
+"""The handle by which `Learner.moved` is given all the centers."""
+_MOST_CLUSTERS = 256
+_MOST_MEMBERSHIPS = 50_000_000
+_MOST_LISTED = 12
+_COORDINATES = 3
+_USUAL_CANDIDATES = 10
+_LONGEST_TRAIL, _TRAIL_CELLS = 100, 100_000
+
+K = Annotated[int, Control("Clusters k", "How many groups to look for.", 1, _MOST_CLUSTERS, span=(1, 10))]
+
+
+def cloud_of(task: Samples) -> Cloud:
+    return task.remember("cloud", lambda: Cloud(task.x))
+
+
+def check_k(task: Samples, k: int) -> None:
+    limits.refuse_above(k * task.rows, _MOST_MEMBERSHIPS, "pairs of a row and a cluster", "Use fewer clusters or rows.")
+    if (distinct := distinct_rows(task.x, k)) < k:
+        raise InputError(f"{k} clusters need at least {k} different training rows, and the data has {distinct}.")
+
+
+def candidates(task: Samples, k: int) -> tuple[int, ...]:
+    most = task.remember("candidates", lambda: distinct_rows(task.x, _USUAL_CANDIDATES))
+    return tuple(sorted({*range(1, most + 1), k}))
+
+
+def fitted(learner: AnyLearner, task: Samples, seed: int) -> Any:
+    """The last state of a run."""
+    return learner.advance(learner.start(task, seed), task, learner.step_limit(task))
+
+
+def agreement(clusters: Indices, samples: Samples) -> Scores:
+    """The only use of true classes. One row, or one class, leaves nothing to agree on."""
+    if not samples.classes:
+        return {}
+    known = samples.labeled
+    found, truth = (clusters, samples.y) if known.all() else (clusters[known], samples.y[known])
+    if not len(truth) or truth.min() == truth.max():
+        return {}
+    return {AGREEMENT.key: adjusted_rand_index(found, truth)}
+
+
+def dragged(centers: Array, values: Array) -> Array:
+    if values.size != centers.size:
+        raise InputError(f"The centers take {counted(centers.size, 'number')}, and the move gives {values.size:,}.")
+    return values.reshape(centers.shape)
+
+
+def extended(trail: Array, centers: Array) -> Array:
+    """A trail is (clusters, places, features). Only its newest places are kept."""
+    places = min(_LONGEST_TRAIL, max(1, _TRAIL_CELLS // centers.size))
+    return np.concatenate([trail[:, -places:], centers[:, None]], axis=1)
+
+
+def center_overlays(trail: Array) -> tuple[Overlay, ...]:
+    groups = np.arange(len(trail))
+    centers = Markers("centers", trail[:, -1], groups, handle=CENTERS)
+    return (Lines("trails", trail, groups), centers) if trail.shape[1] > 1 else (centers,)
+
+
+def cluster_name(index: int) -> ClassName:
+    return ClassName(f"cluster {index}", index)
+
+
+def coordinates(point: Array) -> str:
+    return f"({', '.join(number(value) for value in point[:_COORDINATES])}{', …' * (len(point) > _COORDINATES)})"
+
+
+def cluster_table(columns: dict[str, Any], bold: int | None = None, best_first: Array | None = None) -> Table:
+    """One row for each cluster. A column of points is written as coordinates, and a column named " " as bars."""
+    k = len(next(iter(columns.values())))
+    order = np.arange(k) if best_first is None else np.argsort(best_first, kind="stable")
+
+    def cell(header: str, index: int) -> Cell:
+        value = columns[header][index]
+        if header == " ":
+            return Bar(float(value), index)
+        return coordinates(value) if np.ndim(value) else value.item()
+
+    shown = sorted(order[:_MOST_LISTED].tolist())
+    rows = [(cluster_name(index), *(cell(header, index) for header in columns)) for index in shown]
+    others: list[tuple[Cell, ...]] = [(f"{k - len(shown)} more", *[""] * len(columns))] * (k > len(shown))
+    return Table(("", *columns), (*rows, *others), bold)
+
+
+def center_summary(task: Samples, centers: Array, header: str, sizes: Any) -> tuple[Table, ...]:
+    """For the readable report, in the user's units."""
+    names, shown = task.space.names[:6], task.space.to_original(centers)[:, :6].tolist()
+    rows = tuple((cluster_name(index).name, sizes[index].item(), *center) for index, center in enumerate(shown))
+    return (Table(("", header, *names), rows),)

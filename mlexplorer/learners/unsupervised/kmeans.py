@@ -1,0 +1,237 @@
+"""k-means, by Lloyd's two steps in turn.
+
+    assign   cᵢ ← argminⱼ ‖xᵢ − μⱼ‖²            move   μⱼ ← the mean of the rows with cᵢ = j
+
+Neither can raise the inertia J = Σᵢ ‖xᵢ − μ(cᵢ)‖², so the two come to rest, though not always at the lowest J.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
+from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, Trial
+from mlexplorer.core.exhibits import Lines, Overlay
+from mlexplorer.core.learner import Learner, Outcome
+from mlexplorer.core.model import Clusterer, Explains, ShowsStep
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.settings import Control
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, listed, number
+from mlexplorer.core.worksheet import Formula, Table, Worksheet
+from mlexplorer.learners.descent.model import scaling_remark
+from mlexplorer.learners.unsupervised import clusters
+from mlexplorer.learners.unsupervised.clusters import cloud_of, cluster_table
+from mlexplorer.numerics.centers import Cloud, random_rows, spread_rows
+from mlexplorer.numerics.cluster_scores import silhouette
+
+INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
+INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "mean squared distance to the center")
+_ASSIGN = Formula(r"c_i \leftarrow \arg\min_j \|x_i - \mu_j\|^2")
+_MOVE = Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_{c_i = j} x_i")
+_MOST_SPOKES = 500
+_TRIAL_STARTS = 5
+# Among many rows, a few keep changing sides long after the centers have all but stopped.
+_MANY_ROWS, _AT_REST = 2_000, 1e-5
+
+
+@dataclass(frozen=True)
+class KMeansState:
+    trail: Array
+    """(k, places, features): where each center has been."""
+    seed: int
+    members: Indices | None = None
+    inertia: float = 0.0
+    coming: Literal["assign", "move", "done"] = "assign"
+    changed: int = 0
+    """How many rows the last assignment gave another cluster."""
+    shift: float = np.inf
+    """The summed squares of the centers' last move."""
+
+    @property
+    def centers(self) -> Array:
+        return self.trail[:, -1]
+
+
+class KMeans(Learner[Samples, KMeansState]):
+    name: ClassVar[str] = "kmeans"
+    title: ClassVar[str] = "k-means"
+    summary: ClassVar[str] = "Gives each point to its nearest center, then moves each center to its points' mean."
+    rank: ClassVar[int] = 110
+    paradigm = "unsupervised"
+    every_level = True
+    refits = True
+
+    k: clusters.K = 3
+    start_from: Annotated[
+        Literal["k-means++", "random"],
+        Control(
+            "Start",
+            "The first centers are rows: any at random, or (k-means++) rows that tend to lie far apart.",
+            choices={"k-means++": "k-means++", "random": "Random rows"},
+            section="training",
+        ),
+    ] = "k-means++"
+
+    def check(self, task: Samples) -> None:
+        clusters.check_k(task, self.k)
+
+    def start(self, task: Samples, seed: int) -> KMeansState:
+        choose = random_rows if self.start_from == "random" else spread_rows
+        return KMeansState(choose(cloud_of(task), self.k, generator(seed, "start"))[:, None], seed)
+
+    def advance(self, state: KMeansState, task: Samples, steps: int) -> KMeansState:
+        for _ in range(steps):
+            if state.coming == "done":
+                break
+            state = (assign if state.coming == "assign" else move)(state, cloud_of(task))
+        return state
+
+    def moved(self, state: KMeansState, task: Samples, handle: str, values: Array) -> KMeansState:
+        return KMeansState(clusters.dragged(state.centers, values)[:, None], state.seed)
+
+    def view(self, state: KMeansState, task: Samples) -> "KMeansModel":
+        return KMeansModel(self, state, task)
+
+    def outcome(self, state: KMeansState, task: Samples) -> Outcome | None:
+        if state.coming != "done":
+            return None
+        reason = "The centers have all but stopped moving." if state.changed else "No row changed its cluster."
+        return Outcome("converged", reason + " Another start may end at a lower inertia." * (self.k > 1))
+
+    def best_of(self, starts: int, task: Samples, seed: int) -> KMeansState:
+        seeds = [seed, *generator(seed, "restarts").integers(2**32, size=starts - 1).tolist()]
+        ends: list[KMeansState] = [clusters.fitted(self, task, each) for each in seeds]
+        return min(ends, key=lambda state: state.inertia)
+
+    def steps_per_epoch(self, task: Samples) -> int:
+        return 2
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "choose-k", "curves", "step", "why"
+
+
+def assign(state: KMeansState, cloud: Cloud) -> KMeansState:
+    members, squared = cloud.nearest(state.centers)
+    changed = cloud.rows if state.members is None else int(np.count_nonzero(members != state.members))
+    inertia = float(squared.sum())
+    resting = cloud.rows > _MANY_ROWS and state.shift <= _AT_REST * inertia / cloud.rows
+    done = resting or not changed
+    return replace(state, members=members, inertia=inertia, changed=changed, coming="done" if done else "move")
+
+
+def move(state: KMeansState, cloud: Cloud) -> KMeansState:
+    assert state.members is not None
+    sizes = np.bincount(state.members, minlength=len(state.centers))
+    centers, placed = cloud.sums(state.members, len(sizes)) / np.maximum(sizes, 1)[:, None], sizes > 0
+    for empty in np.flatnonzero(~placed):  # it has no mean, so it goes to the row that is served worst
+        centers[empty], placed[empty] = cloud.at([int(cloud.nearest(centers[placed])[1].argmax())])[0], True
+    shifts = ((centers - state.centers) ** 2).sum(axis=1)
+    # Going a distance d to the mean of n rows lowers their summed squares by exactly n d².
+    inertia = max(0.0, state.inertia - float(sizes @ shifts))
+    trail = clusters.extended(state.trail, centers)
+    return replace(state, trail=trail, inertia=inertia, shift=float(shifts.sum()), coming="assign")
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
+    learner: KMeans
+    state: KMeansState
+    task: Samples
+
+    @property
+    def groups(self) -> int:
+        return self.learner.k
+
+    @property
+    def has_probabilities(self) -> bool:
+        return False
+
+    def predict(self, x: Matrix) -> Indices:
+        return self._nearest(x)[0]
+
+    def probabilities(self, x: Matrix) -> Array:
+        return np.eye(self.groups)[self.predict(x)]
+
+    def memberships(self) -> Array:
+        members = self.state.members
+        return np.zeros((self.task.rows, self.groups)) if members is None else np.eye(self.groups)[members]
+
+    def measures(self) -> tuple[Measure, ...]:
+        return INERTIA_PER_ROW, INERTIA, AGREEMENT
+
+    def scores(self, samples: Samples) -> Scores:
+        """Training rows count in the cluster that they were last given; other rows in the nearest."""
+        members, inertia = self.state.members, self.state.inertia
+        if members is None or samples.x is not self.task.x:
+            members, squared = self._nearest(samples.x)
+            inertia = float(squared.sum())
+        return {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows} | clusters.agreement(members, samples)
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        centers, members, lines = self.state.centers, self.state.members, []
+        if members is not None:
+            rows = thinned(self.task.rows, _MOST_SPOKES)
+            spokes = np.stack([cloud_of(self.task).at(rows), centers[members[rows]]], axis=1)
+            lines.append(Lines("assignments", spokes, members[rows], "faint"))
+        if query is not None:
+            nearest = self.predict(query)
+            lines.append(Lines("nearest center", np.stack([query, centers[nearest]], axis=1), nearest, "dashed"))
+        return *lines, *clusters.center_overlays(self.state.trail)
+
+    def this_step(self) -> Worksheet:
+        state, cloud = self.state, cloud_of(self.task)
+        after = (move if state.coming == "move" else assign)(state, cloud)
+        assert after.members is not None
+        sizes, before = np.bincount(after.members, minlength=self.groups), self.scores(self.task)[INERTIA.key]
+        columns = {"rows n": sizes, "center μ": state.centers}
+        if state.coming == "move":
+            rule, said, columns["next μ"] = _MOVE, "Move: each center goes to the mean of its rows.", after.centers
+        elif state.coming == "assign":
+            rule = _ASSIGN
+            said = f"Assign: each row goes to its nearest center, which is new for {counted(after.changed, 'row')}."
+        else:
+            rule, said = _ASSIGN, "Done: each row is with its nearest center."
+        if empty := [str(index) for index in np.flatnonzero(sizes == 0)]:
+            said += f" No row is nearest to center {listed(empty, last='or')}, so it jumps to the row farthest from"
+            said += " the other centers."
+        inertia = Formula(r"J = \sum_i \|x_i - \mu_{c_i}\|^2", f"= {number(before)} → {number(after.inertia)}")
+        return rule, inertia, cluster_table(columns, bold=len(columns)), " ".join([said, *scaling_remark(self.task)])
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        squared = ((query - self.state.centers) ** 2).sum(axis=1)
+        table = cluster_table({"center μ": self.state.centers, "‖x − μ‖²": squared}, bold=2, best_first=squared)
+        verdict = f"x = {clusters.coordinates(query[0])} is nearest to the center of cluster {self.predict(query)[0]}."
+        return Formula(r"c = \arg\min_j \|x - \mu_j\|^2"), table, verdict, *scaling_remark(self.task)
+
+    def cost_measure(self) -> Measure:
+        return INERTIA
+
+    def candidates(self) -> tuple[int, ...]:
+        return clusters.candidates(self.task, self.groups)
+
+    def trial(self, k: int) -> Trial:
+        """The best of a few starts, since one unlucky start would put a false elbow in the curve."""
+
+        def run() -> Trial:
+            best = KMeans(k=k).best_of(_TRIAL_STARTS, self.task, self.state.seed)
+            assert best.members is not None
+            return Trial(k, best.inertia, silhouette(self.task.x, best.members))
+
+        return self.task.remember(("k-means trial", k, self.state.seed), run)
+
+    def report(self) -> dict[str, object]:
+        centers = self.task.space.to_original(self.state.centers)
+        return {"features": list(self.task.space.names), "centers": centers.tolist(), "sizes": self._sizes().tolist()}
+
+    def summary(self) -> tuple[Table, ...]:
+        return clusters.center_summary(self.task, self.state.centers, "rows", self._sizes())
+
+    def _sizes(self) -> Indices:
+        return np.bincount(self.predict(self.task.x), minlength=self.groups)
+
+    def _nearest(self, x: Matrix) -> tuple[Indices, Array]:
+        training = cloud_of(self.task)
+        return (training if x is training.x else Cloud(x, training.origin)).nearest(self.state.centers)
