@@ -168,7 +168,9 @@ class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
         if members is None or samples.x is not self.task.x:
             members, squared = self._nearest(samples.x)
             inertia = float(squared.sum())
-        return {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows} | clusters.agreement(members, samples)
+        return {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows} | clusters.agreement(
+            members, samples
+        )
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         centers, members, lines = self.state.centers, self.state.members, []

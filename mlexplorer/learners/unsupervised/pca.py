@@ -28,7 +28,7 @@ from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, number, percent
-from mlexplorer.core.worksheet import Bar, Formula, Table, Worksheet
+from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
 from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
@@ -162,7 +162,7 @@ class Projection(Decomposes, ShowsStep, Explains):
 
     def summary(self) -> tuple[Table, ...]:
         found = self.found
-        rows = tuple(
+        rows: tuple[tuple[Cell, ...], ...] = tuple(
             (f"PC{j + 1}", float(found.variances[j]), percent(found.shares[j]), *found.directions[j, :6].tolist())
             for j in range(self.k)
         )

@@ -1,0 +1,162 @@
+"""Label propagation, after Zhu and Ghahramani. Each row holds a share fᵢ of each class, at first none.
+
+    fᵢ ← Σⱼ wᵢⱼ fⱼ, scaled to add up to 1          a labeled row keeps its own class
+
+The weights w are those of the neighbor graph (`numerics/graphs.py`). In the end fᵢ is the chance that a random walk
+from row i meets a label of each class first. Labels thus follow the shape of the data, and hardly cross its gaps.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.learner import Learner, Outcome, Remedy, TargetKind
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, short
+from mlexplorer.learners import neighbor_graph
+from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
+from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
+from mlexplorer.numerics.graphs import NeighborGraph
+
+TOLERANCE = 1e-4
+_MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class PropagationState:
+    shares: Array
+    """(rows, classes). All 0 for a row that no label has reached."""
+    labeled: Indices
+    change: float = 1.0
+    """The most that a share changed in the last step."""
+
+
+class LabelPropagation(Learner[Samples, PropagationState]):
+    name: ClassVar[str] = "label-propagation"
+    title: ClassVar[str] = "Label propagation"
+    summary: ClassVar[str] = "Spreads a few labels from neighbor to neighbor, along the shape of the data."
+    rank: ClassVar[int] = 160
+    paradigm = "semi-supervised"
+    every_level = True
+    refits = True
+
+    keep: Annotated[
+        Literal["fraction", "per-class", "all"] | None,
+        Control(
+            "Labels kept",
+            "Which training labels it may see. The others are hidden, and only score the result.",
+            choices={"fraction": "A fraction", "per-class": "A number per class", "all": "All that there are"},
+        ),
+    ] = None
+    fraction: Annotated[
+        float | None,
+        Control(
+            "Fraction",
+            "The share of each class's labels that is kept, and at least one.",
+            low=0,
+            high=1,
+            span=(0.001, 1),
+            log=True,
+            when=lambda learner: learner.keep == "fraction",
+        ),
+    ] = None
+    per_class: Annotated[
+        int | None,
+        Control(
+            "Labels per class",
+            "How many labels of each class are kept. With 0 you pick them all by hand.",
+            low=0,
+            high=_MOST_ROWS,
+            span=(0, 20),
+            when=lambda learner: learner.keep == "per-class",
+        ),
+    ] = None
+    neighbors: neighbor_graph.Neighbors = None
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return ("classes",)
+
+    def check(self, task: Samples) -> None:
+        neighbor_graph.check_graph(task, self.neighbors, self.title, _MOST_ROWS)
+
+    def settled(self, task: Samples) -> Self:
+        """A label column that has gaps already is used as it is."""
+        hides = self.fraction is not None or task.labeled.all()
+        return self.edit(
+            keep=self.keep or ("per-class" if self.per_class is not None else "fraction" if hides else "all"),
+            fraction=0.1 if self.fraction is None else self.fraction,
+            per_class=1 if self.per_class is None else self.per_class,
+            neighbors=self.neighbors or neighbor_graph.usual_neighbors(task),
+        )
+
+    def start(self, task: Samples, seed: int) -> PropagationState:
+        """One order serves every setting, so keeping more labels adds to those kept before."""
+        order, kept = generator(seed, "labels").permutation(task.rows), []
+        for index in range(len(task.classes)):
+            rows = order[task.y[order] == index]
+            counts = {"fraction": max(1, round(given(self.fraction) * len(rows))), "per-class": self.per_class}
+            kept.append(rows[: counts.get(given(self.keep))])
+        return _labeling(task, np.concatenate(kept))
+
+    def moved(self, state: PropagationState, task: Samples, handle: str, values: Array) -> PropagationState:
+        """The spreading starts again from the given rows, less any that have no label to show."""
+        return _labeling(task, np.flatnonzero(np.isin(np.arange(task.rows), values) & task.labeled))
+
+    def graph(self, task: Samples) -> NeighborGraph:
+        return graph_of(task, given(self.neighbors))
+
+    def advance(self, state: PropagationState, task: Samples, steps: int) -> PropagationState:
+        for _ in range(steps):
+            if state.change < TOLERANCE:
+                break
+            state = self.spread(state, task)
+        return state
+
+    def spread(self, state: PropagationState, task: Samples) -> PropagationState:
+        shares = self.graph(task).weights @ state.shares
+        total = shares.sum(axis=1, keepdims=True)
+        shares /= np.where(total > 0, total, 1)
+        shares[state.labeled] = state.shares[state.labeled]
+        return replace(state, shares=shares, change=float(np.abs(shares - state.shares).max()))
+
+    def view(self, state: PropagationState, task: Samples) -> PropagationModel:
+        return PropagationModel(self, state, task)
+
+    def outcome(self, state: PropagationState, task: Samples) -> Outcome | None:
+        if not len(state.labeled):
+            return Outcome("waiting", "No row is labeled yet. Click a few points, or keep more labels.")
+        if state.change >= TOLERANCE:
+            return None
+        message, cut_off = f"No share changes by {short(TOLERANCE)} in a step.", int((~state.shares.any(axis=1)).sum())
+        if not cut_off:
+            return Outcome("converged", message)
+        more = min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
+        message += f" No label can reach {counted(cut_off, 'row')}: the graph has a separate piece with none in it."
+        remedy = Remedy(f"Use {more} neighbors", "neighbors", more) if more > given(self.neighbors) else None
+        return Outcome("converged", f"{message} Label a row there, or use more neighbors.", remedy)
+
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        gaps = int((~task.labeled).sum())
+        return (f"Used {counted(gaps, 'row')} with no {task.target}, unlabeled, for training.",) * bool(gaps)
+
+    def step_limit(self, task: Samples) -> int:
+        return 5_000
+
+    def at_limit(self, state: PropagationState, task: Samples) -> tuple[str, Remedy | None]:
+        return "Shares even out slowly along a long chain of neighbors. More labels would shorten it.", None
+
+    def pace(self, task: Samples) -> float:
+        return 8.0
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "few-labels", "curves", "step", "why"
+
+
+def _labeling(task: Samples, rows: Indices) -> PropagationState:
+    shares = np.zeros((task.rows, len(task.classes)))
+    shares[rows, task.y[rows]] = 1
+    return PropagationState(shares, np.sort(rows))

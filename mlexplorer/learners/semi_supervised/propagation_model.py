@@ -1,0 +1,129 @@
+"""One state of label propagation, seen as a model. A new point takes a blend of its neighbors' shares."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.clustering import AssignsRows
+from mlexplorer.core.exhibits import Highlight, Overlay
+from mlexplorer.core.few_labels import RIVAL_ACCURACY, FewLabels
+from mlexplorer.core.model import Classifier, Explains, ShowsStep
+from mlexplorer.core.scores import ACCURACY, Measure, Scores, class_scores
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import counted, percent
+from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
+from mlexplorer.learners.neighbor_graph import blend, graph_overlays, votes_of
+from mlexplorer.learners.semi_supervised.line import line_through
+from mlexplorer.numerics.graphs import WEIGHT_LATEX
+
+if TYPE_CHECKING:
+    from mlexplorer.learners.semi_supervised.propagation import LabelPropagation, PropagationState
+
+REACHED = Measure("reached", "Rows reached", "rows that a label has reached", higher_is_better=True, is_share=True)
+_MOST_LISTED, _MOST_CLASSES = 8, 4
+
+
+@dataclass(frozen=True, eq=False)
+class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
+    learner: "LabelPropagation"
+    state: "PropagationState"
+    task: Samples
+
+    def labeled_rows(self) -> Indices:
+        return self.state.labeled
+
+    def rival(self) -> Classifier | None:
+        rows = self.state.labeled
+        return self.task.remember(("line", rows.tobytes()), lambda: line_through(self.task, rows))
+
+    def memberships(self) -> Array:
+        return self.state.shares
+
+    def probabilities(self, x: Matrix) -> Array:
+        return _scaled(blend(self.state.shares, *self.learner.graph(self.task).votes(x)[1:]))
+
+    def measures(self) -> tuple[Measure, ...]:
+        return ACCURACY, RIVAL_ACCURACY, REACHED
+
+    def scores(self, samples: Samples) -> Scores:
+        """Hidden labels count too. A row that no label has reached ties, and a tie goes to the first class."""
+        shares, known, rival = self.state.shares, samples.labeled, self.rival()
+        if samples is not self.task:
+            shares = blend(shares, *votes_of(samples, self.learner.graph(self.task))[1:])
+        scores = {REACHED.key: float(shares.any(axis=1).mean())}
+        if known.any():
+            scores |= class_scores(shares.argmax(axis=1)[known], samples.y[known])
+        if known.any() and rival:
+            line = samples.remember(("line", rival), lambda: rival.scores(samples.take(known)))
+            scores[RIVAL_ACCURACY.key] = line[ACCURACY.key]
+        return scores
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        return *graph_overlays(self.task, self.learner.graph(self.task), query), Highlight(
+            "labeled", self.state.labeled
+        )
+
+    def this_step(self) -> Worksheet:
+        now, after = self.state.shares, self.learner.spread(self.state, self.task).shares
+        rule = (
+            Formula(r"f_{ic} \leftarrow \sum_j w_{ij} f_{jc} / \sum_{c'} \sum_j w_{ij} f_{jc'}"),
+            Formula(WEIGHT_LATEX),
+        )
+        reached = [int(shares.any(axis=1).sum()) for shares in (now, after)]
+        said = (
+            f"With {counted(len(self.state.labeled), 'label')}, {reached[0]:,} of the {self.task.rows:,} rows are "
+            f"reached, and this step adds {reached[1] - reached[0]:,}."
+        )
+        changes = np.abs(after - now).max(axis=1)
+        if not changes.any():
+            return *rule, said
+        row, weights = int(changes.argmax()), self.learner.graph(self.task).weights
+        links = slice(weights.indptr[row], weights.indptr[row + 1])
+        table = self._sum(weights.indices[links], weights.data[links], "weight w")
+        return *rule, table, f"{said} The table is for the row that changes most."
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        _, rows, votes = self.learner.graph(self.task).votes(query)
+        classes, shares = self.task.classes, blend(self.state.shares, rows, votes)[0]
+        said = f"The prediction is {classes[shares.argmax()]}, at {percent(_scaled(shares[None]).max())}."
+        if not shares.any():
+            said = f"No label has reached its neighbors, so the classes tie, and the tie goes to {classes[0]}."
+        if rival := self.rival():
+            said += f" The supervised line says {classes[rival.predict(query)[0]]}."
+        if truth is not None:
+            said += f" The truth is {classes[int(truth)]}."
+        rule = Formula(r"v_j = d_j^{-2} / \sum_l d_l^{-2}"), Formula(r"p_c \propto \sum_j v_j f_{jc}")
+        return *rule, self._sum(rows[0], votes[0], "vote v"), said
+
+    def _sum(self, rows: Indices, weights: Array, header: str) -> Table:
+        """What each neighbor adds to each class. Beyond a few, the small ones are summed."""
+        parts = weights[:, None] * self.state.shares[rows]
+        total = parts.sum(axis=0)
+        classes = np.sort(np.argsort(-total, kind="stable")[:_MOST_CLASSES])
+        order = np.lexsort((-weights, -parts.sum(axis=1)))
+        shown, rest = order[:_MOST_LISTED], order[_MOST_LISTED:]
+        lines: list[tuple[Cell, ...]] = [
+            ("labeled" if rows[j] in self.state.labeled else "", float(weights[j]), *parts[j, classes].tolist())
+            for j in shown
+        ]
+        if len(rest):
+            lines.append((f"{len(rest)} more", float(weights[rest].sum()), *parts[rest].sum(axis=0)[classes].tolist()))
+        lines.append(("sum", float(weights.sum()), *total[classes].tolist()))
+        lines.append(("scaled to 1", "", *_scaled(total[None])[0, classes].tolist()))
+        return Table(("neighbor", header, *(f"adds to {self.task.classes[c]}" for c in classes)), tuple(lines))
+
+    def report(self) -> dict[str, object]:
+        return {"labels_kept": len(self.state.labeled), "pieces": self.learner.graph(self.task).piece_count}
+
+    def summary(self) -> tuple[Table, ...]:
+        shares, classes = self.state.shares, self.task.classes
+        kept = shares[self.state.labeled].sum(axis=0).astype(int).tolist()
+        given = np.bincount(shares[shares.any(axis=1)].argmax(axis=1), minlength=len(classes)).tolist()
+        return (Table(("", "labels kept", "rows given it"), tuple(zip(classes, kept, given, strict=True))),)
+
+
+def _scaled(shares: Array) -> Array:
+    total = shares.sum(axis=1, keepdims=True)
+    return np.asarray(np.divide(shares, total, out=np.full(shares.shape, 1 / shares.shape[1]), where=total > 0))

@@ -1,0 +1,166 @@
+"""One state of a Gaussian mixture, seen as a model. Likelihoods are per unit of the features as the model sees them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
+from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, Trial
+from mlexplorer.core.exhibits import Levels, Lines, Overlay
+from mlexplorer.core.generative import Generative
+from mlexplorer.core.model import Clusterer, Explains, ShowsStep
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.settings import given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import number
+from mlexplorer.core.worksheet import Formula, Table, Worksheet
+from mlexplorer.learners.descent.model import scaling_remark
+from mlexplorer.learners.unsupervised import clusters
+from mlexplorer.numerics.cluster_scores import silhouette
+from mlexplorer.numerics.gaussians import ellipse
+from mlexplorer.numerics.mixtures import expectation, free_parameters
+
+if TYPE_CHECKING:
+    from mlexplorer.learners.unsupervised.gmm import GaussianMixture, MixtureState
+
+LIKELIHOOD = Measure("log_likelihood", "Log-likelihood", "mean log-likelihood", higher_is_better=True)
+BIC = Measure("bic", "BIC", "Bayesian information criterion")
+_E = (
+    Formula(r"r_{ij} = \pi_j N(x_i; \mu_j, \Sigma_j) / p(x_i)"),
+    Formula(r"p(x) = \sum_j \pi_j N(x; \mu_j, \Sigma_j)"),
+)
+_M = (
+    Formula(r"n_j = \sum_i r_{ij}"),
+    Formula(r"\pi_j \leftarrow n_j / N"),
+    Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_i r_{ij} x_i"),
+)
+_COVARIANCE_LATEX = {
+    "separate": r"\Sigma_j \leftarrow \frac{1}{n_j} \sum_i r_{ij} (x_i - \mu_j)(x_i - \mu_j)^T",
+    "shared": r"\Sigma \leftarrow \frac{1}{N} \sum_j \sum_i r_{ij} (x_i - \mu_j)(x_i - \mu_j)^T",
+    "diagonal": r"\sigma_{jf}^2 \leftarrow \frac{1}{n_j} \sum_i r_{ij} (x_{if} - \mu_{jf})^2",
+    "spherical": r"\sigma_j^2 \leftarrow \frac{1}{n_j d} \sum_i r_{ij} \|x_i - \mu_j\|^2",
+}
+_WIDEST_DRAWN, _WIDEST_REPORTED = 20, 50
+_ROWS_FOR_LEVELS = 2_000
+_OUTSIDE_LEVELS = 0.05, 0.35, 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class MixtureModel(Clusterer, AssignsRows, ChoosesK, Generative, ShowsStep, Explains):
+    learner: "GaussianMixture"
+    state: "MixtureState"
+    task: Samples
+
+    @property
+    def groups(self) -> int:
+        return self.learner.k
+
+    def probabilities(self, x: Matrix) -> Array:
+        return self.state.mixture.posterior(x)[0].T
+
+    def log_density(self, x: Matrix) -> Array:
+        return self.state.mixture.posterior(x)[1]
+
+    def memberships(self) -> Array:
+        return np.zeros((self.task.rows, self.groups)) if self.state.held is None else self.state.held.T
+
+    def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
+        mixture, rng = self.state.mixture, generator(seed, "sample")
+        sources = rng.choice(self.groups, count, p=mixture.weights)
+        rows = mixture.means[sources]
+        for j, covariance in enumerate(mixture.covariances):
+            rows[sources == j] += covariance.draw(int((sources == j).sum()), rng)
+        return rows, sources
+
+    def measures(self) -> tuple[Measure, ...]:
+        return LIKELIHOOD, AGREEMENT
+
+    def scores(self, samples: Samples) -> Scores:
+        state = self.state
+        r, mean = (state.fresh, state.likelihood) if samples.x is self.task.x else expectation(state.mixture, samples.x)
+        return {LIKELIHOOD.key: mean} | (clusters.agreement(r.argmax(axis=0), samples) if samples.classes else {})
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        centers = clusters.center_overlays(self.state.trail)
+        if self.task.width > _WIDEST_DRAWN:
+            return centers
+        rings = [ellipse(*each) for each in zip(self.state.mixture.means, self._matrices(), strict=True)]
+        heights = np.quantile(self.log_density(self.task.x[thinned(self.task.rows, _ROWS_FOR_LEVELS)]), _OUTSIDE_LEVELS)
+        density = Levels("density", self.log_density, tuple(heights.tolist()), style="faint")
+        return density, Lines("two standard deviations", np.array(rings), np.arange(self.groups)), *centers
+
+    def this_step(self) -> Worksheet:
+        state, remarks = self.state, [*self.learner.troubles(self.state, self.task), *scaling_remark(self.task)]
+        likelihood = Formula(r"\ell = \frac{1}{N} \sum_i \ln p(x_i)", f"= {number(state.likelihood)}")
+        if state.coming == "E":
+            row = self.task.x[:1]
+            said = (
+                "E step: the components share each row out, by how well each explains it. "
+                f"The table is for the first training row, x = {clusters.coordinates(row[0])}."
+            )
+            return *_E, likelihood, self._shares(row), " ".join([said, *remarks])
+        after = self.learner.half_step(state, self.task)
+        first = np.arange(min(self.task.width, 4))
+        columns = {
+            "rows n": state.fresh.sum(axis=1).round(12),
+            "next π": after.mixture.weights.round(12),
+            "mean μ": state.mixture.means,
+            "next μ": after.mixture.means,
+            "next variances": [covariance.block(first).diagonal() for covariance in after.mixture.covariances],
+        }
+        return (
+            *_M,
+            Formula(_COVARIANCE_LATEX[given(self.learner.covariance)]),
+            Formula(likelihood.latex, f"{likelihood.result} → {number(after.likelihood)}"),
+            clusters.cluster_table(columns, bold=4),
+            " ".join([f"M step: each component is fitted to its shares of the N = {self.task.rows:,} rows.", *remarks]),
+        )
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        said = f"The likeliest is cluster {self.predict(query)[0]}, and ln p(x) = {number(self.log_density(query)[0])}."
+        return *_E, self._shares(query), said, *scaling_remark(self.task)
+
+    def _shares(self, row: Array) -> Table:
+        mixture, r = self.state.mixture, self.probabilities(row)[0].round(12)
+        joint = mixture.log_joint(row)[:, 0]
+        columns = {"weight π": mixture.weights.round(12), "ln N(x)": joint - np.log(mixture.weights), "ln πN(x)": joint}
+        return clusters.cluster_table(columns | {"share r": r, " ": r}, bold=4, best_first=-joint)
+
+    def cost_measure(self) -> Measure:
+        return BIC
+
+    def candidates(self) -> tuple[int, ...]:
+        return clusters.candidates(self.task, self.groups)
+
+    def trial(self, k: int) -> Trial:
+        learner, task, seed = self.learner.edit(k=k), self.task, self.state.seed
+
+        def run() -> Trial:
+            end = learner.view(clusters.fitted(learner, task, seed), task)
+            return Trial(k, end.bic(), silhouette(task.x, end.state.fresh.argmax(axis=0)))
+
+        return task.remember(("mixture trial", learner, seed), run)
+
+    def bic(self) -> float:
+        parameters = free_parameters(self.groups, self.task.width, given(self.learner.covariance))
+        return float(parameters * np.log(self.task.rows) - 2 * self.task.rows * self.state.likelihood)
+
+    def report(self) -> dict[str, object]:
+        mixture, space = self.state.mixture, self.task.space
+        result: dict[str, object] = {
+            "features": list(space.names),
+            "weights": mixture.weights.tolist(),
+            "means": space.to_original(mixture.means).tolist(),
+            "bic": self.bic(),
+        }
+        if self.task.width <= _WIDEST_REPORTED:
+            result["covariances"] = (self._matrices() * np.outer(space.scale, space.scale)).tolist()
+        return result
+
+    def summary(self) -> tuple[Table, ...]:
+        return clusters.center_summary(self.task, self.state.mixture.means, "weight", self.state.mixture.weights)
+
+    def _matrices(self) -> Array:
+        return np.array([covariance.block(np.arange(self.task.width)) for covariance in self.state.mixture.covariances])

@@ -1,0 +1,117 @@
+"""A graph that joins each row to its nearest neighbors, and the eigenvectors of its Laplacian.
+
+    wᵢⱼ = exp(−dᵢⱼ² / σᵢσⱼ) · sᵢⱼ⁴
+
+σᵢ is the geometric mean of row i's mean distance to its neighbors and that of all rows, so sparse regions hold
+together while outliers stay far. sᵢⱼ is the share of their neighborhoods that the two rows have in common: a chance
+link across a gap has little, a link along a curve much.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.randomness import generator
+from mlexplorer.numerics.centers import chunks
+from mlexplorer.numerics.neighbors import Search, search_among
+
+WEIGHT_LATEX = r"w_{ij} = e^{-d_{ij}^2 / \sigma_i \sigma_j}\, s_{ij}^4"
+_WEAKEST = 1e-9
+_LARGEST_DENSE = 1_000
+_LANCZOS_RESTARTS = 100
+_TINY = 1e-300
+
+
+@dataclass(frozen=True, eq=False)
+class NeighborGraph:
+    weights: Any
+    """W: a symmetric CSR array."""
+    neighbors: Indices
+    """(rows, n): each row's nearest other rows. The next three arrays match it."""
+    distances: Array
+    shared: Array
+    links: Array
+    widths: Array
+    """σ"""
+    pieces: Indices
+    """Which connected piece each row is in. The largest is 0."""
+    search: Search
+
+    @property
+    def piece_count(self) -> int:
+        return int(self.pieces.max()) + 1
+
+    def votes(self, x: Matrix) -> tuple[Array, Indices, Array]:
+        """Distances, rows and shares of each query's neighbors. Shares go as 1/d², so a row speaks for its place."""
+        distances, rows = self.search.nearest(x, self.neighbors.shape[1])
+        shares = np.divide(distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0) ** 2
+        return distances, rows, shares / shares.sum(axis=1, keepdims=True)
+
+
+def neighbor_graph(x: Matrix, n: int) -> NeighborGraph:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    search, own = search_among(x), np.arange(x.shape[0])
+    distances, found = search.nearest(x, n + 1)
+    others = found != own[:, None]
+    others[others.all(axis=1), -1] = False  # among many copies, a row may not have found itself
+    distances, neighbors = distances[others].reshape(-1, n), found[others].reshape(-1, n)
+
+    def spread_out(values: Array, columns: Indices) -> Any:
+        starts = np.arange(0, columns.size + 1, columns.shape[1])
+        return csr_array((values.flatten(), columns.flatten(), starts), (len(own), len(own))).sorted_indices()
+
+    around = spread_out(np.ones((len(own), n + 1)), np.column_stack([own, neighbors]))
+    common = [
+        (around[np.repeat(own[chunk], n)] * around[neighbors[chunk].ravel()]).sum(axis=1)
+        for chunk in chunks(len(own), n)
+    ]
+    shared = np.concatenate(common).reshape(-1, n) / (n + 1)
+    widths = np.sqrt(distances.mean(axis=1) * distances.mean())
+    scales = np.maximum(widths[:, None] * widths[neighbors], distances**2 / 100 + _TINY)
+    links = np.maximum(np.exp(-(distances**2) / scales) * shared**4, _WEAKEST)
+    directed = spread_out(links, neighbors)
+    weights = directed.maximum(directed.T).tocsr()
+    pieces = connected_components(weights, directed=False)[1]
+    by_size = np.argsort(np.argsort(-np.bincount(pieces), kind="stable"))
+    return NeighborGraph(weights, neighbors, distances, shared, links, widths, by_size[pieces], search)
+
+
+def laplacian_eigenvectors(graph: NeighborGraph, count: int) -> tuple[Array, Array]:
+    """The `count` smallest eigenvalues of L = I − D^−½ W D^−½, rising, and their eigenvectors as columns.
+
+    Each piece of the graph brings an eigenvalue of 0, and iterative solvers miss repeats. So the pieces are solved
+    one by one, and where there are `count` or more, the largest supply the vectors.
+    """
+    root = np.sqrt(graph.weights.sum(axis=1))
+    normalized = (graph.weights * (1 / root) * (1 / root)[:, None]).tocsr()
+    spare, found = count - graph.piece_count, []
+    for piece in range(min(count, graph.piece_count)):
+        rows = np.flatnonzero(graph.pieces == piece)
+        found.append((0.0, rows, root[rows] / np.linalg.norm(root[rows])))
+        if spare > 0:
+            values, vectors = _largest(normalized[rows][:, rows], min(spare + 1, len(rows)))
+            found += [(max(1 - values[j], _TINY), rows, vectors[:, j]) for j in np.argsort(-values)[1:]]
+    found = sorted(found, key=lambda each: each[0])[:count]
+    columns = np.zeros((len(root), count))
+    for column, (_, rows, vector) in zip(columns.T, found, strict=True):
+        column[rows] = vector * np.sign(vector[np.abs(vector).argmax()])
+    return np.array([value for value, _, _ in found]).round(15), columns
+
+
+def _largest(matrix: Any, count: int) -> Any:
+    """Lanczos is slow on long, thin graphs. Those are the ones that are cheap to factorize."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import ArpackNoConvergence, eigsh
+
+    size = matrix.shape[0]
+    if size <= _LARGEST_DENSE:
+        return eigh(matrix.toarray(), subset_by_index=(size - count, size - 1))
+    start = generator(0, "eigenvectors").normal(size=size)
+    try:
+        return eigsh(matrix, count, which="LA", v0=start, ncv=2 * count + 30, maxiter=_LANCZOS_RESTARTS, tol=1e-12)
+    except ArpackNoConvergence:
+        return eigsh(matrix.tocsc(), count, sigma=1 + 1e-7, v0=start, tol=1e-9)
