@@ -95,6 +95,7 @@ def test_what_is_skipped_is_counted(tmp_path):
     [
         ["unpacked/cat/1.png", "unpacked/dog/1.png"],
         ["test/Cat/1.png", "train/cat/1.png", "train/dog/1.png"],
+        ["seg_train/cat/1.png", "seg-test/dog/1.png"],
         ["pets/train/cat/1.png", "pets/val/dog/1.png", "pets/cover.png"],
     ],
 )
@@ -102,6 +103,12 @@ def test_classes_are_found_inside_wrappers_and_ready_made_splits(tmp_path, names
     for name in names:
         put(tmp_path, name)
     assert load(tmp_path).column("class").levels == ("cat", "dog")
+
+
+def test_a_train_can_be_a_class(tmp_path):
+    put(tmp_path, "train/1.png")
+    put(tmp_path, "toy train/1.png")
+    assert load(tmp_path).column("class").levels == ("toy train", "train")
 
 
 def test_without_class_folders_there_is_no_target(tmp_path):

@@ -1,6 +1,7 @@
 """Which files a folder holds, and which class each one is in."""
 
 import os
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from mlexplorer.core.progress import Progress
 
 MOST_FILES = 100_000
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_SPLITS = {"train", "training", "val", "valid", "validation", "dev", "test", "testing"}
+_SPLITS = {"train", "training", "val", "valid", "validation", "dev", "eval", "test", "testing", "pred"}
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,11 @@ def class_depth(files: list[File]) -> tuple[int | None, list[str]]:
     for depth in range(max(len(file.parts) for file in files) - 1):
         inside = [file for file in files if len(file.parts) > depth + 1]
         folders = sorted({file.parts[depth] for file in inside})
-        if all(folder.lower() in _SPLITS for folder in folders):
+        nested = 2 * sum(len(file.parts) > depth + 2 for file in inside) > len(inside)
+        # "seg_train" is a split if it holds folders, but "toy train" with pictures in it is a class.
+        spellings = [re.split(r"[\W_]", folder.lower()) if nested else [folder.lower()] for folder in folders]
+        if all(_SPLITS.intersection(words) for words in spellings):
             splits += folders
-        elif len(folders) > 1 or 2 * sum(len(file.parts) > depth + 2 for file in inside) <= len(inside):
+        elif len(folders) > 1 or not nested:
             return depth, splits
     return None, splits
