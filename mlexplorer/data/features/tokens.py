@@ -12,8 +12,7 @@ _UNSPACED = (
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Chinese characters
 )
 _PLAIN_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
-# A curly apostrophe is an apostrophe. Soft hyphens and byte order marks are invisible, and split no word.
-_TYPOGRAPHY = str.maketrans({"’": "'", "\u00ad": None, "\u2060": None, "\ufeff": None})
+_INVISIBLE = re.compile("[\u00ad\u2060\ufeff]")  # soft hyphens, word joiners and byte order marks split no word
 
 
 def words_of(text: str) -> list[str]:
@@ -21,9 +20,10 @@ def words_of(text: str) -> list[str]:
 
     A script written without spaces would need a dictionary, so it gives each character and each pair of neighbors.
     """
+    text = text.replace("’", "'")
     if text.isascii():
         return _PLAIN_WORD.findall(text.lower())
-    folded = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).casefold()
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
     token, character = _patterns()
     words: list[str] = []
     for unspaced, word in token.findall(unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))):  # Turkish İ
@@ -44,7 +44,9 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
         span, start = f"{chr(start)}-{chr(end - 1)}", end
         marks += span if category.startswith("M") else ""
         symbols += span if category == "So" else ""
-    character = f"[{_UNSPACED}][{marks}]*"
-    letters = rf"(?:[^\W_{_UNSPACED}]+[{marks}]*)++"
+    # These classes are long and slow to search, so spaces and punctuation are turned away first.
+    mark, symbol = f"(?:(?![ -~])[{marks}])", f"(?![ -~])[{symbols}]"
+    character = f"[{_UNSPACED}]{mark}*"
+    letters = rf"(?:[^\W_{_UNSPACED}]++{mark}*+)++"
     word = f"{letters}(?:['\u200c\u200d]{letters})*"  # Persian and Indic words hold joiners
-    return re.compile(f"((?:{character})++)|({word}|[{symbols}])"), re.compile(character)
+    return re.compile(f"((?:{character})++)|({word}|{symbol})"), re.compile(character)
