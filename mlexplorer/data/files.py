@@ -9,4 +9,4 @@ from mlexplorer.data.tables import ReadOptions, read_table
 
 
 def read_path(path: Path, options: ReadOptions, progress: Progress = unwatched) -> Dataset:
-    return read_media(path, progress) if is_media(path) else read_table(path, options, progress)
+    return read_media(path, options.encoding, progress) if is_media(path) else read_table(path, options, progress)

@@ -133,7 +133,15 @@ def test_texts_read_alike_in_any_encoding(tmp_path):
     put(tmp_path, "bad/binary.txt", bytes(range(256)))
     data = load(tmp_path)
     assert cells(data, "text") == ["", *[text] * 4]
-    assert data.notes == ("Skipped 1 text file that could not be read: bad/binary.txt.",)
+    assert data.notes == (
+        "Skipped 1 text file that could not be read: bad/binary.txt.",
+        "Read 1 file as Windows-1252; if letters look wrong, choose the encoding.",
+    )
+
+
+def test_the_encoding_can_be_chosen(tmp_path):
+    put(tmp_path, "a/1.txt", "да".encode("cp866"))
+    assert cells(DataFile(path=str(tmp_path), options={"encoding": "cp866"}).load(), "text") == ["да"]
 
 
 def test_a_folder_with_nothing_to_read_says_so(tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.resources import RESOURCES
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice, Features, Words, words_of
 from mlexplorer.data.split import Part
@@ -113,3 +114,8 @@ def test_forty_thousand_words_over_twenty_thousand_texts_stay_sparse():
     x = run.snapshot().problem.task.x
     assert (x.format, x.shape) == ("csr", (20_000, 40_001))
     assert peak < 100e6  # dense, it would take 6,400e6
+
+
+def test_a_file_of_sentences_and_labels_learns_from_its_text():
+    run = run_of(str(RESOURCES / "datasets" / "reviews.csv"), "logistic", features={"target": "sentiment"})
+    assert run.stage.problem.task.space.names == run_of("reviews", "logistic").stage.problem.task.space.names

@@ -52,7 +52,9 @@ ENTRIES = (
     _table("faithful", "Old Faithful", "Two kinds of eruption and no labels: let clustering find them.", None),
     _table("ames", "Ames house prices", "A skewed target, many categories and a few outliers.", "price"),
     _pictures("digits", "Handwritten digits", "8×8 pixels: each digit's weights form a picture.", "digit"),
-    _pictures("fashion", "Fashion-MNIST", "Shirts pass for coats: read the confusion matrix.", "garment"),
+    _pictures(
+        "fashion", "Fashion-MNIST", "Shirts pass for T-shirts and pullovers: read the confusion matrix.", "garment"
+    ),
     _pictures("tiles", "Photo tiles", "A color histogram tells the photos apart better than pixels do.", "photo"),
     replace(
         _table(

@@ -20,7 +20,7 @@ def is_media(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in PICTURE_ENDINGS
 
 
-def read_media(path: Path, progress: Progress) -> Dataset:
+def read_media(path: Path, encoding: str | None, progress: Progress) -> Dataset:
     """Columns "image" or "text", "file" and "class". Without class folders there is no class, and no target."""
     title = shown(path.absolute().name)
     listing = list_files(path, progress) if path.is_dir() else Listing([File(path, (title,))], 0, [])
@@ -39,7 +39,8 @@ def read_media(path: Path, progress: Progress) -> Dataset:
         )
     placed = [file for file in wanted if depth is None or len(file.parts) > depth + 1]
     ordinary = [file for file in placed if file.path.is_file()]  # reading a pipe would wait for ever
-    values, read, notes = (read_pictures if kind == "image" else read_texts)([f.path for f in ordinary], progress)
+    paths = [file.path for file in ordinary]
+    values, read, notes = read_pictures(paths, progress) if kind == "image" else read_texts(paths, encoding, progress)
     files = [ordinary[place] for place in read]
     if not files:
         failure = f"No {noun} in '{title}' can be read." if path.is_dir() else f"'{title}' cannot be read as a picture."
