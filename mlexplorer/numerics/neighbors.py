@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
+from mlexplorer.numerics.neighbor_tiles import nearest_by_tiles
 
 Metric: TypeAlias = Literal["l2", "l1", "cosine"]
 Found: TypeAlias = tuple[Array, Indices]
@@ -50,7 +51,7 @@ class _Tree(Search):
     def __init__(self, points: Array, metric: Metric) -> None:
         from scipy.spatial import cKDTree
 
-        self._metric = metric
+        self._metric, self._p = metric, 1 if metric == "l1" else 2
         points = self._placed(points, spare=0)
         by_place = np.lexsort(points.T)
         starts = np.flatnonzero(np.r_[True, np.diff(points[by_place], axis=0).any(axis=1)])
@@ -69,7 +70,10 @@ class _Tree(Search):
 
     def nearest(self, queries: Matrix, k: int) -> Found:
         distinct = min(k, len(self._copies))
-        distances, found = self._distinct(self._placed(dense(queries), spare=1), distinct, distinct + 1)
+        queries = self._placed(dense(queries), spare=1)
+        distances, found, is_sure = nearest_by_tiles(self._tree, queries, distinct, self._p)
+        rest = np.flatnonzero(~is_sure)
+        distances[rest], found[rest] = self._distinct(queries[rest], distinct, distinct + 1)
         if self._metric == "cosine":
             distances = np.where(distances < _ROUNDING, 0, distances**2 / 2)
         if len(self._copies) == len(self._rows):
@@ -82,7 +86,7 @@ class _Tree(Search):
     def _distinct(self, queries: Array, k: int, asked: int) -> Found:
         """Asks for more than k, and for more again wherever a tie may reach past those."""
         asked = min(asked, len(self._copies))
-        answer = self._tree.query(queries, asked, p=1 if self._metric == "l1" else 2)
+        answer = self._tree.query(queries, asked, p=self._p)
         distances, found = (part.reshape(len(queries), asked) for part in answer)
         tied = np.unique(np.flatnonzero(distances[:, 1:] == distances[:, :-1]) // max(1, asked - 1))
         found[tied] = np.take_along_axis(found[tied], np.lexsort((found[tied], distances[tied])), axis=1)

@@ -34,3 +34,15 @@ def test_a_point_is_at_exactly_no_distance_from_itself(metric, width):
     assert np.array_equal(rows[:, 0], np.arange(200))
     assert not distances[:, 0].any()
     assert distances[:, 1].all()
+
+
+@each_metric
+@pytest.mark.parametrize("k", [1, 15, 300])
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_a_whole_grid_gets_the_neighbors_that_its_rows_get_a_few_at_a_time(metric, k, decimals):
+    points = np.random.default_rng(2).normal(size=(300, 2)).round(decimals)
+    grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 61)] * 2), axis=-1).reshape(-1, 2)
+    parts = [nearest(points, part, k, metric) for part in np.array_split(grid, 4)]
+    distances, rows = nearest(points, grid, k, metric)
+    np.testing.assert_allclose(distances, np.vstack([part[0] for part in parts]), atol=1e-11)
+    assert np.array_equal(rows, np.vstack([part[1] for part in parts]))
