@@ -97,15 +97,23 @@ class Tree:
         values, (low, high) = dense(x[:, list(bounds)]), np.array(list(bounds.values())).T
         return np.asarray(((low < values) & (values <= high)).all(axis=1))
 
+    def cut(self, node: int, space: FeatureSpace) -> tuple[float, float]:
+        """Its threshold and gap in the user's units."""
+        scale, offset = space.scale[self.feature[node]], space.offset[self.feature[node]]
+        return float(self.threshold[node] * scale + offset), float(self.gap[node] * scale)
+
+    def asks_category(self, node: int, space: FeatureSpace) -> bool:
+        """Whether it divides the 0s from the 1s of a feature named `column=level`."""
+        return "=" in space.names[self.feature[node]] and bool(np.allclose(self.cut(node, space), (0.5, 1)))
+
     def question(self, node: int, space: FeatureSpace, beside: float | None = None) -> str:
         """Such as "petal length ≤ 2.45", in the user's units.
 
         It has the digits to divide the training rows rightly, and a value `beside` it in the user's units too.
         """
         feature = int(self.feature[node])
-        name, scale = space.names[feature], space.scale[feature]
-        threshold, gap = float(self.threshold[node] * scale + space.offset[feature]), float(self.gap[node] * scale)
-        if "=" in name and np.allclose((threshold, gap), (0.5, 1)):
+        name, (threshold, gap) = space.names[feature], self.cut(node, space)
+        if self.asks_category(node, space):
             return name.replace("=", " is not ", 1)
         slack = gap / 20 if beside is None else min(gap / 20, max(abs(beside - threshold) / 2, gap * 1e-8))
         if abs(threshold) <= gap * 1e-8:

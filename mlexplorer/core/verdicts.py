@@ -1,4 +1,4 @@
-"""The end of "why this prediction": how the classes stand, and the answer beside the truth."""
+"""Pieces of "why this prediction": the query as typed, how the classes stand, and the answer beside the truth."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,6 +12,12 @@ from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table, Worksheet
 _MOST_CLASSES = 10
 
 
+def as_typed(x: Array, task: Samples) -> Array:
+    """In the user's units, with a 0 that has been scaled and unscaled exactly 0 again."""
+    values = task.space.to_original(x)
+    return np.where(np.abs(values) > 1e-12 * np.abs(task.space.offset), values, 0)
+
+
 def class_standings(
     task: Samples, working: Mapping[str, Sequence[Cell]], header: str, chances: Array, truth: float | None
 ) -> Worksheet:
@@ -22,7 +28,7 @@ def class_standings(
             ClassName(task.classes[k], k),
             *(cells[k] for cells in working.values()),
             float(chances[k]),
-            Bar(chances[k], k),
+            Bar(float(chances[k]), k),
         )
         for k in sorted({*ranked, *([] if truth is None else [int(truth)])})
     )

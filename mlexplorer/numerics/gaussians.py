@@ -13,6 +13,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices
 
 _NEGLIGIBLE = 1e-10
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,7 @@ class Covariance:
         """The rows and columns of Σ for some features."""
         axes, units = self.axes[features], self.units[features]
         inner = (axes * self.variances) @ axes.T + self.ridge * (features[:, None] == features)
+        inner[np.abs(inner) < _ROUNDING] = 0
         return np.asarray(inner * np.outer(units, units))
 
     def squared_distances(self, deviations: Array) -> Array:

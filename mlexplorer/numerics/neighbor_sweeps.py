@@ -48,7 +48,7 @@ def most_rows(points: Matrix, metric: Metric, k: int) -> int:
     """How many rows like these can each be given their k neighbors within seconds."""
     rows, width = points.shape
     if uses_tree(points):
-        in_time = _MOST_WORK / ((k + 5) * 60 * 1.7**width)
+        in_time = _MOST_WORK / ((k + 5) * 130 * 1.7**width)
     elif is_sparse(points):
         shared = np.square(np.bincount(points.indices) / rows).sum()  # features that two rows have in common
         in_time = np.sqrt(_MOST_WORK / (12 + shared * (20 if metric == "l1" else 4)))

@@ -12,6 +12,7 @@ from mlexplorer.core.generative import GaussianClasses
 from mlexplorer.core.model import Explains, ShowsStep
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import as_typed
 from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.learners.bayes.rule import BAYES, PRIOR, bayes_sheet, class_sizes
@@ -161,7 +162,7 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
 
     def _mean_table(self) -> Table:
         (features, classes), space, sizes = self._listed(), self.task.space, class_sizes(self.task)
-        means = space.to_original(self.fit.means)[:, features]
+        means = as_typed(self.fit.means, self.task)[:, features]
         rows: tuple[tuple[Cell, ...], ...] = tuple(
             (self.class_name(k), int(sizes[k]), float(self.priors[k]), *means[k].tolist()) for k in classes
         )

@@ -10,12 +10,13 @@ from mlexplorer.core.learner import Learner, Outcome, StateT, TargetKind
 from mlexplorer.core.model import Weights
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings
-from mlexplorer.core.wording import listed
-from mlexplorer.core.worksheet import Cell, Formula, Worksheet
+from mlexplorer.core.wording import listed, short
+from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
 
 PRIOR = Formula(r"p(y) = n_y / N")
 BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")
 _LARGEST_EXPONENT = 50
+_MOST_LISTED = 8
 
 
 def class_sizes(task: Samples) -> Indices:
@@ -36,6 +37,29 @@ def score_weights(matrix: Array, bias: Array, priors: Array, classes: tuple[str,
         return Weights(np.diff(matrix, axis=1), np.diff(bias), classes[1:])
     seen = priors > 0
     return Weights(matrix - matrix[:, seen].mean(axis=1, keepdims=True), bias - bias[seen].mean(), classes)
+
+
+def evidence_table(
+    task: Samples, pair: tuple[int, int], values: Array, factors: Array, logs: Array, symbol: str
+) -> Table:
+    """The features that most separate two classes. `logs` are their terms of ln p(x|y), shaped (2, features)."""
+    (first, second), lead = pair, logs[0] - logs[1]
+    order = np.argsort(-np.abs(lead), kind="stable")[: np.count_nonzero(logs.any(axis=0))]
+    shown, rest, largest = order[:_MOST_LISTED], order[_MOST_LISTED:], float(np.abs(lead).max()) or 1.0
+    rows: list[tuple[Cell, ...]] = [
+        (
+            task.space.names[j],
+            short(values[j], 6),
+            *factors[:, j].tolist(),
+            float(lead[j]),
+            Bar(abs(float(lead[j])) / largest, first if lead[j] >= 0 else second),
+        )
+        for j in shown
+    ]
+    rows += [(f"{len(rest):,} others", "", "", "", float(lead[rest].sum()), "")] * bool(len(rest))
+    rows.append(("all", "", "", "", float(lead.sum()), ""))
+    headers = f"{symbol} {task.classes[first]}", f"{symbol} {task.classes[second]}", f"ln lead of {task.classes[first]}"
+    return Table(("", "x", *headers, " "), tuple(rows), bold=4)
 
 
 def bayes_sheet(model: ClassConditional, task: Samples, query: Matrix, truth: float | None) -> Worksheet:

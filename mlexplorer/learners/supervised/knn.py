@@ -100,7 +100,7 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         if query is None or not self.k:
             return ()
-        task, near, metric = self.task, self.neighborhood(query), self.learner.metric
+        task, near, metric = self.task, self.neighborhood(query), given(self.learner.metric)
         rings = Highlight(counted(self.k, "nearest neighbor"), near.rows)
         if is_sparse(task.x) or task.width > _MOST_DRAWN_FEATURES:
             return (rings,)
@@ -120,7 +120,7 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
 
     def _formulas(self, result: str = "") -> Worksheet:
         rule = Formula(_VOTE) if self.task.classes else Formula(_MEAN, result)
-        return Formula(_DISTANCE[self.learner.metric]), Formula(_WEIGHT[self.learner.weights]), rule
+        return Formula(_DISTANCE[given(self.learner.metric)]), Formula(_WEIGHT[self.learner.weights]), rule
 
     def _who_is_asked(self) -> str:
         if not self.k:
@@ -183,13 +183,13 @@ class NearestNeighbors(Learner[Samples, Sweep]):
         ),
     ] = None
     metric: Annotated[
-        Metric,
+        Metric | None,
         Control(
             "Distance",
-            "In a straight line, along the axes, or by the angle alone, which suits texts of different lengths.",
+            "In a straight line, along the axes, or by the angle alone, which suits texts and is automatic for them.",
             choices={"l2": "Straight line (L2)", "l1": "City block (L1)", "cosine": "Cosine"},
         ),
-    ] = "l2"
+    ] = None
     weights: Annotated[
         Literal["equal", "distance"],
         Control(
@@ -200,13 +200,16 @@ class NearestNeighbors(Learner[Samples, Sweep]):
     ] = "equal"
 
     def settled(self, task: Samples) -> Self:
-        """About √n, odd so that two classes cannot tie, and small enough for a class of average size to win."""
+        """k is about √n, odd so that two classes cannot tie, and small enough for a class of average size to win."""
         usual = min(int(task.rows**0.5), task.rows // max(1, len(task.classes)), _LARGEST_AUTOMATIC_K)
-        return self.edit(k=self.k or max(1, (usual - 1) | 1))
+        return self.edit(
+            k=self.k or max(1, (usual - 1) | 1), metric=self.metric or ("cosine" if is_sparse(task.x) else "l2")
+        )
 
     def check(self, task: Samples) -> None:
-        k = self.settled(task).last_k(task)
-        if task.rows > (most := most_rows(task.x, self.metric, k)):
+        settled = self.settled(task)
+        k = settled.last_k(task)
+        if task.rows > (most := most_rows(task.x, given(settled.metric), k)):
             raise TooManyRowsError(
                 f"Finding {counted(k, 'neighbor')} for each of {task.rows:,} training rows would take too long; "
                 f"with these features the limit is {most:,}.",
@@ -218,7 +221,7 @@ class NearestNeighbors(Learner[Samples, Sweep]):
 
     def search(self, task: Samples) -> SweepSearch:
         k = self.last_k(task)
-        return task.remember(("neighbors", self.metric, k), lambda: SweepSearch(task.x, self.metric, k))
+        return task.remember(("neighbors", self.metric, k), lambda: SweepSearch(task.x, given(self.metric), k))
 
     def start(self, task: Samples, seed: int) -> Sweep:
         return Sweep(0)

@@ -19,8 +19,9 @@ from mlexplorer.core.model import Explains, Linear, ShowsStep, Weights
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import as_typed
 from mlexplorer.core.wording import counted, listed, short
-from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.core.worksheet import ClassName, Formula, Table, Worksheet
 from mlexplorer.learners.bayes import gaussian_classes
 from mlexplorer.learners.bayes.gaussian_classes import GaussianClassifier, GaussianFit, moments_of
 from mlexplorer.learners.bayes.rule import (
@@ -30,34 +31,13 @@ from mlexplorer.learners.bayes.rule import (
     bayes_sheet,
     class_sizes,
     contenders,
+    evidence_table,
     score_weights,
 )
 from mlexplorer.numerics.gaussians import Covariance
 
-_MOST_LISTED = 8
 _NO_VARIANCE = 1e-10
 _LONGEST_SAMPLE = 1e15
-
-
-def _evidence(task: Samples, pair: tuple[int, int], values: Array, factors: Array, logs: Array, symbol: str) -> Table:
-    """The features that most separate two classes. `logs` are their terms of ln p(x|y), shaped (2, features)."""
-    (first, second), lead = pair, logs[0] - logs[1]
-    order = np.argsort(-np.abs(lead), kind="stable")[: np.count_nonzero(logs.any(axis=0))]
-    shown, rest, largest = order[:_MOST_LISTED], order[_MOST_LISTED:], float(np.abs(lead).max()) or 1.0
-    rows: list[tuple[Cell, ...]] = [
-        (
-            task.space.names[j],
-            short(values[j], 6),
-            *factors[:, j].tolist(),
-            float(lead[j]),
-            Bar(abs(float(lead[j])) / largest, first if lead[j] >= 0 else second),
-        )
-        for j in shown
-    ]
-    rows += [(f"{len(rest):,} others", "", "", "", float(lead[rest].sum()), "")] * bool(len(rest))
-    rows.append(("all", "", "", "", float(lead.sum()), ""))
-    headers = f"{symbol} {task.classes[first]}", f"{symbol} {task.classes[second]}", f"ln lead of {task.classes[first]}"
-    return Table(("", "x", *headers, " "), tuple(rows), bold=4)
 
 
 class GaussianBayes(GaussianClassifier):
@@ -83,7 +63,7 @@ class GaussianBayes(GaussianClassifier):
         sigma = np.array([self._sigma(k) for k in pair])
         logs = -np.square((point - self.fit.means[list(pair)]) * space.scale / sigma) / 2
         logs -= np.log(np.sqrt(2 * np.pi) * sigma)
-        return (_evidence(self.task, pair, _as_typed(point, self.task), np.exp(logs), logs, "density in"),)
+        return (evidence_table(self.task, pair, as_typed(point, self.task), np.exp(logs), logs, "density in"),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,9 +146,9 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
         )
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
-        counts, pair = _as_typed(dense(query)[0], self.task), contenders(self, query)
+        counts, pair = as_typed(dense(query)[0], self.task), contenders(self, query)
         theta = self.fit.theta[list(pair)]
-        table = _evidence(self.task, pair, counts, theta, counts * np.log(theta), "θ in")
+        table = evidence_table(self.task, pair, counts, theta, counts * np.log(theta), "θ in")
         evidence = table if counts.any() else "Every count is 0, so the priors alone decide."
         return self.LIKELIHOOD, evidence, *bayes_sheet(self, self.task, query, truth)
 
@@ -176,14 +156,8 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
         return {"priors": dict(zip(self.task.classes, self.priors.tolist(), strict=True))}
 
 
-def _as_typed(point: Array, task: Samples) -> Array:
-    """In the user's units, with a 0 that has been scaled and unscaled exactly 0 again."""
-    values = task.space.to_original(point)
-    return np.where(np.abs(values) > 1e-12 * np.abs(task.space.offset), values, 0)
-
-
 def _negative_features(task: Samples) -> list[str]:
-    return [task.space.names[j] for j in np.flatnonzero(_as_typed(dense(task.x.min(axis=0)).ravel(), task) < 0)]
+    return [task.space.names[j] for j in np.flatnonzero(as_typed(dense(task.x.min(axis=0)).ravel(), task) < 0)]
 
 
 class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
@@ -259,7 +233,7 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
             variances = moments.variances + self.ridge_used(task) * moments.units**2
             return GaussianFit(sizes / task.rows, moments.means, tuple(map(Covariance.diagonal, variances)))
         sums = np.array([task.x[task.y == k].sum(axis=0) for k in range(len(sizes))])
-        counts = sizes[:, None] * _as_typed(sums / np.maximum(sizes, 1)[:, None], task)
+        counts = sizes[:, None] * as_typed(sums / np.maximum(sizes, 1)[:, None], task)
         theta = (counts + self.alpha) / (counts.sum(axis=1, keepdims=True) + self.alpha * task.width)
         return WordFit(sizes / task.rows, counts, theta)
 

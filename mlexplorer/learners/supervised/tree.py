@@ -26,7 +26,7 @@ from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.tree_overlays import tree_overlays
 from mlexplorer.core.trees import Branching, Tree
-from mlexplorer.core.verdicts import class_standings, number_answer
+from mlexplorer.core.verdicts import as_typed, class_standings, number_answer
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.numerics.tree_growth import gains, grow
@@ -109,12 +109,11 @@ class TreeModel(Branching, ShowsStep, Explains):
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         tree, space, path = self.tree, self.task.space, self.tree.path_of(query)
-        values, leaf, rows = space.to_original(dense(query)[0]), path[-1], list[tuple[Cell, ...]]()
+        values, leaf, rows = as_typed(dense(query)[0], self.task), path[-1], list[tuple[Cell, ...]]()
         for node, child in pairwise(path):
-            feature = tree.feature[node]
-            value = float(values[feature]) if abs(values[feature]) > 1e-12 * abs(space.offset[feature]) else 0.0
-            answer = "yes" if child == tree.yes[node] else "no"
-            rows.append((tree.question(node, space, value), short(value, 7), answer, int(tree.rows[child])))
+            value, answer = float(values[tree.feature[node]]), "yes" if child == tree.yes[node] else "no"
+            shown = "" if tree.asks_category(node, space) else short(value, 7 if abs(value) < 1e4 else 12)
+            rows.append((tree.question(node, space, value), shown, answer, int(tree.rows[child])))
         if (hidden := len(rows) - _MOST_LISTED) > 1:
             rows[_MOST_LISTED // 2 : -_MOST_LISTED // 2] = [(f"{hidden:,} more questions", "", "", "")]
         asked: Worksheet = (Table(("question", "value", "answer", "rows left"), tuple(rows), bold=2),) * bool(rows)
