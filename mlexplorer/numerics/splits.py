@@ -6,7 +6,7 @@ counts or a picture's background, are not kept at all: they are whatever else th
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
@@ -36,6 +36,22 @@ class Block:
         """After the splits. `side` is 0 or 1 for each row, or −1 if its node is final."""
         sides = side.take(self.rows)
         return self.take(np.concatenate([(sides == 0).nonzero()[0], (sides == 1).nonzero()[0]]))
+
+
+def packed(blocks: Iterable[Block]) -> list[Block]:
+    """Small blocks joined and empty ones dropped, since each block has a fixed cost."""
+    groups: list[list[Block]] = []
+    room = 0
+    for block in (block for block in blocks if len(block.rows)):
+        if len(block.rows) > room:
+            groups.append([])
+            room = _BLOCK
+        groups[-1].append(block)
+        room -= len(block.rows)
+    return [
+        Block(*map(np.concatenate, zip(*(vars(b).values() for b in group), strict=True))) if group[1:] else group[0]
+        for group in groups
+    ]
 
 
 def sorted_blocks(x: Matrix) -> tuple[list[Block], Array]:

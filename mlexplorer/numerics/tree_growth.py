@@ -9,7 +9,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, Values, dense
 from mlexplorer.core.trees import NO_NODE, Tree
-from mlexplorer.numerics.splits import ClassLevel, Criterion, Level, NumberLevel, sorted_blocks
+from mlexplorer.numerics.splits import ClassLevel, Criterion, Level, NumberLevel, packed, sorted_blocks
 
 _NUDGE = 1e-9
 """Lets a value exactly halfway answer yes, whatever scaling has done to its last digits."""
@@ -31,7 +31,7 @@ def grow(x: Matrix, y: Values, classes: int, criterion: Criterion, max_depth: in
             still_open = is_open[nodes]
             side[rows[~still_open]] = -1
             rows, nodes = rows[still_open], nodes[still_open]
-            blocks = [block for old in blocks if len((block := old.divided(side) if depth else old).rows)]
+            blocks = packed(block.divided(side) if depth else block for block in blocks)
             node_of = np.zeros(len(y), np.intp)
             node_of[rows] = nodes
             level: Level
