@@ -165,8 +165,8 @@ class TemporalDifference(Agent[Experience]):
         return Outcome("stopped", said, resumable=True)
 
     def step_limit(self, task: Mdp) -> int:
-        """A run stops by its count of episodes, however many steps they are split into."""
-        return 2 * given(self.episodes) * given(self.move_limit)
+        """A run stops by its count of episodes. This only bounds one that is resumed after that."""
+        return given(self.episodes) * (2 * given(self.move_limit) if self.unit == "move" else 5)
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
         return "step", "curves", "backup", "drive"
