@@ -105,5 +105,11 @@ class Mdp(Task):
             reached = more
 
     @cached_property
+    def smallest_reward(self) -> float:
+        """The least size of any reward, cost or worth but 0: the finest difference that matters in this world."""
+        sizes = np.abs(np.append(self.rewards, self.worth))
+        return float(sizes[sizes > 0].min()) if sizes.any() else 1.0
+
+    @cached_property
     def can_end(self) -> Mask:
         return self.leading_to(self.ends)

@@ -59,11 +59,6 @@ class Solution:
     route: tuple[int, ...]
     """From the start, by the best actions and their likeliest results."""
 
-    @property
-    def scale(self) -> float:
-        """The size against which an error is small or large."""
-        return float(np.abs(self.values).max()) or 1.0
-
 
 def solution(mdp: Mdp, discount: float) -> Solution:
     """The best values, or an InputError that says why there are none."""

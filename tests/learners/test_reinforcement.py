@@ -209,3 +209,12 @@ def test_any_world_is_solved_or_explained(seed):
         if model.endswith("iteration"):
             assert last.outcome.status == "converged"
             np.testing.assert_allclose(last.model.values(), last.model.exact_values(), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize(("model", "settings"), PLANNERS)
+def test_planning_settles_where_the_best_values_are_all_zero_or_one_reward_dwarfs_the_rest(model, settings):
+    idle = finished(World(bump_cost=1), model, **settings)
+    assert idle.outcome.status == "converged"
+    np.testing.assert_allclose(idle.model.values(), 0, atol=1e-5)
+    steep = finished(source_named("grid-4x3").with_tile((1, 3), "end", -1e6), model, **settings)
+    np.testing.assert_allclose(steep.model.values(), steep.model.exact_values(), atol=1e-3)

@@ -17,14 +17,15 @@ SLOW = "The values are still changing: the nearer the discount is to 1, the more
 _SETTLED = 1e-7
 
 
-def has_settled(old: Array, new: Array) -> bool:
-    return bool(np.abs(new - old).max() <= _SETTLED * np.abs(new).max())
+def has_settled(mdp: Mdp, old: Array, new: Array) -> bool:
+    """Cell by cell, so that one huge reward hides nothing. A value on its way to 0 is judged by the smallest one."""
+    return bool((np.abs(new - old) <= _SETTLED * (np.abs(new) + mdp.smallest_reward)).all())
 
 
 def settled_outcome(mdp: Mdp, values: Array, discount: float, message: str) -> Outcome:
     exact = bellman.solution(mdp, discount)
     error = float(np.abs(values - exact.values).max())
-    if error <= 0.01 * exact.scale:
+    if error <= 0.01 * (np.abs(exact.values).max() + mdp.smallest_reward):
         return Outcome("converged", message)
     return Outcome(
         "stopped",

@@ -72,13 +72,13 @@ class PolicyIteration(Agent[Round]):
         if not state.evaluations:
             return False
         used_up = self.sweeps == "exact" or state.evaluations >= self.sweeps
-        return used_up or planning.has_settled(state.values, self.evaluated(state, task))
+        return used_up or planning.has_settled(task, state.values, self.evaluated(state, task))
 
     def is_done(self, state: Round, task: Mdp) -> bool:
         """The policy has just been improved, and neither it nor any other action would change a value."""
         best = bellman.action_values(task, state.values, self.gamma).max(axis=1)
         fresh = state.improvements > 0 and not state.evaluations
-        return fresh and planning.has_settled(state.values, np.where(task.active, best, state.values))
+        return fresh and planning.has_settled(task, state.values, np.where(task.active, best, state.values))
 
     def advance(self, state: Round, task: Mdp, steps: int) -> Round:
         for _ in range(steps):

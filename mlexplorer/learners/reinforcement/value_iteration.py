@@ -43,13 +43,13 @@ class ValueIteration(Agent[Sweep]):
     def advance(self, state: Sweep, task: Mdp, steps: int) -> Sweep:
         for _ in range(steps):
             values = self.swept(state.values, task)
-            if planning.has_settled(state.values, values):
+            if planning.has_settled(task, state.values, values):
                 break
             state = Sweep(values)
         return state
 
     def outcome(self, state: Sweep, task: Mdp) -> Outcome | None:
-        if not planning.has_settled(state.values, self.swept(state.values, task)):
+        if not planning.has_settled(task, state.values, self.swept(state.values, task)):
             return None
         return planning.settled_outcome(task, state.values, self.gamma, "Another sweep would change next to nothing.")
 
