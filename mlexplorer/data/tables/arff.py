@@ -7,7 +7,7 @@ from dataclasses import replace
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables import limits
 from mlexplorer.data.tables.cells import Row, quoted, tidy
-from mlexplorer.data.tables.grid import Body, Grid, Heading, Layout
+from mlexplorer.data.tables.grid import Grid, Heading, Layout
 from mlexplorer.data.tables.options import NO_HEADER, ColumnKind, ReadOptions
 from mlexplorer.data.tables.records import Lines
 
@@ -29,8 +29,8 @@ def is_arff(lines: list[str]) -> bool:
 
 
 class ArffGrid(Grid):
-    def __init__(self, lines: Lines, characters: int, options: ReadOptions, notes: list[str]) -> None:
-        self._lines, self._characters = lines, characters
+    def __init__(self, lines: Lines, options: ReadOptions, notes: list[str]) -> None:
+        self._lines = lines
         self._zeros: list[str] = []  # what a sparse row leaves unsaid
         headings, number = [], 0
         for number, line in enumerate(map(str.strip, lines), 1):
@@ -44,9 +44,6 @@ class ArffGrid(Grid):
         headings[-1] = replace(headings[-1], is_target=True)
         self.declared = Layout(tuple(headings), NO_HEADER, number)
         super().__init__(self._rows(number), options, notes)
-
-    def share_read(self, body: Body) -> float:
-        return min(self._lines.characters / max(self._characters, 1), 1)
 
     def _attribute(self, line: str, number: int) -> Heading:
         match = _ATTRIBUTE.match(line)

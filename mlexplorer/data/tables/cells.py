@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, TypeAlias, TypeVar
@@ -78,13 +78,19 @@ class Cells:
         filled[self.worded] = True
         return filled
 
+    def among(self, known: Set[str]) -> Mask:
+        """Which texts are among the known ones."""
+        if known.isdisjoint(self.texts):
+            return np.zeros(len(self.texts), bool)
+        return np.fromiter(map(known.__contains__, self.texts), bool, len(self.texts))
+
     def rows_with(self, chosen: Mask) -> Indices:
         """The rows whose text is among the chosen ones."""
         return self.worded[chosen[self.codes[self.worded]]]
 
-    def spread(self, per_text: Array) -> Array:
-        """The column as numbers, given the number for each text."""
-        values = self.numbers.copy()
+    def spread(self, per_text: Array, in_place: bool = False) -> Array:
+        """The column as numbers, given the number for each text. In place, it uses up these cells."""
+        values = self.numbers if in_place else self.numbers.copy()
         values[self.worded] = per_text[self.codes[self.worded]]
         return values
 
@@ -100,36 +106,47 @@ class Cells:
 class Collector:
     """Gathers one column, a block of rows at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, expected_rows: int = 0) -> None:
         self._index = {"": NO_TEXT}
-        self._blocks: list[Array | Indices] = []
-        self._mixed: dict[int, Array] = {}  # the numbers of blocks that also hold texts
+        self._numbers = np.empty(expected_rows)
+        self._coded: list[tuple[slice, Indices]] = []
+        self._rows = 0
 
-    def add_numbers(self, numbers: Array) -> None:
-        self._blocks.append(numbers)
+    def add_numbers(self, numbers: Any) -> None:
+        part = self._next(len(numbers))
+        self._numbers[part] = numbers
 
-    def add_coded(self, codes: Any, texts: Sequence[str]) -> None:
-        """Indices into the block's own texts, with -1 for an empty cell."""
-        index = self._index
-        known = [index.setdefault(tidy(text), len(index) - 1) for text in texts]
-        self._blocks.append(np.array([*known, NO_TEXT], np.int32)[codes])
+    def add_coded(self, codes: Any, texts: Sequence[str], numbers: Any = np.nan) -> None:
+        """Indices into the block's own texts, with -1 for a number or an empty cell."""
+        index, whole = self._index, "".join(texts)
+        tidied = map(str.strip if whole.isascii() and whole.isprintable() else tidy, texts)
+        known = [index.setdefault(text, len(index) - 1) for text in tidied]
+        part = self._next(len(codes))
+        self._numbers[part] = numbers
+        self._coded.append((part, np.array([*known, NO_TEXT], self._code_type)[codes]))
 
     def add_cells(self, cells: Row) -> None:
         texts: dict[str, int] = {}
         codes = [texts.setdefault(cell, len(texts)) if isinstance(cell, str) else NO_TEXT for cell in cells]
-        if NO_TEXT in codes:
-            self._mixed[len(self._blocks)] = np.array([np.nan if isinstance(c, str) else c for c in cells], float)
-        self.add_coded(np.array(codes, np.intp), list(texts))
+        numbers = [np.nan if isinstance(cell, str) else cell for cell in cells] if NO_TEXT in codes else np.nan
+        self.add_coded(np.array(codes, np.intp), list(texts), numbers)
 
     def finish(self) -> Cells:
-        rows = sum(map(len, self._blocks))
-        numbers, start = np.empty(rows), 0
-        codes = np.full(rows, NO_TEXT, np.min_scalar_type(-len(self._index)))
-        for position, block in enumerate(self._blocks):
-            part = slice(start, start := start + len(block))
-            if block.dtype.kind == "f":
-                numbers[part] = block
-            else:
-                numbers[part], codes[part] = self._mixed.get(position, np.nan), block
-        self._blocks.clear()
-        return Cells(numbers, codes, list(self._index)[1:])
+        codes = np.full(self._rows, NO_TEXT, self._code_type)
+        while self._coded:
+            part, block = self._coded.pop()
+            codes[part] = block
+        texts = list(self._index)[1:]
+        self._index.clear()
+        return Cells(self._numbers[: self._rows], codes, texts)
+
+    @property
+    def _code_type(self) -> np.dtype[Any]:
+        return np.min_scalar_type(-len(self._index))
+
+    def _next(self, count: int) -> slice:
+        part = slice(self._rows, self._rows + count)
+        if part.stop > len(self._numbers):
+            self._numbers = np.concatenate([self._numbers[: self._rows], np.empty(max(count, self._rows))])
+        self._rows = part.stop
+        return part

@@ -10,7 +10,7 @@ from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.tables import labels
 from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, rows_named, watched
-from mlexplorer.data.tables.dates import depends_on_order, is_date, read_date
+from mlexplorer.data.tables.dates import depends_on_order, is_date, read_dates, serial_days
 from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
 from mlexplorer.data.tables.numbers import Readings, is_number, read_number
 from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions
@@ -34,7 +34,7 @@ class Draft:
         texts = cells.texts
         sample = texts[:: len(texts) // 200 + 1]
         is_wordy = len(cells.worded) > len(cells.codes) / 2 and len(texts) > 200 and not any(map(is_number, sample))
-        skip = kind != "number" and (is_wordy or kind is not None)
+        skip = kind != "number" and (is_wordy or kind not in (None, "date"))
         return cls(name, cells, Readings.of_words(len(texts)) if skip else Readings.of(texts, tick), kind, unit)
 
     @property
@@ -82,7 +82,7 @@ class Typist:
 
     def _without_markers(self, draft: Draft) -> Cells:
         cells = draft.cells
-        marked = np.fromiter(map(self._markers.__contains__, cells.texts), bool, len(cells.texts))
+        marked = cells.among(self._markers)
         point = draft.mark == "point"
         if values := [read_number(text)[0 if point else 1] for text in self._markers if is_number(text)]:
             marked |= np.isin(draft.readings.under(draft.mark), values)
@@ -104,20 +104,21 @@ class Typist:
         return gaps, unread & ~gaps
 
     def _numbers(self, draft: Draft) -> Column | None:
-        cells, per_text, values = draft.cells, draft.readings.under(draft.mark), draft.numbers
-        good = len(values) - int(np.count_nonzero(np.isnan(values)))
+        cells, per_text = draft.cells, draft.readings.under(draft.mark)
+        good = int(np.count_nonzero(~np.isnan(cells.numbers)) + cells.counts[~np.isnan(per_text)].sum())
         if not good and len(cells.worded) and draft.kind is None:
             return None
         gaps, wrong = self._unread(cells, per_text)
         errors = [code for code in np.flatnonzero(wrong).tolist() if cells.texts[code] in SHEET_ERRORS]
         bad = int(cells.counts[wrong].sum() - cells.counts[errors].sum())
-        if draft.kind is None and bad and not _are_slips(values, good, bad, int(wrong.sum())):
+        if draft.kind is None and bad and not _are_slips(draft.numbers, good, bad, int(wrong.sum())):
             if good > bad:
                 example = self._example(cells, cells.rows_with(wrong))
                 self._notes.append(f"'{draft.name}' is not read as numbers, since {bad:,} cells are words: {example}.")
             return None
         self._blanked(cells, gaps)
         self._report(draft, cells.rows_with(wrong), "a number")
+        values = cells.spread(per_text, in_place=True)
         infinite = np.flatnonzero(np.isinf(values))
         self._report(draft, infinite, "a finite number")
         values[infinite] = np.nan
@@ -139,9 +140,9 @@ class Typist:
         if not forced and (not sample or sum(map(is_date, sample)) < len(sample) / 2):
             return None
         order = self._options.date_order
-        per_text = np.array([read_date(text, order or "day-first") for text in watched(cells.texts, self._tick)])
+        per_text = read_dates(cells.texts, order or "day-first", self._tick)
         if order is None and any(map(depends_on_order, sample)):
-            other = np.array([read_date(text, "month-first") for text in watched(cells.texts, self._tick)])
+            other = read_dates(cells.texts, "month-first", self._tick)
             only_day, only_month = (
                 (~np.isnan(one) & np.isnan(two))[used].sum() for one, two in ((per_text, other), (other, per_text))
             )
@@ -156,6 +157,9 @@ class Typist:
             per_text = other if only_month > only_day else per_text
             self._notes.append(f"The dates in '{draft.name}' have the {'month' if per_text is other else 'day'} first.")
         values = np.append(per_text, np.nan)[cells.codes]
+        if forced and np.isnan(values).all() and (serials := serial_days(draft.numbers)) is not None:
+            self._notes.append(f"The numbers in '{draft.name}' are read as a spreadsheet's days since 1900.")
+            return Column(draft.name, "date", serials)
         gaps, wrong = self._unread(cells, per_text)
         bad = np.union1d(cells.rows_with(wrong), np.flatnonzero(~np.isnan(cells.numbers)))
         good = int(np.count_nonzero(~np.isnan(values)))
@@ -168,8 +172,7 @@ class Typist:
 
     def _words(self, draft: Draft) -> Column:
         name, cells = draft.name, labels.all_as_texts(draft.cells, self._tick)
-        errors = np.fromiter(map(SHEET_ERRORS.__contains__, cells.texts), bool, len(cells.texts))
-        cells = self._blanked(cells, errors)
+        cells = self._blanked(cells, cells.among(SHEET_ERRORS))
         if draft.kind == "text" or (draft.kind is None and labels.is_free_text(cells)):
             if draft.kind is None:
                 self._notes.append(f"'{name}' holds free text, so it is not a feature unless chosen.")

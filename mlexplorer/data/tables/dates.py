@@ -2,14 +2,20 @@
 
 import math
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.data.tables.cells import Tick
 from mlexplorer.data.tables.options import DateOrder
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: month for month, name in enumerate(_NAMES.split(), 1) for size in (3, 4, 9)}
 _EPOCH = datetime(1970, 1, 1)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_PLAIN_ISO_LINES = re.compile(r"(?:\d\d\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?+)?+\n)++", re.ASCII)
 _CLOCK = re.compile(r",?[ T](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?(?: ?UTC|Z)?$", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
 _YEAR_AND_MONTH = re.compile(r"((?:1[6-9]|2[01])\d\d)[-/](\d\d)")
@@ -39,6 +45,26 @@ def read_date(text: str, order: DateOrder) -> float:
         return ((day - _EPOCH).total_seconds() + (_seconds(clock) if clock else 0)) / 86_400 if day else math.nan
     except (ValueError, OverflowError):
         return math.nan
+
+
+def read_dates(texts: list[str], order: DateOrder, tick: Tick) -> Array:
+    """As `read_date`, but a long run of plain ISO dates is left to NumPy."""
+    days = np.empty(len(texts))
+    for start in range(0, len(texts), 5_000):
+        tick()
+        part, batch = slice(start, start + 5_000), texts[start : start + 5_000]
+        with suppress(ValueError):
+            if _PLAIN_ISO_LINES.fullmatch("\n".join([*batch, ""])):
+                days[part] = np.array(batch, "datetime64[s]").astype(np.int64) / 86_400
+                continue
+        days[part] = [read_date(text, order) for text in batch]
+    return days
+
+
+def serial_days(numbers: Array) -> Array | None:
+    """A spreadsheet's serial numbers as dates, if all of them fall from 1927 to 2119."""
+    present = numbers[~np.isnan(numbers)]
+    return numbers - 25_569 if len(present) and present.min() >= 10_000 and present.max() <= 80_000 else None
 
 
 def is_date(text: str) -> bool:

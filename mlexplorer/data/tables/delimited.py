@@ -13,13 +13,14 @@ import numpy as np
 
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.tables.cells import Row, as_text, rows_named
+from mlexplorer.data.tables.decoding import count
 from mlexplorer.data.tables.grid import BATCH_CELLS, Body, Grid
 from mlexplorer.data.tables.numbers import Readings
 from mlexplorer.data.tables.options import SEPARATORS, Mark, ReadOptions, separator_name
 from mlexplorer.data.tables.records import Lines, Records
 from mlexplorer.data.tables.separators import ONE_COLUMN, find_separator
 
-BLOCK_CHARACTERS = 2_000_000
+BLOCK_BYTES = 3_000_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
 _PLAIN = {
     mark: re.compile(rf"[+-]?(?!0\d)\d*[{character}]?\d+[{character}]?([eE][+-]?\d+)?")
@@ -38,8 +39,8 @@ class _Plan:
 
 
 class DelimitedGrid(Grid):
-    def __init__(self, lines: Lines, characters: int, options: ReadOptions, notes: list[str]) -> None:
-        self._lines, self._characters = lines, characters
+    def __init__(self, lines: Lines, options: ReadOptions, notes: list[str]) -> None:
+        self._lines = lines
         first = lines.peek(200)
         stated = _SEP_LINE.fullmatch(first[0]) if first else None
         if stated:
@@ -55,21 +56,21 @@ class DelimitedGrid(Grid):
         self._records = Records(lines, self._separator)
         super().__init__(self._records, options, notes)
 
-    def share_read(self, body: Body) -> float:
-        return min(self._lines.characters / max(self._characters, 1), 1)
-
     def read_rest(self, body: Body, progress: Progress) -> None:
-        plan = None
-        while block := self._lines.block(BLOCK_CHARACTERS):
-            plan = plan or self._plan(body)
-            if not self._add_regular(block, plan, body):
-                self._add_row_by_row(block, body, progress)
-            progress(self.share_read(body))
+        if self._lines.peek(1):
+            plan = self._plan(body)
+            # A first row of our own fixes the width, so that a longer row is an error rather than an index.
+            cells = ('""' if index in plan.types else "0" for index in range(len(body.columns)))
+            start = f"{self._separator.join(cells)}\n".encode()
+            while len(block := self._lines.block(BLOCK_BYTES, start)) > len(start):
+                if not self._add_regular(block, plan, body):
+                    self._add_row_by_row(block[len(start) :], body, progress)
+                progress(self.share_read(body))
         if unclosed := self._records.unclosed:
             self.notes.append(f"A quotation mark in {rows_named(unclosed)} is never closed, so it is read as text.")
 
-    def _add_row_by_row(self, block: str, body: Body, progress: Progress) -> None:
-        self._lines.put_back(io.StringIO(block).readlines())
+    def _add_row_by_row(self, block: bytes, body: Body, progress: Progress) -> None:
+        self._lines.put_back_block(block)
         self._records.row = body.last_row
         batch = max(BATCH_CELLS // len(body.columns), 20)
         while self._lines.waiting:
@@ -97,49 +98,49 @@ class DelimitedGrid(Grid):
                 types[index] = "category" if len(texts) < len(rows) / 4 else "object"
         return _Plan(mark, types, ["", *(markers & set().union(*columns))])
 
-    def _add_regular(self, block: str, plan: _Plan, body: Body) -> bool:
+    def _add_regular(self, block: bytes, plan: _Plan, body: Body) -> bool:
         """Add the block if each of its lines is one row of the table's width. Says whether it did."""
-        width = len(body.columns)
-        frame = self._parse(block, plan, width)
+        import pandas as pd
+
+        frame = self._parse(block, plan)
         if frame is None:
             return False
-        columns = [
-            series.array[1:] if series.dtype == "category" else series.to_numpy()[1:] for _, series in frame.items()
-        ]
-        rows = len(frame) - 1
-        if ('"' in block or self._separator == " ") and rows != block.count("\n") + (not block.endswith("\n")):
+        width, rows = len(body.columns), len(frame) - 1
+        columns = [each.array[1:] if each.dtype == "category" else each.to_numpy()[1:] for _, each in frame.items()]
+        is_countable = b'"' not in block and self._separator not in (" ", ONE_COLUMN)
+        if not is_countable and rows != count("\n", block) - block.endswith(b"\n"):
             return False
         # pandas pads short and empty rows without a word; they show as gaps in the last column.
-        if frame[width - 1].iloc[1:].isna().any():
-            if '"' in block or self._separator == " ":
-                widths = map(len, Records(Lines(io.StringIO(block)), self._separator))
-                is_whole = all(found == width for found in widths)
+        gaps = np.flatnonzero(pd.isna(columns[-1]))
+        if len(gaps):
+            if is_countable:
+                is_whole = count(self._separator, block) == len(frame) * (width - 1)
             else:
-                is_whole = block.count(self._separator) == rows * (width - 1)
-            if not is_whole or frame.iloc[1:].isna().all(axis=1).any():
+                lines = block.split(b"\n")[1:]
+                suspects = Lines(io.BytesIO(b"\n".join([*(lines[row] for row in gaps), b""])))
+                is_whole = all(len(cells) == width for cells in Records(suspects, self._separator))
+            if not is_whole or np.all([pd.isna(values[gaps]) for values in columns], axis=0).any():
                 return False
         name = body.layout.headings[0].name
         if name and width > 1 and frame[0].dtype.kind not in "iuf" and (frame[0] == name).any():
             return False  # perhaps the header again
         for collector, values in zip(body.columns, columns, strict=True):
             if values.dtype.kind in "iuf":
-                collector.add_numbers(np.asarray(values, float))
+                collector.add_numbers(values)
             else:
                 collector.add_coded(*_coded(values))
         body.count_rows(rows)
         return True
 
-    def _parse(self, block: str, plan: _Plan, width: int) -> Any:
+    def _parse(self, block: bytes, plan: _Plan) -> Any:
         import pandas as pd
 
-        if "\0" in block or not self._separator.isascii() or (self._separator == ONE_COLUMN and "," in block):
+        if b"\0" in block or not self._separator.isascii() or (self._separator == ONE_COLUMN and b"," in block):
             return None
         separator = "," if self._separator == ONE_COLUMN else self._separator
-        # A first row of our own fixes the width, so that a longer row is an error rather than an index.
-        first = separator.join('""' if index in plan.types else "0" for index in range(width))
         try:
             return pd.read_csv(
-                io.BytesIO(f"{first}\n{block}".encode(errors="replace")),
+                io.BytesIO(block),
                 sep=r"\s+" if separator == " " else separator,
                 decimal="," if plan.mark == "comma" and separator != "," else ".",
                 header=None,
@@ -158,4 +159,4 @@ def _coded(values: Any) -> tuple[Any, list[str]]:
     import pandas as pd
 
     codes, texts = (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(values)
-    return codes, list(map(str, texts.tolist()))
+    return codes, [text if isinstance(text, str) else str(text) for text in texts.tolist()]

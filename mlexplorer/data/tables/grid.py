@@ -1,6 +1,5 @@
 """What each format offers the reader: its first rows to decide on, and then its columns."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,7 +14,7 @@ from mlexplorer.data.tables.cells import Cell, Collector, Row, as_text, rows_nam
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 
 HEAD_ROWS = 1_000
-HEAD_CELLS = 30_000
+HEAD_CELLS = 10_000
 BATCH_CELLS = 20_000
 
 
@@ -46,13 +45,14 @@ class Body:
     """The rows under the header, gathered by column."""
 
     layout: Layout
+    expected_rows: int = 0
     columns: list[Collector] = field(init=False)
     _rows: list[Indices] = field(default_factory=list)
     _left_out: dict[str, list[int]] = field(default_factory=dict)
     _short: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.columns = [Collector() for _ in self.layout.headings]
+        self.columns = [Collector(self.expected_rows) for _ in self.layout.headings]
         self.last_row = self.layout.skipped
         self._names = [heading.name for heading in self.layout.headings]
 
@@ -107,12 +107,14 @@ class Body:
         return ""
 
 
-class Grid(ABC):
+class Grid:
     """One pass over a table."""
 
     declared: Layout | None = None
     """For a format that names its columns itself."""
     sheets: tuple[str, ...] = ()
+    expected_rows = 0
+    """About how many rows there are in all."""
 
     def __init__(self, rows: Iterator[Row], options: ReadOptions, notes: Sequence[str] = ()) -> None:
         self.options = options
@@ -131,8 +133,8 @@ class Grid(ABC):
             if len(self.head) > 100 * HEAD_ROWS:
                 break
 
-    @abstractmethod
-    def share_read(self, body: Body) -> float: ...
+    def share_read(self, body: Body) -> float:
+        return min(body.last_row / max(self.expected_rows, 1), 1)
 
     def read_rest(self, body: Body, progress: Progress) -> None:
         """Add the rows after the head."""

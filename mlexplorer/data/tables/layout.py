@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median_high
 
 from mlexplorer.core.errors import InputError
@@ -15,7 +15,7 @@ from mlexplorer.data.tables.numbers import is_number, read_number
 from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
 
 _MOST_TITLE_ROWS = 100
-_RULE = re.compile(r":?[-=]{3,}:?|")
+_RULE = re.compile(r":?[-=–]+:?|\[-\]|")
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)")
 
 
@@ -69,18 +69,20 @@ class _Top:
         return sum(
             any(other[index : index + 1] == [cell] for other in below if other != row or len(row) == 1)
             for index, cell in enumerate(row[:50])
-            if cell and index not in self.valued
+            if not self._is_missing(cell) and index not in self.valued
         )
 
     def gives_units(self, number: int) -> bool:
         row = self.rows[number]
-        cells = self.in_valued(row)
+        cells = [cell for cell in self.in_valued(row) if cell != "1"]  # the unit of a pure number
         if not cells or any(_is_value(cell) or len(cell) > 25 for cell in cells) or self.recurs(number):
             return False
         others = [cell for index, cell in enumerate(row) if index not in self.valued and not self._is_missing(cell)]
+        if all(map(is_gap, cells)) or (len(cells) < len(self.in_valued(row)) and (others or len(cells) < 2)):
+            return False
         if all(map(_BRACKETED.fullmatch, cells)):
             return True
-        is_remark = any(re.search(r"\d[.,]\d|\d\d|^\d| \d", cell) for cell in cells)
+        is_remark = any(re.search(r"\d[.,]\d|\d\d\d|^[<>~≈]?\d+ ?\w*$| \d+$", cell) for cell in cells)
         return not is_remark and (len(cells) > 1 or not others)
 
     def _is_missing(self, cell: str) -> bool:
@@ -108,7 +110,9 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
         if top.gives_units(skipped + 1) and len(top.after(skipped + 1)) > 1:
             notes.append(f"Row {skipped + 1} holds units or labels, such as {quoted(top.in_valued(row)[0])}, not data.")
             units = units or [cell if (m := _BRACKETED.fullmatch(cell)) is None else m[1] or m[2] or "" for cell in row]
-        elif not all(map(_RULE.fullmatch, row)):
+        elif all(map(_RULE.fullmatch, row)):
+            notes.append(f"Row {skipped + 1} holds only dashes, not data.")
+        else:
             break
         skipped += 1
 
@@ -142,7 +146,8 @@ def _find_header(top: _Top, first: int) -> int:
             continue
         if top.names_columns(number) and not top.recurs(number):
             stands_apart = number - 1 not in top.rows
-            if lookalikes and not (_fill(row) > 2 or (stands_apart and number < 12 and _fill(row) == 2)):
+            names = sum(not _is_value(cell) for cell in top.in_valued(row))
+            if lookalikes and not (_fill(row) > 2 or (stands_apart and number < 12 and names == 2)):
                 continue
             if candidates and row == top.rows[candidates[0]]:
                 break
@@ -150,7 +155,7 @@ def _find_header(top: _Top, first: int) -> int:
             lookalikes = False
         elif not candidates and top.names_columns(number):
             candidates = [number]
-        elif _fill(row) > 2 or (candidates and _fill(row) >= top.usual_fill and candidates[-1] == number - 1 > 2):
+        elif _fill(row) > 2 or (candidates and _fill(row) >= top.usual_fill):
             break
         else:
             lookalikes = True
@@ -170,7 +175,9 @@ def _names(top: _Top, header: int) -> list[str]:
     above = top.rows.get(header - 1, [])
     if len(above) != len(names) or _fill(above) < 2:
         return names
-    groups: list[str] = list(accumulate(above, lambda left, cell: cell or left))
+    groups = above.copy()
+    for index in range(1, len(groups)):
+        groups[index] = groups[index] or groups[index - 1]
     counts = Counter(names)
     return [
         f"{group} {name}".strip() if name and counts[name] > 1 else name or own

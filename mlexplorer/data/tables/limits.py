@@ -7,7 +7,7 @@ FILE_BYTES = 1_000_000_000
 ROWS = 5_000_000
 COLUMNS = 10_000
 CELLS = 100_000_000
-LINE_CHARACTERS = 2_000_000
+LINE_BYTES = 2_000_000
 UNPACKED_BYTES = 300_000_000
 SHEET_CELLS = 20_000_000
 """From A1 to the last row and column in use, since the empty cells between take memory too."""

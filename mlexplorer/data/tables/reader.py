@@ -1,6 +1,5 @@
 """Opens a table by what the file holds, whatever its ending, and reads it."""
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.settings import given
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.tables import decoding, limits
 from mlexplorer.data.tables.arff import ArffGrid, is_arff
@@ -63,8 +63,8 @@ def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
             options = options.edit(encoding=decoding.encoding_of(survey.sample, path.name))
             if not survey.sample.isascii() and not str(options.encoding).startswith("utf-8"):
                 notes.append(f"The text is read as {options.encoding}; if letters look wrong, choose the encoding.")
-        with path.open(encoding=options.encoding) as stream:
-            yield _text_grid(Lines(stream), size, survey.lines, options, notes)
+        with decoding.as_utf8(path, given(options.encoding), survey) as stream:
+            yield _text_grid(Lines(stream), survey.lines, options, notes)
     except UnicodeError:
         raise InputError(f"'{path.name}' is not {options.encoding} text throughout: choose its encoding.") from None
     except OSError as error:
@@ -74,7 +74,7 @@ def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
 def open_pasted(text: str, options: ReadOptions) -> Grid:
     limits.check_bytes(len(text), limits.FILE_BYTES, "The pasted text")
     limits.check_shape(rows := text.count("\n"), 1)
-    return _text_grid(Lines(io.StringIO(text, newline=None)), len(text), rows, options, [])
+    return _text_grid(Lines.of(text), rows, options, [])
 
 
 def layout_of(grid: Grid) -> Layout:
@@ -82,8 +82,9 @@ def layout_of(grid: Grid) -> Layout:
     return grid.declared or orange or find_layout(grid.head, grid.options)
 
 
-def head_of(grid: Grid, layout: Layout) -> Body:
-    body = Body(layout)
+def head_of(grid: Grid, layout: Layout, expected_rows: int = 0) -> Body:
+    limits.check_shape(max(expected_rows - layout.skipped - 1, 0), len(layout.headings))
+    body = Body(layout, expected_rows)
     body.add_rows(grid.head[layout.skipped :])
     return body
 
@@ -92,21 +93,21 @@ def with_notes(dataset: Dataset, grid: Grid, layout: Layout) -> Dataset:
     return replace(dataset, notes=(*grid.notes, *layout.notes, *dataset.notes))
 
 
-def _text_grid(lines: Lines, characters: int, rows: int, options: ReadOptions, notes: list[str]) -> Grid:
+def _text_grid(lines: Lines, rows: int, options: ReadOptions, notes: list[str]) -> Grid:
     first = lines.peek(2_000)
     if first:
         lines.waiting[0] = first[0] = first[0].removeprefix("\ufeff") or "\n"
     for name, pattern in _OTHER_FORMATS.items():
         if pattern.match("".join(first[:5])):
             raise InputError(f"This is {name}, not a table: save the data as CSV or as a workbook.")
-    grid = (ArffGrid if is_arff(first) else DelimitedGrid)(lines, characters, options, notes)
-    limits.check_shape(rows, len(grid.head[-1]) if grid.head else 0)
+    grid = (ArffGrid if is_arff(first) else DelimitedGrid)(lines, options, notes)
+    grid.expected_rows = rows + 1
     return grid
 
 
 def _read(title: str, grid: Grid, progress: Progress) -> Dataset:
     layout = layout_of(grid)
-    body = head_of(grid, layout)
+    body = head_of(grid, layout, grid.expected_rows)
     grid.read_rest(body, lambda share: progress(_GATHERING * share))
     dataset, _ = assemble(title, body, grid.options, lambda share: progress(_GATHERING + (1 - _GATHERING) * share))
     progress(1)

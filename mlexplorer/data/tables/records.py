@@ -1,10 +1,11 @@
 """From lines of text to rows of cells."""
 
 import csv
+import io
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import TextIO
+from typing import IO
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables import limits
@@ -13,18 +14,21 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?![^ \t\n])|([^ \t\n]+)')
 
 
 class Lines:
-    """A stream's lines, which can be looked at and put back."""
+    """The lines of a UTF-8 stream, which can be looked at and put back."""
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.waiting: deque[str] = deque()
-        self.characters = 0
+
+    @classmethod
+    def of(cls, text: str) -> "Lines":
+        return cls(io.BytesIO(text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")))
 
     def __iter__(self) -> "Lines":
         return self
 
     def __next__(self) -> str:
-        if line := self.waiting.popleft() if self.waiting else self._read_line():
+        if line := self.waiting.popleft() if self.waiting else self._decoded(self._read_line()):
             return line
         raise StopIteration
 
@@ -41,20 +45,24 @@ class Lines:
         self.put_back(lines)
         return lines
 
-    def block(self, characters: int) -> str:
-        """About that many characters, in whole lines."""
-        text = self._stream.read(characters)
-        self.characters += len(text)
-        text = "".join([*self.waiting, text, self._read_line()])
+    def block(self, size: int, start: bytes) -> bytes:
+        """`start`, then about that many bytes, in whole lines."""
+        waiting = "".join(self.waiting).encode()
         self.waiting.clear()
-        return text
+        return b"".join([start, waiting, self._stream.read(size), self._read_line()])
 
-    def _read_line(self) -> str:
-        line = self._stream.readline(limits.LINE_CHARACTERS + 1)
-        if len(line) > limits.LINE_CHARACTERS:
-            raise InputError(f"A line is longer than the limit of {limits.LINE_CHARACTERS:,} characters.")
-        self.characters += len(line)
+    def put_back_block(self, block: bytes) -> None:
+        self.put_back(io.StringIO(self._decoded(block)).readlines())
+
+    def _read_line(self) -> bytes:
+        line = self._stream.readline(limits.LINE_BYTES + 1)
+        if len(line) > limits.LINE_BYTES:
+            raise InputError(f"A line is longer than the limit of {limits.LINE_BYTES // 10**6} MB.")
         return line
+
+    @staticmethod
+    def _decoded(lines: bytes) -> str:
+        return lines.decode().replace("\r\n", "\n").replace("\r", " ")
 
 
 class Records:

@@ -1,6 +1,5 @@
 """Which character separates the cells: the one that gives rows of one length, and cells that make sense."""
 
-import io
 from collections import Counter
 from dataclasses import dataclass
 
@@ -65,7 +64,7 @@ def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
 def _try(text: str, separator: str) -> _Trial | None:
     if separator not in text:
         return None
-    rows = list(Records(Lines(io.StringIO(text)), separator))
+    rows = list(Records(Lines.of(text), separator))
     titles = next((index for index, row in enumerate(rows) if len(row) > 1), len(rows))
     table = rows[titles:]
     widths = Counter(len(row) for row in table if len(row) > 1)

@@ -14,7 +14,7 @@ from typing import Any
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import listed
 from mlexplorer.data.tables.cells import Cell, Row, T, Tick
-from mlexplorer.data.tables.grid import Body, Grid, NoTableError
+from mlexplorer.data.tables.grid import Grid, NoTableError
 from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.tables.workbook_size import check_workbook
 
@@ -92,13 +92,10 @@ class SheetGrid(Grid):
     def __init__(self, book: Workbook, options: ReadOptions) -> None:
         sheet, notes = book.sheet(options.sheet), []
         self.sheets = book.names
-        self._height: int = sheet.end[0] + 1 if sheet.height else 0
+        self.expected_rows = sheet.end[0] + 1 if sheet.height else 0
         if options.sheet is None and (others := [name for name in book.names if name != sheet.name]):
             notes.append(f"Read the sheet '{sheet.name}'; the workbook also has {listed(others)}.")
         super().__init__(rows_of(sheet), options.edit(sheet=sheet.name), notes)
-
-    def share_read(self, body: Body) -> float:
-        return min(body.last_row / self._height, 1)
 
 
 def rows_of(sheet: Any) -> Iterator[Row]:

@@ -119,4 +119,6 @@ def _labelled_totals(table: _Table, end: int, tick: Tick) -> tuple[list[int], li
             totals.append(row)
         elif _IS_TOTAL.fullmatch(labelled[row]):
             doubtful.append(row)
+    if len(totals) < len(order) / 2:  # a level that happens to be called so, and a few sums by chance
+        return [], sorted(doubtful + [row for row in totals if _IS_TOTAL.fullmatch(labelled[row])])
     return totals, doubtful
