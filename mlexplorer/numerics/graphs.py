@@ -8,6 +8,7 @@ link across a gap has little, a link along a curve much.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,11 +38,18 @@ class NeighborGraph:
     """σ"""
     pieces: Indices
     """Which connected piece each row is in. The largest is 0."""
+    originals: Indices
+    """For each row, the first row at the very same place."""
     search: Search
 
     @property
     def piece_count(self) -> int:
         return int(self.pieces.max()) + 1
+
+    @cached_property
+    def degrees(self) -> Array:
+        """D: the summed weight of each row's links."""
+        return np.asarray(self.weights.sum(axis=1))
 
     def votes(self, x: Matrix) -> tuple[Array, Indices, Array]:
         """Distances, rows and shares of each query's neighbors. Shares go as 1/d², so a row speaks for its place."""
@@ -77,7 +85,7 @@ def neighbor_graph(x: Matrix, n: int) -> NeighborGraph:
     weights = directed.maximum(directed.T).tocsr()
     pieces = connected_components(weights, directed=False)[1]
     by_size = np.argsort(np.argsort(-np.bincount(pieces), kind="stable"))
-    return NeighborGraph(weights, neighbors, distances, shared, links, widths, by_size[pieces], search)
+    return NeighborGraph(weights, neighbors, distances, shared, links, widths, by_size[pieces], found[:, 0], search)
 
 
 def laplacian_eigenvectors(graph: NeighborGraph, count: int) -> tuple[Array, Array]:
@@ -86,7 +94,7 @@ def laplacian_eigenvectors(graph: NeighborGraph, count: int) -> tuple[Array, Arr
     Each piece of the graph brings an eigenvalue of 0, and iterative solvers miss repeats. So the pieces are solved
     one by one, and where there are `count` or more, the largest supply the vectors.
     """
-    root = np.sqrt(graph.weights.sum(axis=1))
+    root = np.sqrt(graph.degrees)
     normalized = (graph.weights * (1 / root) * (1 / root)[:, None]).tocsr()
     spare, found = count - graph.piece_count, []
     for piece in range(min(count, graph.piece_count)):

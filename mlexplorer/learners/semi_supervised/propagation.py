@@ -1,12 +1,14 @@
-"""Label propagation, after Zhu and Ghahramani. Each row holds a share fᵢ of each class, at first none.
+"""Label propagation, after Zhu and Ghahramani. Each row holds an amount fᵢ of each class, at first none.
 
-    fᵢ ← Σⱼ wᵢⱼ fⱼ, scaled to add up to 1          a labeled row keeps its own class
+    fᵢ ← Σⱼ wᵢⱼ fⱼ / Σⱼ wᵢⱼ          a labeled row keeps 1 of its own class
 
-The weights w are those of the neighbor graph (`numerics/graphs.py`). In the end fᵢ is the chance that a random walk
-from row i meets a label of each class first. Labels thus follow the shape of the data, and hardly cross its gaps.
+The weights w are those of the neighbor graph (`numerics/graphs.py`). After t steps, fᵢ is the chance that a random
+walk from row i has met a label of each class first. A row's shares are its amounts, scaled to add up to 1.
+
+Only the shares are scaled. If the amounts were, a trickle across a gap would arrive as a flood.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -22,17 +24,17 @@ from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
 from mlexplorer.numerics.graphs import NeighborGraph
 
-TOLERANCE = 1e-4
 _MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True)
 class PropagationState:
-    shares: Array
+    amounts: Array
     """(rows, classes). All 0 for a row that no label has reached."""
+    shares: Array
     labeled: Indices
     change: float = 1.0
-    """The most that a share changed in the last step."""
+    """The most that a share changed in the last step, or 1 while labels are still on their way to some row."""
 
 
 class LabelPropagation(Learner[Samples, PropagationState]):
@@ -76,6 +78,19 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         ),
     ] = None
     neighbors: neighbor_graph.Neighbors = None
+    tolerance: Annotated[
+        float,
+        Control(
+            "Tolerance",
+            "It stops when no share changes by this much in a step.",
+            low=1e-12,
+            high=0.1,
+            log=True,
+            section="training",
+            live=True,
+            rare=True,
+        ),
+    ] = 1e-3
 
     def predicts(self) -> tuple[TargetKind, ...]:
         return ("classes",)
@@ -111,17 +126,20 @@ class LabelPropagation(Learner[Samples, PropagationState]):
 
     def advance(self, state: PropagationState, task: Samples, steps: int) -> PropagationState:
         for _ in range(steps):
-            if state.change < TOLERANCE:
+            if state.change < self.tolerance:
                 break
             state = self.spread(state, task)
         return state
 
     def spread(self, state: PropagationState, task: Samples) -> PropagationState:
-        shares = self.graph(task).weights @ state.shares
-        total = shares.sum(axis=1, keepdims=True)
-        shares /= np.where(total > 0, total, 1)
-        shares[state.labeled] = state.shares[state.labeled]
-        return replace(state, shares=shares, change=float(np.abs(shares - state.shares).max()))
+        graph = self.graph(task)
+        amounts = graph.weights @ state.amounts / graph.degrees[:, None]
+        amounts[state.labeled] = state.amounts[state.labeled]
+        total = amounts.sum(axis=1)
+        shares = amounts / np.where(total > 0, total, 1)[:, None]
+        on_the_way = np.isin(graph.pieces[total == 0], graph.pieces[state.labeled]).any()
+        change = 1.0 if on_the_way else float(np.abs(shares - state.shares).max())
+        return PropagationState(amounts, shares, state.labeled, change)
 
     def view(self, state: PropagationState, task: Samples) -> PropagationModel:
         return PropagationModel(self, state, task)
@@ -129,9 +147,12 @@ class LabelPropagation(Learner[Samples, PropagationState]):
     def outcome(self, state: PropagationState, task: Samples) -> Outcome | None:
         if not len(state.labeled):
             return Outcome("waiting", "No row is labeled yet. Click a few points, or keep more labels.")
-        if state.change >= TOLERANCE:
+        if state.change >= self.tolerance:
             return None
-        message, cut_off = f"No share changes by {short(TOLERANCE)} in a step.", int((~state.shares.any(axis=1)).sum())
+        message, cut_off = (
+            f"No share changes by {short(self.tolerance)} in a step.",
+            int((~state.shares.any(axis=1)).sum()),
+        )
         if not cut_off:
             return Outcome("converged", message)
         more = min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
@@ -150,7 +171,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         return "Shares even out slowly along a long chain of neighbors. More labels would shorten it.", None
 
     def pace(self, task: Samples) -> float:
-        return 8.0
+        return 10.0
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "few-labels", "curves", "step", "why"
@@ -159,4 +180,4 @@ class LabelPropagation(Learner[Samples, PropagationState]):
 def _labeling(task: Samples, rows: Indices) -> PropagationState:
     shares = np.zeros((task.rows, len(task.classes)))
     shares[rows, task.y[rows]] = 1
-    return PropagationState(shares, np.sort(rows))
+    return PropagationState(shares, shares, np.sort(rows))

@@ -68,7 +68,7 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
     def this_step(self) -> Worksheet:
         now, after = self.state.shares, self.learner.spread(self.state, self.task).shares
         rule = (
-            Formula(r"f_{ic} \leftarrow \sum_j w_{ij} f_{jc} / \sum_{c'} \sum_j w_{ij} f_{jc'}"),
+            Formula(r"f_{ic} \leftarrow \sum_j w_{ij} f_{jc} / \sum_j w_{ij}"),
             Formula(WEIGHT_LATEX),
         )
         reached = [int(shares.any(axis=1).sum()) for shares in (now, after)]
@@ -81,8 +81,9 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
             return *rule, said
         row, weights = int(changes.argmax()), self.learner.graph(self.task).weights
         links = slice(weights.indptr[row], weights.indptr[row + 1])
-        table = self._sum(weights.indices[links], weights.data[links], "weight w")
-        return *rule, table, f"{said} The table is for the row that changes most."
+        portions = weights.data[links] / weights.data[links].sum()
+        table = self._sum(self.state.amounts, weights.indices[links], portions, "w / Σw")
+        return *rule, table, f"{said} The table is for the row whose shares change most; the sum is its next f."
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         _, rows, votes = self.learner.graph(self.task).votes(query)
@@ -94,12 +95,12 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
             said += f" The supervised line says {classes[rival.predict(query)[0]]}."
         if truth is not None:
             said += f" The truth is {classes[int(truth)]}."
-        rule = Formula(r"v_j = d_j^{-2} / \sum_l d_l^{-2}"), Formula(r"p_c \propto \sum_j v_j f_{jc}")
-        return *rule, self._sum(rows[0], votes[0], "vote v"), said
+        rule = Formula(r"v_j = d_j^{-2} / \sum_l d_l^{-2}"), Formula(r"p_c \propto \sum_j v_j\, \mathrm{share}_{jc}")
+        return *rule, self._sum(self.state.shares, rows[0], votes[0], "vote v"), said
 
-    def _sum(self, rows: Indices, weights: Array, header: str) -> Table:
+    def _sum(self, values: Array, rows: Indices, weights: Array, header: str) -> Table:
         """What each neighbor adds to each class. Beyond a few, the small ones are summed."""
-        parts = weights[:, None] * self.state.shares[rows]
+        parts = weights[:, None] * values[rows]
         total = parts.sum(axis=0)
         classes = np.sort(np.argsort(-total, kind="stable")[:_MOST_CLASSES])
         order = np.lexsort((-weights, -parts.sum(axis=1)))
@@ -111,7 +112,7 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
         if len(rest):
             lines.append((f"{len(rest)} more", float(weights[rest].sum()), *parts[rest].sum(axis=0)[classes].tolist()))
         lines.append(("sum", float(weights.sum()), *total[classes].tolist()))
-        lines.append(("scaled to 1", "", *_scaled(total[None])[0, classes].tolist()))
+        lines.append(("shares", "", *_scaled(total[None])[0, classes].tolist()))
         return Table(("neighbor", header, *(f"adds to {self.task.classes[c]}" for c in classes)), tuple(lines))
 
     def report(self) -> dict[str, object]:

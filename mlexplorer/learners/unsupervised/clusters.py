@@ -22,6 +22,7 @@ CENTERS = "centers"
 """The handle by which `Learner.moved` is given all the centers."""
 _MOST_CLUSTERS = 256
 _MOST_MEMBERSHIPS = 50_000_000
+_FARTHEST = 1e120
 _MOST_LISTED = 12
 _COORDINATES = 3
 _USUAL_CANDIDATES = 10
@@ -64,6 +65,8 @@ def agreement(clusters: Indices, samples: Samples) -> Scores:
 def dragged(centers: Array, values: Array) -> Array:
     if values.size != centers.size:
         raise InputError(f"The centers take {counted(centers.size, 'number')}, and the move gives {values.size:,}.")
+    if np.abs(values).max() > _FARTHEST:
+        raise InputError("That is too far from the data to compute with.")
     return values.reshape(centers.shape)
 
 

@@ -31,7 +31,7 @@ def projections(model: Encodes, task: Samples, query: Array | None) -> tuple[Ove
     overlays: list[Overlay] = [Lines("to reconstructions", np.stack([rows, model.reconstruct(rows)], 1), style="faint")]
     if query is not None:
         rebuilt = model.reconstruct(query)
-        overlays.append(Lines("error", np.stack([query, rebuilt], 1), style="dashed"))
+        overlays.append(Lines("error", np.stack([dense(query), rebuilt], 1), style="dashed"))
         overlays.append(Markers("reconstruction", rebuilt, shape="cross"))
     return tuple(overlays)
 

@@ -10,7 +10,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense, thinned
 from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, Trial
 from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.learner import Learner, Outcome
@@ -34,7 +34,7 @@ _MOVE = Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_{c_i = j} x_i")
 _MOST_SPOKES = 500
 _TRIAL_STARTS = 5
 # Among many rows, a few keep changing sides long after the centers have all but stopped.
-_MANY_ROWS, _AT_REST = 2_000, 1e-5
+_MANY_ROWS, _AT_REST = 2_000, 1e-4
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
             lines.append(Lines("assignments", spokes, members[rows], "faint"))
         if query is not None:
             nearest = self.predict(query)
-            lines.append(Lines("nearest center", np.stack([query, centers[nearest]], axis=1), nearest, "dashed"))
+            lines.append(Lines("nearest center", np.stack([dense(query), centers[nearest]], axis=1), nearest, "dashed"))
         return *lines, *clusters.center_overlays(self.state.trail)
 
     def this_step(self) -> Worksheet:
@@ -203,9 +203,9 @@ class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
         return rule, inertia, cluster_table(columns, bold=len(columns)), " ".join([said, *scaling_remark(self.task)])
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
-        squared = ((query - self.state.centers) ** 2).sum(axis=1)
+        squared = ((dense(query) - self.state.centers) ** 2).sum(axis=1)
         table = cluster_table({"center μ": self.state.centers, "‖x − μ‖²": squared}, bold=2, best_first=squared)
-        verdict = f"x = {clusters.coordinates(query[0])} is nearest to the center of cluster {self.predict(query)[0]}."
+        verdict = f"x = {clusters.coordinates(dense(query)[0])} is nearest to center {self.predict(query)[0]}."
         return Formula(r"c = \arg\min_j \|x - \mu_j\|^2"), table, verdict, *scaling_remark(self.task)
 
     def cost_measure(self) -> Measure:

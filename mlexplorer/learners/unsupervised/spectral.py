@@ -89,6 +89,9 @@ class SpectralClustering(Learner[Samples, SpectralState]):
                 by_gap = np.argsort(gaps[:, 0], kind="stable")
                 closest = by_gap[np.unique(pieces[by_gap], return_index=True)[1]]
                 points[~placed] = points[placed][found[closest, 0]][pieces]
+            totals, originals = np.zeros_like(points), self.graph(task).originals
+            np.add.at(totals, originals, points)  # copies of a row have links of their own, but must not be parted
+            points = totals[originals]
             return values, points / np.linalg.norm(points, axis=1, keepdims=True)
 
         return task.remember(("embedding", self), compute)
