@@ -107,3 +107,11 @@ def test_the_scores_agree_with_scikit_learn():
     assert silhouette(x, groups) == pytest.approx(silhouette_score(x, groups))
     for first, second in (groups, truth), (groups, groups), (groups * 0, truth), (np.arange(60), np.arange(60)):
         assert adjusted_rand_index(first, second) == pytest.approx(adjusted_rand_score(first, second))
+
+
+def test_among_many_rows_it_stops_when_scikit_learn_does():
+    x = np.random.default_rng(0).normal(size=(5_000, 6))
+    run = run_on(x, "kmeans", k=5)
+    oracle = KMeans(5, init=run.state.centers, n_init=1).fit(x)
+    assert "all but stopped" in end_of(run).outcome.message
+    np.testing.assert_allclose(run.state.centers, oracle.cluster_centers_, atol=1e-9)

@@ -117,7 +117,7 @@ def assign(state: KMeansState, cloud: Cloud) -> KMeansState:
     members, squared = cloud.nearest(state.centers)
     changed = cloud.rows if state.members is None else int(np.count_nonzero(members != state.members))
     inertia = float(squared.sum())
-    resting = cloud.rows > _MANY_ROWS and state.shift <= _AT_REST * inertia / cloud.rows
+    resting = cloud.rows > _MANY_ROWS and state.shift <= _AT_REST * cloud.squares.mean() / len(cloud.origin)
     done = resting or not changed
     return replace(state, members=members, inertia=inertia, changed=changed, coming="done" if done else "move")
 
