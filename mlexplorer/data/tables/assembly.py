@@ -46,6 +46,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
         for name, heading, column in zip(names, headings, cells, strict=True)
     ]
     del found, cells
+    tick()
     drafts, mark, said = with_marks(drafts, options, rows)
     notes += said
     if not any(heading.kind for heading in headings):  # a format that declares its columns holds only data

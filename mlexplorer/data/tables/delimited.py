@@ -16,11 +16,12 @@ from mlexplorer.data.tables.cells import Row, as_text, rows_named
 from mlexplorer.data.tables.decoding import count
 from mlexplorer.data.tables.grid import BATCH_CELLS, Body, Grid
 from mlexplorer.data.tables.numbers import Readings
-from mlexplorer.data.tables.options import SEPARATORS, Mark, ReadOptions, separator_name
+from mlexplorer.data.tables.options import SEPARATORS, ReadOptions, separator_name
 from mlexplorer.data.tables.records import Lines, Records
 from mlexplorer.data.tables.separators import ONE_COLUMN, find_separator
 
 BLOCK_BYTES = 3_000_000
+_NO_MARK = "\x01"  # so that pandas parses only whole numbers, and hands over the rest as text
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
 _PLAIN = {
     mark: re.compile(rf"[+-]?(?!0\d)\d*[{character}]?\d+[{character}]?([eE][+-]?\d+)?")
@@ -32,7 +33,7 @@ _PLAIN = {
 class _Plan:
     """How pandas is to read a block, judged from the head."""
 
-    mark: Mark
+    decimal: str
     types: dict[int, str]
     """For the columns that are not plain numbers."""
     markers: list[str]
@@ -59,6 +60,8 @@ class DelimitedGrid(Grid):
     def read_rest(self, body: Body, progress: Progress) -> None:
         if self._lines.peek(1):
             plan = self._plan(body)
+            # Once glibc has freed a chunk this large, it reuses each block's buffers instead of mapping them anew.
+            np.empty(10 * BLOCK_BYTES, np.uint8)
             # A first row of our own fixes the width, so that a longer row is an error rather than an index.
             cells = ('""' if index in plan.types else "0" for index in range(len(body.columns)))
             start = f"{self._separator.join(cells)}\n".encode()
@@ -82,7 +85,9 @@ class DelimitedGrid(Grid):
 
     def _plan(self, body: Body) -> _Plan:
         width, markers = len(body.columns), set(self.options.markers)
-        rows = [row for row in self.head[body.layout.skipped :] if len(row) >= width][:300]
+        rows = [row for row in self.head[body.layout.skipped :] if len(row) >= width][
+            : min(300, 2 + BATCH_CELLS // width)
+        ]
         columns = [{as_text(row[index]).strip() for row in rows} - {""} for index in range(width)]
         seen = [Readings.of(list(texts - markers), lambda: None) for texts in columns]
         evident = [readings.evident_mark for readings in seen]
@@ -96,7 +101,10 @@ class DelimitedGrid(Grid):
             is_worded = heading.name.casefold() in worded or heading.kind not in (None, "number")
             if is_worded or not plain or (seen[index].ambiguous.any() and not sure):
                 types[index] = "category" if len(texts) < len(rows) / 4 else "object"
-        return _Plan(mark, types, ["", *(markers & set().union(*columns))])
+        is_known = self.options.decimal or mark in evident or self._separator == ","
+        can_parse = is_known and not (mark == "comma" and self._separator in (",", ONE_COLUMN))
+        decimal = _NO_MARK if not can_parse else "," if mark == "comma" else "."
+        return _Plan(decimal, types, ["", *(markers & set().union(*columns))])
 
     def _add_regular(self, block: bytes, plan: _Plan, body: Body) -> bool:
         """Add the block if each of its lines is one row of the table's width. Says whether it did."""
@@ -107,7 +115,8 @@ class DelimitedGrid(Grid):
             return False
         width, rows = len(body.columns), len(frame) - 1
         columns = [each.array[1:] if each.dtype == "category" else each.to_numpy()[1:] for _, each in frame.items()]
-        is_countable = b'"' not in block and self._separator not in (" ", ONE_COLUMN)
+        has_quotes = block.find(b'"', block.index(b"\n")) >= 0  # after our own first row
+        is_countable = not has_quotes and self._separator not in (" ", ONE_COLUMN)
         if not is_countable and rows != count("\n", block) - block.endswith(b"\n"):
             return False
         # pandas pads short and empty rows without a word; they show as gaps in the last column.
@@ -142,12 +151,12 @@ class DelimitedGrid(Grid):
             return pd.read_csv(
                 io.BytesIO(block),
                 sep=r"\s+" if separator == " " else separator,
-                decimal="," if plan.mark == "comma" and separator != "," else ".",
+                decimal=plan.decimal,
                 header=None,
                 dtype=plan.types or None,
                 na_values=plan.markers,
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in block,
                 skip_blank_lines=False,
                 low_memory=False,
             )

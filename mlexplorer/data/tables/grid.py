@@ -127,8 +127,8 @@ class Grid:
             self.head.append(row)
             limits.check_shape(len(self.head), len(row))
             cells, filled = cells + len(row), filled + (not all(map(_is_blank, row)))
-            beyond_header = len(self.head) > (options.header_row or 0) + 30
-            if beyond_header and filled > 30 and (filled >= HEAD_ROWS or cells >= HEAD_CELLS):
+            is_enough = filled >= HEAD_ROWS or (filled > 30 and cells >= HEAD_CELLS) or cells >= 10 * HEAD_CELLS
+            if is_enough and filled >= 10 and len(self.head) >= (options.header_row or 0) + 10:
                 break
             if len(self.head) > 100 * HEAD_ROWS:
                 break

@@ -25,12 +25,15 @@ class _Top:
     def __init__(self, head: list[Row], options: ReadOptions) -> None:
         rows = ((number, [tidy(as_text(cell)) for cell in row]) for number, row in enumerate(head, 1))
         self.rows = {number: row for number, row in rows if any(row)}
+        for (number, row), below in zip(list(self.rows.items()), list(self.rows.values())[1:], strict=False):
+            if row[0] == "#" and len(row) == len(below) + 1 > 1 and _is_value(below[0]):
+                self.rows[number] = row[1:]  # NumPy writes its header as a comment
         if not self.rows:
             raise NoTableError
         self._markers = {"", *options.markers, *SHEET_ERRORS}
         below = [row for number, row in self.rows.items() if number > (options.header_row or 0)]
         self.usual_fill = median_high([_fill(row) for row in below[-200:]] or [1])
-        data = [row for row in below[1:] if self.is_wide(row)][-60:]
+        data = [row for row in below[1:] if self.is_wide(row)][-min(60, 5 + 20_000 // self.usual_fill) :]
         self.valued = [
             index
             for index in range(max(map(len, data), default=0))
@@ -61,6 +64,10 @@ class _Top:
             return False
         positions = [index for index, cell in enumerate(self.rows[number]) if cell in values]
         below = [[row[index] for index in positions if index < len(row)] for row in self.after(number)[:20]]
+        if len(values) == 1:  # a lone 2000 may well be one of the column's values
+            others = [read_number(cell)[0] for row in below for cell in row]
+            if any(200 <= other <= 20_000 for other in others):
+                return False
         return bool(words) or not any(_is_series(row, beside_words=False) for row in below)
 
     def recurs(self, number: int) -> int:
@@ -82,7 +89,7 @@ class _Top:
             return False
         if all(map(_BRACKETED.fullmatch, cells)):
             return True
-        is_remark = any(re.search(r"\d[.,]\d|\d\d\d|^[<>~≈]?\d+ ?\w*$| \d+$", cell) for cell in cells)
+        is_remark = all(re.search(r"\d[.,]\d|\d\d\d|^[<>~≈]?\d+ ?\w*$| \d+$", cell) for cell in cells)
         return not is_remark and (len(cells) > 1 or not others)
 
     def _is_missing(self, cell: str) -> bool:
@@ -172,6 +179,7 @@ def _find_header(top: _Top, first: int) -> int:
 def _names(top: _Top, header: int) -> list[str]:
     """A row of group names above the header fills its blanks, and tells its repeated names apart."""
     names = [" ".join(name.split()) for name in top.rows[header]]
+    names[0] = names[0] if names[0].startswith("# of ") else names[0].removeprefix("# ")
     above = top.rows.get(header - 1, [])
     if len(above) != len(names) or _fill(above) < 2:
         return names

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mlexplorer.core.errors import Cancelled
+from mlexplorer.core.errors import Cancelled, InputError
 from mlexplorer.data.tables import ReadOptions, delimited, read_table
 from tests.data.tables.helpers import contents, said, xlsx
 
@@ -78,3 +78,11 @@ def test_progress_rises_to_one_and_can_cancel(tmp_path, content):
 
     with pytest.raises(Cancelled):
         read_table(path, ReadOptions(), cancel)
+
+
+def test_a_mark_that_first_shows_late_is_judged_like_an_early_one(read):
+    start = "a;b\n" + "1;2\n" * 2_500
+    assert contents(read(start + "1.234;2,5\n"))["a"][-1] == 1234
+    assert contents(read(start + "1.234;2.5\n"))["a"][-1] == 1.234
+    with pytest.raises(InputError, match="row 2502"):
+        read(start + "1.234;2\n")
