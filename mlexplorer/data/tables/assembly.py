@@ -36,7 +36,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
     found = []
     for heading, collector in zip(body.layout.headings, body.columns, strict=True):
         tick()
-        found.append((heading, collector.finish()))
+        found.append((heading, collector.finish(tick)))
     headings, cells, notes = _without_empty_columns(found, has_header)
     names, renamed = distinct_names([heading.name for heading in headings])
     chosen = _chosen_kinds(names, options)

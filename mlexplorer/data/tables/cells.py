@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -107,9 +108,8 @@ class Collector:
     """Gathers one column, a block of rows at a time."""
 
     def __init__(self, expected_rows: int = 0) -> None:
-        self._index = {"": NO_TEXT}
         self._numbers = np.empty(expected_rows)
-        self._coded: list[tuple[slice, Indices]] = []
+        self._coded: list[tuple[slice, Indices, list[str]]] = []
         self._rows = 0
 
     def add_numbers(self, numbers: Any) -> None:
@@ -118,12 +118,11 @@ class Collector:
 
     def add_coded(self, codes: Any, texts: Sequence[str], numbers: Any = np.nan) -> None:
         """Indices into the block's own texts, with -1 for a number or an empty cell."""
-        index, whole = self._index, "".join(texts)
-        tidied = map(str.strip if whole.isascii() and whole.isprintable() else tidy, texts)
-        known = [index.setdefault(text, len(index) - 1) for text in tidied]
+        whole = "".join(texts)
+        tidied = list(map(str.strip if whole.isascii() and whole.isprintable() else tidy, texts))
         part = self._next(len(codes))
         self._numbers[part] = numbers
-        self._coded.append((part, np.array([*known, NO_TEXT], self._code_type)[codes]))
+        self._coded.append((part, codes, tidied))
 
     def add_cells(self, cells: Row) -> None:
         texts: dict[str, int] = {}
@@ -131,18 +130,20 @@ class Collector:
         numbers = [np.nan if isinstance(cell, str) else cell for cell in cells] if NO_TEXT in codes else np.nan
         self.add_coded(np.array(codes, np.intp), list(texts), numbers)
 
-    def finish(self) -> Cells:
-        codes = np.full(self._rows, NO_TEXT, self._code_type)
-        while self._coded:
-            part, block = self._coded.pop()
-            codes[part] = block
-        texts = list(self._index)[1:]
-        self._index.clear()
+    def finish(self, tick: Tick) -> Cells:
+        blocks, self._coded = self._coded, []
+        texts = list(chain.from_iterable(block_texts for _, _, block_texts in blocks))
+        if len(texts) > 10_000 and _all_differ(texts, tick):  # ids or timestamps, for which a dict is slow
+            known = np.arange(len(texts))
+        else:
+            index = {"": NO_TEXT}
+            known = np.array([index.setdefault(text, len(index) - 1) for text in watched(texts, tick)], np.intp)
+            texts = list(index)[1:]
+        codes, start = np.full(self._rows, NO_TEXT, np.min_scalar_type(-len(texts) - 1)), 0
+        for part, block_codes, block_texts in blocks:
+            codes[part] = np.append(known[start : start + len(block_texts)], NO_TEXT)[block_codes]
+            start += len(block_texts)
         return Cells(self._numbers[: self._rows], codes, texts)
-
-    @property
-    def _code_type(self) -> np.dtype[Any]:
-        return np.min_scalar_type(-len(self._index))
 
     def _next(self, count: int) -> slice:
         part = slice(self._rows, self._rows + count)
@@ -150,3 +151,12 @@ class Collector:
             self._numbers = np.concatenate([self._numbers[: self._rows], np.empty(max(count, self._rows))])
         self._rows = part.stop
         return part
+
+
+def _all_differ(texts: list[str], tick: Tick) -> bool:
+    """From each other, and from the empty text."""
+    hashes = [np.array([hash("")])]
+    for start in range(0, len(texts), 50_000):
+        tick()
+        hashes.append(np.fromiter(map(hash, texts[start : start + 50_000]), np.int64))
+    return bool(np.diff(np.sort(np.concatenate(hashes))).all())

@@ -1,5 +1,6 @@
 """From a column's cells to its kind and values."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
 from mlexplorer.data.tables.numbers import Readings, is_number, read_number
 from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions
 
+_DATE_NAME = re.compile(r"\b(date|day|datum)\b", re.IGNORECASE)
 _CODES_FOR_MISSING = (-99, -200, -999, -9999, -99999)
 
 
@@ -123,6 +125,8 @@ class Typist:
         self._report(draft, infinite, "a finite number")
         values[infinite] = np.nan
         self._suspect_code(draft.name, values)
+        if _DATE_NAME.search(draft.name) and serial_days(values) is not None:
+            self._notes.append(f"'{draft.name}' may hold a spreadsheet's serial dates; if so, set its kind to date.")
         symbols = draft.readings.symbols
         if symbols:
             self._notes.append(f"In '{draft.name}', numbers are read as written, without their {listed(symbols)} sign.")

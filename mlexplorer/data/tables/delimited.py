@@ -168,4 +168,6 @@ def _coded(values: Any) -> tuple[Any, list[str]]:
     import pandas as pd
 
     codes, texts = (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(values)
-    return codes, [text if isinstance(text, str) else str(text) for text in texts.tolist()]
+    return np.array(codes, np.min_scalar_type(-len(texts) - 1)), [
+        text if isinstance(text, str) else str(text) for text in texts.tolist()
+    ]

@@ -51,7 +51,7 @@ def _column(name: str, series: Any, typist: Typist) -> Column:
         labels = set(cells) - {""}
         if 0 < len(labels) <= 10 and all(isinstance(label, str) and label.isdecimal() for label in labels):
             kind = "category"  # "0", "1" and "2" were made strings on purpose
-    return typist.column(Draft.of(name, collector.finish(), kind, lambda: None))
+    return typist.column(Draft.of(name, collector.finish(lambda: None), kind, lambda: None))
 
 
 def _cell(value: object) -> Cell:

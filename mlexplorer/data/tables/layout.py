@@ -25,8 +25,8 @@ class _Top:
     def __init__(self, head: list[Row], options: ReadOptions) -> None:
         rows = ((number, [tidy(as_text(cell)) for cell in row]) for number, row in enumerate(head, 1))
         self.rows = {number: row for number, row in rows if any(row)}
-        for (number, row), below in zip(list(self.rows.items()), list(self.rows.values())[1:], strict=False):
-            if row[0] == "#" and len(row) == len(below) + 1 > 1 and _is_value(below[0]):
+        for (number, row), next_row in zip(list(self.rows.items()), list(self.rows.values())[1:], strict=False):
+            if row[0] == "#" and len(row) == len(next_row) + 1 > 1 and _is_value(next_row[0]):
                 self.rows[number] = row[1:]  # NumPy writes its header as a comment
         if not self.rows:
             raise NoTableError

@@ -59,9 +59,13 @@ def test_a_column_that_turns_to_words_keeps_its_levels_whole(read):
     assert read("x,k\n" + "1.0,a\n" * 2_000 + "many,a\n" * 2_000).column("x").levels == ("1.0", "many")
 
 
-def test_very_many_names_are_text(read):
-    column = read("who,x\n" + "".join(f"u{i},1\n" for i in range(2_000))).columns[0]
-    assert (column.kind, column.is_identifier, column.values[-1]) == ("text", True, "u1999")
+@pytest.mark.parametrize(("last", "distinct"), [("new", 12_001), ("u7", 12_000), ("\xa0", 12_000)])
+def test_very_many_names_are_text(read, last, distinct):
+    names = [*(f"u{i}" for i in range(12_000)), last]
+    table = read("who,x\n" + "".join(f"{name},1\n" for name in names))
+    assert (table.columns[0].kind, table.columns[0].is_identifier) == ("text", True)
+    assert list(table.columns[0].values) == [name.strip() for name in names]
+    assert f"{distinct:,} different values" in said(table)
 
 
 @pytest.mark.parametrize("content", ["\n".join(lines()).encode(), xlsx(Data=[["a"], [1]])], ids=["csv", "xlsx"])

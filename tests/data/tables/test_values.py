@@ -134,3 +134,8 @@ def test_identifiers(read, name, cell, others, expected):
     text = name + ",a,b"[: 2 * others] + "".join(f"\n{cell(i)}" + f",{i % 3}.5" * others for i in range(12))
     assert read(text).columns[0].is_identifier == expected
     assert not read(text, kinds=[(name, "category")]).columns[0].is_identifier
+
+
+def test_serial_dates_are_pointed_out(read):
+    assert "serial dates" in said(read("date,x\n45322,1\n45323,2\n"))
+    assert not read("price,x\n45322,1\n45323,2\n").notes
