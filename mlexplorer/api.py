@@ -16,6 +16,7 @@ from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables import from_frame
+from mlexplorer.data.worlds import World
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.report import report
@@ -120,6 +121,7 @@ def start(
 ) -> Training:
     """A run at step 0. `data` is a DataFrame, an array (with `y`), a path, or the name of a built-in dataset."""
     source, dataset = _dataset(data, y)
+    encoding = {key: settings.pop(key) for key in FeatureChoice.controls() if key in settings}
     experiment = Experiment.create(
         data=source,
         learner=learner_named(model).create(**settings),
@@ -130,6 +132,7 @@ def start(
             degree=degree,
             scale=scale,
             missing=missing,
+            **encoding,
         ),
         split=Split().with_shares(split),
         seed=seed,
@@ -145,6 +148,8 @@ def train(data: Any, y: Any = None, *, model: str, **options: Any) -> Training:
 
 def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:
     """The columns of an array are named `unnamed`, or else x1, x2, ..."""
+    if isinstance(data, World):
+        return data, data.load()
     if isinstance(data, str | os.PathLike):
         if y is not None:
             raise InputError("A file or a built-in dataset holds its own target: name it with target=, not y.")

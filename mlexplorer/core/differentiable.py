@@ -35,7 +35,12 @@ class Phase:
 class Parametric(Model, ABC):
     @property
     @abstractmethod
-    def parameters(self) -> Array: ...
+    def parameters(self) -> Array:
+        """Layer by layer: the weights out of each input in turn, then the biases."""
+
+    @abstractmethod
+    def at(self, parameters: Array) -> "Parametric":
+        """The same model with other parameters."""
 
     @abstractmethod
     def parameter_name(self, index: int) -> str: ...

@@ -16,7 +16,7 @@ from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.stages import Stage
 
 _BLOWN_UP = 1e9
-_CLEARLY_WORSE, _CLEARLY_LEARNED = 1.25, 0.8
+_CLEARLY_WORSE, _CLEARLY_LEARNED, _MEMORIZED = 1.25, 0.8, 0.25
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
     if rule.early == "overfit":
         # Before a network has found the pattern, its validation loss often rises for a while and then recovers.
         learned = values[best] < _CLEARLY_LEARNED * curves.series(VALIDATION, measure.key)[0]
+        fitted = curves.series(TRAIN, measure.key)
+        learned = learned or fitted[-1] < _MEMORIZED * fitted[0]
         if measure.higher_is_better or not learned or values[-1] < _CLEARLY_WORSE * values[best]:
             return None
     message = (

@@ -91,6 +91,9 @@ class Race:
     def unpin(self, key: int) -> None:
         self.pins = [pin for pin in self.pins if pin.key != key]
 
+    def clear(self) -> None:
+        self.pins = [pin for pin in self.pins if pin not in self.shown_pins]
+
     def rename(self, key: int, name: str) -> None:
         for pin in self.pins:
             if pin.key == key:

@@ -6,7 +6,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
-from mlexplorer.data.sources import Source
+from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import Problem
@@ -54,7 +54,9 @@ def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
 
 def experiment_on(source: Source, dataset: Dataset, before: Experiment | None = None) -> Experiment:
     """A ready experiment on newly chosen data. It keeps the model and the split from `before` where they suit."""
-    features = FeatureChoice(target=dataset.target or _likely_target(dataset))
+    features = FeatureChoice(
+        target=dataset.target or (None if isinstance(source, Builtin) else _likely_target(dataset))
+    )
     if before is None:
         return with_suitable_learner(Experiment(data=source, features=features, learner=_first_learner()), dataset)
     # A rate or batch size that suited the old data may wreck the new, so those go back to automatic.

@@ -37,6 +37,10 @@ class Stage:
         return 1 if self.obstacle else self.learner.step_limit(self.problem.task)
 
     @cached_property
+    def pace(self) -> float:
+        return self.learner.pace(self.problem.task)
+
+    @cached_property
     def curve_stride(self) -> int:
         return self.learner.curve_stride(self.problem.task)
 
@@ -118,8 +122,8 @@ class Stages:
                 raise
             return Stage(since, problem, base.edit(**live), self._experiment.stop, str(error))
         if self._shape is None:
-            # What is not live is settled once, from the start, so that no live change can alter the state's shape.
-            first = base.settled(problem.task)
+            # What is not live is settled once, so that no live change or hand edit can alter it.
+            first = base.settled((problem if self._unedited.obstacle() else self._unedited).task)
             self._shape = {key: getattr(first, key) for key, control in base.controls().items() if not control.live}
         learner = base.edit(**self._shape, **live).settled(problem.task)
         fields, applicable = type(base).model_fields, learner.applicable()

@@ -76,8 +76,15 @@ class TableProblem(Problem):
 
     def edited(self, edits: Sequence[PointEdit]) -> Self:
         """The features stay as they were fitted, so that an edit moves only its own point."""
+        if not edits:
+            return self
         table, parts = apply_edits(self.table, self.parts, edits)
-        return replace(self, table=table, parts=parts, is_edited=True) if edits else self
+        # A point that was painted for another target or other features has gaps.
+        needed = [*self.choice.inputs] if self.choice.missing == "drop" else []
+        needed += [self.target_name] if self.target_name and self.paradigm == "supervised" else []
+        for name in needed:
+            parts[table.column(name).missing] = Part.UNUSED
+        return replace(self, table=table, parts=parts, is_edited=True)
 
     @property
     def target(self) -> Column | None:

@@ -23,7 +23,7 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
     if learner.paradigm == "unsupervised":
         return column.as_category() if column and column.holds_classes else None
     if column is None:
-        raise InputError(f"Say which column to predict, with --target. The columns are {listed(table.names, most=20)}.")
+        raise InputError(f"Choose the column to predict (the target). The columns are {listed(table.names, most=20)}.")
     if column.kind not in ("number", "category"):
         raise InputError(f"'{column.name}' holds {column.kind} values, which cannot be predicted.")
 

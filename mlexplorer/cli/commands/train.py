@@ -6,7 +6,7 @@ from typing import Any
 from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable, progress_bar
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.wording import NO_VALUE, counted, number
+from mlexplorer.core.wording import NO_VALUE, number
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.snapshot import Snapshot
@@ -38,7 +38,8 @@ class Train(Command):
 
 def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
     learner = snapshot.learner
-    print(f"{learner.title}: {result['status']} after {counted(snapshot.step, learner.step_name)}")
+    ending = f"{result['status']} at {learner.step_name} {snapshot.step:,}"
+    print(f"{learner.title}: {ending if snapshot.step or result['status'] != 'converged' else 'fitted in one go'}")
     print(snapshot.problem.summary)
     columns = {part: scores for part, scores in result["metrics"].items() if scores}
     columns |= {
@@ -47,6 +48,7 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
     rows = [
         (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
         for measure in snapshot.model.measures()
+        if any(measure.key in scores for scores in columns.values())
     ]
     print()
     print_table([("", *columns), *rows])

@@ -91,7 +91,7 @@ def _rings(rng: Generator, labels: Indices) -> Array:
 
 def _xor(rng: Generator, labels: Indices) -> Array:
     side = rng.choice([-1.0, 1.0], len(labels))
-    return rng.uniform(0.3, 4.5, (len(labels), 2)) * np.column_stack([side, side * (1 - 2 * labels)])
+    return np.asarray(rng.uniform(0.3, 4.5, (len(labels), 2)) * np.column_stack([side, side * (1 - 2 * labels)]))
 
 
 def _moons(rng: Generator, labels: Indices) -> Array:

@@ -1,12 +1,13 @@
 """One state of gradient descent, seen as a model."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.differentiable import GraphNode, Parametric, Phase
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
@@ -48,6 +49,9 @@ class DescentModel(Parametric, ShowsStep):
     @property
     def parameters(self) -> Array:
         return self.state.parameters
+
+    def at(self, parameters: Array) -> Self:
+        return replace(self, state=replace(self.state, parameters=parameters))
 
     def parameter_name(self, index: int) -> str:
         layout = self.learner.layout(self.task)
@@ -118,7 +122,7 @@ class DescentModel(Parametric, ShowsStep):
         graph.predict(query)
         weights, bias = (leaf.value for leaf in graph.layers[-1])
         if not graph.hidden:
-            return self.task.space.names, query[0], weights, bias
+            return self.task.space.names, dense(query)[0], weights, bias
         names = tuple(f"h{subscript(len(graph.hidden))},{subscript(unit + 1)}" for unit in range(len(weights)))
         return names, graph.hidden[-1].value[0], weights, bias
 

@@ -71,4 +71,6 @@ class LogisticRegression(LinearFamily):
         return *super().notes(task), f"Some training rows are perfectly separable from the rest, {_NO_OPTIMUM}"
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "weight-pictures", "words", "coefficients", "curves", "confusion", "why"
+        if task.width <= 2:
+            return "surface" if len(task.classes) == 2 else "why", "curves", "confusion"
+        return "weight-pictures", "words", "coefficients", "curves", "confusion"

@@ -105,7 +105,7 @@ class Network(DescentLearner):
         return True
 
     def pace(self, task: Samples) -> float:
-        return 120.0 * min(self.steps_per_epoch(task), 5)
+        return 60.0 * min(self.steps_per_epoch(task), 5)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
