@@ -1,0 +1,163 @@
+"""Which columns the data picture is drawn over, and where each row lands on them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Values, thinned
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.wording import listed, number
+from mlexplorer.data.dataset import Column
+from mlexplorer.data.split import Part
+from mlexplorer.engine.table_problem import TableProblem
+
+_ROWS_FOR_CHOOSING = 2_000
+_JITTER = 0.22
+
+
+class Bounds(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    def contains(self, x: float, y: float) -> bool:
+        return bool(self.left <= x <= self.right and self.bottom <= y <= self.top)
+
+
+def span(values: Values, margin: float = 0.08) -> tuple[float, float]:
+    """From a little below the least to a little above the greatest, and never empty."""
+    finite = values[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    room = margin * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
+    return low - room, high + room
+
+
+@dataclass(frozen=True)
+class Axes:
+    x: str
+    y: str | None
+    """A second input; or None, for the prediction."""
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.x,) if self.y is None else (self.x, self.y)
+
+
+def plottable(problem: TableProblem) -> tuple[str, ...]:
+    """The inputs, if each of them can lie along an axis."""
+    columns = [problem.table.column(name) for name in problem.features.inputs]
+    return problem.features.inputs if all(c.is_numeric or c.kind == "category" for c in columns) else ()
+
+
+def predicts_numbers(problem: TableProblem) -> bool:
+    return problem.target is not None and not problem.classes and problem.paradigm != "unsupervised"
+
+
+def usual_axes(problem: TableProblem) -> Axes:
+    """With many inputs, the ones that say most about the target."""
+    inputs = plottable(problem)
+    if len(inputs) <= 2:
+        return Axes(inputs[0], inputs[1] if len(inputs) == 2 else None)
+    rows = problem.rows(Part.TRAIN)
+    rows = rows[thinned(len(rows), _ROWS_FOR_CHOOSING)]
+    ranked = sorted(inputs, key=lambda name: -_relevance(problem, problem.table.column(name), rows))
+    return Axes(ranked[0], None) if predicts_numbers(problem) else Axes(*sorted(ranked[:2], key=inputs.index))
+
+
+def _relevance(problem: TableProblem, column: Column, rows: Indices) -> float:
+    """The share of a number column's variance that goes with the target. Categories come last."""
+    if not column.is_numeric:
+        return -1.0
+    target = problem.target
+    if target is None or problem.paradigm == "unsupervised":
+        return 0.0
+    rows = rows[~column.missing[rows] & ~target.missing[rows]]
+    x, y = column.values[rows], target.values[rows]
+    if len(rows) < 2 or not x.std() or not y.std():
+        return 0.0
+    if not problem.classes:
+        return float(np.corrcoef(x, y)[0, 1] ** 2)
+    means = np.bincount(y, x) / np.bincount(y).clip(1)
+    return float(means[y].var() / x.var())
+
+
+def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
+    """A gap stands at the value that fills it. The rows of one category are spread out, to be told apart."""
+    column = problem.table.column(name)
+    values = np.where(column.missing[rows], problem.features.typical.get(name, np.nan), column.values[rows])
+    return values + jitter(name, rows) if column.kind == "category" else values.astype(float)
+
+
+def jitter(name: str, rows: Indices) -> Array:
+    table = generator(0, f"jitter/{name}").uniform(-_JITTER, _JITTER, 4093)
+    return np.asarray(table[rows % len(table)])
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The training rows, then the validation rows. The test rows are sealed."""
+
+    rows: Indices
+    x: Array
+    y: Array
+    classes: Indices
+    """-1 where there is none."""
+    training: int
+    """How many of them train."""
+
+
+def visible_rows(problem: TableProblem) -> tuple[Indices, int]:
+    training = problem.rows(Part.TRAIN)
+    return np.concatenate([training, problem.rows(Part.VALIDATION)]), len(training)
+
+
+@lru_cache(maxsize=2)
+def points(problem: TableProblem, axes: Axes) -> Points:
+    (rows, training), target = visible_rows(problem), problem.target
+    classes = target.values[rows] if target and problem.classes else np.full(len(rows), -1)
+    if axes.y is not None:
+        y = positions(problem, axes.y, rows)
+    elif target and predicts_numbers(problem):
+        y = target.values[rows]
+    elif problem.paradigm == "unsupervised":
+        y = -0.12 + 0.3 * jitter("rug", rows)
+    elif len(problem.classes) == 2:
+        y = np.where(classes < 0, 0.5, classes).astype(float)
+    else:
+        y = -0.06 - 0.22 * classes.clip(0) / max(1, len(problem.classes) - 1)
+    return Points(rows, positions(problem, axes.x, rows), y, classes, training)
+
+
+def home(problem: TableProblem, axes: Axes) -> Bounds:
+    """Room for all the points."""
+    drawn, extent = points(problem, axes), problem.table.extent
+
+    def along(name: str | None, values: Array) -> tuple[float, float]:
+        if name is None and not predicts_numbers(problem):
+            return span(np.append(values, [0, 1]))
+        if name and problem.table.column(name).kind == "category":
+            return -0.5, len(problem.table.column(name).levels) - 0.5
+        return span(np.append(values, extent), 0.02) if extent else span(values, 0.08 if name else 0.15)
+
+    return Bounds(*along(axes.x, drawn.x), *along(axes.y, drawn.y))
+
+
+def slice_caption(problem: TableProblem, axes: Axes) -> str:
+    """Says at which values the other inputs are held."""
+    held = []
+    for name in problem.features.inputs:
+        if name not in axes.inputs:
+            column, value = problem.table.column(name), problem.features.typical[name]
+            held.append(f"{name} = {number(value) if column.kind == 'number' else column.text_of(value)}")
+    return f"A slice at {listed(held, most=3)}. The points have their own values there." if held else ""

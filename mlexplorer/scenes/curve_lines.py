@@ -1,0 +1,73 @@
+"""Curves thinned to what a screen can show."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.scores import Measure
+from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.scenes.grids import NO_LINES, joined
+
+_BUCKETS = 260
+
+
+@dataclass(frozen=True)
+class CurveLine:
+    past: Array
+    """Rows of (step, value), up to the cursor."""
+    future: Array
+    envelope: Array
+    """Upright strokes from the least to the greatest value, where points were averaged."""
+    now: float | None
+
+
+@dataclass(frozen=True)
+class CurveLines:
+    measure: Measure
+    own: dict[str, CurveLine]
+    ghosts: list[tuple[int, str, CurveLine]]
+    low: float
+    least_positive: float
+    high: float
+
+
+def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> CurveLines:
+    """Pinned runs give their training curve, if they are scored by the same measure."""
+    own = {part: _line(snapshot, part, measure, last_step) for part in (TRAIN, VALIDATION) if part in snapshot.scores}
+    ghosts = [
+        (ghost.color, ghost.name, _line(ghost.snapshot, TRAIN, measure, last_step))
+        for ghost in snapshot.ghosts
+        if measure in ghost.snapshot.model.measures()
+    ]
+    lines = [*own.values(), *(line for _, _, line in ghosts)]
+    values = np.concatenate([NO_LINES, *(part for line in lines for part in (line.past, line.future, line.envelope))])
+    values = values[np.isfinite(values[:, 1]), 1]
+    if not len(values):
+        return CurveLines(measure, own, ghosts, 0.0, 0.1, 1.0)
+    positive = values[values > 0]
+    return CurveLines(measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max())
+
+
+def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:
+    steps, values = snapshot.curves.steps, snapshot.curves.series.get((part, measure.key))
+    now = snapshot.scores.get(part, {}).get(measure.key)
+    if values is None:
+        return CurveLine(NO_LINES, NO_LINES, NO_LINES, now)
+    line, envelope = _bucketed(steps, values, last_step)
+    here = NO_LINES if now is None else np.array([[snapshot.step, now]])
+    past, future = line[line[:, 0] < snapshot.step], line[line[:, 0] > snapshot.step]
+    return CurveLine(np.vstack([past, here]), np.vstack([here, future]) if len(future) else NO_LINES, envelope, now)
+
+
+def _bucketed(steps: Indices, values: Array, last_step: float) -> tuple[Array, Array]:
+    if len(steps) <= _BUCKETS:
+        return np.column_stack([steps, values]), NO_LINES
+    buckets = np.ceil(steps * (_BUCKETS / max(last_step, steps[-1])))
+    starts = np.flatnonzero(np.diff(buckets, prepend=-1))
+    counts = np.diff(starts, append=len(steps))
+    middles, means = np.add.reduceat(steps, starts) / counts, np.add.reduceat(values, starts) / counts
+    ranges = np.stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)], axis=1)
+    strokes = np.stack([np.repeat(middles[:, None], 2, axis=1), ranges], axis=-1)
+    return np.column_stack([middles, means]), joined(strokes[counts > 1])

@@ -1,0 +1,174 @@
+"""The model drawn over the data: a curve along one input, or shading over two."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
+from mlexplorer.core.clustering import AssignsRows
+from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.model import Clusterer, Explains, Model, Partition, Regressor
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes import grids
+from mlexplorer.scenes.axes import Axes, Bounds, points
+from mlexplorer.scenes.equation import equation
+from mlexplorer.scenes.grids import NO_LINES, Grid
+from mlexplorer.scenes.handles import StraightLine, straight_line
+from mlexplorer.scenes.overlays import Drawn, Stroke, overlays
+from mlexplorer.scenes.query import Query
+
+_MOST_RESIDUALS = 400
+_MOST_RECOLORED = 50_000
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """Something to show in place of the prediction, such as one hidden unit.
+
+    `function(model, x, *arguments)` gives a number for each row. Over two inputs they are shaded by sign.
+    """
+
+    label: str
+    function: Callable[..., Array]
+    arguments: tuple[Any, ...] = ()
+
+
+@dataclass
+class DataPicture:
+    axes: Axes
+    bounds: Bounds
+    side: int
+    drawn: Drawn
+    winners: Indices | None = None
+    """(y, x): the likeliest group, with `confidence` its lead over the next."""
+    confidence: Array | None = None
+    heights: Array | None = None
+    """(y, x): a predicted number."""
+    signed: Array | None = None
+    """(y, x): the spotlight, from -1 to 1."""
+    line: Array = field(default_factory=lambda: NO_LINES)
+    """The boundary, or the fitted curve."""
+    class_curves: list[Stroke] = field(default_factory=list)
+    residuals: Array = field(default_factory=lambda: NO_LINES)
+    best: Array = field(default_factory=lambda: NO_LINES)
+    ghosts: list[tuple[int, str, Array]] = field(default_factory=list)
+    """(color, name, line)"""
+    groups: Array | None = None
+    """For each point, its share in each cluster."""
+    straight: StraightLine | None = None
+    equation: str = ""
+    query_at: tuple[float, float] | None = None
+
+
+def data_picture(
+    snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int, query: Query | None, spotlight: Spotlight | None
+) -> DataPicture:
+    problem, model = snapshot.table, snapshot.model
+    on = grids.grid(problem, axes, bounds, side)
+    asked = query.features(problem) if query and isinstance(model, Explains) else None
+    picture = DataPicture(axes, bounds, side, overlays(snapshot, axes, on, asked))
+    (_along_one if axes.y is None else _over_two)(picture, snapshot, on)
+    if axes.y is None and len(problem.features.inputs) == 1 and isinstance(model, Regressor):
+        picture.residuals = _residuals(problem, model, axes)
+    if spotlight:
+        _light(picture, on, spotlight.function(model, on.features, *spotlight.arguments))
+    if isinstance(model, Clusterer | AssignsRows) and len(points(problem, axes).rows) <= _MOST_RECOLORED:
+        picture.groups = memberships(problem, model)
+    if query and asked is not None:
+        picture.query_at = _query_place(problem, model, axes, query, asked)
+    for ghost in snapshot.ghosts:
+        other = ghost.snapshot
+        if isinstance(other.problem, TableProblem) and set(other.table.features.inputs) <= set(problem.features.inputs):
+            line = _outline(other.model, grids.grid(other.table, axes, bounds, min(side, 80)))
+            picture.ghosts.append((ghost.color, ghost.name, line))
+    picture.straight, picture.equation = straight_line(snapshot, axes), equation(snapshot)
+    return picture
+
+
+def _along_one(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
+    model = snapshot.model
+    if isinstance(model, Partition):
+        chances = model.probabilities(on.features)
+        if chances.shape[1] != 2 or isinstance(model, Clusterer):
+            picture.class_curves = [Stroke(np.column_stack([on.xs, p]), "solid", k) for k, p in enumerate(chances.T)]
+            return
+    picture.line = _outline(model, on)
+    if isinstance(model, Parametric) and (minimum := model.minimum()) is not None:
+        picture.best = _outline(model.at(minimum), on)
+
+
+def _over_two(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
+    model = snapshot.model
+    if isinstance(model, Regressor):
+        picture.heights = on.shaped(model.predict(on.features))
+    elif isinstance(model, Partition):
+        chances = model.probabilities(on.features)
+        picture.winners, picture.confidence = leaders(on, chances)
+        picture.line = grids.boundary(on, chances)
+
+
+def memberships(problem: TableProblem, model: Clusterer | AssignsRows) -> Array:
+    """The share of each training row, and then each validation row, in each group. All 0 where it has none yet."""
+    held_out = problem.samples(Part.VALIDATION)
+    own = model.memberships() if isinstance(model, AssignsRows) else model.probabilities(problem.task.x)
+    if isinstance(model, Partition) and held_out.rows and own.any():
+        return np.vstack([own, model.probabilities(held_out.x)])
+    return np.vstack([own, np.zeros((held_out.rows, own.shape[1]))])
+
+
+def leaders(on: Grid, chances: Array) -> tuple[Indices, Array]:
+    """For each cell, the likeliest group and its lead over the next."""
+    winners, best, second = np.zeros(len(chances), np.intp), chances[:, 0], np.zeros(len(chances))
+    for k in range(1, chances.shape[1]):  # NumPy is slow along a short last axis
+        chance = chances[:, k]
+        winners[chance > best] = k
+        best, second = np.maximum(best, chance), np.maximum(second, np.minimum(best, chance))
+    return winners.reshape(len(on.ys), -1), on.shaped(best - second)
+
+
+def _outline(model: Model, on: Grid) -> Array:
+    """The one line that stands for a model: its curve, or its boundary."""
+    if isinstance(model, Partition):
+        chances = model.probabilities(on.features)
+        if len(on.ys):
+            return grids.boundary(on, chances)
+        return grids.joined(
+            [np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)]
+        )
+    if isinstance(model, Regressor) and not len(on.ys):
+        return np.column_stack([on.xs, model.predict(on.features)])
+    return NO_LINES
+
+
+def _residuals(problem: TableProblem, model: Regressor, axes: Axes) -> Array:
+    shown = points(problem, axes)
+    some = thinned(shown.training, _MOST_RESIDUALS if shown.training <= 5 * _MOST_RESIDUALS else 0)
+    ends = np.stack([shown.y[some], model.predict(problem.task.x[some])], axis=1)
+    return grids.joined(np.stack([np.repeat(shown.x[some, None], 2, axis=1), ends], axis=-1))
+
+
+def _light(picture: DataPicture, on: Grid, values: Array) -> None:
+    values = values / (np.abs(values).max() or 1.0)
+    if len(on.ys):
+        picture.signed = on.shaped(values)
+    else:
+        height = picture.bounds.bottom + picture.bounds.height * (0.5 + 0.4 * values)
+        picture.drawn.strokes.append(Stroke(np.column_stack([on.xs, height]), "spotlight"))
+
+
+def _query_place(problem: TableProblem, model: Model, axes: Axes, query: Query, asked: Matrix) -> tuple[float, float]:
+    shown, row = points(problem, axes), query.row_in(problem)
+    if row is not None and not query.changed:
+        index = int(np.flatnonzero(shown.rows == row)[0])
+        return shown.x[index], shown.y[index]
+    x = query.value(problem, axes.x)
+    if axes.y is not None:
+        return x, query.value(problem, axes.y)
+    if isinstance(model, Partition):
+        chances = model.probabilities(asked)[0]
+        return x, chances[1] if len(chances) == 2 else chances.max()
+    return x, model.predict(asked)[0] if isinstance(model, Regressor) else 0.0

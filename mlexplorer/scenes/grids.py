@@ -1,0 +1,76 @@
+"""Grids in the user's units, passed through the fitted features; and contours over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import contourpy
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.axes import Axes, Bounds
+
+_MOST_CELLS = 4_000_000
+NO_LINES: Array = np.zeros((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    xs: Array
+    ys: Array
+    """Empty for a grid along one input."""
+    features: Matrix
+
+    def shaped(self, values: Array) -> Array:
+        """As (y, x, ...), with y rising."""
+        return values.reshape(len(self.ys), len(self.xs), *values.shape[1:])
+
+
+def centers(low: float, high: float, count: int) -> Array:
+    return low + (np.arange(count) + 0.5) * (high - low) / count
+
+
+@lru_cache(maxsize=8)
+def grid(problem: TableProblem, axes: Axes, bounds: Bounds, side: int) -> Grid:
+    """About side × side points over two inputs, or 3 × side along one. They are the middles of equal cells."""
+    most = _MOST_CELLS // max(1, len(problem.features.space.names))
+
+    def stored(name: str, values: Array) -> Array:
+        column = problem.table.column(name)
+        return values.round().clip(0, len(column.levels) - 1) if column.kind == "category" else values
+
+    if axes.y is None:
+        xs = np.linspace(bounds.left, bounds.right, min(3 * side, most))
+        return Grid(xs, np.zeros(0), problem.features.at({axes.x: stored(axes.x, xs)}))
+    side = min(side, int(most**0.5))
+    xs, ys = centers(bounds.left, bounds.right, side * 6 // 5), centers(bounds.bottom, bounds.top, side * 5 // 6)
+    inputs = {axes.x: np.tile(stored(axes.x, xs), len(ys)), axes.y: np.repeat(stored(axes.y, ys), len(xs))}
+    return Grid(xs, ys, problem.features.at(inputs))
+
+
+def contours(xs: Array, ys: Array, heights: Array, levels: Sequence[float]) -> Array:
+    """Points of all the lines, as rows of (x, y), with a row of NaN between two lines."""
+    tracer = contourpy.contour_generator(xs, ys, heights, line_type=contourpy.LineType.ChunkCombinedNan)
+    found = [np.asarray(lines) for level in levels if (lines := tracer.lines(level)[0][0]) is not None]
+    return joined(found)
+
+
+def joined(lines: Sequence[Array] | Array) -> Array:
+    """Separate lines as one array, with a row of NaN after each."""
+    if isinstance(lines, np.ndarray):
+        return np.concatenate([lines, np.full((len(lines), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+    return np.concatenate([part for line in lines for part in (line, np.full((1, 2), np.nan))]) if lines else NO_LINES
+
+
+def boundary(on: Grid, probabilities: Array) -> Array:
+    """Where the likeliest group changes. Log-odds are nearly straight across a cell, so the line comes out smooth."""
+    odds = np.log(np.ascontiguousarray(probabilities.T) + 1e-9)
+    if len(odds) == 2:
+        return contours(on.xs, on.ys, on.shaped(odds[1] - odds[0] - 1e-12), [0.0])
+    odds -= 1e-12 * np.arange(len(odds))[:, None]  # a tie goes to the first, as it does in a prediction
+    best = odds.max(axis=0)
+    winners = np.flatnonzero((odds == best).any(axis=1))
+    second = np.where(odds == best, -np.inf, odds).max(axis=0)
+    margins = (np.where(odds[k] == best, best - second, odds[k] - best) for k in winners[:-1])
+    return joined([contours(on.xs, on.ys, on.shaped(margin), [0.0]) for margin in margins])

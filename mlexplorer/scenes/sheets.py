@@ -1,0 +1,38 @@
+"""Worksheets, ready to be drawn."""
+
+from mlexplorer.core.model import Explains, ShowsStep
+from mlexplorer.core.wording import NO_VALUE
+from mlexplorer.core.worksheet import Cell, Table, Worksheet
+from mlexplorer.data.split import Part
+from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.query import Query
+from mlexplorer.scenes.typeset import prepared
+
+
+def this_step(snapshot: Snapshot) -> Worksheet:
+    assert isinstance(snapshot.model, ShowsStep)
+    return prepared(snapshot.model.this_step())
+
+
+def why(snapshot: Snapshot, query: Query) -> Worksheet:
+    assert isinstance(snapshot.model, Explains)
+    return prepared(snapshot.model.why(query.features(snapshot.table), query.truth(snapshot.table)))
+
+
+def scores(snapshot: Snapshot) -> Worksheet:
+    """Each score beside what a model that ignores the features would get."""
+    problem, columns, remarks = snapshot.problem, {}, tuple[str, ...]()
+    for name, part in (TRAIN, Part.TRAIN), (VALIDATION, Part.VALIDATION):
+        if name in snapshot.scores:
+            columns[name] = snapshot.scores[name]
+            if isinstance(problem, TableProblem) and (baseline := problem.baseline(part)):
+                columns[f"{name} baseline"] = baseline
+                answer = "commonest class" if problem.classes else "mean"
+                remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
+        for measure in snapshot.model.measures()
+    )
+    return Table(("", *(name.split()[-1] for name in columns)), rows), *remarks

@@ -1,0 +1,36 @@
+"""The open run and the pinned ones, side by side."""
+
+from mlexplorer.core.wording import NO_VALUE
+from mlexplorer.core.worksheet import Cell, Table, Worksheet
+from mlexplorer.engine.differences import differences
+from mlexplorer.engine.snapshot import Snapshot
+
+_MOST_DIFFERENCES = 3
+
+
+def standings(snapshot: Snapshot) -> Worksheet:
+    if not snapshot.ghosts:
+        return ("Press Pin run to keep this run as a ghost in the curves, on the surface and over the data.",)
+    runs = [snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)]
+    names = ["this run", *(ghost.name for ghost in snapshot.ghosts)]
+    shared = [measure for measure in snapshot.model.measures() if all(measure in run.model.measures() for run in runs)]
+    results = {"step": [f"{run.step:,}" + " ✓" * _has_converged(run) for run in runs]}
+    for measure in shared[:1]:
+        for part in snapshot.scores:
+            scores = [run.scores.get(part, {}).get(measure.key) for run in runs]
+            results[part] = [NO_VALUE if score is None else measure.show(score) for score in scores]
+    differing = list(differences(runs).items())
+    remarks = [f"The scores are {measure.label}; ✓ marks a run that has converged." for measure in shared[:1]]
+    groups = [
+        dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)
+    ]
+    return _table(names, results), *remarks, *(_table(names, group) for group in groups)
+
+
+def _has_converged(run: Snapshot) -> bool:
+    return run.outcome is not None and run.outcome.status == "converged"
+
+
+def _table(names: list[str], columns: dict[str, list[str]]) -> Table:
+    rows: tuple[tuple[Cell, ...], ...] = tuple(zip(names, *columns.values(), strict=True))
+    return Table(("", *(label.lower() for label in columns)), rows)

@@ -1,0 +1,61 @@
+"""What each of the user's choices does to the experiment."""
+
+from typing import Any
+
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.engine.changes import DataChange, SettingChange
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.setups import with_suitable_learner
+
+
+def with_setting(experiment: Experiment, key: str, value: Any, step: int) -> Experiment:
+    """A live setting changes at `step`. Any other starts the run again, with the live ones as they are there."""
+    control = experiment.learner.controls()[key]
+    parsed = getattr(experiment.learner.edit(**{key: value}), key)
+    if control.live:
+        return experiment.with_change(SettingChange(step=step, setting=key, value=parsed))
+    restarted = experiment.restarted(step, without=control.resets)
+    return restarted.edit(learner=restarted.learner.edit(**{key: parsed}))
+
+
+def with_features(experiment: Experiment, step: int, **changes: Any) -> Experiment:
+    return experiment.restarted(step).edit(features=experiment.features.edit(**changes))
+
+
+def with_target(experiment: Experiment, dataset: Dataset, name: str | None, step: int) -> Experiment:
+    """The new target stops being a feature. If none is left, the old target takes its place."""
+    choice = experiment.features.spelled_out(dataset)
+    columns: tuple[str, ...] | None = tuple(column for column in choice.columns or () if column != name)
+    if experiment.features.columns is None and dataset.features is None:
+        columns = None
+    elif not columns and choice.columns and choice.target and usable_as_feature(dataset.column(choice.target)):
+        columns = (choice.target,)
+    terms = tuple(term for term in choice.terms if name not in term.columns)
+    return with_suitable_learner(with_features(experiment, step, target=name, columns=columns, terms=terms), dataset)
+
+
+def toggled(choice: FeatureChoice, dataset: Dataset, name: str) -> tuple[str, ...]:
+    """The chosen columns with one switched on or off, in the table's order."""
+    chosen = set(choice.columns or ()) ^ {name}
+    return tuple(column for column in dataset.names if column in chosen)
+
+
+def next_row(experiment: Experiment, dataset: Dataset, step: int) -> int:
+    """The number that a point painted at `step` gets."""
+    edited = (c.point.row + 1 for c in experiment.replayed_changes() if isinstance(c, DataChange) and c.step <= step)
+    return max(dataset.rows, max(edited, default=0))
+
+
+def rewound_with(experiment: Experiment, key: str, value: Any, step: int) -> tuple[Experiment, int]:
+    """Go back to where a live setting last changed, give it another value there, and say which step that is."""
+    since = max(
+        (c.step for c in experiment.changes if isinstance(c, SettingChange) and c.setting == key and c.step <= step),
+        default=0,
+    )
+    if since:
+        later = [c.edit(step=since) for c in experiment.changes if since < c.step <= step and c.kind == "data"]
+        earlier = [change for change in experiment.changes if change.step <= since]
+        return with_setting(experiment.edit(changes=(*earlier, *later)), key, value, since), since
+    restarted, move = experiment.restarted(step), experiment.last_move(0)
+    return with_setting(restarted.with_change(move) if move else restarted, key, value, 0), 0
