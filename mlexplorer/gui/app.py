@@ -1,0 +1,74 @@
+"""Starts the application, with the settings of the process that a fluid window needs."""
+
+import gc
+import itertools
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from mlexplorer.data.sources import Builtin, Source
+from mlexplorer.engine.setups import experiment_on
+from mlexplorer.gui.overrides import guard_all
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import use_theme
+from mlexplorer.gui.tools.appearance import system_theme
+from mlexplorer.gui.window import MainWindow
+
+_COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
+    guard_all()
+    app.setApplicationName("mlexplorer")
+    app.setOrganizationName("mlexplorer")
+    app.setStyle("Fusion")
+    font = app.font()
+    font.setFamilies(["Inter", *font.families()])
+    app.setFont(font)
+    return app
+
+
+def first_window() -> MainWindow:
+    source = Builtin(name="wingspan")
+    dataset = source.load()
+    return MainWindow(Session(experiment_on(source, dataset), dataset))
+
+
+def share_the_process(app: QApplication) -> None:
+    """Between the window and the training thread."""
+    sys.setswitchinterval(5e-5)  # at the usual 5 ms, a thread of tiny NumPy steps starves the window
+    threadpool_limits(1)  # a second BLAS thread would take the window's core
+    # A collection that lands on another thread and frees Qt objects there crashes, so only this one collects.
+    gc.disable()
+    gc.freeze()
+    timer, ticks = QTimer(app, interval=_COLLECT_MS), itertools.count(1)
+    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2))
+    timer.start()
+
+
+def run(source: Source | None) -> int:
+    app = application()
+    use_theme(system_theme())
+    gc.disable()
+    window = first_window()
+    window.resize(QSize(1600, 900).boundedTo(window.screen().availableSize()))
+    window.show()
+    share_the_process(app)
+    if source:
+        window.open_source(source)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        QTimer.singleShot(0, lambda: window.session.report(error))  # it may come from the middle of a paint
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    try:
+        return app.exec()
+    finally:
+        window.session.stop()

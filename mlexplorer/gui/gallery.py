@@ -1,0 +1,79 @@
+"""Every built-in dataset, with a picture and a line on what it teaches."""
+
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
+
+from mlexplorer.core.progress import Progress
+from mlexplorer.data.builtin import Entry, catalog
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.sources import Builtin
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.thumbnails import thumbnail
+from mlexplorer.gui.widgets import button, column, label, row
+
+_COLUMNS, _PICTURE = 4, 52
+
+
+class Gallery(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.setWindowTitle("Choose data")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.cards: dict[str, QPushButton] = {}
+        self._pictures: dict[str, QLabel] = {}
+        shelves = column(spacing=8)
+        shelves.setContentsMargins(0, 0, 8, 0)
+        for shelf, entries in groupby(catalog().values(), key=lambda entry: entry.shelf):
+            grid = QGridLayout()
+            for index, entry in enumerate(entries):
+                grid.addWidget(self._card(entry), *divmod(index, _COLUMNS))
+            for index in range(_COLUMNS):
+                grid.setColumnStretch(index, 1)
+            shelves.addWidget(label(shelf, "heading"))
+            shelves.addLayout(grid)
+        shelves.addStretch()
+        page, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        page.setLayout(shelves)
+        scroller.setWidget(page)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = column(scroller, row(None, button("Cancel", self.reject)), spacing=10)
+        layout.setContentsMargins(16, 14, 10, 12)
+        self.setLayout(layout)
+        self.resize(QSize(theme().px(1080), theme().px(760)).boundedTo(parent.size() * 0.92))
+        job = session.jobs.start("", _load_all, self._show_pictures)
+        self.finished.connect(lambda _: job.cancel())
+
+    def _card(self, entry: Entry) -> QPushButton:
+        card = self.cards[entry.name] = button("", partial(self._choose, entry))
+        card.setAccessibleName(entry.title)
+        card.setMinimumHeight(theme().px(82))
+        picture = self._pictures[entry.name] = QLabel()
+        picture.setFixedSize(theme().px(_PICTURE), theme().px(_PICTURE))
+        words = column(
+            None, label(entry.title, "heading", wrap=True), label(entry.teaches, "muted", wrap=True), None, spacing=1
+        )
+        layout = row(picture, words, spacing=10)
+        layout.setContentsMargins(10, 2, 6, 2)
+        card.setLayout(layout)
+        return card
+
+    def _show_pictures(self, datasets: dict[str, Dataset]) -> None:
+        for name, dataset in datasets.items():
+            self._pictures[name].setPixmap(thumbnail(dataset, theme().px(_PICTURE)))
+
+    def _choose(self, entry: Entry) -> None:
+        self.accept()
+        self.session.load(Builtin(name=entry.name), f"Loading {entry.title}")
+
+
+def _load_all(progress: Progress) -> dict[str, Dataset]:
+    datasets: dict[str, Dataset] = {}
+    for name in catalog():
+        progress(len(datasets) / len(catalog()))
+        datasets[name] = Builtin(name=name).load()
+    return datasets

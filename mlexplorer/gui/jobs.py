@@ -1,0 +1,81 @@
+"""Long work other than training: off the window's thread, with progress and Cancel."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QThread, Signal
+
+from mlexplorer.core.errors import Cancelled
+from mlexplorer.core.progress import Progress
+
+
+class Job(QThread):
+    def __init__(
+        self,
+        label: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object],
+    ) -> None:
+        super().__init__()
+        self.label, self.share, self.cancelled = label, 0.0, False
+        self._work, self._done, self._failed = work, done, failed
+        self._result: Any = None
+        self._error: Exception | None = None
+
+    def cancel(self) -> None:
+        """Neither `done` nor `failed` is called after this."""
+        self.cancelled = True
+
+    def run(self) -> None:
+        try:
+            with np.errstate(all="ignore"):
+                self._result = self._work(self._progress)
+        except Exception as error:  # Qt would only print it
+            self._error = error
+
+    def conclude(self) -> None:
+        if not self.cancelled:
+            self._done(self._result) if self._error is None else self._failed(self._error)
+
+    def _progress(self, share: float) -> None:
+        self.share = share
+        if self.cancelled:
+            raise Cancelled
+
+
+class Jobs(QObject):
+    failed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running: list[Job] = []
+
+    def start(
+        self,
+        label: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> Job:
+        """`work` must not touch a widget. `done` gets its result, on the window's thread.
+
+        A job with a label gets a progress bar with Cancel once it has run for a moment.
+        """
+        job = Job(label, work, done, failed or self.failed.emit)
+        self.running.append(job)
+        job.start()
+        return job
+
+    def collect(self) -> None:
+        for job in [job for job in self.running if job.isFinished()]:
+            self.running.remove(job)
+            job.wait()
+            job.conclude()
+
+    def stop(self) -> None:
+        for job in self.running:
+            job.cancel()
+        while self.running:
+            self.running.pop().wait()

@@ -1,0 +1,30 @@
+"""Something to tell the user, in the banner."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mlexplorer.core.errors import InputError
+
+Offer = tuple[str, Callable[[], object]]
+"""A button's label, and what it does."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    is_trouble: bool = True
+    details: str = ""
+    """For an error nobody expected: what to copy into a report."""
+
+
+def notice_of(error: BaseException) -> Notice:
+    if isinstance(error, InputError):
+        return Notice(str(error))
+    if isinstance(error, MemoryError):
+        return Notice("There is not enough memory for that. Use fewer rows or features, or a smaller model.")
+    return Notice(
+        "Something went wrong that should not have. Your experiment is still open.",
+        details="".join(traceback.format_exception(error)),
+    )

@@ -1,0 +1,38 @@
+"""Keeps an exception in an override of a Qt method, such as `paintEvent`, from ending the process.
+
+On Python 3.11, an exception raised by C code is only turned into an object when some Python handler sees it.
+PySide 6.12 reads it as an object regardless, and crashes. Passing it through one handler is enough.
+"""
+
+import functools
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from mlexplorer.core.discovery import modules_in
+
+
+@functools.cache
+def guard_all() -> None:
+    for module in modules_in("mlexplorer.gui"):
+        for member in vars(module).values():
+            if isinstance(member, type) and member.__module__ == module.__name__:
+                guard(member)
+
+
+def guard(kind: type) -> None:
+    from_qt = [base for base in kind.__mro__ if base.__module__.startswith("PySide6")]
+    for name, method in list(vars(kind).items()):
+        if isinstance(method, FunctionType) and name[0] != "_" and any(hasattr(base, name) for base in from_qt):
+            setattr(kind, name, _through_a_handler(method))
+
+
+def _through_a_handler(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return method(*arguments, **keywords)
+        except Exception as error:
+            raise error
+
+    return guarded

@@ -1,0 +1,95 @@
+"""A card that holds one view. Its title switches to another."""
+
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+
+from mlexplorer.core.discovery import classes_in
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import button, caption, column, discard, row, tooltip
+
+
+@cache
+def all_views() -> dict[str, type[View]]:
+    return {view.name: view for view in classes_in("mlexplorer.gui.views", View)}
+
+
+def views_for(snapshot: Snapshot) -> dict[str, type[View]]:
+    return {name: view for name, view in all_views().items() if view.accepts(snapshot)}
+
+
+class Pane(QFrame):
+    chosen = Signal(object)
+    """The name of a view, or None to close the pane."""
+    enlarge_toggled = Signal()
+    menu_opening = Signal(object)
+    """Lets a tool add entries about this pane to its menu."""
+
+    def __init__(self, session: Session, closable: bool) -> None:
+        super().__init__()
+        self.session, self._closable = session, closable
+        self.view: View | None = None
+        self.drawn: Any = None
+        """What it last drew: a built scene, or a snapshot."""
+        self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.title = button("", tip="Choose what this pane shows.", role="title")
+        self.title.setMinimumWidth(60)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.title.setMenu(self.menu)
+        self.enlarge = button("", self.enlarge_toggled.emit, role="quiet")
+        self.show_enlarged(False)
+        self._tools = QWidget()
+        self._header = row(self.title, None, self._tools, self.enlarge, spacing=2)
+        self._body = column(self._header, spacing=2)
+        self._body.setContentsMargins(8, 6, 8, 6)
+        self.setLayout(self._body)
+
+    def hold(self, kind: type[View] | None) -> None:
+        if self.view:
+            self.view.release()
+            self._body.removeWidget(self.view)
+            discard(self.view)
+        self.view, self.drawn = kind(self.session) if kind else None, None
+        tools, self._tools = self._tools, QWidget()
+        self._header.replaceWidget(tools, self._tools)
+        discard(tools)
+        if self.view:
+            self._tools.setLayout(self.view.tools)
+            self.view.setContentsMargins(theme().px(5), 0, 0, 0)
+            self._body.addWidget(self.view, 1)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        if self.view:
+            self.drawn = None
+            self.title.setText(caption(self.view.heading(snapshot)))
+            self.title.setAccessibleName(f"View: {self.view.heading(snapshot)}")
+            self.view.bind(snapshot)
+
+    def show_enlarged(self, enlarged: bool) -> None:
+        name = "Show all the views again" if enlarged else "Enlarge this view"
+        self.enlarge.setText("Restore" if enlarged else "⤢")
+        self.enlarge.setToolTip(tooltip(f"{name}. A double click does the same."))
+        self.enlarge.setAccessibleName(name)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.enlarge_toggled.emit()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        snapshot = self.session.snapshot
+        for name, view in views_for(snapshot).items():
+            action = self.menu.addAction(caption(view.heading(snapshot)), partial(self.chosen.emit, name))
+            action.setCheckable(True)
+            action.setChecked(type(self.view) is view)
+        self.menu.addSeparator()
+        self.menu_opening.emit(self.menu)
+        if self._closable:
+            self.menu.addAction("Close this view", partial(self.chosen.emit, None))

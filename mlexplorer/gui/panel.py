@@ -1,0 +1,84 @@
+"""A section of the sidebar, and the sidebar that holds them."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from mlexplorer.core.discovery import classes_in
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import column, label, row
+
+WIDTH = 300
+
+
+class Panel(QWidget):
+    title: ClassVar[str]
+    """Empty for a section without a numbered heading."""
+    rank: ClassVar[int]
+    wants_action = Signal(str)
+    """Asks the window to trigger one of its actions, by name."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.badge = label("", "badge")
+        self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.heading = row(self.badge, label(self.title, "heading"), None, spacing=8)
+        self.body = column(*[self.heading] * bool(self.title), spacing=5)
+        self.setLayout(self.body)
+
+    def applies(self, snapshot: Snapshot) -> bool:
+        return True
+
+    def show_state(self, snapshot: Snapshot) -> None:
+        """Called when the settings change, and not for every frame."""
+
+
+class Sidebar(QScrollArea):
+    wants_action = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(widgetResizable=True)
+        self.session = session
+        self.setProperty("role", "sidebar")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.panels: list[Panel] = []
+        self._shown: object = None
+        session.framed.connect(self._follow)
+        session.changed.connect(self._forget)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        self.panels = [panel(self.session) for panel in classes_in("mlexplorer.gui.panels", Panel)]
+        content, layout = QWidget(), column(*self.panels, None, spacing=theme().px(12))
+        layout.setContentsMargins(14, 12, 10, 8)
+        content.setLayout(layout)
+        content.setFixedWidth(theme().px(WIDTH) - 10)  # the rest is the scroll bar's, so nothing shifts when it comes
+        self.setWidget(content)
+        self.setFixedWidth(theme().px(WIDTH))
+        for panel in self.panels:
+            panel.wants_action.connect(self.wants_action)
+        self._shown = None
+        self._follow()
+
+    def _forget(self) -> None:
+        """A refused change leaves the stage as it was, but a control may have moved."""
+        self._shown = None
+        self._follow()
+
+    def _follow(self) -> None:
+        snapshot = self.session.snapshot
+        if snapshot.stage is self._shown or not self.session.is_current:
+            return
+        self._shown, number = snapshot.stage, 0
+        for panel in self.panels:
+            applies = panel.applies(snapshot)
+            if applies:
+                number += bool(panel.title)
+                panel.badge.setText(str(number))
+                panel.show_state(snapshot)
+            panel.setVisible(applies)

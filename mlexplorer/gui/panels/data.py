@@ -1,0 +1,73 @@
+"""1: which data."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+
+from mlexplorer.data.builtin import catalog
+from mlexplorer.data.sources import Builtin
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.forms.form import Form, labeled
+from mlexplorer.gui.forms.recipe import change_recipe, show_recipe
+from mlexplorer.gui.notes import Notes
+from mlexplorer.gui.panel import Panel
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.thumbnails import thumbnail
+from mlexplorer.gui.widgets import Choice, button, label, row, toggle
+
+_FAVORITES = "wingspan", "rings", "xor", "three-spirals"
+_SPLITS = {"60/20/20": "60 / 20 / 20", "80/10/10": "80 / 10 / 10", "80/20/0": "80 / 20 / 0", "50/50/0": "50 / 50 / 0"}
+_SPLITS["100/0/0"] = "All for training"
+_SPLIT_TIP = "The shares of rows to train on, to validate with, and to keep sealed for a final test."
+
+
+class DataPanel(Panel):
+    title, rank = "Data", 10
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tiles = {}
+        for name in _FAVORITES:
+            entry, source, size = catalog()[name], Builtin(name=name), theme().px(48)
+            tile = self.tiles[name] = toggle("", partial(self._open, source), f"{entry.title}. {entry.teaches}", "tile")
+            tile.setAccessibleName(entry.title)
+            tile.setIcon(thumbnail(source.load(), size))
+            tile.setIconSize(QSize(size, size))
+        self.more = button(
+            "More data…", partial(self.wants_action.emit, "gallery"), "Choose among all the built-in data."
+        )
+        self.open_file = button(
+            "Open file…", partial(self.wants_action.emit, "open"), "Open your own data, or drop it on the window."
+        )
+        self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
+        self.split = Choice("Split", _SPLIT_TIP)
+        self._split_row = labeled("Split", self.split, _SPLIT_TIP)
+        self.body.addLayout(row(*self.tiles.values(), spacing=8))
+        self.body.addLayout(row(self.more, self.open_file, spacing=8))
+        for widget in self.summary, self.notes, self.recipe, self._split_row:
+            self.body.addWidget(widget)
+        self.recipe.edited.connect(partial(change_recipe, session))
+        self.split.chosen.connect(self._change_split)
+
+    def show_state(self, snapshot: Snapshot) -> None:
+        source, split = snapshot.experiment.data, snapshot.experiment.split
+        for name, tile in self.tiles.items():
+            tile.setChecked(isinstance(source, Builtin) and source.name == name)
+        self.summary.setText(f"{snapshot.dataset.title}\n{snapshot.problem.summary}")
+        self.notes.show_notes((*snapshot.dataset.notes, *snapshot.problem.notes))
+        show_recipe(self.recipe, snapshot, rare=False)
+        self.split.offer(
+            list(({str(split): str(split)} | _SPLITS if str(split) not in _SPLITS else _SPLITS).items()), str(split)
+        )
+        self._split_row.setVisible(isinstance(snapshot.problem, TableProblem) and snapshot.dataset.rows > 0)
+
+    def _open(self, source: Builtin) -> None:
+        self.session.load(source, "Loading")
+
+    def _change_split(self, shares: str) -> None:
+        experiment = self.session.experiment
+        split = experiment.split.edit(fold=None, sample=None).with_shares(shares)
+        if split != experiment.split:
+            self.session.apply(experiment.restarted(self.session.step).edit(split=split), "split")

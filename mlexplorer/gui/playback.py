@@ -1,0 +1,142 @@
+"""Moves a race through time: at a chosen speed, or as fast as possible towards a goal. Used by the trainer alone."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine.changes import Move
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.race import Race
+from mlexplorer.engine.snapshot import Snapshot
+
+_SLICE = 0.003
+_UNSEEN_CATCH_UP = 0.25
+
+
+@dataclass(frozen=True)
+class Opening:
+    experiment: Experiment
+    dataset: Dataset
+    revision: int
+    afresh: bool = False
+    fork: bool = False
+    step: int | None = None
+    """Where to go once it is open."""
+
+
+class Playback:
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self.revision = 0
+        self.playing = False
+        self.speed = 8.0
+        self.goal: float | None = None
+        """A step to reach at once; infinity for the end."""
+        self._played_to_end = False
+        self._goal_since = self._due = 0.0
+        self._slice_steps = 1
+        self._snapshot: Snapshot | None = None
+
+    @property
+    def is_moving(self) -> bool:
+        return self.playing or self.goal is not None
+
+    @property
+    def is_presentable(self) -> bool:
+        """A short catch-up is not shown, or every refit would flash its first steps."""
+        return self.goal is None or time.perf_counter() > self._goal_since + _UNSEEN_CATCH_UP
+
+    def snapshot(self) -> Snapshot:
+        """The same object for as long as nothing has changed, so that scenes are not built again."""
+        new, old = self.race.snapshot(), self._snapshot
+        if old is None or old.model is not new.model or old.ghosts != new.ghosts:
+            self._snapshot = old = new
+        return old
+
+    def play(self) -> None:
+        """At the end, go on if there is more to do, and otherwise play it again from the start."""
+        if self.race.has_ended:
+            for runner in self.race.runners:
+                runner.resume()
+        if self.race.has_ended:
+            self.race.seek(0)
+        self.resume()
+
+    def resume(self) -> None:
+        self.playing, self._due = True, time.perf_counter()
+
+    def pause(self) -> None:
+        self.playing = self._played_to_end = False
+        self.goal = None
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._due = speed, min(self._due, time.perf_counter() + 1 / speed)
+
+    def step(self) -> None:
+        self.pause()
+        if self.race.has_ended:
+            for runner in self.race.runners:
+                runner.resume()
+        self.race.advance(1)
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self.race.seek(step)
+
+    def go_to(self, step: float) -> None:
+        self.goal, self._goal_since = step, time.perf_counter()
+
+    def open(self, opening: Opening) -> None:
+        """Raises an InputError, and keeps the open run, if the new one is refused."""
+        old, new = self.race.run, opening.experiment
+        self.revision = opening.revision
+        was_done = self.goal == math.inf or (old.outcome is not None and old.outcome.status != "waiting")
+        self.race.open(new, opening.dataset, opening.afresh, opening.fork)
+        run, self._slice_steps = self.race.run, 1
+        same_model = new.data == old.experiment.data and new.learner.name == old.experiment.learner.name
+        same_setup = new.same_setup(old.experiment) and not opening.afresh
+        by_hand = same_setup and bool(new.changes) and isinstance(new.changes[-1], Move)
+        goal, self.goal = self.goal, None
+        if opening.step is not None:
+            self._played_to_end = False
+            self.go_to(opening.step)
+        elif same_model and was_done and new.learner.refits and not by_hand:
+            self.go_to(math.inf)
+        elif same_setup:
+            self.go_to(max(run.step, goal or 0, new.changes[-1].step if new.changes else 0))
+        # Someone who watched it learn to the end, and then changes something, wants to see what follows.
+        if opening.step is None and same_model and self._played_to_end and not by_hand and self.goal != math.inf:
+            self.playing = True
+        self._played_to_end &= same_model and not by_hand
+
+    def seconds_until_work(self) -> float:
+        if self.goal is not None:
+            return 0.0
+        if not self.playing or self.race.run.stage.obstacle:
+            return math.inf
+        return max(0.0, self._due - time.perf_counter())
+
+    def work(self) -> bool:
+        """Train for a few milliseconds at most, if it is time to. Says whether anything happened."""
+        if self.seconds_until_work() > 0:
+            return False
+        started, steps = time.perf_counter(), self._slice_steps
+        if self.goal == math.inf:
+            self.race.advance(steps)
+            self.goal = None if self.race.has_ended else self.goal
+        elif self.goal is not None:
+            arrived = [runner.reach(int(self.goal), steps) for runner in self.race.runners]
+            self.goal = None if all(arrived) else self.goal
+        else:
+            if math.isfinite(self.speed):
+                self._due = max(self._due, started - 0.05)  # time lost to a slow step is not made up in a rush
+                steps = min(steps, 1 + int((started - self._due) * self.speed))
+                self._due += steps / self.speed
+            self.race.advance(steps)
+        elapsed = max(time.perf_counter() - started, 1e-6)
+        self._slice_steps = max(1, min(2 * self._slice_steps, int(steps * _SLICE / elapsed)))
+        outcome = self.race.run.outcome
+        if self.playing and self.race.has_ended and outcome and outcome.status != "waiting":
+            self.playing, self._played_to_end = False, outcome.status != "diverged"
+        return True

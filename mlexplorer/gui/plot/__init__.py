@@ -1,0 +1,1 @@
+"""Plots that stay fluid while training runs."""

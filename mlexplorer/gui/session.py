@@ -1,0 +1,250 @@
+"""The open experiment, as the window sees it. Panels, views and menus act only through this."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.errors import TooManyRowsError
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.edits import PointEdit
+from mlexplorer.data.sources import Source
+from mlexplorer.engine.changes import DataChange, Move
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.race import Race
+from mlexplorer.engine.run import Run
+from mlexplorer.engine.setups import experiment_on
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.focus import Focus
+from mlexplorer.gui.jobs import Job, Jobs
+from mlexplorer.gui.notice import Notice, notice_of
+from mlexplorer.gui.playback import Opening, Playback
+from mlexplorer.gui.trainer import Frame, Trainer
+from mlexplorer.workspace import revisions
+from mlexplorer.workspace.history import Document, History
+
+T = TypeVar("T")
+_FRAME_MS = 16
+
+
+class Session(QObject):
+    changed = Signal()
+    """The experiment is another one, or a change to it was refused."""
+    framed = Signal()
+    noticed = Signal(object)
+
+    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+        super().__init__()
+        run = Run(experiment, dataset)
+        self.history = History(Document(experiment, dataset))
+        self.focus, self.jobs = Focus(), Jobs()
+        self.trainer = Trainer(Playback(Race(run)))
+        self.frame = Frame(run.snapshot(), (0, type(run.snapshot().model)), {}, False, True, 0)
+        self._revision = self._last_opening = self._last_seek = self._last_change_step = 0
+        self._second_try: tuple[int, Experiment] | None = None
+        self._loading: Job | None = None
+        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._collect)
+        self.trainer.failed.connect(self.report)
+        self.trainer.answered.connect(self._call)
+        self.jobs.failed.connect(self.report)
+
+    def start(self) -> None:
+        self.trainer.start()
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.jobs.stop()
+        self.trainer.stop()
+
+    @property
+    def experiment(self) -> Experiment:
+        """The newest one asked for. The snapshot's may be a frame behind."""
+        return self.history.current.experiment
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.history.current.dataset
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.frame.snapshot
+
+    @property
+    def is_current(self) -> bool:
+        """The frame shows the experiment as it now is."""
+        return self.frame.orders_done >= self._last_opening
+
+    @property
+    def is_settled(self) -> bool:
+        """Nothing asked for is still on its way."""
+        return self.frame.orders_done == self.trainer.orders_sent and not self.frame.busy and not self.jobs.running
+
+    @property
+    def step(self) -> int:
+        """Where a change made now belongs: at the step on screen, but never before the last change."""
+        if self.frame.binding[0] != self._revision:
+            return self._last_change_step
+        return self.snapshot.step if self.is_current else max(self.snapshot.step, self._last_change_step)
+
+    def play(self) -> None:
+        self.trainer.send(Playback.play)
+
+    def resume(self) -> None:
+        """Play, unless there is nothing left to do."""
+        self.trainer.send(Playback.resume)
+
+    def pause(self) -> None:
+        self.trainer.send(Playback.pause)
+
+    def toggle(self) -> None:
+        self.trainer.send(lambda playback: playback.pause() if playback.playing else playback.play())
+
+    def step_forward(self) -> None:
+        self.trainer.send(Playback.step)
+
+    def step_back(self) -> None:
+        self.trainer.send(lambda playback: playback.seek(playback.race.clock - 1))
+
+    def seek(self, step: int) -> None:
+        order = self.trainer.orders_sent + 1
+        self._last_seek = order
+        self.trainer.send(lambda playback: playback.seek(step) if self._last_seek == order else None)
+
+    def set_speed(self, steps_per_second: float) -> None:
+        self.trainer.send(lambda playback: playback.set_speed(steps_per_second))
+
+    def ask(self, question: Callable[[Race], T], answer: Callable[[T], object] | None = None) -> None:
+        """Call `question` on the training thread, and then `answer` with its result on this one."""
+
+        def order(playback: Playback) -> None:
+            result = question(playback.race)
+            if answer:
+                self.trainer.answered.emit(partial(answer, result))
+
+        self.trainer.send(order)
+
+    def apply(
+        self,
+        experiment: Experiment,
+        label: str,
+        dataset: Dataset | None = None,
+        *,
+        gesture: object = None,
+        afresh: bool = False,
+        step: int | None = None,
+    ) -> None:
+        """Open another experiment, as one step to undo. If it is refused, the banner says why and nothing changes.
+
+        History that still holds is kept, unless `afresh`. With `step`, it trains or rewinds to there.
+        """
+        before = self.history.current
+        document = Document(experiment, dataset or before.dataset, label)
+        if experiment != before.experiment or document.dataset is not before.dataset:
+            self.history.push(document, self.step, gesture)
+        elif not afresh:
+            return
+        self._open(before, afresh=afresh, fork=step is None, step=step)
+
+    def set_setting(self, key: str, value: Any, gesture: object = None) -> None:
+        label = self.experiment.learner.controls()[key].label.lower()
+        self.apply(revisions.with_setting(self.experiment, key, value, self.step), label, gesture=gesture)
+
+    def move(self, handle: str, values: Array, gesture: object = None) -> None:
+        change = Move(step=self.step, handle=handle, values=tuple(values.tolist()))
+        self.apply(self.experiment.with_change(change), "move", gesture=gesture)
+
+    def edit_points(self, edits: list[PointEdit], label: str, gesture: object = None) -> None:
+        experiment = self.experiment
+        for edit in edits:
+            experiment = experiment.with_change(DataChange(step=self.step, point=edit))
+        self.apply(experiment, label, gesture=gesture)
+
+    def reset(self, seed: int | None = None) -> None:
+        """Back to the start and forget the timeline, keeping the settings and points as they now are."""
+        experiment = self.experiment.restarted(self.step)
+        self.pause()
+        if seed is None:
+            self.apply(experiment, "reset", afresh=True, step=0)
+        else:
+            self.apply(experiment.edit(seed=seed), "new seed", step=0)
+
+    def open_data(self, source: Source, dataset: Dataset) -> None:
+        """With the model in use if that will take it, and otherwise with the usual one for such data."""
+        self.apply(experiment_on(source, dataset, self.experiment), "choice of data", dataset)
+        self._second_try = self._last_opening, experiment_on(source, dataset)
+
+    def load(self, source: Source, label: str, done: Callable[[Dataset], object] | None = None) -> None:
+        """Read data in the background and open it. A newer load cancels an older one."""
+        if self._loading:
+            self._loading.cancel()
+        self._loading = self.jobs.start(label, source.load, done or partial(self.open_data, source))
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def report(self, error: BaseException) -> None:
+        notice = notice_of(error)
+        if notice.details:
+            logging.getLogger("mlexplorer").error(notice.details)
+        self.noticed.emit(notice)
+
+    def _travel(self, move: Callable[[int], None]) -> None:
+        before = self.history.current
+        move(self.step)
+        if self.history.current is not before:
+            self._open(before, step=self.history.current.step)
+
+    def _open(self, before: Document, afresh: bool = False, fork: bool = False, step: int | None = None) -> None:
+        document = self.history.current
+        experiment = document.experiment
+        if document.dataset is not before.dataset or not experiment.same_setup(before.experiment):
+            self._revision += 1
+        last_change = experiment.changes[-1].step if experiment.changes else 0
+        self._last_change_step = last_change if step is None else step
+        opening = Opening(experiment, document.dataset, self._revision, afresh, fork, step)
+        number = self._last_opening = self.trainer.orders_sent + 1
+
+        def order(playback: Playback) -> None:
+            if number != self._last_opening and not afresh and step is None:
+                return  # a newer one waits in the queue, as when a slider is dragged
+            try:
+                playback.open(opening)
+            except Exception as error:
+                run = playback.race.run
+                self.trainer.answered.emit(partial(self._refused, number, document, error, run.experiment, run.dataset))
+
+        self.trainer.send(order)
+        self.changed.emit()
+
+    def _refused(self, number: int, refused: Document, error: Exception, still: Experiment, dataset: Dataset) -> None:
+        if number != self._last_opening:
+            return
+        self.history.retract(still, dataset)
+        self.changed.emit()
+        if self._second_try and self._second_try[0] == number and self._second_try[1] != refused.experiment:
+            self.apply(self._second_try[1], refused.label, refused.dataset)
+            return
+        if not isinstance(error, TooManyRowsError):
+            self.report(error)
+            return
+        sampled = refused.experiment.edit(split=refused.experiment.split.edit(sample=error.most))
+        offer = f"Use a sample of {error.most:,}", lambda: self.apply(sampled, refused.label, refused.dataset)
+        self.noticed.emit(Notice(str(error), (offer,)))
+
+    def _call(self, function: Callable[[], object]) -> None:
+        function()
+
+    def _collect(self) -> None:
+        self.jobs.collect()
+        frame = self.trainer.take()
+        if frame and frame.binding[0] == self._revision:
+            self.frame = frame
+            self.framed.emit()

@@ -1,0 +1,227 @@
+"""Draws a worksheet: formulas, tables and sentences, one under the other."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from mlexplorer.core.wording import number
+from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.painting import LEFT, RIGHT, draw_formula, draw_marker, draw_text, font, formula_size
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import column
+
+Stroke = tuple[float, float, Callable[[QPainter], None]]
+"""(top, bottom, how to paint it)"""
+_FORMULA_SIZE, _BAR_WIDTH = 17, 70
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, ClassName):
+        return cell.name
+    if isinstance(cell, Bar):
+        return ""
+    return (
+        (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−", 1)
+        if not isinstance(cell, str)
+        else cell
+    )
+
+
+class Sheet(QScrollArea):
+    def __init__(self, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._page = _Page()
+        self.setWidget(self._page)
+
+    @property
+    def blocks(self) -> Worksheet:
+        return self._page.blocks
+
+    def show_blocks(self, blocks: Worksheet) -> None:
+        if blocks != self._page.blocks:
+            self._page.blocks = blocks
+            self._page.lay_out()
+
+
+class SheetView(View):
+    """A view whose scene is a worksheet."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet = Sheet(self.title)
+        self.body = column(self.sheet, spacing=4)
+        self.setLayout(self.body)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self.sheet.show_blocks(())
+
+    def draw(self, snapshot: Snapshot, scene: Worksheet) -> None:
+        self.sheet.show_blocks(scene)
+
+
+class _Page(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: Worksheet = ()
+        self._strokes: list[Stroke] = []
+        self._y = 0.0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for top, bottom, paint in self._strokes:
+                if bottom >= event.rect().top() and top <= event.rect().bottom():
+                    paint(painter)
+
+    def lay_out(self) -> None:
+        self._strokes, self._y = [], 0.0
+        for are_formulas, blocks in groupby(self.blocks, key=lambda block: isinstance(block, Formula)):
+            if are_formulas:
+                self._formulas([block for block in blocks if isinstance(block, Formula)])
+                continue
+            for block in blocks:
+                self._table(block) if isinstance(block, Table) else self._sentence(str(block))
+        self.setMinimumHeight(round(self._y) - theme().px(5) if self.blocks else 0)
+        self.update()
+
+    @property
+    def _room(self) -> float:
+        return max(self.width() - 6, 40)
+
+    def _add(self, height: float, paint: Callable[[QPainter], None]) -> None:
+        self._strokes.append((self._y, self._y + height, paint))
+
+    def _formulas(self, formulas: list[Formula]) -> None:
+        metrics, px = QFontMetricsF(font(theme(), 14, False)), theme().px
+        lines: list[list[tuple[Formula, float, float]]] = [[]]
+        x = 0.0
+        for formula in formulas:
+            # Room for the longest number, so that the layout holds still as it changes.
+            result = max(metrics.horizontalAdvance(formula.result), px(76)) + px(5) if formula.result else 0
+            size = _FORMULA_SIZE * min(
+                1.0, max(0.5, (self._room - result) / formula_size(formula.latex, _FORMULA_SIZE)[0])
+            )
+            width = formula_size(formula.latex, size)[0] + result
+            if x and x + width > self._room:
+                lines.append([])
+                x = 0.0
+            lines[-1].append((formula, x, size))
+            x += width + px(22)
+        for line in lines:
+            above = max(px(13), *(formula_size(formula.latex, size)[1] for formula, _, size in line))
+            below = max(px(4), *(formula_size(formula.latex, size)[2] for formula, _, size in line))
+            for formula, x, size in line:
+                self._add(above + below, partial(_paint_formula, formula, QPointF(x, self._y + above), size))
+            self._y += above + below + px(3)
+        self._y += px(2)
+
+    def _sentence(self, text: str) -> None:
+        flags = Qt.TextFlag.TextWordWrap
+        box = QFontMetricsF(font(theme(), 13, False)).boundingRect(QRectF(0, self._y, self._room, 0), flags, text)
+
+        def paint(painter: QPainter) -> None:
+            painter.setFont(font(theme(), 13, False))
+            painter.setPen(theme().muted)
+            painter.drawText(QRectF(0, box.top(), self._room, box.height()), flags, text)
+
+        self._add(box.height(), paint)
+        self._y += box.height() + theme().px(6)
+
+    def _table(self, table: Table) -> None:
+        texts = [[cell_text(cell) for cell in row] for row in table.rows]
+        size, widths = self._columns(table, texts)
+        height = theme().px(size + 9)
+        has_header = any(header.strip() for header in table.headers)
+        for cells, row in [*[(table.headers, list(table.headers))] * has_header, *zip(table.rows, texts, strict=True)]:
+            box, is_header = QRectF(0, self._y, self._room, height), cells is table.headers
+            self._add(height, partial(_paint_row, table, cells, row, box, widths, size - is_header, is_header))
+            self._y += height
+        self._y += theme().px(6)
+
+    def _columns(self, table: Table, texts: list[list[str]]) -> tuple[int, list[float]]:
+        """The largest type at which the numbers fit. Names are cut short before any number is."""
+        px = theme().px
+        for size in 14, 13, 12, 11, 10, 9:
+            metrics = QFontMetricsF(font(theme(), size, True))
+            digit, widths = metrics.horizontalAdvance("0"), []
+            for index, header in enumerate(table.headers):
+                cells = [row[index] for row in table.rows]
+                longest = max((row[index] for row in texts), key=len, default="")
+                width = max(metrics.horizontalAdvance(longest), 0.88 * metrics.horizontalAdvance(header.strip()))
+                if any(isinstance(cell, float) for cell in cells):
+                    width = max(width, 7.5 * digit)
+                width += px(_BAR_WIDTH) * size / 14 * any(isinstance(cell, Bar) for cell in cells)
+                widths.append(width + px(18) * any(isinstance(cell, ClassName) for cell in cells) + digit * bool(width))
+            if sum(widths[1:]) + min(widths[0], px(120)) <= self._room:
+                break
+        spare = self._room - sum(widths)
+        if spare >= 0:
+            return size, [width + min(spare / len(widths), px(60)) * bool(width) for width in widths]
+        widths[0] = max(widths[0] + spare, min(widths[0], px(60)))
+        return size, [width * min(1, self._room / sum(widths)) for width in widths]
+
+
+def _paint_formula(formula: Formula, at: QPointF, size: float, painter: QPainter) -> None:
+    draw_formula(painter, at, formula.latex, size, theme().text)
+    painter.setFont(font(theme(), 14, False))
+    painter.setPen(theme().text)
+    painter.drawText(at + QPointF(formula_size(formula.latex, size)[0] + theme().px(4), 0), formula.result)
+
+
+def _paint_row(
+    table: Table,
+    cells: tuple[Cell, ...],
+    texts: list[str],
+    box: QRectF,
+    widths: list[float],
+    size: int,
+    is_header: bool,
+    painter: QPainter,
+) -> None:
+    look, left = theme(), 0.0
+    if not is_header:
+        painter.fillRect(QRectF(0, round(box.top()), sum(widths), 1), QColor(look.grid))
+    for index, (cell, text, width) in enumerate(zip(cells, texts, widths, strict=True)):
+        place = QRectF(left, box.top(), width, box.height())
+        left += width
+        if isinstance(cell, Bar):
+            _paint_bar(painter, place.adjusted(10, box.height() / 4, -2, -box.height() / 4), cell)
+        elif text:
+            if isinstance(cell, ClassName):
+                draw_marker(painter, QPointF(place.left() + look.px(7), place.center().y()), cell.index)
+                place.adjust(look.px(18), 0, 0, 0)
+            align = LEFT if index == 0 or isinstance(cell, ClassName) else RIGHT
+            color = look.muted if is_header else look.text
+            draw_text(painter, place, text, color, align, size, bold=index == table.bold and not is_header)
+
+
+def _paint_bar(painter: QPainter, box: QRectF, bar: Bar) -> None:
+    """A class's bar grows from the left; a signed one grows from the middle."""
+    share = min(max(bar.share, -1), 1)
+    if bar.class_index is None:
+        color, box = (
+            theme().sign_color(share),
+            QRectF(box.center().x(), box.top(), share * box.width() / 2, box.height()),
+        )
+    else:
+        color, box = (
+            theme().class_color(bar.class_index),
+            QRectF(box.left(), box.top(), max(share * box.width(), 1), box.height()),
+        )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(color))
+    painter.drawRoundedRect(box.normalized(), 2, 2)

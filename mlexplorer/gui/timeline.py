@@ -1,0 +1,67 @@
+"""The timeline: drag to any step already reached. A diamond marks each live change."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mlexplorer.gui.painting import draw_marker
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import ElidedLabel, Slider, row
+
+_DIAMOND = 3
+
+
+class Timeline(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.slider, self._first, self.last = (
+            Slider("Timeline", "Drag to any step already reached."),
+            ElidedLabel(muted=True),
+            ElidedLabel(muted=True, right=True),
+        )
+        self.slider.setProperty("role", "timeline")
+        self.slider.valueChanged.connect(session.seek)
+        self.slider.sliderPressed.connect(session.pause)
+        self._marks = _Marks(self.slider)
+        self.slider.setLayout(row(self._marks))
+        layout = row(self._first, self.slider, self.last)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(10, 0, 6, 0)
+        self.setLayout(layout)
+        self.restyle()
+        session.framed.connect(self._follow)
+        self._follow()
+
+    def restyle(self) -> None:
+        self._first.setFixedWidth(theme().px(62))
+        self.last.setFixedWidth(theme().px(66))
+
+    def _follow(self) -> None:
+        snapshot = self.session.snapshot
+        self._first.setText(f"{snapshot.learner.step_name} 0")
+        self.last.setText(f"{snapshot.horizon:,}")
+        self.slider.show_value(snapshot.clock, snapshot.horizon)
+        self._marks.show_shares([mark.step / snapshot.horizon for mark in snapshot.marks[-60:]])
+
+
+class _Marks(QWidget):
+    def __init__(self, slider: Slider) -> None:
+        super().__init__(slider)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.shares: list[float] = []
+        self.hide()
+
+    def show_shares(self, shares: list[float]) -> None:
+        if shares != self.shares:
+            self.shares = shares
+            self.setVisible(bool(shares))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for share in self.shares:
+                at = QPointF(7 + share * (self.width() - 14), self.height() / 2)
+                draw_marker(painter, at, _DIAMOND, 5, color=theme().text)

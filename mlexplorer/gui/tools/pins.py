@@ -1,0 +1,34 @@
+"""Pinning runs, and racing them."""
+
+from mlexplorer.engine.race import Race, rivals_of
+from mlexplorer.gui.window import MainWindow, Tool
+
+
+class Pins(Tool):
+    rank = 40
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        window.menus["Run"].addSeparator()
+        window.add_command("pin", "Run", "Pi&n this run", self._pin, "Ctrl+P")
+        self._race_action = window.add_command("race", "Run", "R&ace", self._race)
+        self.pin_button = window.add_button("Pin run", self._pin, "Keep this run as a ghost, to compare others with.")
+        self.race_button = window.add_button("Race", self._race, "Race the optimizers from the same start.")
+        self.session.framed.connect(self._follow)
+
+    def _follow(self) -> None:
+        snapshot = self.session.snapshot
+        can_race = snapshot.learner.race is not None and not snapshot.stage.obstacle
+        if can_race != self._race_action.isEnabled():
+            self._race_action.setEnabled(can_race)
+            self.race_button.setVisible(can_race)
+
+    def _pin(self) -> None:
+        self.session.ask(Race.pin, lambda _: self.window.board.show_view("runs"))
+
+    def _race(self) -> None:
+        if self.session.is_current:
+            own, rivals = rivals_of(self.session.snapshot)
+            self.session.apply(own, "race", afresh=True, step=0)
+            self.session.ask(lambda race: race.start_race(rivals), lambda _: self.window.board.show_view("runs"))
+            self.session.resume()

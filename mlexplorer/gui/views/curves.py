@@ -1,0 +1,178 @@
+"""Training and validation curves."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.scores import Measure
+from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle, line_pool, text_pool
+from mlexplorer.gui.plot.plot import Drag, Plot
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import Choice, clipped, column, toggle
+from mlexplorer.scenes.axes import Bounds
+from mlexplorer.scenes.curve_lines import CurveLine, CurveLines, curve_lines
+from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.scene import Scene
+from mlexplorer.workspace.layout import Choices
+
+_NAMED_MARKS = 3
+_DECADES_SHOWN = 10
+
+
+def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 4, 6, 8, 10)) -> float:
+    """Ranges grow in jumps, so that the axes hold still in between."""
+    if value <= 0:
+        return 0.0
+    unit = 10.0 ** math.floor(math.log10(value))
+    return next(unit * step for step in steps if unit * step >= value * (1 - 1e-12))
+
+
+class CurvesView(View):
+    name, title, rank = "curves", "Training curves", 10
+    first_measure: ClassVar[int] = 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        look, self.plot = theme(), Plot(self.title, zoomable=False)
+        self.measure, self._step_name = Measure("", "", ""), ""
+        self._last: tuple[Snapshot, CurveLines] | None = None
+        self.measures = Choice("Measure", "What the curves show.", "quiet")
+        self.measures.chosen.connect(self._use)
+        self.log = toggle("log scale", lambda: self._use(self.measure), "Show each factor of ten as the same height.")
+        self.tools.addWidget(self.measures)
+        self.tools.addWidget(self.log)
+        self._marks = LineLayer(self.plot, look.pen(look.muted, 1, dashed=True))
+        self._ghosts = line_pool(self.plot)
+        colors = {VALIDATION: look.validation, TRAIN: look.text}
+        self._faint = {
+            part: LineLayer(self.plot, look.pen(color, 1 / look.line_scale, 0.3)) for part, color in colors.items()
+        }
+        self.lines = {part: LineLayer(self.plot, look.pen(color, 2)) for part, color in colors.items()}
+        self._tips = {
+            part: ShapeLayer(self.plot, circle(3.5), look.pen(look.card), ink) for part, ink in colors.items()
+        }
+        self.cursor_line = LineLayer(self.plot, look.pen(look.muted, 1.3))
+        self.readouts = {part: TextLayer(self.plot, colors[part]) for part in (TRAIN, VALIDATION)}
+        self.mark_names, self._ghost_names = text_pool(self.plot, bold=False), text_pool(self.plot, bold=False)
+        self.plot.grab_at = self._scrub
+        self.setLayout(column(self.plot))
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        is_one_shot = snapshot.frontier == 0 and snapshot.outcome is not None
+        return len(snapshot.model.measures()) > cls.first_measure and not is_one_shot
+
+    def bind(self, snapshot: Snapshot) -> None:
+        measures = snapshot.model.measures()
+        self._step_name = snapshot.learner.step_name
+        self.measures.setVisible(len(measures) > 1)
+        self._last = None
+        self._use(self.measure if self.measure in measures else measures[self.first_measure])
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(curve_lines, (self.measure, self._last_step(snapshot)))
+
+    def draw(self, snapshot: Snapshot, scene: CurveLines) -> None:
+        if scene.measure != self.measure:
+            return
+        self._last = snapshot, scene
+        look, bounds = (
+            theme(),
+            Bounds(-0.012 * self._last_step(snapshot), self._last_step(snapshot), *self._heights(scene)),
+        )
+        self.plot.set_home(bounds)
+        for part, layer in self.lines.items():
+            line = scene.own.get(part, CurveLine(NO_LINES, NO_LINES, NO_LINES, None))
+            layer.show(self._scaled(line.past))
+            self._tips[part].show(layer.points[-1:])
+            self._faint[part].show(self._scaled(joined([line.future, line.envelope])))
+        for layer, (color, _, line) in zip(self._ghosts.take(len(scene.ghosts)), scene.ghosts, strict=True):
+            layer.show(self._scaled(line.past), look.pen(look.pin_color(color), 1.5, 0.85))
+
+        def upright(steps: list[int]) -> Array:
+            return joined(np.array([[[step, bounds.bottom], [step, bounds.top]] for step in steps]).reshape(-1, 2, 2))
+
+        self.cursor_line.show(upright([snapshot.clock] * (snapshot.clock < snapshot.horizon)))
+        self._marks.show(upright([mark.step for mark in snapshot.marks[-40:]]))
+        self._label(snapshot, scene, bounds)
+
+    def choices(self) -> Choices:
+        return {"measure": self.measure.key, "log": self.log.isChecked()}
+
+    def restore(self, choices: Choices, snapshot: Snapshot) -> None:
+        self.log.setChecked(choices.get("log") is True)
+        self._use(next((m for m in snapshot.model.measures() if m.key == choices.get("measure")), self.measure))
+
+    def _label(self, snapshot: Snapshot, scene: CurveLines, bounds: Bounds) -> None:
+        """In the corner that the curves leave empty."""
+        line, rises = theme().px(18), self.measure.higher_is_better
+        corner, anchor = (bounds.right, bounds.bottom if rises else bounds.top), (1.0, float(rises))
+        texts: list[tuple[TextLayer, str, str | None]] = []
+        for part, layer in self.readouts.items():
+            now = scene.own[part].now if part in scene.own else None
+            layer.clear() if now is None else texts.append((layer, f"{part} {self.measure.show(now)}", None))
+        for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
+            value = "" if ghost.now is None else self.measure.show(ghost.now)
+            texts.append((layer, f"{clipped(name, 26)} {value}", theme().pin_color(color)))
+        for index, (layer, text, ink) in enumerate(texts):
+            layer.show(text, corner, (-4, (index - (len(texts) - 1) * rises) * line), anchor, ink)
+        marks = snapshot.marks[-_NAMED_MARKS:]
+        marks = tuple({mark.text: mark for mark in marks}.values())
+        for index, (layer, mark) in enumerate(zip(self.mark_names.take(len(marks)), marks, strict=True)):
+            on_left, down = mark.step > bounds.right / 2, (index + len(texts) * (not rises)) * line
+            layer.show(
+                mark.text, (mark.step, bounds.top), (-4 if on_left else 4, down), (float(on_left), 0), theme().muted
+            )
+
+    def _use(self, measure: Measure) -> None:
+        self.measure, can_log = measure, not measure.higher_is_better
+        self.measures.offer([(m, m.title) for m in self.session.snapshot.model.measures()], measure)
+        self.log.setVisible(can_log)
+        self.log.setChecked(self.log.isChecked() and can_log)
+        for layer in self.plot.layers:
+            layer.clear()
+        self.plot.x_axis.scale_kind = "whole"
+        self.plot.y_axis.scale_kind = "linear"
+        self.plot.set_home(Bounds(0, 10, 0, 1))
+        self.plot.y_axis.scale_kind = "log" if self.log.isChecked() else "percent" if measure.is_share else "linear"
+        self.plot.name_axes(self._step_name, measure.label)
+        if self._last:
+            self.draw(*self._last)
+        self.wants_scene.emit()
+
+    def _last_step(self, snapshot: Snapshot) -> float:
+        longest = max([snapshot.horizon, *(ghost.snapshot.step for ghost in snapshot.ghosts)])
+        return round_up(max(longest, 10), (1, 2, 4, 7, 10))
+
+    def _heights(self, scene: CurveLines) -> tuple[float, float]:
+        if self.log.isChecked():
+            top = math.log10(round_up(max(scene.high, scene.least_positive), (1, 3, 10)))
+            bottom = math.floor(2 * math.log10(scene.least_positive) - 0.05) / 2
+            return max(bottom, top - _DECADES_SHOWN), top + 0.03
+        if self.measure.is_share:
+            return 0.0, 1.03
+        if scene.high < 0:
+            return -round_up(-scene.low), -1 / round_up(-1 / scene.high)
+        return -round_up(-scene.low), (round_up(scene.high) or 1.0) * 1.02
+
+    def _scaled(self, points: Array) -> Array:
+        if not self.log.isChecked():
+            return points
+        return np.column_stack([points[:, 0], np.log10(np.maximum(points[:, 1], 1e-300))])
+
+    def _scrub(self, x: float, y: float) -> Drag:
+        self.session.seek(round(x))
+        return Drag(lambda x, y: self.session.seek(round(x)))
+
+
+class SecondCurvesView(CurvesView):
+    """So that accuracy can stand beside the loss."""
+
+    name, title, rank = "second-curves", "More curves", 11
+    first_measure = 1

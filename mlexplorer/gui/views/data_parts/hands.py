@@ -1,0 +1,147 @@
+"""What the mouse does in the data picture: ask about a point, drag the model, or edit the data."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.differentiable import PARAMETERS
+from mlexplorer.core.model import Explains
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.plot.plot import Drag, Plot
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.views.data_parts.point_tools import TOOLS, PointTools, tools_for
+from mlexplorer.gui.widgets import Choice, toggle
+from mlexplorer.scenes.axes import Axes, points
+from mlexplorer.scenes.data_picture import DataPicture
+from mlexplorer.scenes.overlays import moved_marker
+from mlexplorer.scenes.query import Query
+
+INSPECT = "Inspect"
+_INSPECT_TIP = "Click anywhere to ask about that point. Drag the line or a center to move it, and elsewhere to pan."
+
+
+class Hands(QObject):
+    asked = Signal()
+    let_go = Signal()
+
+    def __init__(self, session: Session, plot: Plot, tools: QHBoxLayout) -> None:
+        super().__init__(plot)
+        self.session, self.plot = session, plot
+        self.picture: DataPicture | None = None
+        self.is_dragging = False
+        self.offered: tuple[str, ...] = ()
+        self.tool, self._axes = INSPECT, Axes("", None)
+        self.brush = Choice("Class to paint", "The class that painted and relabeled points get.", "quiet")
+        tips = {INSPECT: _INSPECT_TIP, **TOOLS}
+        self.buttons = {name: toggle(name, partial(self.use, name), tip) for name, tip in tips.items()}
+        for widget in self.buttons.values():
+            tools.addWidget(widget)
+        plot.grab_at = self._grab
+        plot.clicked.connect(self._ask)
+        plot.hovered.connect(self._show_cursor)
+
+    def bind(self, snapshot: Snapshot, axes: Axes) -> None:
+        problem, offered = snapshot.table, tools_for(snapshot.table, axes)
+        if axes != self._axes or not offered:
+            self.plot.cancel_drag()
+        self._axes, self.picture, self.offered = axes, None, offered
+        for name, widget in self.buttons.items():
+            widget.setVisible(bool(offered) and name in (INSPECT, *offered))
+        classes = problem.classes if problem.paradigm != "unsupervised" else ()
+        current = self.brush.value if self.brush.value in classes else next(iter(classes), None)
+        self.brush.offer([(name, f"class: {name}") for name in classes], current)
+        is_blank = problem.table.rows == 0 and "Paint" in offered
+        self.use("Paint" if is_blank else self.tool if self.tool in offered else INSPECT)
+
+    def use(self, tool: str) -> None:
+        self.tool = tool
+        for name, widget in self.buttons.items():
+            widget.setChecked(name == tool)
+        self.brush.setVisible(tool in ("Paint", "Relabel") and self.brush.count() > 0)
+
+    def _grab(self, x: float, y: float) -> Drag | None:
+        if self.tool != INSPECT:
+            stroke = PointTools(self.session, self.plot, self._axes, self.brush.value).begin(self.tool, x, y)
+            return stroke and self._drag(stroke, holds_training=False)
+        if on_ring := self._on_query(x, y):
+            return self._drag(on_ring, holds_training=False)
+        handle = self._on_marker(x, y) or self._on_line(x, y)
+        return handle and self._drag(handle, holds_training=True)
+
+    def _drag(self, moved: Callable[[float, float], object], holds_training: bool) -> Drag:
+        """Training waits while the model is in the user's hand, and then goes on from where it was put."""
+        resumes = holds_training and self.session.frame.playing
+        self.is_dragging = True
+        if resumes:
+            self.session.pause()
+
+        def released() -> None:
+            self.is_dragging = False
+            self.let_go.emit()
+            if resumes:
+                self.session.resume()
+
+        return Drag(moved, released)
+
+    def _on_query(self, x: float, y: float) -> Callable[[float, float], object] | None:
+        at = self.picture and self.picture.query_at
+        return self._place_query if at and self.plot.nearest(np.array([at]), x, y, 13) is not None else None
+
+    def _on_marker(self, x: float, y: float) -> Callable[[float, float], object] | None:
+        snapshot, gesture = self.session.snapshot, object()
+        for markers, placed in self.picture.drawn.markers if self.picture else ():
+            if markers.handle and (index := self.plot.nearest(placed, x, y, 12)) is not None:
+                located = partial(moved_marker, snapshot, self._axes, markers, index)
+                handle = markers.handle
+                return lambda x, y: self.session.move(handle, located((x, y)), gesture)
+        return None
+
+    def _on_line(self, x: float, y: float) -> Callable[[float, float], object] | None:
+        """A grip turns the line about the other grip. Anywhere else on it, it slides."""
+        line = self.picture and self.picture.straight
+        grips = line.grips(self.plot.bounds) if line else None
+        if not line or grips is None:
+            return None
+        held = self.plot.nearest(grips, x, y, 12)
+        along = grips[0] + np.linspace(-0.2, 1.2, 400)[:, None] * (grips[1] - grips[0])
+        if held is None and self.plot.nearest(along, x, y, 5) is None:
+            return None
+        moving, gesture = np.array([[held != 1], [held != 0]]), object()
+
+        def moved(to_x: float, to_y: float) -> None:
+            parameters = line.parameters_through(grips + moving * np.array([to_x - x, to_y - y]))
+            if parameters is not None:
+                self.session.move(PARAMETERS, parameters, gesture)
+
+        return moved
+
+    def _ask(self, x: float, y: float) -> None:
+        snapshot = self.session.snapshot
+        if self.tool != INSPECT:
+            return
+        shown = points(snapshot.table, self._axes)
+        index = self.plot.nearest(np.column_stack([shown.x, shown.y]), x, y, 7)
+        if index is None:
+            self._place_query(x, y)
+        else:
+            self.session.focus.set(query=Query(int(shown.rows[index])))
+        if isinstance(snapshot.model, Explains):
+            self.asked.emit()
+
+    def _place_query(self, x: float, y: float) -> None:
+        """On the slice that is drawn, so that the answer matches the shading under the ring."""
+        table, changed = self.session.snapshot.table.table, dict[str, Array]()
+        for name, value in zip(self._axes.inputs, (x, y), strict=False):
+            levels = len(table.column(name).levels)
+            changed[name] = np.array([min(max(round(value), 0), levels - 1) if levels else value])
+        self.session.focus.set(query=Query(None, changed))
+
+    def _show_cursor(self, at: tuple[float, float] | None) -> None:
+        shape = Qt.CursorShape.CrossCursor if self.tool != INSPECT else Qt.CursorShape.ArrowCursor
+        if at and self.tool == INSPECT and (self._on_query(*at) or self._on_marker(*at) or self._on_line(*at)):
+            shape = Qt.CursorShape.OpenHandCursor
+        self.plot.viewport().setCursor(shape)

@@ -1,0 +1,116 @@
+"""Everything in the data picture, from back to front."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPen
+
+from mlexplorer.core.arrays import Array, Values
+from mlexplorer.gui.painting import marker_path, shade_classes, shade_signed
+from mlexplorer.gui.plot.dots import DotLayer
+from mlexplorer.gui.plot.key import Entry
+from mlexplorer.gui.plot.layers import ImageLayer, LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
+from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import clipped
+from mlexplorer.scenes.data_picture import DataPicture
+from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.overlays import Stroke
+
+_MOST_RINGS = 600
+
+
+def height_colors(values: Array, heights: tuple[float, float], strength: float) -> Values:
+    """In 17 steps for points, so that few sprites are needed."""
+    signed = 2 * (values - heights[0]) / (heights[1] - heights[0]) - 1
+    return shade_signed(signed if strength < 1 else (signed * 8).round() / 8, strength)
+
+
+def blended_colors(shares: Array) -> Values:
+    """Gray for a row that is in no group."""
+    colors = [QColor(theme().class_color(k)) for k in (*range(shares.shape[1]), -1)]
+    rounded = (6 * shares / shares.max(axis=1, keepdims=True).clip(1e-300)).round()
+    rounded = np.column_stack([rounded, ~rounded.any(axis=1)])
+    mixed = (rounded / rounded.sum(axis=1, keepdims=True)) @ np.array([(c.red(), c.green(), c.blue()) for c in colors])
+    return np.asarray(0xFF000000 + mixed.round() @ np.array([65536, 256, 1]), dtype=np.uint32)
+
+
+class DataLayers:
+    def __init__(self, plot: Plot) -> None:
+        look, self._plot = theme(), plot
+        self.shading = ImageLayer(plot)
+        self.residuals = LineLayer(plot, look.pen(look.model, 1, 0.3))
+        self.strokes = line_pool(plot)
+        self.best = LineLayer(plot, look.pen(look.muted, 1.3, dashed=True))
+        self.ghosts = line_pool(plot)
+        self.boundary = LineLayer(plot, look.pen(look.text, 1.3))
+        self.dots = DotLayer(plot)
+        self.curve = LineLayer(plot, look.pen(look.model, 2.6))
+        self.rings = [
+            ShapeLayer(plot, circle(r), look.pen(color, 1.4)) for r, color in ((8, look.text), (11, look.model))
+        ]
+        self.markers = Pool(plot, lambda depth: ShapeLayer(plot, circle(1), QPen(), depth=depth))
+        self.grips = ShapeLayer(plot, circle(6.5), look.pen(look.model, 2), look.card)
+        self.query = ShapeLayer(plot, circle(10), look.pen(look.text, 2.2))
+        self.equation = TextLayer(plot, look.model)
+
+    def clear(self) -> None:
+        for layer in self._plot.layers:
+            if layer is not self.dots:
+                layer.clear()
+
+    def show(self, picture: DataPicture, heights: tuple[float, float]) -> None:
+        look, drawn, is_plane = theme(), picture.drawn, picture.axes.y is not None
+        self._shade(picture, heights)
+        self.boundary.show(picture.line if is_plane else NO_LINES)
+        self.curve.show(NO_LINES if is_plane else picture.line)
+        self.residuals.show(picture.residuals)
+        self.best.show(picture.best)
+        strokes = [*picture.class_curves, *drawn.strokes]
+        for line, stroke in zip(self.strokes.take(len(strokes)), strokes, strict=True):
+            line.show(stroke.points, _pen(stroke))
+        for line, (color, _, points) in zip(self.ghosts.take(len(picture.ghosts)), picture.ghosts, strict=True):
+            line.show(points, look.pen(look.pin_color(color), 1.6, 0.85))
+        for rings, points in zip(self.rings, [*drawn.rings, NO_LINES, NO_LINES], strict=False):
+            rings.show(points[:_MOST_RINGS])
+        self._show_markers(picture)
+        grips = picture.straight.grips(picture.bounds) if picture.straight else None
+        self.grips.show(NO_LINES if grips is None else grips)
+        self.query.show(np.array([picture.query_at]) if picture.query_at else NO_LINES)
+        self.equation.show(picture.equation, offset=(10, 6))
+
+    def key_entries(self, picture: DataPicture) -> list[Entry]:
+        look = theme()
+        entries = [Entry("best fit", "dashed", look.muted)] * bool(len(picture.best))
+        for text, symbol in picture.drawn.key.items():
+            entries.append(Entry(text, symbol, look.model if symbol == "second ring" else look.text))
+        return entries + [Entry(clipped(name, 24), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
+
+    def _shade(self, picture: DataPicture, heights: tuple[float, float]) -> None:
+        if picture.signed is not None:
+            self.shading.show(shade_signed(picture.signed, 0.8), picture.bounds)
+        elif picture.winners is not None and picture.confidence is not None:
+            self.shading.show(shade_classes(picture.winners, picture.confidence), picture.bounds)
+        elif picture.heights is not None:
+            self.shading.show(height_colors(picture.heights, heights, 0.75), picture.bounds)
+        elif self.shading.packed is not None:
+            self.shading.clear()
+
+    def _show_markers(self, picture: DataPicture) -> None:
+        look, batches = theme(), []
+        for markers, points in picture.drawn.markers:
+            groups = np.full(len(points), -1) if markers.groups is None else markers.groups
+            batches += [(markers.shape, int(group), points[groups == group]) for group in np.unique(groups)]
+        for layer, (shape, group, points) in zip(self.markers.take(len(batches)), batches, strict=True):
+            color = look.text if group < 0 else look.class_color(group)
+            layer.shape = cross(4) if shape == "cross" else marker_path(group, 8)
+            layer.item.setBrush(QColor(color))
+            layer.show(points, look.pen(color if shape == "cross" else look.text, 2))
+
+
+def _pen(stroke: Stroke) -> QPen:
+    look = theme()
+    if stroke.style == "spotlight":
+        return look.pen(look.positive, 2.5)
+    color = look.text if stroke.group is None else look.class_color(stroke.group)
+    if stroke.style == "faint":
+        return look.pen(color, 1 / look.line_scale, 0.3)  # a pen of one pixel is many times faster to draw
+    return look.pen(color, 1.2, dashed=True) if stroke.style == "dashed" else look.pen(color, 1.8)

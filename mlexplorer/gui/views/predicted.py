@@ -1,0 +1,56 @@
+"""Predicted against actual. A perfect model would put every point on the diagonal."""
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.model import Regressor
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.plot.dots import DotLayer, Dots
+from mlexplorer.gui.plot.layers import LineLayer, TextLayer
+from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import column, label
+from mlexplorer.scenes.axes import Bounds, span
+from mlexplorer.scenes.predictions import predicted_and_actual
+from mlexplorer.scenes.scene import Scene
+
+
+class PredictedView(View):
+    name, title, rank = "predicted", "Predicted against actual", 41
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = Plot(self.title)
+        self._diagonal = LineLayer(self.plot, theme().pen(theme().muted, 1.3, dashed=True))
+        self.dots = DotLayer(self.plot, still=False)
+        self.scores = TextLayer(self.plot, bold=False)
+        self.tools.addWidget(label("dashed: perfect", "muted"))
+        self.setLayout(column(self.plot))
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.model, Regressor)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        problem = snapshot.table
+        assert problem.target
+        low, high = span(np.concatenate([problem.samples(part).y for part in (Part.TRAIN, Part.VALIDATION)]))
+        self.dots.clear()
+        self.scores.clear()
+        self.plot.name_axes(f"actual {problem.target.label}", "predicted")
+        self.plot.set_home(Bounds(low, high, low, high), go=True)
+        self._diagonal.show(np.array([[low, low], [high, high]]))
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(predicted_and_actual, period=1 / 30)
+
+    def draw(self, snapshot: Snapshot, scene: dict[Part, Array]) -> None:
+        pairs = np.concatenate(list(scene.values()))
+        self.dots.show(Dots(pairs, np.zeros(len(pairs), np.intp), np.arange(len(pairs)) >= len(scene[Part.TRAIN])))
+        fits = [
+            f"{part} {scores['r2']:.3f}" for part, scores in snapshot.scores.items() if abs(scores.get("r2", 1e9)) < 1e4
+        ]
+        self.scores.show(f"R²: {', '.join(fits)}" if fits else "", offset=(8, 4))

@@ -1,0 +1,34 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+
+from mlexplorer.gui.app import application, first_window
+from mlexplorer.gui.theme import LIGHT, use_theme
+from tests.gui.driver import Driver
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, monkeypatch):
+    """The real window, as it opens. A test fails if anything unexpected went wrong behind it."""
+    for variable in "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME":
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    application()
+    use_theme(LIGHT)
+    gc.disable()  # as in the application: a collection on the training thread could free Qt objects there
+    window = first_window()
+    window.resize(1400, 850)
+    window.show()
+    window.activateWindow()
+    driver = Driver(qtbot, window)
+    try:
+        driver.settle()
+        yield driver
+    finally:
+        window.session.stop()
+        window.hide()
+        window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        gc.enable()
+    assert not driver.surprises, driver.surprises[0]
