@@ -1,7 +1,6 @@
-"""Every built-in dataset, with a picture and a line on what it teaches."""
+"""Every built-in dataset and world, with a picture and a line on what it teaches."""
 
 from functools import partial
-from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
@@ -10,9 +9,10 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.data.builtin import Entry, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
+from mlexplorer.data.worlds import WorldEntry, worlds
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.thumbnails import thumbnail
+from mlexplorer.gui.thumbnails import thumbnail, world_thumbnail
 from mlexplorer.gui.widgets import button, column, label, row
 
 _COLUMNS, _PICTURE = 4, 52
@@ -25,10 +25,10 @@ class Gallery(QDialog):
         self.setWindowTitle("Choose data")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.cards: dict[str, QPushButton] = {}
-        self._pictures: dict[str, QLabel] = {}
+        self.pictures: dict[str, QLabel] = {}
         shelves = column(spacing=8)
         shelves.setContentsMargins(0, 0, 8, 0)
-        for shelf, entries in groupby(catalog().values(), key=lambda entry: entry.shelf):
+        for shelf, entries in _shelves().items():
             grid = QGridLayout()
             for index, entry in enumerate(entries):
                 grid.addWidget(self._card(entry), *divmod(index, _COLUMNS))
@@ -36,6 +36,8 @@ class Gallery(QDialog):
                 grid.setColumnStretch(index, 1)
             shelves.addWidget(label(shelf, "heading"))
             shelves.addLayout(grid)
+        for name, entry in worlds().items():
+            self.pictures[name].setPixmap(world_thumbnail(entry.world, theme().px(_PICTURE)))
         shelves.addStretch()
         page, scroller = QWidget(), QScrollArea(widgetResizable=True)
         page.setLayout(shelves)
@@ -48,11 +50,11 @@ class Gallery(QDialog):
         job = session.jobs.start("", _load_all, self._show_pictures)
         self.finished.connect(lambda _: job.cancel())
 
-    def _card(self, entry: Entry) -> QPushButton:
+    def _card(self, entry: Entry | WorldEntry) -> QPushButton:
         card = self.cards[entry.name] = button("", partial(self._choose, entry))
         card.setAccessibleName(entry.title)
         card.setMinimumHeight(theme().px(82))
-        picture = self._pictures[entry.name] = QLabel()
+        picture = self.pictures[entry.name] = QLabel()
         picture.setFixedSize(theme().px(_PICTURE), theme().px(_PICTURE))
         words = column(
             None, label(entry.title, "heading", wrap=True), label(entry.teaches, "muted", wrap=True), None, spacing=1
@@ -64,11 +66,19 @@ class Gallery(QDialog):
 
     def _show_pictures(self, datasets: dict[str, Dataset]) -> None:
         for name, dataset in datasets.items():
-            self._pictures[name].setPixmap(thumbnail(dataset, theme().px(_PICTURE)))
+            self.pictures[name].setPixmap(thumbnail(dataset, theme().px(_PICTURE)))
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, entry: Entry | WorldEntry) -> None:
         self.accept()
-        self.session.load(Builtin(name=entry.name), f"Loading {entry.title}")
+        source = entry.world if isinstance(entry, WorldEntry) else Builtin(name=entry.name)
+        self.session.load(source, f"Loading {entry.title}")
+
+
+def _shelves() -> dict[str, list[Entry | WorldEntry]]:
+    shelves: dict[str, list[Entry | WorldEntry]] = {}
+    for entry in catalog().values():
+        shelves.setdefault(entry.shelf, []).append(entry)
+    return shelves | {"Grid worlds: learning from reward": list(worlds().values())}
 
 
 def _load_all(progress: Progress) -> dict[str, Dataset]:
