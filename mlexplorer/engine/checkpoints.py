@@ -30,6 +30,9 @@ class Checkpoints:
     def at_or_before(self, step: int) -> tuple[int, Any]:
         return self._kept[bisect_right(self._kept, step, key=lambda kept: kept[0]) - 1][:2]
 
+    def states(self) -> list[tuple[int, Any]]:
+        return [kept[:2] for kept in self._kept]
+
     def through(self, step: int) -> Self:
         """A copy without the checkpoints after `step`."""
         copy = type(self)(self._budget)

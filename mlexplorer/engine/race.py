@@ -1,5 +1,6 @@
 """The open run, with the runs pinned beside it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -28,10 +29,10 @@ class Pin:
 
 
 class Race:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, pins: Sequence[Pin] = ()) -> None:
         self.run = run
-        self.pins: list[Pin] = []
-        self._keys = count()
+        self.pins = list(pins)
+        self._keys = count(max((pin.key + 1 for pin in pins), default=0))
 
     @property
     def shown_pins(self) -> list[Pin]:
@@ -111,6 +112,7 @@ class Race:
         room = MOST_PINS - sum(not pin.automatic for pin in self.shown_pins)
         runs = [Run(rival, self.run.dataset) for rival in rivals[:room]]
         self.pins = [pin for pin in self.pins if not (pin.automatic and pin in self.shown_pins)]
+        self._forget_old_hidden_pins()
         for run in runs:
             self._add(run, racing=True, automatic=True)
         self.seek(0)
@@ -126,10 +128,14 @@ class Race:
         )
         return replace(main, ghosts=ghosts)
 
-    def _make_room(self) -> bool:
+    def _forget_old_hidden_pins(self) -> None:
         shown = self.shown_pins
         for hidden in [pin for pin in self.pins if pin not in shown][:-MOST_PINS]:
             self.unpin(hidden.key)
+
+    def _make_room(self) -> bool:
+        self._forget_old_hidden_pins()
+        shown = self.shown_pins
         if len(shown) >= MOST_PINS and (oldest := next((pin for pin in shown if pin.automatic), None)):
             self.unpin(oldest.key)
         return len(self.shown_pins) < MOST_PINS

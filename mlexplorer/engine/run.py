@@ -1,7 +1,8 @@
 """The only mutable training object: a cursor on the timeline of one experiment."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from math import isfinite
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from mlexplorer.core.wording import counted
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine import endings
 from mlexplorer.engine.checkpoints import Checkpoints
-from mlexplorer.engine.curves import CurveLog, next_recorded
+from mlexplorer.engine.curves import CurveLog, Curves, next_recorded
 from mlexplorer.engine.endings import Ending
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.setups import prepare
@@ -26,22 +27,36 @@ from mlexplorer.engine.stages import Stage, Stages
 _quietly = np.errstate(all="ignore")
 
 
+@dataclass(frozen=True, eq=False)
+class Past:
+    """All that a run has been through: enough to take it up again without training."""
+
+    step: int
+    frontier: int
+    states: Mapping[int, Any]
+    """By step. Among them are step 0, the cursor's, and that of the last point of the curves."""
+    curves: Curves
+    ending: Ending | None
+    at_rest: bool
+    resumed: bool
+
+
 class Run:
     """States are kept as they arrive at their step, before any hand has moved them there."""
 
     @_quietly
-    def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
+    def __init__(self, experiment: Experiment, dataset: Dataset, past: Past | None = None) -> None:
         self.dataset = dataset
         self._unedited = prepare(experiment, dataset)
-        self._begin(experiment, Stages(experiment, self._unedited))
+        self._begin(experiment, Stages(experiment, self._unedited), past)
 
-    def _begin(self, experiment: Experiment, stages: Stages) -> None:
+    def _begin(self, experiment: Experiment, stages: Stages, past: Past | None = None) -> None:
         stage = stages.at(0)
-        self._state = None if stage.obstacle else stage.learner.start(stage.problem.task, experiment.seed)
+        self._state = None if stage.obstacle or past else stage.learner.start(stage.problem.task, experiment.seed)
         self.experiment, self._stages = experiment, stages
         self.step = 0
         self._curves, self._checkpoints = CurveLog(), Checkpoints()
-        self._continue_from_cursor()
+        self._take_up(past) if past else self._continue_from_cursor()
 
     def _continue_from_cursor(self) -> None:
         self.frontier = self.step
@@ -50,6 +65,18 @@ class Run:
         self._snapshot: Snapshot | None = None
         self._recorded = self.step, self._state
         self._record()
+
+    def _take_up(self, past: Past) -> None:
+        self.step, self.frontier, self._state = past.step, past.frontier, past.states[past.step]
+        self._curves, last = CurveLog(past.curves), int(past.curves.steps[-1])
+        for step in sorted(past.states):
+            self._checkpoints.offer(step, past.states[step])
+        self._ending, self._at_rest, self._resumed = past.ending, past.at_rest, past.resumed
+        self._snapshot, self._recorded = None, (last, past.states[last])
+
+    def past(self) -> Past:
+        states = dict([*self._checkpoints.states(), self._recorded, (self.step, self._state)])
+        return Past(self.step, self.frontier, states, self._curves.view(), self._ending, self._at_rest, self._resumed)
 
     @property
     def stage(self) -> Stage:

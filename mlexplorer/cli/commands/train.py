@@ -1,15 +1,18 @@
 """`mlexplorer train`"""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable, progress_bar
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE, number
+from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.workspace import project
 
 _MOST_COEFFICIENTS = 40
 
@@ -20,9 +23,12 @@ class Train(Command):
 
     def add_arguments(self, parser: Parser) -> None:
         add_experiment_arguments(parser)
+        parser.add_argument("--save", metavar="PROJECT.mlexp", help="keep the data and the trained model in one file")
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
+        if arguments.save is not None:
+            project.check_destination(Path(arguments.save).expanduser())
         run = Run(*experiment_from(arguments))
         if run.stage.obstacle:
             raise InputError(run.stage.obstacle)
@@ -33,6 +39,9 @@ class Train(Command):
             print_json(result)
         else:
             _print_report(run.snapshot(), result)
+        if arguments.save is not None:
+            with progress_bar("Saving") as progress:
+                project.save(arguments.save, project.Project(Race(run)), progress)
         return 1 if result["status"] == "diverged" else 0
 
 

@@ -1,0 +1,59 @@
+"""Project files (.mlexp). docs/project-files.md describes the format. Nothing here imports Qt.
+
+    save(path, Project(Race(run)))      atomic; an InputError says why it failed
+    project = load(path)                .race, .layout, .kept, .notes; an InputError says why it is refused
+
+`save` is `write(path, capture(project))`. Only `capture` touches the runs, and it is quick, so a window calls it on
+the training thread and writes on another.
+
+For other kinds of file:
+
+    with replacing(path) as file: ...   an atomic write of bytes (`replacing_text` for text)
+    with writing(path, FORMAT) as archive:
+        archive.manifest["data"] = store_dataset(archive, dataset)
+        archive.manifest["experiment"] = store_experiment(experiment, dataset)
+    with reading(path, FORMAT) as archive:      guarded; any fault in the block is reported as damage
+        experiment = restore_experiment(archive.manifest["experiment"])
+        dataset = restore_dataset(archive, archive.manifest["data"], experiment.data)
+"""
+
+from mlexplorer.workspace.project.archive import Format, Reader, Writer, reading, writing
+from mlexplorer.workspace.project.atomic import check_writable, replacing, replacing_text
+from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
+from mlexplorer.workspace.project.experiments import Embedded, restore_experiment, store_experiment
+from mlexplorer.workspace.project.file import (
+    SUFFIX,
+    Capture,
+    Project,
+    capture,
+    check_destination,
+    is_project,
+    load,
+    save,
+    write,
+)
+
+__all__ = [
+    "SUFFIX",
+    "Capture",
+    "Embedded",
+    "Format",
+    "Project",
+    "Reader",
+    "Writer",
+    "capture",
+    "check_destination",
+    "check_writable",
+    "is_project",
+    "load",
+    "reading",
+    "replacing",
+    "replacing_text",
+    "restore_dataset",
+    "restore_experiment",
+    "save",
+    "store_dataset",
+    "store_experiment",
+    "write",
+    "writing",
+]

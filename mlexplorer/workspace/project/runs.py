@@ -1,0 +1,151 @@
+"""A run with its past: curves, checkpoints, and how it ended. Nothing is trained to bring it back."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, JsonValue
+
+from mlexplorer.core.arrays import Values, thinned
+from mlexplorer.core.learner import Outcome, Remedy
+from mlexplorer.core.settings import Settings
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine.checkpoints import size_of
+from mlexplorer.engine.curves import Curves
+from mlexplorer.engine.endings import Ending
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.run import Past, Run
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
+from mlexplorer.workspace.project.experiments import store_experiment
+from mlexplorer.workspace.project.states import restore_state, store_state
+
+MOST_CHECKPOINTS = 128
+CHECKPOINT_BYTES = 16 * 2**20
+_NO_TRACE = -1
+Step = Annotated[int, Field(ge=0, le=2**53)]
+
+
+@dataclass(frozen=True, eq=False)
+class CapturedRun:
+    """Nothing in it changes, so any thread may store it."""
+
+    snapshot: Snapshot
+    past: Past
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls(run.snapshot(), run.past())
+
+
+class _StoredEnding(Settings):
+    status: Literal["converged", "stopped", "diverged", "waiting"]
+    message: str
+    remedy: Remedy | None
+    resumable: bool
+    rest: Step
+    reached: bool
+
+
+class _StoredRun(Settings):
+    experiment: Json
+    automatic: dict[str, JsonValue]
+    """What the automatic settings had come to."""
+    parts: str | None
+    scores: dict[str, dict[str, float]]
+    step: Step
+    frontier: Step
+    states: tuple[tuple[Step, Any], ...]
+    curves: Json
+    ending: _StoredEnding | None
+    resumed: bool
+
+
+def store_run(archive: Writer, captured: CapturedRun) -> Json:
+    snapshot, past, ending = captured.snapshot, captured.past, captured.past.ending
+    return {
+        "experiment": store_experiment(snapshot.experiment, snapshot.dataset),
+        "automatic": _automatic(snapshot),
+        "parts": None if (parts := _parts(snapshot)) is None else archive.add(parts),
+        "scores": {part: {key: float(v) for key, v in scores.items()} for part, scores in snapshot.scores.items()},
+        "step": int(past.step),
+        "frontier": int(past.frontier),
+        "states": [(int(step), store_state(archive, past.states[step])) for step in _steps_worth_keeping(past)],
+        "curves": _store_curves(archive, past.curves),
+        "ending": ending and {**asdict(ending.outcome), "rest": int(ending.rest), "reached": past.at_rest},
+        "resumed": bool(past.resumed),
+    }
+
+
+def restore_run(archive: Reader, description: Json, experiment: Experiment, dataset: Dataset) -> tuple[Run, bool]:
+    """The run, and whether it shows the very rows and scores that it was saved with."""
+    stored = _StoredRun.model_validate(description)
+    states = {step: restore_state(archive, state, experiment.learner) for step, state in stored.states}
+    curves, ending = _restore_curves(archive, stored.curves), None
+    require({0, stored.step, int(curves.steps[-1])} <= states.keys(), "a saved state is missing")
+    require(max(states) <= stored.frontier <= 2 * curves.steps[-1] + 1, "its timeline does not add up")
+    if end := stored.ending:
+        require(end.rest <= stored.frontier, "its timeline does not add up")
+        ending = Ending(Outcome(end.status, end.message, end.remedy, end.resumable), end.rest)
+    past = Past(stored.step, stored.frontier, states, curves, ending, bool(end and end.reached), stored.resumed)
+    run = Run(experiment, dataset, past)
+    # Where this release would choose otherwise, the saved choice stands: the states were made with it.
+    chosen = run.stage.learner.model_dump(mode="json")
+    if differing := {key: value for key, value in stored.automatic.items() if not _same(chosen[key], value)}:
+        run = Run(experiment.edit(learner=experiment.learner.edit(**differing)), dataset, past)
+    snapshot = run.snapshot()
+    same_rows = stored.parts is None or np.array_equal(archive.array(stored.parts), np.asarray(_parts(snapshot)))
+    return run, same_rows and _same(snapshot.scores, stored.scores)
+
+
+def _steps_worth_keeping(past: Past) -> list[int]:
+    steps = sorted(past.states)
+    room = CHECKPOINT_BYTES // max(map(size_of, past.states.values()))
+    spread = [steps[index] for index in thinned(len(steps), min(MOST_CHECKPOINTS, room))]
+    needed = {0, past.step, int(past.curves.steps[-1]), past.ending.rest if past.ending else 0}
+    return sorted({*spread, *needed} & past.states.keys())
+
+
+def _automatic(snapshot: Snapshot) -> Json:
+    experiment, settled = snapshot.experiment, snapshot.learner.model_dump(mode="json")
+    changed = experiment.live_settings()
+    return {key: settled[key] for key, value in experiment.learner if value is None and key not in changed}
+
+
+def _parts(snapshot: Snapshot) -> Values | None:
+    return snapshot.problem.parts if isinstance(snapshot.problem, TableProblem) else None
+
+
+def _same(now: Any, saved: Any) -> bool:
+    """But for the rounding of another machine."""
+    if isinstance(now, Mapping):
+        return all(_same(now[key], saved[key]) for key in now.keys() & saved.keys())
+    if isinstance(now, float) and isinstance(saved, float):
+        return math.isclose(now, saved, rel_tol=1e-4, abs_tol=1e-12)
+    return bool(now == saved)
+
+
+def _store_curves(archive: Writer, curves: Curves) -> Json:
+    lengths = [_NO_TRACE if trace is None else len(trace) for trace in curves.traces]
+    traces = [trace for trace in curves.traces if trace is not None]
+    return {
+        "steps": archive.add(curves.steps),
+        "series": [(part, measure, archive.add(values)) for (part, measure), values in curves.series.items()],
+        "trace_lengths": archive.add(np.array(lengths, np.int64)),
+        "traces": archive.add(np.concatenate(traces) if traces else np.zeros(0)),
+    }
+
+
+def _restore_curves(archive: Reader, stored: Json) -> Curves:
+    steps, lengths = (archive.array(stored[key], "i", 1).astype(np.intp) for key in ("steps", "trace_lengths"))
+    series = {(str(part), str(measure)): archive.array(name, "f", 1) for part, measure, name in stored["series"]}
+    joined, ends = archive.array(stored["traces"], "f"), np.cumsum(lengths.clip(0))
+    require(0 < len(steps) <= 100_000 and len(series) <= 100, "its curves are of an impossible size")
+    require(steps[0] == 0 and (np.diff(steps) > 0).all(), "its curves are out of order")
+    require(ends[-1] == len(joined), "its curves differ in length")
+    require(all(len(values) == len(steps) for values in (lengths, *series.values())), "its curves differ in length")
+    traces = (None if length < 0 else joined[end - length : end] for length, end in zip(lengths, ends, strict=True))
+    return Curves(steps, series, tuple(traces))
