@@ -52,22 +52,21 @@ class Split(Settings):
 
     def assign(self, usable: Mask, strata: Values | None, seed: int) -> Values:
         """The Part of each row. With `strata`, every class is split in the same shares."""
-        dealt = self._deal(usable, strata, seed)
+        dealt = self.deal(usable, strata, seed)
         training = max(1, round(len(dealt) * self.train / 100))
         pool = max(training, round(len(dealt) * (self.train + self.validation) / 100))
         parts = np.full(len(usable), Part.UNUSED, dtype=np.int8)
         parts[dealt] = Part.TEST
         parts[dealt[:pool]] = Part.TRAIN
         if self.fold:
-            by_class = dealt[:pool] if strata is None else dealt[np.argsort(strata[dealt[:pool]], kind="stable")]
-            parts[by_class[self.fold[0] :: self.fold[1]]] = Part.VALIDATION
+            parts[fold_rows(dealt[:pool], strata, *self.fold)] = Part.VALIDATION
         else:
             parts[dealt[training:pool]] = Part.VALIDATION
         if self.sample:
             parts[dealt[parts[dealt] == Part.TRAIN][self.sample :]] = Part.UNUSED
         return parts
 
-    def _deal(self, usable: Mask, strata: Values | None, seed: int) -> Indices:
+    def deal(self, usable: Mask, strata: Values | None, seed: int) -> Indices:
         """The usable rows in a random order in which every stretch holds the classes in their true shares."""
         shuffled = generator(seed if self.seed is None else self.seed, "split").permutation(np.flatnonzero(usable))
         if strata is None:
@@ -78,3 +77,22 @@ class Split(Settings):
             place[members] = (np.arange(len(members)) + 0.5) / len(members)
             place[members[0]] = 0  # however rare a class is, the learner gets to see it
         return np.asarray(shuffled[np.argsort(place, kind="stable")])
+
+
+class FixedSplit(Split):
+    """Parts that were worked out beforehand, so that no setting can move a row to another. It is never saved."""
+
+    parts: bytes
+
+    @classmethod
+    def of(cls, parts: Values) -> Self:
+        return cls(parts=parts.astype(np.int8).tobytes())
+
+    def assign(self, usable: Mask, strata: Values | None, seed: int) -> Values:
+        return np.where(usable, np.frombuffer(self.parts, np.int8), Part.UNUSED).astype(np.int8)
+
+
+def fold_rows(dealt: Indices, strata: Values | None, fold: int, folds: int) -> Indices:
+    """Every `folds`-th row, class by class, so that each fold gets its share of each class."""
+    by_class = dealt if strata is None else dealt[np.argsort(strata[dealt], kind="stable")]
+    return by_class[fold::folds]

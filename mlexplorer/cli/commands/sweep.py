@@ -1,0 +1,73 @@
+"""`mlexplorer sweep`"""
+
+import argparse
+from collections import deque
+from math import isfinite
+
+from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable, progress_bar
+from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from, key_and_value
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.wording import NO_VALUE
+from mlexplorer.engine.studies.dials import Dial
+from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.ground import USUAL_FOLDS
+from mlexplorer.engine.sweep import NO_VALIDATION, Sweep, sweep
+
+
+class SweepCommand(Command):
+    name, rank = "sweep", 40
+    help = "Try values of one or two settings, and score each by cross-validation."
+
+    def add_arguments(self, parser: Parser) -> None:
+        add_experiment_arguments(parser)
+        parser.add_argument(
+            "--vary",
+            action="append",
+            required=True,
+            metavar="KEY=V1,V2,...",
+            help="a setting and its values, such as k=1,5,15 or degree=1..9 or 'hidden=4;8,8'; once or twice",
+        )
+        parser.add_argument(
+            "--folds",
+            type=int,
+            default=USUAL_FOLDS,
+            metavar="K",
+            help=f"default {USUAL_FOLDS}; 1 uses the split's own validation rows",
+        )
+        parser.add_json_flag()
+
+    def run(self, arguments: argparse.Namespace) -> int:
+        experiment, dataset = experiment_from(arguments)
+        if arguments.folds == 1 and not experiment.split.validation:
+            raise InputError(NO_VALIDATION)
+        dials = [Dial.typed(experiment, *key_and_value(text)) for text in arguments.vary]
+        with progress_bar("Sweeping") as progress:
+            (result,) = deque(sweep(experiment, dataset, dials, arguments.folds, progress), maxlen=1)
+        diverged = any(trial.status == "diverged" for trial in result.trials)
+        if not result.best() and not diverged:
+            raise InputError(result.trials[0].trouble or NO_VALIDATION)
+        notes = [*dataset.notes, *result.notes]
+        if arguments.json:
+            print_json({"model": experiment.learner.name, **result.report(), "notes": notes})
+        else:
+            _print_report(experiment.learner.title, result, notes)
+        return int(diverged)
+
+
+def _print_report(title: str, result: Sweep, notes: list[str]) -> None:
+    show, best = result.measure.show, result.best()
+    how = f"over {result.folds} folds" if result.folds > 1 else "on the validation rows"
+    print(f"{title}: {result.measure.label} {how}; the test rows stay sealed\n")
+    rows = [(*(dial.key for dial in result.dials), "train", "validation", "std", "")]
+    for trial in result.trials:
+        values = (dial.control.show(trial.settings[dial.key]) for dial in result.dials)
+        spread = show(trial.std()) if result.folds > 1 else NO_VALUE
+        verdict = "best" if trial is best else trial.status * bool(trial.trouble)
+        rows.append((*values, show(trial.mean("train")), show(trial.mean()), spread, verdict))
+    if isfinite(baseline := baseline_of(result.trials)):
+        on_training = show(baseline_of(result.trials, "train_baseline"))
+        rows.append(("baseline", *[""] * (len(result.dials) - 1), on_training, show(baseline), "", ""))
+    print_table(rows, left=len(result.dials))
+    print(f"\nBest: {result.name(best)}" if best else "\nNo setting could be scored.")
+    for note in (*(f"{result.name(t)}: {t.trouble}" for t in result.trials if t.trouble), *notes):
+        print(f"Note: {printable(note)}")

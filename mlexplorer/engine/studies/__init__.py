@@ -1,0 +1,1 @@
+"""Studies of generalization. Each fits one experiment many times, and yields all it has found after every fit."""

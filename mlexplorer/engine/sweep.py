@@ -1,0 +1,104 @@
+"""Try each value of one or two settings, and score them on rows that their fits have not seen."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import isfinite, prod
+from typing import Any
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.scores import Measure
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import Dial, with_values
+from mlexplorer.engine.studies.fits import Trial, baseline_of, fit, fitting_notes, refuse_too_many, run_trials
+from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+
+NO_VALIDATION = "The split has no validation rows to score a setting on. Give it some, or use folds."
+
+
+@dataclass(frozen=True)
+class Sweep:
+    dials: tuple[Dial, ...]
+    folds: int
+    measure: Measure
+    trials: tuple[Trial, ...]
+    """The last dial turns fastest."""
+    notes: tuple[str, ...]
+
+    def best(self, part: str = "validation") -> Trial | None:
+        """Of those that finished in every fold. In a tie, the first."""
+        sign = -1 if self.measure.higher_is_better else 1
+        scored = [trial for trial in self.trials if isfinite(trial.mean(part))]
+        return min(scored, key=lambda trial: sign * float(f"{trial.mean(part):.12g}"), default=None)
+
+    def name(self, trial: Trial) -> str:
+        return ", ".join(f"{dial.name} = {dial.control.show(trial.settings[dial.key])}" for dial in self.dials)
+
+    def report(self) -> dict[str, Any]:
+        best = self.best()
+        return {
+            "measure": self.measure.key,
+            "folds": self.folds,
+            "baseline": baseline_of(self.trials),
+            "results": [_reported(trial) for trial in self.trials],
+            "best": _reported(best) if best else None,
+            "notes": list(self.notes),
+        }
+
+
+def sweep(
+    experiment: Experiment,
+    dataset: Dataset,
+    dials: Sequence[Dial],
+    folds: int = USUAL_FOLDS,
+    progress: Progress = unwatched,
+) -> Iterator[Sweep]:
+    """Yields all that is known so far, after each candidate. One fold means the split's own validation rows."""
+    keys = [dial.key for dial in dials]
+    if not 1 <= len(set(keys)) == len(keys) <= 2:
+        raise InputError("Vary one setting, or two different ones.")
+    refuse_too_many(prod(len(dial.values) for dial in dials) * folds)
+    # The rows are dealt once for all candidates, so those with gaps must be among them.
+    ground = Ground.of(with_values(experiment, {"missing": "impute"}) if "missing" in keys else experiment, dataset)
+    candidates = [dict(zip(keys, values, strict=True)) for values in product(*(dial.values for dial in dials))]
+    for dial in dials:
+        if not any(_applies(ground, settings, dial.key) for settings in candidates):
+            raise InputError(f"With the other settings as they are, {dial.name} has no effect, so it cannot be swept.")
+    divisions, notes = ground.divisions(folds), ground.notes(folds)
+    if "missing" in keys:
+        notes += ("Dropped rows are not scored either, so the two ways are not scored on quite the same rows.",)
+
+    def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
+        return fit(with_values(ground.experiment, settings), ground.dataset, divisions[fold], progress)
+
+    for trials in run_trials(candidates, folds, ground.measure, fit_one, progress):
+        yield Sweep(tuple(dials), folds, ground.measure, trials, notes + fitting_notes(trials))
+
+
+def _applies(ground: Ground, settings: Mapping[str, Any], key: str) -> bool:
+    experiment = with_values(ground.experiment, settings)
+    if key in experiment.learner.controls():
+        learner = experiment.learner.edit(**experiment.live_settings())
+        try:
+            learner.check(ground.problem.task)
+        except InputError:
+            return True  # its fits will say what is wrong
+        return key in learner.settled(ground.problem.task).applicable()
+    if key in experiment.features.controls():
+        return key in experiment.features.offered(ground.dataset)
+    return True
+
+
+def _reported(trial: Trial) -> dict[str, Any]:
+    return {
+        "settings": dict(trial.settings),
+        "status": trial.status,
+        "mean": trial.mean(),
+        "std": trial.std(),
+        "train_mean": trial.mean("train"),
+        "train_std": trial.std("train"),
+        "scores": trial.values(),
+    } | ({"reason": trial.trouble} if trial.trouble else {})
