@@ -26,7 +26,7 @@ def thumbnail(dataset: Dataset, size: int) -> QPixmap:
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not dataset.rows:
-            _draw_canvas(painter, box, has_classes=bool(target and target.levels))
+            _draw_canvas(painter, box, len(target.levels) if target and target.levels else 1)
         elif inputs[0].kind == "image":
             _draw_pictures(painter, box, inputs[0], classes)
         elif inputs[0].kind == "text":
@@ -99,12 +99,12 @@ def _draw_words(painter: QPainter, box: QRectF, column: Column, classes: Indices
         draw_text(painter, cell, telling, theme().class_color(kind), CENTER, 13, bold=True)
 
 
-def _draw_canvas(painter: QPainter, box: QRectF, has_classes: bool) -> None:
+def _draw_canvas(painter: QPainter, box: QRectF, brushes: int) -> None:
     """An empty frame with the strokes of a brush."""
     look, size = theme(), box.width()
     painter.setPen(look.pen(look.muted, 1, 0.7, dashed=True))
     painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 4, 4)
-    for index, level in enumerate((0.35, 0.68) if has_classes else (0.5,)):
+    for index, level in enumerate(np.linspace(0.05, 0.97, brushes + 2)[1:-1].tolist()):
         stroke = QPainterPath(QPointF(0.2, level + 0.08) * size)
         stroke.cubicTo(*(QPointF(x, level + y) * size for x, y in ((0.4, -0.3), (0.6, 0.25), (0.8, -0.1))))
         painter.setPen(Qt.PenStyle.NoPen)
