@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.engine.snapshot import Snapshot
@@ -12,6 +13,13 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import column, label, row
 
 WIDTH = 300
+_ROOMY_HEIGHT = 780
+_COMPACT = """
+    QComboBox, QLineEdit, QPushButton { padding-top: 2px; padding-bottom: 2px; }
+    QLineEdit[role="value"], QPushButton[role="chip"], QPushButton[role="quiet"] { padding-top: 1px; padding-bottom: 1px; }
+    QPushButton[role="chip"] { border-radius: 9px; }
+    QPushButton[role="tile"], QPushButton[role="tile"]:checked { max-height: 42px; }
+"""
 
 
 class Panel(QWidget):
@@ -64,6 +72,22 @@ class Sidebar(QScrollArea):
             panel.wants_action.connect(self.wants_action)
         self._shown = None
         self._follow()
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        """On a projector's few lines, the controls close ranks so that the learning rate stays in sight."""
+        content, is_low = self.widget(), self.height() < theme().px(_ROOMY_HEIGHT)
+        if content and (layout := content.layout()) and bool(content.styleSheet()) != is_low:
+            content.setStyleSheet(_COMPACT * is_low)
+            layout.setSpacing(theme().px(6 if is_low else 12))
+            layout.setContentsMargins(14, 6 if is_low else 12, 10, 4)
+            for stack in content.findChildren(QVBoxLayout):
+                if stack is not layout:
+                    stack.setSpacing(2 if is_low else 5)
 
     def _forget(self) -> None:
         """A refused change leaves the stage as it was, but a control may have moved."""

@@ -182,7 +182,7 @@ class ElidedLabel(QWidget):
     def __init__(self, bold: bool = False, muted: bool = False, right: bool = False) -> None:
         super().__init__()
         self._text, self._bold, self._muted, self._right = "", bold, muted, right
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
         return self._text

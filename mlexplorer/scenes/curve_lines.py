@@ -1,13 +1,16 @@
 """Curves thinned to what a screen can show."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
-from mlexplorer.core.scores import Measure
-from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.core.scores import MSE, Measure, Scores
+from mlexplorer.data.split import Part
+from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.grids import NO_LINES, joined
 
 _BUCKETS = 260
@@ -31,11 +34,14 @@ class CurveLines:
     low: float
     least_positive: float
     high: float
+    baseline: float | None
+    """What always giving the commonest class, or the mean, would score."""
 
 
 def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> CurveLines:
-    """Pinned runs give their training curve, if they are scored by the same measure."""
-    own = {part: _line(snapshot, part, measure, last_step) for part in (TRAIN, VALIDATION) if part in snapshot.scores}
+    """Pinned runs give their training curve, if they are scored by the same measure. A race shows no other."""
+    parts = [part for part in snapshot.scores if part == TRAIN or len(snapshot.runners) == 1]
+    own = {part: _line(snapshot, part, measure, last_step) for part in parts}
     ghosts = [
         (ghost.color, ghost.name, _line(ghost.snapshot, TRAIN, measure, last_step))
         for ghost in snapshot.ghosts
@@ -45,9 +51,18 @@ def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> Curve
     values = np.concatenate([NO_LINES, *(part for line in lines for part in (line.past, line.future, line.envelope))])
     values = values[np.isfinite(values[:, 1]), 1]
     if not len(values):
-        return CurveLines(measure, own, ghosts, 0.0, 0.1, 1.0)
-    positive = values[values > 0]
-    return CurveLines(measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max())
+        return CurveLines(measure, own, ghosts, 0.0, 0.1, 1.0, None)
+    positive, problem, baseline = values[values > 0], snapshot.problem, None
+    if isinstance(problem, TableProblem):
+        baseline = _baseline(problem).get(MSE.key if measure.label == MSE.label else measure.key)
+    return CurveLines(
+        measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max(), baseline
+    )
+
+
+@lru_cache(maxsize=1)
+def _baseline(problem: TableProblem) -> Scores:
+    return problem.baseline(Part.VALIDATION) or problem.baseline(Part.TRAIN)
 
 
 def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:

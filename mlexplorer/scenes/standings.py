@@ -2,7 +2,7 @@
 
 from mlexplorer.core.wording import NO_VALUE
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
-from mlexplorer.engine.differences import differences
+from mlexplorer.engine.differences import differences, run_name
 from mlexplorer.engine.snapshot import Snapshot
 
 _MOST_DIFFERENCES = 3
@@ -12,7 +12,10 @@ def standings(snapshot: Snapshot) -> Worksheet:
     if not snapshot.ghosts:
         return ("Press Pin run to keep this run as a ghost in the curves, on the surface and over the data.",)
     runs = [snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)]
-    names = ["this run", *(ghost.name for ghost in snapshot.ghosts)]
+    names = [
+        f"{run_name(snapshot, runs[1])} (open)" if differences(runs[:2]) else "the open run",
+        *(ghost.name for ghost in snapshot.ghosts),
+    ]
     shared = [measure for measure in snapshot.model.measures() if all(measure in run.model.measures() for run in runs)]
     results = {"step": [f"{run.step:,}" + " ✓" * _has_converged(run) for run in runs]}
     for measure in shared[:1]:

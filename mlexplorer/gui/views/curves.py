@@ -48,6 +48,8 @@ class CurvesView(View):
         self.tools.addWidget(self.measures)
         self.tools.addWidget(self.log)
         self._marks = LineLayer(self.plot, look.pen(look.muted, 1, dashed=True))
+        self.baseline = LineLayer(self.plot, look.pen(look.muted, 1, 0.5, dashed=True))
+        self._baseline_name = TextLayer(self.plot, look.muted, bold=False, depth=0.5)
         self._ghosts = line_pool(self.plot)
         colors = {VALIDATION: look.validation, TRAIN: look.text}
         self._faint = {
@@ -101,6 +103,9 @@ class CurvesView(View):
         self.cursor_line.show(upright([snapshot.clock] * (snapshot.clock < snapshot.horizon)))
         self._marks.show(upright([mark.step for mark in snapshot.marks[-40:]]))
         self._label(snapshot, scene, bounds)
+        if scene.baseline is not None and self.measure.key != "r2":  # there the baseline is the axis itself
+            self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
+            self._baseline_name.show("baseline", (bounds.right / 2, self.baseline.points[0, 1]), anchor=(0.5, 1))
 
     def choices(self) -> Choices:
         return {"measure": self.measure.key, "log": self.log.isChecked()}

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlexplorer.core.worksheet import Worksheet
@@ -60,7 +61,7 @@ class RunsView(SheetView):
         field.setStyleSheet(
             f"color: {theme().pin_color(ghost.color)}; padding: 1px 3px; font-size: {theme().px(12)}px;"
         )
-        field.setFixedWidth(min(theme().px(7 * len(ghost.name) + 16), theme().px(170)))
+        field.setFixedWidth(min(QFontMetrics(theme().font(12)).horizontalAdvance(ghost.name) + 16, theme().px(170)))
         field.setCursorPosition(0)
         field.editingFinished.connect(partial(self._rename, ghost, field))
         field.returnPressed.connect(field.clearFocus)
