@@ -35,6 +35,7 @@ class Banner(QFrame):
         session.noticed.connect(self.show_notice)
         session.changed.connect(self._dismiss_complaint)
         session.framed.connect(self._follow)
+        session.focus.changed.connect(self._follow)
 
     def show_notice(self, notice: Notice, about_outcome: bool = False) -> None:
         self.notice, self._is_about_outcome = notice, about_outcome
@@ -61,7 +62,7 @@ class Banner(QFrame):
     def _follow(self) -> None:
         frame = self.session.frame
         outcome = None if frame.playing and len(frame.snapshot.runners) > 1 else frame.snapshot.outcome
-        if outcome == self._outcome:
+        if outcome == self._outcome or self.session.focus.is_drawing:
             return
         self._outcome = outcome
         # A run that simply came to its end needs no banner: the status line says so.

@@ -31,6 +31,7 @@ class Board(QWidget):
         """The user's own choice of views, which stands until the model is another."""
         self._wanted_for = ""
         self._binding: Binding | None = None
+        self._layout_waits = False
         self._to_restore: Layout | None = None
         self._query_for: object = None
         self._watched: tuple[Binding | None, dict[int, Scene]] = None, {}
@@ -100,7 +101,9 @@ class Board(QWidget):
         self.enlarge(enlarged if name and enlarged == slot else None)
 
     def enlarge(self, slot: int | None) -> None:
-        self.enlarged = slot
+        self.enlarged, self._layout_waits = slot, self.session.focus.is_drawing
+        if self._layout_waits:
+            return
         shown = self._shown()
         for index, pane in enumerate(self.panes):
             if pane.view and index not in shown and not pane.isHidden():
@@ -190,6 +193,8 @@ class Board(QWidget):
 
     def _exchange(self) -> None:
         """Draw the scenes that have come, and ask for the ones now wanted."""
+        if self._layout_waits and not self.session.focus.is_drawing:
+            self.enlarge(self.enlarged)
         frame, requests, waiting = self.session.frame, {}, False
         for slot, pane in self._shown().items():
             assert pane.view

@@ -17,6 +17,8 @@ class Focus(QObject):
         self.query = Query()
         self.query_is_shown = False
         """Some view on screen is about the query, so the data picture rings it."""
+        self.is_drawing = False
+        """A stroke of the mouse is under way in some view, so nothing may shift the layout."""
         self.spotlight: Spotlight | None = None
         self.plane: tuple[Axes, Bounds] | None = None
         """What the data picture is drawn over, for small pictures that echo it."""

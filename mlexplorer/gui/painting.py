@@ -65,6 +65,10 @@ def draw_marker(
     painter.setPen(QPen(QColor(color), min(1.5, radius / 2.5)) if hollow else QPen(QColor(card), radius / 6))
     painter.setBrush(QColor(card if hollow else color))
     painter.drawPath(marker_path(class_index, radius * (0.92 if hollow else 1)).translated(at))
+    if color not in (*theme().classes, theme().muted, theme().text):  # a shade could be lost on its own shading
+        painter.setPen(QPen(QColor(theme().muted), 0.7))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawPath(marker_path(class_index, radius + 0.6 * hollow).translated(at))
 
 
 def draw_arrow(painter: QPainter, start: QPointF, end: QPointF, color: str, width: float = 1.5) -> None:

@@ -16,7 +16,9 @@ WIDTH = 300
 _ROOMY_HEIGHT = 780
 _COMPACT = """
     QComboBox, QLineEdit, QPushButton { padding-top: 2px; padding-bottom: 2px; }
-    QLineEdit[role="value"], QPushButton[role="chip"], QPushButton[role="quiet"] { padding-top: 1px; padding-bottom: 1px; }
+    QLineEdit[role="value"], QPushButton[role="chip"], QPushButton[role="quiet"] {
+        padding-top: 1px; padding-bottom: 1px;
+    }
     QPushButton[role="chip"] { border-radius: 9px; }
     QPushButton[role="tile"], QPushButton[role="tile"]:checked { max-height: 42px; }
 """

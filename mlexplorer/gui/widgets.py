@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -90,6 +91,11 @@ def _fill(layout: QBoxLayout, items: Sequence[QWidget | QLayout | None], spacing
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+
+
+def let_go_on_return(field: QLineEdit) -> None:
+    """Enter hands the keyboard back to the player."""
+    field.returnPressed.connect(lambda: field.window().setFocus())
 
 
 def discard(widget: QWidget) -> None:

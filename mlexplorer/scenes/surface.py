@@ -153,7 +153,7 @@ def _framing(anchors: Array, path: Array, aspect: float, old: Bounds | None, has
     if old and old.contains(*low) and old.contains(*high):
         return old
     middle = (low + high) / 2 if not has_minimum else (low + high + 2 * anchors[-1]) / 4
-    half = np.maximum(high - middle, middle - low) * (1.3 if has_minimum else 1.8)
+    half = np.maximum(high - middle, middle - low) * (1.45 if has_minimum else 1.8)
     if half.max() < 1e-9 * (1 + np.abs(middle).max()):
         half = np.ones(2)
     if (

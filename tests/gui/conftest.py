@@ -1,8 +1,10 @@
 import gc
+import sys
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
+from mlexplorer.core.errors import InputError
 from mlexplorer.gui.app import application, first_window
 from mlexplorer.gui.theme import LIGHT, use_theme
 from tests.gui.driver import Driver
@@ -21,6 +23,12 @@ def app(qtbot, tmp_path, monkeypatch):
     window.show()
     window.activateWindow()
     driver = Driver(qtbot, window)
+    fail_the_test = sys.excepthook
+
+    def as_in_the_application(kind, error, trace):
+        window.session.report(error) if isinstance(error, InputError) else fail_the_test(kind, error, trace)
+
+    monkeypatch.setattr(sys, "excepthook", as_in_the_application)
     try:
         driver.settle()
         yield driver

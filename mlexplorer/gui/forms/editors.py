@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from mlexplorer.core.settings import AUTOMATIC, Control, Settings
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import Choice, Slider, row, tooltip
+from mlexplorer.gui.widgets import Choice, Slider, let_go_on_return, row, tooltip
 
 _NOTCHES = 200
 _DRAG_MS = 50
@@ -23,16 +23,17 @@ class Editor(QWidget):
 
 
 class ChoiceEditor(Editor):
-    def __init__(self, control: Control, options: list[tuple[Any, str]]) -> None:
+    def __init__(self, control: Control, options: list[tuple[Any, str]], may_be_automatic: bool = False) -> None:
         super().__init__()
-        self._options, self._value = options, None
+        self._options, self._may_be_automatic, self._value = options, may_be_automatic, None
         self.choice = Choice(control.label, control.help)
         self.choice.chosen.connect(lambda value: None if value == self._value else self.edited.emit(value, None))
         self.setLayout(row(self.choice))
 
     def show_value(self, value: Any, automatic: bool) -> None:
         self._value = value
-        self.choice.offer(self._options, value)
+        back = [(None, "Automatic")] * (self._may_be_automatic and (value is None or not automatic))
+        self.choice.offer([*self._options, *back], value)
 
 
 class TextEditor(Editor):
@@ -42,7 +43,7 @@ class TextEditor(Editor):
         self.field = QLineEdit()
         self.field.setAccessibleName(control.label)
         self.field.editingFinished.connect(self._typed)
-        self.field.returnPressed.connect(self.field.clearFocus)
+        let_go_on_return(self.field)
         self.setLayout(row(self.field))
 
     def show_value(self, value: Any, automatic: bool) -> None:
@@ -140,7 +141,7 @@ class NumberEditor(TextEditor):
 def editor_for(settings: type[Settings], key: str, control: Control) -> Editor:
     may_be_automatic = settings.takes(key, type(None))
     if control.choices:
-        return ChoiceEditor(control, list(control.choices.items()))
+        return ChoiceEditor(control, list(control.choices.items()), may_be_automatic)
     if settings.takes(key, bool):
         return ChoiceEditor(control, [(False, "Off"), (True, "On")])
     if settings.takes(key, tuple) or control.low is None:

@@ -12,7 +12,7 @@ from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import SheetView
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import button, empty, row, toggle, tooltip
+from mlexplorer.gui.widgets import button, empty, let_go_on_return, row, toggle, tooltip
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.standings import standings
 
@@ -64,7 +64,7 @@ class RunsView(SheetView):
         field.setFixedWidth(min(QFontMetrics(theme().font(12)).horizontalAdvance(ghost.name) + 16, theme().px(170)))
         field.setCursorPosition(0)
         field.editingFinished.connect(partial(self._rename, ghost, field))
-        field.returnPressed.connect(field.clearFocus)
+        let_go_on_return(field)
         remove = button("×", lambda: self.session.ask(lambda race: race.unpin(ghost.key)), "Remove this pin.", "quiet")
         remove.setAccessibleName(f"Remove {ghost.name}")
         tag = QWidget()

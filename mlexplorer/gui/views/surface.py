@@ -109,7 +109,7 @@ class SurfaceView(View):
             layer.show(path, look.pen(look.pin_color(color), 1.8))
         self.path.show(scene.past)
         self._future.show(scene.future)
-        self._steps.show(scene.past[:_MOST_STEP_DOTS] if snapshot.step < len(scene.past) else NO_LINES)
+        self._steps.show(self._spaced(scene.past[:_MOST_STEP_DOTS]) if snapshot.step < len(scene.past) else NO_LINES)
         self.dot.show(scene.past[-1:])
         self.arrow.show(self._arrow(scene))
         self.minimum.show(NO_LINES if scene.minimum is None else scene.minimum[None])
@@ -131,7 +131,7 @@ class SurfaceView(View):
             text = f"A slice: the plane that holds {percent(scene.relief.plane.share)} of the path's spread."
         elif not self._is_exact:
             text = "A slice: the other parameters keep their values of this step."
-        text += " Purple: the penalty's shape." * bool(len(scene.relief.penalty))
+        text += " Purple: equal penalty." * bool(len(scene.relief.penalty))
         self.caption.setText(text)
         self.caption.setToolTip(tooltip(text))
 
@@ -157,6 +157,10 @@ class SurfaceView(View):
         self.plot.go_home()
         self.plot.name_axes(*titles)
         self.wants_scene.emit()
+
+    def _spaced(self, steps: Array) -> Array:
+        """Those long enough to be told apart."""
+        return steps[:-1][np.abs(np.diff(self.plot.to_pixels(steps), axis=0)).max(axis=1) > 5]
 
     def _arrow(self, scene: Surface) -> Array:
         """It shows only a direction: its length on screen is fixed, but stops short of the minimum."""

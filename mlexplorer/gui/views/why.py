@@ -15,7 +15,7 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import SheetView
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import Choice, clipped, label, row, tooltip
+from mlexplorer.gui.widgets import Choice, clipped, label, let_go_on_return, row, tooltip
 from mlexplorer.scenes import sheets
 from mlexplorer.scenes.axes import plottable
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -82,7 +82,7 @@ class WhyView(SheetView):
         field.setStyleSheet("padding: 1px 4px;")
         field.setFixedWidth(theme().px(76))
         field.editingFinished.connect(partial(self._typed, column.name, field))
-        field.returnPressed.connect(field.clearFocus)
+        let_go_on_return(field)
         return field
 
     def _typed(self, name: str, field: QLineEdit) -> None:

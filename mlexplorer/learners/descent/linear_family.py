@@ -232,8 +232,11 @@ class LinearFamily(DescentLearner):
         survey = self.survey(task)
         if not self.criterion(task).curvature:
             return "This loss has a kink at its lowest point, which shrinking steps close in on but never reach.", None
-        if not survey or survey.optimum is None:
+        if not survey:
             return "", None
+        if survey.optimum is None:
+            remedy = Remedy("Add an L2 penalty", "penalty", "l2")
+            return "There is no optimum to reach: larger weights would go on lowering the loss.", remedy
         if self.rows_per_step(task) < task.rows:
             remedy = Remedy("Use all rows in each step", "batch_size", "all")
             return "Each batch pulls its own way, so the parameters keep moving around the optimum.", remedy

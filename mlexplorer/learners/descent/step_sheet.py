@@ -17,6 +17,7 @@ from mlexplorer.numerics.optimizers import OPTIMIZERS
 Namer = Callable[[int], str]
 _MOST_PARAMETERS = 12
 _LOOP_LINES = 2
+_ANY_UPDATE = r"\theta \leftarrow \theta + \Delta\theta"
 
 
 def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, remarks: tuple[str, ...]) -> Worksheet:
@@ -53,9 +54,10 @@ def learning_loop(
     batch = f"{len(step.rows):,} of {counted(step.task.rows, 'row')}"
 
     def each(values: Array) -> tuple[str, ...]:
-        return tuple(f"{name_of(index)}: {number(values[index])}" for index in shown)
+        return tuple(f"{name_of(index).replace('weight of', 'w of', 1)}: {number(values[index])}" for index in shown)
 
     inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width))) + ", …" * (step.task.width > 2)
+    is_plain = step.learner.optimizer == NEWTON or not OPTIMIZERS[given(step.learner.optimizer)].adaptive
     changes = tuple(f"{number(step.now.parameters[i])} → {number(step.after.parameters[i])}" for i in shown)
     return (
         Phase("Data", "(x, y)", (batch, f"first x: {inputs}"), "Take the next batch of training rows."),
@@ -74,7 +76,10 @@ def learning_loop(
             "Work backward to find how the loss changes when each parameter rises.",
         ),
         Phase(
-            "Update", _update_latex(step)[-1], changes, "Move each parameter against its gradient, and go round again."
+            "Update",
+            _update_latex(step)[-1] if is_plain else _ANY_UPDATE,
+            changes,
+            "Move each parameter against its gradient, and go round again.",
         ),
     )
 

@@ -76,11 +76,13 @@ class Hands(QObject):
         """Training waits while the model is in the user's hand, and then goes on from where it was put."""
         resumes = holds_training and self.session.frame.playing
         self.is_dragging = True
+        self.session.focus.set(is_drawing=True)
         if resumes:
             self.session.pause()
 
         def released() -> None:
             self.is_dragging = False
+            self.session.focus.set(is_drawing=False)
             self.let_go.emit()
             if resumes:
                 self.session.resume()
