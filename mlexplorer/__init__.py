@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from mlexplorer.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mlexplorer.api import Training, start, train
+    from mlexplorer.api import Training, load, start, train
 
-__all__ = ["InputError", "Training", "start", "train"]
+__all__ = ["InputError", "Training", "load", "start", "train"]
 
 
 def __getattr__(name: str) -> Any:

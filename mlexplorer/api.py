@@ -1,6 +1,7 @@
 """The Python API, for notebooks and scripts. It runs the same engine as the window."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -13,24 +14,28 @@ from mlexplorer.core.model import Classifier, Partition, Regressor
 from mlexplorer.data.conform import conform
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
-from mlexplorer.data.sources import Given, Source, source_named
+from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables import from_frame
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_named
+from mlexplorer.workspace import project
+from mlexplorer.workspace.new_rows import read_for
+from mlexplorer.workspace.project import Project
 
 
 class Training:
     """A run that can be stepped, changed and rewound. Every property describes the step it is at."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, opened: Project | None = None) -> None:
         if run.stage.obstacle:
             raise InputError(run.stage.obstacle)
-        self.run = run
+        self.run, self._project = run, opened or Project(Race(run))
 
     def advance(self, steps: int = 1) -> Self:
         self.run.resume()
@@ -57,6 +62,10 @@ class Training:
             experiment = experiment.with_change(SettingChange(step=self.run.step, setting=key, value=parsed))
         self.run.revise(experiment)
         return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As a project file (.mlexp), with its data. One that was loaded keeps its pins and layout."""
+        project.save(path, self._project)
 
     def report(self) -> dict[str, Any]:
         """What `mlexplorer train --json` prints."""
@@ -93,7 +102,11 @@ class Training:
 
     def _features(self, data: Any) -> Matrix:
         problem = self.run.snapshot().table
-        _, new = _dataset(data, None, unnamed=problem.choice.inputs)
+        source = source_named(os.fspath(data)) if isinstance(data, str | os.PathLike) else None
+        if isinstance(source, DataFile):
+            new = read_for(self.run.snapshot(), source)
+        else:
+            _, new = _dataset(data, None, unnamed=problem.choice.inputs)
         return problem.features.of_table(conform(new, problem.table, problem.features.inputs))
 
     def __repr__(self) -> str:
@@ -144,6 +157,14 @@ def start(
 def train(data: Any, y: Any = None, *, model: str, **options: Any) -> Training:
     """`start`, run to its end."""
     return start(data, y, model=model, **options).finish()
+
+
+def load(path: str | os.PathLike[str]) -> Training:
+    """The open run of a project file, at the step at which it was saved."""
+    opened = project.load(path)
+    for note in opened.notes:
+        warnings.warn(note, stacklevel=2)
+    return Training(opened.race.run, opened)
 
 
 def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:

@@ -1,4 +1,4 @@
-"""`mlexplorer [DATA]`: open the window, or say why it cannot open."""
+"""`mlexplorer [DATA | PROJECT]`: open the window, or say why it cannot open."""
 
 import ctypes
 import os

@@ -110,6 +110,10 @@ class Playback:
             self.playing = True
         self._played_to_end &= same_model and not by_hand
 
+    def adopt(self, race: Race, revision: int) -> None:
+        self.pause()
+        self.race, self.revision, self._slice_steps = race, revision, 1
+
     def seconds_until_work(self) -> float:
         if self.goal is not None:
             return 0.0

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import TooManyRowsError
+from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import Source
@@ -20,7 +22,7 @@ from mlexplorer.engine.setups import experiment_on
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.focus import Focus
 from mlexplorer.gui.jobs import Job, Jobs
-from mlexplorer.gui.notice import Notice, notice_of
+from mlexplorer.gui.notice import Notice, Offer, notice_of
 from mlexplorer.gui.playback import Opening, Playback
 from mlexplorer.gui.trainer import Frame, Trainer
 from mlexplorer.workspace import revisions
@@ -35,6 +37,9 @@ class Session(QObject):
     """The experiment is another one, or a change to it was refused."""
     framed = Signal()
     noticed = Signal(object)
+    file_used = Signal(object)
+    """A project was opened from this path, or saved to it."""
+    stopped = Signal()
 
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
         super().__init__()
@@ -60,6 +65,7 @@ class Session(QObject):
         self._timer.stop()
         self.jobs.stop()
         self.trainer.stop()
+        self.stopped.emit()
 
     @property
     def experiment(self) -> Experiment:
@@ -179,10 +185,22 @@ class Session(QObject):
         self._second_try = self._last_opening, experiment_on(source, dataset)
 
     def load(self, source: Source, label: str, done: Callable[[Dataset], object] | None = None) -> None:
-        """Read data in the background and open it. A newer load cancels an older one."""
+        """Read data in the background and open it."""
+        self.read(label, source.load, done or partial(self.open_data, source))
+
+    def read(self, label: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Read something that will take the open experiment's place. A newer one cancels an older one."""
         if self._loading:
             self._loading.cancel()
-        self._loading = self.jobs.start(label, source.load, done or partial(self.open_data, source))
+        self._loading = self.jobs.start(label, work, done)
+
+    def adopt(self, race: Race) -> None:
+        """Show runs that were made elsewhere, as in a project. The trainer takes them over, and undo starts afresh."""
+        self.history = History(Document(race.run.experiment, race.run.dataset))
+        self._revision += 1
+        self._last_change_step, self._last_opening = race.run.step, self.trainer.orders_sent + 1
+        self.trainer.send(partial(Playback.adopt, race=race, revision=self._revision))
+        self.changed.emit()
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -190,11 +208,11 @@ class Session(QObject):
     def redo(self) -> None:
         self._travel(self.history.redo)
 
-    def report(self, error: BaseException) -> None:
+    def report(self, error: BaseException, *offers: Offer) -> None:
         notice = notice_of(error)
         if notice.details:
             logging.getLogger("mlexplorer").error(notice.details)
-        self.noticed.emit(notice)
+        self.noticed.emit(replace(notice, offers=(*notice.offers, *offers)))
 
     def _travel(self, move: Callable[[int], None]) -> None:
         before = self.history.current

@@ -1,0 +1,111 @@
+"""File menu: using the model on a new file, and curves and predictions as CSV."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from mlexplorer.core.progress import Progress
+from mlexplorer.data.sources import DataFile
+from mlexplorer.data.tables import SUFFIXES
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.file_dialogs import ask_to_open, ask_to_save, file_stem
+from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.predictions_dialog import PredictionsDialog
+from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.workspace import predictions
+from mlexplorer.workspace.csv_export import curves_csv, table_csv
+from mlexplorer.workspace.new_rows import read_for
+from mlexplorer.workspace.project import replacing_text
+
+Fill = Callable[[TextIO, Progress], object]
+_FOR_SPREADSHEETS = "utf-8-sig"
+"""Without the mark at its start, Excel reads a CSV in the system's old code page."""
+
+
+class Predicting(Tool):
+    rank = 14
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        window.menus["File"].addSeparator()
+        self._predict = window.add_command("predict", "File", "&Predict on a file…", self._ask_for_file)
+        self._folder = window.add_command("predict-folder", "File", "Predict on a &folder…", self._ask_for_folder)
+        self._own = window.add_command("predictions-csv", "File", "Export predictions as CSV…", self._export_own)
+        self._curves = window.add_command("curves-csv", "File", "Export curves as CSV…", self._export_curves)
+        self._stage: object = None
+        self.session.framed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        snapshot = self.session.snapshot
+        if self._stage != (stage := (snapshot.stage, type(snapshot.model))):
+            self._stage, can_predict = stage, not predictions.objection(snapshot)
+            self._predict.setEnabled(can_predict)
+            self._own.setEnabled(can_predict)
+            self._curves.setEnabled(bool(snapshot.curves.series))
+            self._folder.setVisible(can_predict and _takes_media(snapshot))
+
+    def _ask_for_file(self) -> None:
+        tables = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        kinds = ["All files (*)"] if _takes_media(self.session.snapshot) else [tables, "All files (*)"]
+        ask_to_open(self.window, "Predict on a file", self.window.tool(Projects).folder, kinds, self._predict_on)
+
+    def _ask_for_folder(self) -> None:
+        ask_to_open(self.window, "Predict on a folder", self.window.tool(Projects).folder, None, self._predict_on)
+
+    def _predict_on(self, path: Path) -> None:
+        snapshot = self.session.snapshot
+
+        def predict(progress: Progress) -> predictions.Predicted:
+            predictions.require_predictor(snapshot)
+            new = read_for(snapshot, DataFile(path=str(path)), lambda share: progress(share / 2))
+            return predictions.predicted(snapshot, new, lambda share: progress((1 + share) / 2))
+
+        def show(table: predictions.Predicted) -> None:
+            suggested = path.with_name(f"{file_stem(path.name)} predictions.csv")
+            dialog = PredictionsDialog(table, snapshot, self.window)
+            dialog.save.clicked.connect(lambda: self._export(suggested, partial(table_csv, table), dialog))
+            dialog.open()
+
+        self.session.jobs.start(f"Predicting on {path.name}", predict, show)
+
+    def _export_own(self) -> None:
+        snapshot = self.session.snapshot
+
+        def fill(file: TextIO, progress: Progress) -> None:
+            table = predictions.predicted_on_own_rows(snapshot, lambda share: progress(share / 2))
+            table_csv(table, file, lambda share: progress((1 + share) / 2))
+
+        self._export(self._suggested("predictions"), fill)
+
+    def _export_curves(self) -> None:
+        snapshot = self.session.snapshot
+        self._export(self._suggested("curves"), lambda file, _: curves_csv(snapshot, file))
+
+    def _suggested(self, what: str) -> Path:
+        return self.window.tool(Projects).folder / f"{file_stem(self.session.dataset.title)} {what}.csv"
+
+    def _export(self, suggested: Path, fill: Fill, dialog: PredictionsDialog | None = None) -> None:
+        def write(path: Path, progress: Progress) -> None:
+            with replacing_text(path, _FOR_SPREADSHEETS) as file:
+                fill(file, progress)
+
+        def start(path: Path) -> None:
+            def failed(error: Exception) -> None:
+                self.session.report(error, ("Save elsewhere…", partial(self._export, suggested, fill)))
+
+            saved = Notice(f"Saved '{path.name}'.", is_trouble=False)
+            self.session.jobs.start(
+                f"Writing {path.name}", partial(write, path), lambda _: self.session.noticed.emit(saved), failed
+            )
+            if dialog:
+                dialog.accept()
+
+        ask_to_save(dialog or self.window, "Save as CSV", suggested, "CSV files", start)
+
+
+def _takes_media(snapshot: Snapshot) -> bool:
+    problem = snapshot.table
+    return [problem.table.column(name).kind for name in problem.features.inputs] in (["image"], ["text"])

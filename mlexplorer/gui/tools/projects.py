@@ -1,0 +1,191 @@
+"""File menu: saving and opening projects, and looking after unsaved work."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMessageBox
+
+from mlexplorer.data.sources import DataFile
+from mlexplorer.engine.race import Race
+from mlexplorer.gui.file_dialogs import ask, ask_to_save, file_stem
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.widgets import clipped
+from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.workspace import project
+from mlexplorer.workspace.project import Capture, Project
+from mlexplorer.workspace.unsaved import Work
+
+Then = Callable[[], object]
+_SAVE_ELSEWHERE = "Save elsewhere…"
+
+
+class Projects(Tool):
+    rank = 12
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._file: tuple[Path, str] | None = None
+        """The project's path, and the title of the data that it holds."""
+        self._saved: Work | None = Work.of(self.session.snapshot)
+        self._seen = self._saved
+        self._given_up = False
+        self._saving: Job | None = None
+        self._is_capturing = False
+        self._after_saving: list[Then] = []
+        window.menus["File"].addSeparator()
+        window.add_command("save", "File", "&Save", self.save, QKeySequence.StandardKey.Save)
+        window.add_command("save-as", "File", "Save &as…", self.save_as, "Ctrl+Shift+S")
+        self.session.framed.connect(self._follow)
+
+    @property
+    def path(self) -> Path | None:
+        """None while other data is open, so that Save cannot put that in the project's place."""
+        return self._file[0] if self._file and self._file[1] == self.session.dataset.title else None
+
+    @property
+    def folder(self) -> Path:
+        """Where a dialog should start."""
+        source = self.session.experiment.data
+        return Path(self.path or (source.path if isinstance(source, DataFile) else "")).parent.absolute()
+
+    @property
+    def is_modified(self) -> bool:
+        return self._seen != self._saved
+
+    @property
+    def has_work_to_keep(self) -> bool:
+        return self.is_modified and not self._given_up
+
+    def opens(self, path: Path) -> bool:
+        if project.is_project(path):
+            self.open(path)
+        return project.is_project(path)
+
+    def open(self, path: Path, recovered: Then | None = None) -> None:
+        """It is read before anything is asked, so a refused file costs nothing. A `recovered` one counts as unsaved."""
+
+        def loaded(opened: Project) -> None:
+            self._once_safe(partial(self._show, opened, path, recovered))
+
+        self.session.read("Recovering" if recovered else f"Opening {path.name}", partial(project.load, path), loaded)
+
+    def save(self, then: Then | None = None) -> None:
+        self._write(self.path, then) if self.path else self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        suggested = self.path or self.folder / f"{file_stem(self.session.dataset.title)}{project.SUFFIX}"
+        ask_to_save(self.window, "Save project", suggested, "Projects", partial(self._write, then=then))
+
+    def capture(self, captured: Callable[[Capture, Work], object], failed: Then = lambda: None) -> None:
+        """The project as it is now. Training waits only while references to its states are gathered."""
+        layout = self.window.board.current_layout()
+        kept = {key: value for tool in self.window.tools for key, value in tool.kept().items()}
+
+        def gather(race: Race) -> Then:
+            try:
+                return partial(captured, project.capture(Project(race, layout, kept)), Work.of(race.snapshot()))
+            except Exception as error:
+                return partial(self._report, error, failed)
+
+        self.session.ask(gather, lambda answer: answer())
+
+    def may_close(self) -> bool:
+        if self._is_saving or self.has_work_to_keep:
+            self._once_safe(self._close)
+            return False
+        return True
+
+    @property
+    def _is_saving(self) -> bool:
+        return self._is_capturing or (self._saving in self.session.jobs.running and not self._saving.cancelled)
+
+    def _close(self) -> None:
+        self._given_up = True
+        self._given_up = self.window.close()  # another tool may yet say no
+
+    def _once_safe(self, then: Then) -> None:
+        """After any save under way, and after asking what to do with unsaved work."""
+        if self._is_saving:
+            self._after_saving.append(partial(self._once_safe, then))
+        elif not self.is_modified:
+            then()
+        else:
+            self.session.pause()
+            name, role = self.path.name if self.path else self.session.dataset.title, QMessageBox.ButtonRole
+            ask(
+                self.window,
+                "Unsaved work",
+                f"Save your work on '{clipped(name, 80)}' first?",
+                (
+                    "Save",
+                    role.AcceptRole,
+                    "Keep it in a project file.",
+                    lambda: self.save(lambda: self._once_safe(then)),
+                ),
+                ("Don't save", role.DestructiveRole, "Go on, and lose it.", then),
+            )
+
+    def _write(self, path: Path, then: Then | None = None) -> None:
+        if self._is_saving:  # or an older save could finish last
+            self._after_saving.append(partial(self._write, path, then))
+            return
+
+        def start(captured: Capture, work: Work) -> None:
+            write, saved = partial(project.write, path, captured), partial(self._written, path, work)
+            self._is_capturing = False
+            self._saving = self.session.jobs.start(f"Saving {path.name}", write, saved, self._not_written)
+
+        self._is_capturing, self._after_saving = True, [then] if then else []
+        self.capture(start, failed=lambda: setattr(self, "_is_capturing", False))
+
+    def _written(self, path: Path, work: Work, _: None) -> None:
+        self._use(path, work)
+        notice = self.window.banner.notice
+        if notice and _SAVE_ELSEWHERE in dict(notice.offers):
+            self.window.banner.dismiss()
+        waiting, self._after_saving = self._after_saving, []
+        for then in waiting:
+            then()
+
+    def _not_written(self, error: Exception) -> None:
+        self.session.report(error, (_SAVE_ELSEWHERE, self.save_as))
+
+    def _report(self, error: Exception, then: Then) -> None:
+        self.session.report(error)
+        then()
+
+    def _show(self, opened: Project, path: Path, recovered: Then | None) -> None:
+        self._seen = Work.of(opened.race.snapshot())
+        self.session.adopt(opened.race)
+        self.window.board.restore(opened.layout)
+        if recovered:
+            self._file = self._saved = None
+            recovered()
+        else:
+            self._use(path, self._seen)
+        for tool in self.window.tools:
+            tool.restore(opened.kept)
+        if opened.notes:
+            self.session.noticed.emit(Notice(" ".join(opened.notes), is_trouble=False))
+
+    def _use(self, path: Path, work: Work) -> None:
+        self._file, self._saved = (path.absolute(), work.dataset.title), work
+        self.session.file_used.emit(path)
+        self._show_title()
+
+    def _follow(self) -> None:
+        work = Work.of(self.session.snapshot)
+        if self._saved and not self.is_modified and not self.path and work.only_opens_data_after(self._saved):
+            self._saved = work
+        self._seen = work
+        self._show_title()
+
+    def _show_title(self) -> None:
+        name = self.path.name if self.path else self.session.dataset.title
+        title = f"{name.replace('[*]', '[*][*]')}[*] – mlexplorer"
+        if title != self.window.windowTitle():
+            self.window.setWindowTitle(title)
+        self.window.setWindowModified(self.is_modified)

@@ -1,0 +1,144 @@
+"""A table with a model's answers beside each row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Mask, Matrix
+from mlexplorer.core.embedding import Encodes
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier, Model, Partition, Regressor
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.wording import counted, listed
+from mlexplorer.data.conform import conform
+from mlexplorer.data.dataset import NO_LEVEL, Column, Dataset
+from mlexplorer.data.features.encoders import OneHot
+from mlexplorer.data.split import Part
+from mlexplorer.data.tables.assembly import distinct_names
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+
+PREDICTION = "prediction"
+_CELLS_AT_ONCE, _ROWS_AT_ONCE = 5_000_000, 2_000
+_PARTS = {Part.UNUSED: "unused", Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test (sealed)"}
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted(Dataset):
+    answers: int = 0
+    """How many of the last columns were added."""
+
+
+def objection(snapshot: Snapshot) -> str | None:
+    """Why this model has no answers for rows."""
+    if not isinstance(snapshot.problem, TableProblem):
+        return f"{snapshot.learner.title} acts in a world, so it makes no predictions for rows."
+    if snapshot.stage.obstacle:
+        return f"There is no model yet. {snapshot.stage.obstacle}"
+    if not isinstance(snapshot.model, Regressor | Partition | Encodes):
+        return f"{snapshot.learner.title} makes no predictions at this {snapshot.learner.step_name}."
+    return None
+
+
+def require_predictor(snapshot: Snapshot) -> None:
+    if reason := objection(snapshot):
+        raise InputError(reason)
+
+
+def predicted(snapshot: Snapshot, new: Dataset, progress: Progress = unwatched) -> Predicted:
+    """The columns of `new`, and then the answers. Its notes say what was done about each awkward value."""
+    require_predictor(snapshot)
+    problem = snapshot.table
+    inputs = conform(new, problem.table, problem.features.inputs)
+    notes = [*new.notes, *inputs.notes, *_notes_on_gaps(problem, inputs), *_notes_on_training(snapshot)]
+    answers = _answers(snapshot, inputs, np.zeros(new.rows, bool), progress)
+    if lost := int(answers[0].missing.sum()):
+        notes.append(f"In {counted(lost, 'row')} the answer is too large to compute, and is left empty.")
+    return _beside(replace(new, notes=tuple(notes)), answers)
+
+
+def predicted_on_own_rows(snapshot: Snapshot, progress: Progress = unwatched) -> Predicted:
+    """The experiment's rows, hand edits included, each with its part. Sealed test rows get no answer."""
+    require_predictor(snapshot)
+    problem = snapshot.table
+    part = Column("part", "category", problem.parts.astype(np.intp) - Part.UNUSED, tuple(_PARTS.values()))
+    answers = _answers(snapshot, problem.table, problem.parts == Part.TEST, progress)
+    return _beside(replace(problem.table, notes=()), [part, *answers])
+
+
+def _answers(snapshot: Snapshot, inputs: Dataset, withheld: Mask, progress: Progress) -> list[Column]:
+    model, problem = snapshot.model, snapshot.table
+    if not inputs.rows:
+        raise InputError(f"'{inputs.title}' has no rows.")
+    blocks, at_once = [], max(1, min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, problem.task.width)))
+    with np.errstate(all="ignore"):
+        for start in range(0, inputs.rows, at_once):
+            progress(start / inputs.rows)
+            rows = inputs.take(np.arange(start, min(start + at_once, inputs.rows)))
+            blocks.append(_outputs(model, problem.features.of_table(rows)))
+    outputs = np.vstack(blocks)
+    outputs[withheld | ~np.isfinite(outputs).all(axis=1)] = np.nan
+    if isinstance(model, Regressor):
+        return [Column.of_numbers(PREDICTION, outputs[:, 0])]
+    if not isinstance(model, Partition):
+        return [Column.of_numbers(f"code {index}", values) for index, values in enumerate(outputs.T, 1)]
+    first, shares = outputs[:, 0], outputs[:, 1:].T
+    names, noun = problem.classes, ""
+    if not isinstance(model, Classifier):
+        names, noun = tuple(map(str, range(len(shares)))), "cluster "
+    group = Column(PREDICTION, "category", np.nan_to_num(first, nan=NO_LEVEL).astype(np.intp), names)
+    if not model.has_probabilities:
+        return [group]
+    return [group, *(Column.of_numbers(f"P({noun}{name})", share) for name, share in zip(names, shares, strict=True))]
+
+
+def _outputs(model: Model, x: Matrix) -> Array:
+    if isinstance(model, Regressor):
+        return model.predict(x)[:, None].astype(float)
+    if isinstance(model, Partition):
+        return np.column_stack([model.predict(x), model.probabilities(x)])
+    assert isinstance(model, Encodes)
+    return model.encode(x)
+
+
+def _beside(table: Dataset, added: list[Column]) -> Predicted:
+    """The added columns keep their names, which scripts rely on. One of the table's own gives way."""
+    names, _ = distinct_names([*(column.name for column in added), *table.names])
+    own = [replace(column, name=name) for column, name in zip(table.columns, names[len(added) :], strict=True)]
+    notes = [
+        f"The column '{old}' is kept as '{column.name}'."
+        for old, column in zip(table.names, own, strict=True)
+        if old != column.name
+    ]
+    return Predicted(table.title, (*own, *added), (*table.notes, *notes), answers=len(added))
+
+
+def _notes_on_gaps(problem: TableProblem, inputs: Dataset) -> list[str]:
+    notes, gaps = [], {column.name: column.missing for column in inputs.columns}
+    for encoder, _ in problem.features.blocks(OneHot):
+        column = inputs.column(encoder.column.name)
+        untrained = ~column.missing & ~np.isin(column.values, encoder.seen)  # known only from held-out rows
+        if untrained.any():
+            levels = listed([column.levels[code] for code in np.unique(column.values[untrained])])
+            rows = counted(int(untrained.sum()), "row")
+            notes.append(
+                f"In {rows}, '{column.name}' has a value not seen in training ({levels}); it counts as missing."
+            )
+            gaps[column.name] = column.missing | untrained
+    for name, missing in gaps.items():
+        if missing.any() and name in problem.features.typical:
+            column, fill = problem.table.column(name), problem.features.typical[name]
+            usual = "commonest level" if column.kind == "category" else "mean"
+            shown = f"{fill:.6g}" if column.kind == "number" else column.text_of(fill)
+            filled = counted(int(missing.sum()), "missing value")
+            notes.append(f"Filled {filled} of '{name}' with the training rows' {usual}, {shown}.")
+        elif missing.any():
+            notes.append(f"In {counted(int(missing.sum()), 'row')}, '{name}' is missing and counts as no words.")
+    return notes
+
+
+def _notes_on_training(snapshot: Snapshot) -> list[str]:
+    where = f"{snapshot.learner.step_name} {snapshot.step:,}"
+    if snapshot.outcome is None:
+        return [f"The model is used as it is at {where}, before the end of its training."]
+    return [f"Training diverged, so the model at {where} is of little use."] * (snapshot.outcome.status == "diverged")
