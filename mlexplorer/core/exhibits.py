@@ -43,7 +43,7 @@ class Lines:
 class Levels:
     """Where a function of the features takes certain values: margins, densities, a ball around a query.
 
-    Over a fitted curve the function itself is drawn, once shifted up by each value.
+    Along one input they are upright lines.
     """
 
     label: str
@@ -53,4 +53,41 @@ class Levels:
     style: Literal["solid", "dashed", "faint"] = "dashed"
 
 
-Overlay: TypeAlias = Highlight | Markers | Lines | Levels
+@dataclass(frozen=True)
+class Curves:
+    """A function in the target's units, once shifted up by each amount. Drawn only where the fit is a curve."""
+
+    label: str
+    function: Callable[[Matrix], Array]
+    shifts: tuple[float, ...] = (0.0,)
+    style: Literal["solid", "dashed", "faint"] = "dashed"
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The target's distribution, turned on its side at a few places along a fitted curve."""
+
+    label: str
+    density: Callable[[Matrix], tuple[Array, Array]]
+    """From one row of features to the likely values, and the density or probability of each."""
+    counts: bool
+
+
+@dataclass(frozen=True)
+class Gaussians:
+    """One for each group, seen along whichever features are the axes: ellipses over two, bell curves along one."""
+
+    marginals: Callable[[tuple[int, ...]], tuple[Array, Array]]
+    """From some features to each group's mean and covariance over them, in the user's units."""
+    groups: Indices
+    label: str = "1 and 2 SD"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A few words beside the query."""
+
+    label: str
+
+
+Overlay: TypeAlias = Highlight | Markers | Lines | Levels | Curves | Spread | Gaussians | Remark

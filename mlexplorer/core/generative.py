@@ -7,6 +7,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.model import Classifier, Model
 from mlexplorer.core.randomness import generator
+from mlexplorer.core.worksheet import Worksheet
 
 
 class Generative(Model, ABC):
@@ -34,6 +35,10 @@ class ClassConditional(Classifier, Generative, ABC):
     @abstractmethod
     def sample_of(self, classes: Indices, seed: int) -> Matrix:
         """One new row in feature space for each of `classes`."""
+
+    @abstractmethod
+    def bayes_rule(self, query: Matrix, truth: float | None) -> Worksheet:
+        """The priors and p(x|y) at one row of features, and how they give p(y|x)."""
 
     def probabilities(self, x: Matrix) -> Array:
         with np.errstate(divide="ignore"):

@@ -38,6 +38,8 @@ class Comparison:
     dot_product: float | None
     """None where φ has too many coordinates to write out."""
     sheet: Worksheet
+    complete: bool = True
+    """False where the dot product is only of the first coordinates."""
 
 
 class Lifts(Model, ABC):

@@ -23,3 +23,7 @@ class AsksNeighbors(Model, ABC):
     @abstractmethod
     def neighborhood(self, query: Matrix) -> Neighborhood:
         """For one row of features. It is empty before the first step."""
+
+    @abstractmethod
+    def last_neighborhood(self, query: Matrix) -> Neighborhood:
+        """As it will be after the last step. It begins with the rows that are asked now."""

@@ -82,9 +82,10 @@ def test_each_loss_is_the_log_partition_less_eta_y_with_matching_derivatives(nam
 @pytest.mark.parametrize("case", ["measurements", "small counts", "billions", "amounts"])
 def test_the_distribution_is_drawn_along_the_fit_and_stays_finite_far_away(case):
     model = finished(table(x=S, y=CASES[case][1]), "glm").model
-    low, high, shapes = model.overlays(None)
-    for shape in shapes.points:
-        assert shape[:, 1].min() < model.predict(shape[:1, :1])[0] < shape[:, 1].max()
+    low, high, spread = model.overlays(None)
+    for row in model.task.x[:4, None]:
+        values, _ = spread.density(row)
+        assert values.min() < model.predict(row)[0] < values.max()
     far = np.array([[-1e4], [-30.0], [30.0], [1e4]])
     assert (low.function(far) <= high.function(far)).all()
     assert all(np.isfinite(model.distribution(row[None]).heights).all() for row in far)

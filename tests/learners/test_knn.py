@@ -75,7 +75,7 @@ def test_exact_matches_share_a_weighted_vote_and_a_tie_is_named():
 def test_the_ball_holds_just_the_neighbors_whose_votes_are_listed(metric, order):
     task, query = samples(*cloud(100, 2, 3)), np.array([[0.1, 0.2]])
     model = fitted("knn", task, k=13, metric=metric)
-    rings, _, ball = model.overlays(query)
+    rings, _, ball, _ = model.overlays(query)
     assert isinstance(rings, Highlight) and isinstance(ball, Lines)
     radius = np.linalg.norm(ball.points[0] - query, order, axis=1)
     np.testing.assert_allclose(radius, radius[0])

@@ -103,7 +103,7 @@ def test_copies_with_different_classes_end_the_run_and_are_explained():
 
 def test_the_querys_leaf_is_boxed_and_its_rows_ringed():
     task, query = samples(*cloud(200, 2, 3)), np.array([[0.1, 0.2]])
-    *_, rings, box = fitted("tree", task, 8).overlays(query)
+    *_, rings, box = fitted("tree", task, 30).overlays(query)
     low, high = box.points[0].min(axis=0), box.points[0].max(axis=0)
     assert ((low < query) & (query <= high)).all()
     assert np.array_equal(rings.rows, np.flatnonzero(((low < task.x) & (task.x <= high)).all(axis=1)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
 from mlexplorer.core.errors import TooManyRowsError
-from mlexplorer.core.exhibits import Levels, Lines, Markers, Overlay
+from mlexplorer.core.exhibits import Gaussians, Markers, Overlay
 from mlexplorer.core.generative import GaussianClasses
 from mlexplorer.core.model import Explains, ShowsStep
 from mlexplorer.core.randomness import generator
@@ -16,14 +16,13 @@ from mlexplorer.core.verdicts import as_typed
 from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.learners.bayes.rule import BAYES, PRIOR, bayes_sheet, class_sizes
-from mlexplorer.numerics.gaussians import Covariance, ellipse
+from mlexplorer.numerics.gaussians import Covariance
 
 LEAST_RIDGE = 1e-6
 """What a singular covariance gets even if the user asks for none."""
 _CELLS_AT_ONCE = 1 << 18
 _MOST_CELLS = 60_000_000
-_MOST_DRAWN_FEATURES, _MOST_LISTED_FEATURES, _MOST_LISTED_CLASSES = 50, 4, 12
-_RADII = 1.0, 2.0
+_MOST_LISTED_FEATURES, _MOST_LISTED_CLASSES = 4, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +90,7 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
 
     @abstractmethod
     def formulas(self) -> tuple[Formula, ...]:
-        """p(x|y) first, then how its parameters are estimated."""
+        """p(x|y) first, and last how the means and then the spreads are estimated."""
 
     @abstractmethod
     def spread_table(self, features: Indices, classes: list[int]) -> Table: ...
@@ -135,21 +134,11 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
         fit, seen = self.fit, np.flatnonzero(self.priors)
         if is_sparse(self.task.x):
             return ()
-        means = Markers("class means", fit.means[seen], seen)
-        if self.task.width > _MOST_DRAWN_FEATURES or len(seen) > _MOST_LISTED_CLASSES:
-            return (means,)
-        label = "1 and 2 standard deviations"
-        if self.task.width == 2:
-            rings = [
-                ellipse(fit.means[k], fit.covariance(k).block(np.arange(2)), r) for k in seen.tolist() for r in _RADII
-            ]
-            return means, Lines(label, np.array(rings), seen.repeat(len(_RADII)))
+        means = Markers("means", fit.means[seen], seen)
+        return (means,) if len(seen) > _MOST_LISTED_CLASSES else (means, Gaussians(self.marginals, seen))
 
-        def contours(k: int) -> Levels:
-            covariance, mean = fit.covariance(k), fit.means[k]
-            return Levels(label, lambda x: np.sqrt(covariance.squared_distances(x - mean)), _RADII, k, "solid")
-
-        return means, *map(contours, seen.tolist())
+    def bayes_rule(self, query: Matrix, truth: float | None) -> Worksheet:
+        return bayes_sheet(self, self.task, query, truth)
 
     def class_name(self, k: int) -> ClassName:
         return ClassName(self.task.classes[k], k)
@@ -176,11 +165,12 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
             remarks.append(f"The tables show the {len(features)} of {width:,} features whose means differ most.")
         if len(classes) < np.count_nonzero(self.priors):
             remarks.append(f"Only the first {len(classes)} classes are listed.")
-        tables = self._mean_table(), self.spread_table(features, classes)
-        return *self.formulas(), PRIOR, BAYES, *tables, " ".join(remarks)
+        *density, mean, spread = self.formulas()
+        estimates = PRIOR, mean, self._mean_table(), spread, self.spread_table(features, classes)
+        return *estimates, *density, BAYES, " ".join(remarks)
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
-        return self.formulas()[0], *self.evidence(dense(query)[0]), *bayes_sheet(self, self.task, query, truth)
+        return self.formulas()[0], *self.evidence(dense(query)[0]), *self.bayes_rule(query, truth)
 
     def report(self) -> dict[str, object]:
         return {"priors": dict(zip(self.task.classes, self.priors.tolist(), strict=True))}

@@ -93,5 +93,5 @@ class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         if task.space.image_shape:
-            return "samples", "confusion", "why", "step"
-        return "why", "samples", "step", "confusion"
+            return "samples", "confusion", "bayes", "why", "step"
+        return "bayes", "samples", "step", "confusion"

@@ -6,9 +6,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
-from mlexplorer.core.curve import is_curve
 from mlexplorer.core.distribution import Distribution, LogPartition, PredictsDistribution
-from mlexplorer.core.exhibits import Levels, Lines, Overlay
+from mlexplorer.core.exhibits import Curves, Overlay, Spread
 from mlexplorer.core.scores import Scores, number_scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
@@ -19,7 +18,7 @@ from mlexplorer.learners.descent.model import DescentClassifier, DescentRegresso
 from mlexplorer.numerics.families import Family
 
 _DENSITY = Formula(r"p(y) = h(y, \phi)\, \exp((\eta \cdot y - A(\eta)) / \phi)")
-_POINTS, _TAIL, _SILHOUETTES = 121, 0.002, 4
+_POINTS, _TAIL = 121, 0.002
 
 
 def pearson_dispersion(family: Family, scores: Array, y: Array, parameters: int) -> float:
@@ -43,10 +42,13 @@ class GlmModel(LinearFamilyModel, PredictsDistribution):
         family, k = self.family, int(scores[0].argmax())
         reach = 1.5 if family.log_link else 3 * self.learner.score_unit(self.task) * (2 if self.task.classes else 1)
         around = scores.repeat(_POINTS, axis=0)
-        around[:, k] += np.linspace(-reach, reach, _POINTS)
+        bend = 0.0  # the way to where the two likeliest classes tie. Far from there A is straight.
+        if self.task.classes:
+            bend = float(np.sort(scores[0])[-2] if scores.shape[1] > 1 else 0.0) - scores[0, k]
+        around[:, k] += np.linspace(min(bend, 0) - reach, max(bend, 0) + reach, _POINTS)
         etas, here = family.natural(around), family.natural(scores)
         return LogPartition(
-            "natural parameter η" + (f" of {self.task.classes[k]}" if self.task.classes[2:] else ""),
+            f"η of {self.task.classes[k]}" if self.task.classes[2:] else "natural parameter η",
             etas[:, k],
             family.log_partition(etas),
             float(here[0, k]),
@@ -67,7 +69,7 @@ class GlmModel(LinearFamilyModel, PredictsDistribution):
 class GlmClassifier(GlmModel, DescentClassifier):
     def distribution(self, query: Matrix) -> Distribution:
         scores, chances = self.outputs(query), self.probabilities(query)[0]
-        sheet: Worksheet = _DENSITY, *self.formulas(), self.natural_table(scores), "For classes, φ = 1."
+        sheet: Worksheet = self.natural_table(scores), _DENSITY, *self.formulas(), "For classes, φ = 1."
         values = np.arange(len(chances), dtype=float)
         return Distribution(self.family.title, "classes", values, chances, None, self.log_partition(scores), sheet)
 
@@ -107,9 +109,9 @@ class GlmRegressor(GlmModel, DescentRegressor):
         at, (low, high) = self.log_partition(scores), (self.quantile(share, query)[0] for share in (0.05, 0.95))
         likely = f"{low:,.0f} to {high:,.0f}" if counts and high < 1e9 else f"{number(low)} to {number(high)}"
         sheet: Worksheet = (
+            self._table(scores),
             _DENSITY,
             *self.formulas(),
-            self._table(scores),
             f"The middle 90% of this distribution runs from {likely}."
             + " φ is estimated from the training rows' misses." * (not counts),
         )
@@ -134,26 +136,9 @@ class GlmRegressor(GlmModel, DescentRegressor):
         return super().scores(samples)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        if not is_curve(self.task.space):
-            return super().overlays(query)
-        band = (Levels("middle 90%", partial(self.quantile, share), (0.0,), style="faint") for share in (0.05, 0.95))
-        return *band, Lines(f"{self.family.title} p(y | x)", self._silhouettes()), *super().overlays(query)
-
-    def _silhouettes(self) -> Array:
-        """The distribution at a few training rows along the fit, each turned on its side and closed at its base."""
-        x = dense(self.task.x)
-        low, extent = x[:, 0].min(), np.ptp(x[:, 0])
-        shapes = np.empty((_SILHOUETTES, 2 * _POINTS + 3, x.shape[1] + 1))
-        for shape, share in zip(shapes, np.linspace(0.1, 0.85, _SILHOUETTES), strict=True):
-            row = x[np.abs(x[:, 0] - low - share * extent).argmin()]
-            values, heights = self.density(row[None])
-            # Counts are drawn as steps, each as tall as the gap to the next count.
-            half = np.diff(values).min(initial=1.0) / 2 if given(self.family.scatter).counts else 0.0
-            picks = np.linspace(0, 2 * len(values) - 1, 2 * _POINTS).round().astype(int)
-            along, out = np.add.outer(values, [-half, half]).ravel()[picks], heights.repeat(2)[picks]
-            shape[:, :-1], shape[:, -1] = row, [along[0], *along, along[-1], along[0]]
-            shape[1:-2, 0] += 0.1 * extent * out / (out.max() or 1.0)
-        return shapes
+        band = (Curves("middle 90%", partial(self.quantile, share), style="faint") for share in (0.05, 0.95))
+        spread = Spread(f"{self.family.title} p(y | x)", self.density, given(self.family.scatter).counts)
+        return *band, spread, *super().overlays(query)
 
     def report(self) -> dict[str, object]:
         return super().report() | {"dispersion": self.dispersion}

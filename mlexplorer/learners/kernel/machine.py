@@ -99,7 +99,8 @@ class Machine(KernelModel, ABC):
         index = self.coming[0] if self.coming else 0
         constants = self.constants(f"C = {short(self.c)}", f"b = {number(self.biases[index])}")
         step = self._pair_sheet(*self.coming) if self.coming else ("No pair is left to move.",)
-        return SCORE, Formula(self.kernel.latex), *self.problem(index), *step, *self.summary(), constants
+        formulas, totals = (SCORE, Formula(self.kernel.latex), *self.problem(index)), self.summary()
+        return (*step, *formulas, *totals, constants) if self.coming else (*formulas, *step, *totals, constants)
 
     def _pair_sheet(self, index: int, pair: Pair) -> Worksheet:
         dual = self.duals[index]

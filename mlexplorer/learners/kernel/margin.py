@@ -115,8 +115,8 @@ class Margin(Machine, Classifier):
             return []
         groups = self.task.y[np.concatenate(rows)]
         if self.kernel.name == "linear":
-            return [Lines("slack", np.stack([np.vstack(starts), np.vstack(ends)], axis=1), groups, "faint")]
-        return [Markers("has slack", np.vstack(starts), groups, "cross")]
+            return [Lines("slack", np.stack([np.vstack(starts), np.vstack(ends)], axis=1), groups)]
+        return [Markers("slack", np.vstack(starts), groups, "cross")]
 
     @property
     def _where(self) -> str:

@@ -48,7 +48,8 @@ class KernelModel(Lifts, ShowsStep, Explains, ABC):
         """By its place in the user's units, where that is short enough to find it by."""
         if self.task.width > 2:
             return f"training row {row + 1:,}"
-        return f"({', '.join(map(short, self.task.space.to_original(dense(self.task.x[row : row + 1])[0])))})"
+        place = ", ".join(map(short, self.task.space.to_original(dense(self.task.x[row : row + 1])[0])))
+        return f"({place})" if self.task.width == 2 else place
 
     def label(self, row: int) -> Cell:
         y = self.task.y[row]
@@ -117,7 +118,7 @@ class KernelModel(Lifts, ShowsStep, Explains, ABC):
             )
         table = Table(("coordinate", "φ(x)", "φ(z)", "product"), (*lines, ("sum", "", "", total)), bold=3)
         long_way = Formula(r"\phi(x) \cdot \phi(z)", f"{'=' if phi.complete else '≈'} {number(total)}")
-        return Comparison(value, total, (table, long_way, short_way, remark, self.constants()))
+        return Comparison(value, total, (long_way, short_way, table, remark, self.constants()), phi.complete)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +141,7 @@ class KernelRegressor(KernelModel, Regressor, ABC):
         return self.mean + self.kernel.weighted_sum(x, self.task.x, self.beta)
 
     def heights(self) -> tuple[Height, ...]:
-        return *super().heights(), Height("prediction, a flat function of φ(x)", self.predict)
+        return Height("prediction, a flat function of φ(x)", self.predict), *super().heights()
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         if query is None or not self.beta.any():

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
 from mlexplorer.core.curve import is_curve
-from mlexplorer.core.exhibits import Levels, Lines, Overlay
+from mlexplorer.core.exhibits import Curves, Lines, Overlay
 from mlexplorer.core.lift import Height
 from mlexplorer.core.model import Regressor
 from mlexplorer.core.scores import MSE, R2, Measure, Scores
@@ -30,16 +30,17 @@ class Tube(Machine, Regressor):
         return super().scores(samples) | self.progress(samples)
 
     def heights(self) -> tuple[Height, ...]:
-        return *super().heights(), Height("prediction, a flat function of φ(x)", self.predict)
+        return Height("prediction, a flat function of φ(x)", self.predict), *super().heights()
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        tube = Curves(f"tube, ε = {short(self.epsilon)}", self.predict, (-self.epsilon, self.epsilon))
         if not is_curve(self.task.space):
-            return super().overlays(query)
+            return tube, *super().overlays(query)
         dual, outside = self.duals[0], self.with_slack()
         x, y = dense(self.task.x[dual.rows[outside]]), self.task.y[dual.rows[outside]]
         edge = y - (dual.signs * self.slack())[outside]
         return (
-            Levels(f"tube, ε = {short(self.epsilon)}", self.predict, (-self.epsilon, self.epsilon)),
+            tube,
             Lines("slack", np.stack([np.column_stack([x, y]), np.column_stack([x, edge])], axis=1), style="faint"),
             *super().overlays(query),
         )

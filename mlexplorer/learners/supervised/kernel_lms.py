@@ -13,8 +13,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, thinned
-from mlexplorer.core.curve import is_curve
-from mlexplorer.core.exhibits import Levels, Overlay
+from mlexplorer.core.exhibits import Curves, Overlay
 from mlexplorer.core.learner import Outcome, Remedy, TargetKind
 from mlexplorer.core.lift import FeatureMap, Form, HasTwoForms
 from mlexplorer.core.randomness import generator
@@ -118,7 +117,7 @@ class KernelLms(KernelLearner[BothForms]):
         return 60.0
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "step", "curves", "lift", "why", "predicted"
+        return "lift", "forms", "curves", "why", "predicted"
 
     def lifted(self, task: Samples) -> Array:
         """φ of each training row."""
@@ -167,8 +166,8 @@ class LmsFit(KernelRegressor, HasTwoForms):
         return self.mean + np.concatenate(parts)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        both = len(self.state.theta) > 0 and is_curve(self.task.space)
-        return *super().overlays(query), *[Levels("feature-map form", self.predict_with_map, (0.0,))] * both
+        both = len(self.state.theta) > 0
+        return *super().overlays(query), *[Curves("feature-map form", self.predict_with_map)] * both
 
     def disagreement(self) -> float | None:
         if not len(self.state.theta):
@@ -185,20 +184,19 @@ class LmsFit(KernelRegressor, HasTwoForms):
         )
         if phi:
             lines = tuple(
-                (phi.names[k], float(now.theta[k]), float(after.theta[k] - now.theta[k]), float(after.theta[k]))
-                for k in thinned(len(now.theta), MOST_TERMS)
+                (phi.names[k], float(now.theta[k]), float(after.theta[k])) for k in thinned(len(now.theta), MOST_TERMS)
             )
-            by_map += Table(("φ", "θ", "update", "next"), lines, bold=3), f"θ has a weight for each of φ's {size}."
+            by_map += Table(("φ", "θ", "next"), lines, bold=2), f"θ has a weight for each of φ's {size}."
         else:
             by_map += (f"φ has {size}, too many to write out, so only the kernel form can be run.",)
         rows = tuple(
-            (self.row_name(i), float(now.errors[i]), float(now.beta[i]), float(after.beta[i])) for i in self.sample
+            (self.row_name(i), float(now.errors[i]), float(now.beta[i]), float(after.beta[i])) for i in self.sample[::2]
         )
         by_kernel = (
             self.formula,
             Formula(r"\beta_i \leftarrow \beta_i + \frac{\alpha}{N} (y_i - \hat{y}_i)"),
-            Formula(self.kernel.latex),
             Table(("xᵢ", "yᵢ − ŷᵢ", "βᵢ", "next"), rows, bold=3),
+            Formula(self.kernel.latex),
             f"β has a weight for each of the {self.task.rows:,} training rows.",
         )
         return (

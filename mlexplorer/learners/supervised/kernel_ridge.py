@@ -110,7 +110,7 @@ class KernelRidge(KernelLearner[Solution]):
         )
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "why", "predicted", "step", "lift"
+        return "why", "step", "predicted", "lift"
 
     def _unpenalized(self, task: Samples) -> bool:
         """Whether the penalty is lost in the rounding of the kernel's values."""

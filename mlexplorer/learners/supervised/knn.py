@@ -7,14 +7,14 @@ than another and all have the same say.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, Values, dense, is_sparse
+from mlexplorer.core.arrays import Array, Matrix, Values, dense, is_sparse, thinned
 from mlexplorer.core.errors import TooManyRowsError
-from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay
+from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay, Remark
 from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.neighbors import AsksNeighbors, Neighborhood
@@ -22,7 +22,7 @@ from mlexplorer.core.scores import Scores, class_scores, number_scores
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings, number_answer
-from mlexplorer.core.wording import counted, number
+from mlexplorer.core.wording import counted, number, percent
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.numerics.neighbor_sweeps import SweepSearch, most_rows
 from mlexplorer.numerics.neighbors import Metric, distances_from
@@ -36,7 +36,7 @@ _WEIGHT = {"equal": "w_i = 1", "distance": "w_i = 1 / d_i"}
 _VOTE = r"p(c) = \sum_i w_i [y_i = c] \, / \sum_i w_i"
 _MEAN = r"\hat{y} = \sum_i w_i y_i \, / \sum_i w_i"
 _MOST_LISTED, _MOST_SPOKES, _MOST_DRAWN_FEATURES = 10, 50, 50
-_LARGEST_AUTOMATIC_K = 15
+_MOST_FIRST_SPOKES, _LARGEST_AUTOMATIC_K = 300, 15
 
 
 @dataclass(frozen=True)
@@ -97,26 +97,41 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
         weights = self.weights(distances)[0]
         return Neighborhood(rows[0], distances[0], weights / weights.sum())
 
+    def last_neighborhood(self, query: Matrix) -> Neighborhood:
+        return replace(self, k=self.learner.last_k(self.task)).neighborhood(query)
+
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        if query is None or not self.k:
+        if query is None:
             return ()
-        task, near, metric = self.task, self.neighborhood(query), given(self.learner.metric)
-        rings = Highlight(counted(self.k, "nearest neighbor"), near.rows)
+        task, near = self.task, self.neighborhood(query)
+        rings = (Highlight(counted(self.k, "neighbor"), near.rows),) * bool(self.k)
         if is_sparse(task.x) or task.width > _MOST_DRAWN_FEATURES:
-            return (rings,)
-        point, radius, spoked = dense(query)[0], float(near.distances[-1]), near.rows[:_MOST_SPOKES]
-        label = f"distance {number(radius, 3)}"
-        if task.width == 1 and not task.classes:
-            edges = [[(point[0] + side, task.y.min()), (point[0] + side, task.y.max())] for side in (-radius, radius)]
-            return (rings,) if metric == "cosine" else (rings, Lines(label, np.array(edges), style="dashed"))
+            return *rings, self._vote(query)
+        point, spoked = dense(query)[0], near.rows[:_MOST_SPOKES] if self.k else thinned(task.rows, _MOST_FIRST_SPOKES)
         ends = np.stack(np.broadcast_arrays(point, task.x[spoked]), axis=1)
-        spokes = Lines("to the neighbors", ends, task.y[spoked] if task.classes else None, "faint")
-        if task.width == 2 and metric != "cosine":
+        spokes = (Lines("", ends, task.y[spoked] if task.classes else None, "faint"),) * (task.width > 1)
+        ball = (self._ball(point, float(near.distances[-1])),) if self.k else ()
+        return *rings, *spokes, *ball, self._vote(query)
+
+    def _ball(self, point: Array, radius: float) -> Overlay:
+        """Everything as far from the query as its last neighbor is."""
+        metric, label = given(self.learner.metric), f"distance {number(radius, 3)}"
+        if self.task.width == 2 and metric != "cosine":
             angles = np.linspace(0, 2 * np.pi, 5 if metric == "l1" else 65)
             ball = point + radius * np.column_stack([np.cos(angles), np.sin(angles)])
-            return rings, spokes, Lines(label, ball[None], style="dashed")
-        edge = Levels(label, lambda x: distances_from(point, x, metric), (radius,))
-        return (rings, spokes, edge) if task.classes else (rings, spokes)
+            return Lines(label, ball[None], style="dashed")
+        return Levels(label, lambda x: distances_from(point, x, metric), (radius,))
+
+    def _vote(self, query: Array) -> Remark:
+        answer, classes, who = self.answers(query)[0], self.task.classes, "" if self.k else "all rows: "
+        if not classes:
+            return Remark(f"{who}mean {number(answer[0])}")
+        leaders = [c for c in np.argsort(-answer, kind="stable")[:3] if answer[c]]
+        if self.k and self.learner.weights == "distance":
+            return Remark(", ".join(f"{classes[c]} {percent(answer[c])}" for c in leaders))
+        return Remark(
+            who + ", ".join(f"{round(answer[c] * (self.k or self.task.rows)):,} × {classes[c]}" for c in leaders)
+        )
 
     def _formulas(self, result: str = "") -> Worksheet:
         rule = Formula(_VOTE) if self.task.classes else Formula(_MEAN, result)
@@ -245,7 +260,7 @@ class NearestNeighbors(Learner[Samples, Sweep]):
         return tuple(notes)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return *["neighbors"] * bool(task.space.image_shape), "why", "curves", "confusion", "predicted", "step"
+        return "neighbors", "why", "curves", "confusion", "predicted", "step"
 
     def step_limit(self, task: Samples) -> int:
         return given(self.k) + 1

@@ -150,7 +150,10 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
         theta = self.fit.theta[list(pair)]
         table = evidence_table(self.task, pair, counts, theta, counts * np.log(theta), "θ in")
         evidence = table if counts.any() else "Every count is 0, so the priors alone decide."
-        return self.LIKELIHOOD, evidence, *bayes_sheet(self, self.task, query, truth)
+        return self.LIKELIHOOD, evidence, *self.bayes_rule(query, truth)
+
+    def bayes_rule(self, query: Matrix, truth: float | None) -> Worksheet:
+        return bayes_sheet(self, self.task, query, truth)
 
     def report(self) -> dict[str, object]:
         return {"priors": dict(zip(self.task.classes, self.priors.tolist(), strict=True))}

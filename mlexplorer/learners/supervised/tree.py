@@ -80,7 +80,8 @@ class TreeModel(Branching, ShowsStep, Explains):
         return float(samples.remember(("tree errors", self.full), by_node)[: self.tree.size] @ self.tree.is_leaf)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        return tree_overlays(self.tree, self.task, query)
+        coming = self.full.after(self.splits + 1) if self.splits < self.full.splits else None
+        return tree_overlays(self.tree, self.task, query, coming)
 
     def _cells(self, node: int) -> tuple[Cell, ...]:
         answer = self.answers(np.array([node]))[0]

@@ -1,21 +1,21 @@
 """Everything in the data picture, from back to front."""
 
 import numpy as np
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 
-from mlexplorer.core.arrays import Array, Values
+from mlexplorer.core.arrays import Array, Values, thinned
 from mlexplorer.gui.painting import marker_path, shade_classes, shade_signed
 from mlexplorer.gui.plot.dots import DotLayer
 from mlexplorer.gui.plot.key import Entry
 from mlexplorer.gui.plot.layers import ImageLayer, LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.widgets import clipped
 from mlexplorer.scenes.data_picture import DataPicture
 from mlexplorer.scenes.grids import NO_LINES
 from mlexplorer.scenes.overlays import Stroke
 
-_MOST_RINGS = 600
+_MOST_RINGS, _FEW_RINGS = 1_500, 40
 
 
 def height_colors(values: Array, heights: tuple[float, float], strength: float) -> Values:
@@ -44,12 +44,16 @@ class DataLayers:
         self.boundary = LineLayer(plot, look.pen(look.text, 1.3))
         self.dots = DotLayer(plot)
         self.curve = LineLayer(plot, look.pen(look.model, 2.6))
+        self.over = line_pool(plot)
         self.rings = [
-            ShapeLayer(plot, circle(r), look.pen(color, 1.4)) for r, color in ((8, look.text), (11, look.model))
+            ShapeLayer(plot, circle(7), QPen()),
+            ShapeLayer(plot, circle(11), look.pen(look.model, 2)),
         ]
         self.markers = Pool(plot, lambda depth: ShapeLayer(plot, circle(1), QPen(), depth=depth))
         self.grips = ShapeLayer(plot, circle(6.5), look.pen(look.model, 2), look.card)
-        self.query = ShapeLayer(plot, circle(10), look.pen(look.text, 2.2))
+        self._query_halo = ShapeLayer(plot, _sight(), look.pen(look.card, 5.5))
+        self.query = ShapeLayer(plot, _sight(), look.pen(look.text, 2.4))
+        self.remark = TextLayer(plot)
         self.equation = TextLayer(plot, look.model)
 
     def clear(self) -> None:
@@ -65,23 +69,30 @@ class DataLayers:
         self.residuals.show(picture.residuals)
         self.best.show(picture.best)
         strokes = [*picture.class_curves, *drawn.strokes]
-        for line, stroke in zip(self.strokes.take(len(strokes)), strokes, strict=True):
-            line.show(stroke.points, _pen(stroke))
+        _show_strokes(self.strokes, [stroke for stroke in strokes if stroke.style != "over"])
+        _show_strokes(self.over, [stroke for stroke in strokes if stroke.style == "over"])
         for line, (color, _, points) in zip(self.ghosts.take(len(picture.ghosts)), picture.ghosts, strict=True):
             line.show(points, look.pen(look.pin_color(color), 1.6, 0.85))
+        is_crowded = bool(drawn.rings) and len(drawn.rings[0]) > _FEW_RINGS
+        self.rings[0].item.setPen(look.pen(look.text, 1 / look.line_scale if is_crowded else 1.3, 0.8))
         for rings, points in zip(self.rings, [*drawn.rings, NO_LINES, NO_LINES], strict=False):
-            rings.show(points[:_MOST_RINGS])
+            rings.show(points[thinned(len(points), _MOST_RINGS)])
         self._show_markers(picture)
         grips = picture.straight.grips(picture.bounds) if picture.straight else None
         self.grips.show(NO_LINES if grips is None else grips)
-        self.query.show(np.array([picture.query_at]) if picture.query_at else NO_LINES)
+        for layer in self._query_halo, self.query:
+            layer.show(np.array([picture.query_at]) if picture.query_at else NO_LINES)
+        self.remark.show(drawn.remark if picture.query_at else "", picture.query_at, (16, -14), (0, 1))
         self.equation.show(picture.equation, offset=(10, 6))
 
     def key_entries(self, picture: DataPicture) -> list[Entry]:
         look = theme()
         entries = [Entry("best fit", "dashed", look.muted)] * bool(len(picture.best))
         for text, symbol in picture.drawn.key.items():
-            entries.append(Entry(text, symbol, look.model if symbol == "second ring" else look.text))
+            color = look.model if symbol in ("second ring", "filled") else look.text
+            entries.append(Entry(text, "faint" if symbol == "filled" else symbol, color))
+        if any(len(rings) > _MOST_RINGS for rings in picture.drawn.rings):
+            entries.append(Entry(f"(only {_MOST_RINGS:,} are ringed)", ""))
         return entries + [Entry(clipped(name, 24), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
 
     def _shade(self, picture: DataPicture, heights: tuple[float, float]) -> None:
@@ -101,16 +112,34 @@ class DataLayers:
             batches += [(markers.shape, int(group), points[groups == group]) for group in np.unique(groups)]
         for layer, (shape, group, points) in zip(self.markers.take(len(batches)), batches, strict=True):
             color = look.text if group < 0 else look.class_color(group)
-            layer.shape = cross(4) if shape == "cross" else marker_path(group, 8)
+            layer.shape = cross(3) if shape == "cross" else marker_path(group, 8)
             layer.item.setBrush(QColor(color))
-            layer.show(points, look.pen(color if shape == "cross" else look.text, 2))
+            layer.show(points, look.pen(look.text, 1.3 if shape == "cross" else 2))
+
+
+def _sight() -> QPainterPath:
+    """The query's mark, which must stand out among the rings around rows."""
+    path = circle(10)
+    for x, y in (1, 0), (-1, 0), (0, 1), (0, -1):
+        path.moveTo(10 * x, 10 * y)
+        path.lineTo(16 * x, 16 * y)
+    return path
+
+
+def _show_strokes(pool: Pool[LineLayer], strokes: list[Stroke]) -> None:
+    for line, stroke in zip(pool.take(len(strokes)), strokes, strict=True):
+        pen = _pen(stroke)
+        line.item.setBrush(QBrush(faded(pen.color().name(), 0.2)) if stroke.style == "filled" else QBrush())
+        line.show(stroke.points, pen)
 
 
 def _pen(stroke: Stroke) -> QPen:
     look = theme()
     if stroke.style == "spotlight":
         return look.pen(look.positive, 2.5)
+    if stroke.style == "filled":
+        return look.pen(look.model if stroke.group is None else look.class_color(stroke.group), 1, 0.7)
     color = look.text if stroke.group is None else look.class_color(stroke.group)
     if stroke.style == "faint":
         return look.pen(color, 1 / look.line_scale, 0.3)  # a pen of one pixel is many times faster to draw
-    return look.pen(color, 1.2, dashed=True) if stroke.style == "dashed" else look.pen(color, 1.8)
+    return look.pen(color, 1.2, dashed=True) if stroke.style in ("dashed", "over") else look.pen(color, 1.8)
