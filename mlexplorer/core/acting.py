@@ -68,3 +68,12 @@ class Roams(Acts, ABC):
     @abstractmethod
     def episodes(self) -> int:
         """How many it has finished."""
+
+    @property
+    @abstractmethod
+    def trail_episode(self) -> int:
+        """The episode that the trail belongs to, counted from 1."""
+
+
+class Imitates(Acts, ABC):
+    """It can learn from the world's demonstrations. To any other model they make no difference."""

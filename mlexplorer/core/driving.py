@@ -6,7 +6,7 @@ from typing import Self
 
 from mlexplorer.core.mdp import ACTIONS, ARROWS, Branch, Mdp, Transition
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.wording import counted, number, short
+from mlexplorer.core.wording import NO_VALUE, counted, number, short
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
 
 MOST_MOVES = 1_000
@@ -69,24 +69,34 @@ class Drive:
     def payoff(self) -> float:
         return sum((self.discount**t * reward for t, reward in enumerate(self.rewards)), 0.0)
 
+    def stations(self) -> tuple[tuple[str, str], ...]:
+        """The loop of the last move, and then the payoff so far: a name and a value for each."""
+        values = self.mdp.name(self.position), "?", NO_VALUE, NO_VALUE
+        if self.moves:
+            last, name = self.moves[-1], self.mdp.name
+            values = name(last.cell), ACTIONS[last.action], short(last.reward), name(last.to)
+        names = "state", "action", "reward", "next", "payoff"
+        return tuple(zip(names, (text.replace("-", "−") for text in (*values, short(self.payoff))), strict=True))
+
     def worksheet(self) -> Worksheet:
-        """The last move with its transition probabilities, and the sum so far."""
+        """The transition probabilities of the last move, and the sum so far."""
         total = Formula(r"G = r_0 + \gamma\, r_1 + \gamma^2 r_2 + \cdots", f"= {number(self.payoff)}")
         if not self.moves:
-            return f"The agent is in {self.mdp.name(self.position)}. Drive it with the arrow keys.", total
-        last, name = self.moves[-1], self.mdp.name
-        said = (
-            f"State {name(last.cell)} → action {ACTIONS[last.action]} → reward {short(last.reward)}, "
-            f"next state {name(last.to)}.{' It slipped.' if last.slipped else ''}"
-        )
-        if self.is_over:
-            said += f" The episode is over after {counted(len(self.moves), 'move')}."
-        return said, self._chances(last), total, self._ledger()
+            return "You are the agent: press these buttons, or click the world and use the arrow keys.", total
+        said = []
+        if self.has_ended:
+            worth, moves = short(self.mdp.worth[self.position]), counted(len(self.moves), "move")
+            said = [f"After {moves} you reached an end worth {worth}. Move to start again."]
+        elif self.is_over:
+            said = [f"A drive is cut off after {MOST_MOVES:,} moves. Move to start again."]
+        return *said, self._chances(self.moves[-1]), total, self._ledger()
 
     def _chances(self, move: Transition) -> Table:
         rows = []
         for branch in self.mdp.branches(move.cell, move.action):
-            happened = "happened" if (branch.to, branch.reward) == (move.to, move.reward) else ""
+            happened = ("slipped" if move.slipped else "happened") * (
+                branch.to == move.to and branch.reward == move.reward
+            )
             rows.append(
                 (self.mdp.name(branch.to), branch.probability, Bar(branch.probability), branch.reward, happened)
             )

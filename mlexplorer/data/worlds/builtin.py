@@ -25,6 +25,7 @@ _MAZE = """
     .#.#.###.
     .#...#+..
 """
+BLANK = World(title="Blank world", rows=5, columns=7, start=(4, 0))
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,10 @@ from mlexplorer.core.wording import NO_VALUE, number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.numerics import bellman
 
-ERROR = Measure("error", "Error", "largest error against the exact values")
-ROUTE_ERROR = Measure("route_error", "Error on the route", "largest error along the best route")
-RETURN = Measure("return", "Return", "expected return from the start", higher_is_better=True)
-EARNED = Measure("return", "Return", "mean return of the latest episodes", higher_is_better=True)
+ERROR = Measure("error", "Error", "largest error")
+ROUTE_ERROR = Measure("route_error", "Error on the route", "error on the route")
+RETURN = Measure("return", "Return", "expected return", higher_is_better=True)
+EARNED = Measure("return", "Return", "mean return", higher_is_better=True)
 
 LOOK_AHEAD = Formula(r"Q(s, a) = \sum_{s'} P(s' \mid s, a)\,[\,r + \gamma\, V(s')\,]")
 MoveLimit = Annotated[
@@ -45,7 +45,7 @@ class Agent(Learner[Mdp, StateT], Generic[StateT]):
 
     discount: Annotated[
         float | None,
-        Control("Discount", "A discount γ to use in place of the world's own.", 0, 1, live=True, rare=True),
+        Control("Own discount", "A discount γ to use in place of the world's own.", 0, 1, live=True, rare=True),
     ] = None
 
     @property
@@ -67,7 +67,7 @@ class Agent(Learner[Mdp, StateT], Generic[StateT]):
         return self.edit(**{key: value for key, value in usual.items() if getattr(self, key) is None})
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
-        return "backup", "curves", "step", "drive"
+        return "backup", "curves", "drive"
 
 
 AgentT = TypeVar("AgentT", bound=Agent[Any])

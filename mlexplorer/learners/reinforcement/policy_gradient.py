@@ -39,6 +39,7 @@ class PolicyGradient(Agent[PolicyState]):
     title: ClassVar[str] = "Policy gradient"
     summary: ClassVar[str] = "A network picks the actions, and learns from reward, from your demonstrations, or both."
     rank: ClassVar[int] = 250
+    step_name: ClassVar[str] = "update"
     race: ClassVar[tuple[str, tuple[str, ...]]] = "optimizer", tuple(OPTIMIZERS)
 
     imitation: Annotated[
@@ -149,6 +150,7 @@ class PolicyGradient(Agent[PolicyState]):
                 step,
                 state.episodes + self.batch_episodes,
                 float(played.returns[0].mean()),
+                self.batch_episodes,
             )
         return state
 
@@ -171,10 +173,10 @@ class PolicyGradient(Agent[PolicyState]):
         return self.view(state, task).verdict(), None
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
-        return "drive", "curves", "step", "backup"
+        return "step", "curves", "drive"
 
     def pace(self, task: Mdp) -> float:
-        return 25.0
+        return 60.0
 
 
 def policy_loss(scores: Node, weights: Array, bonus: Array) -> Node:

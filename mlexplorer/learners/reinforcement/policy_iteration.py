@@ -38,6 +38,7 @@ class PolicyIteration(Agent[Round]):
     summary: ClassVar[str] = "Knows the world's rules, and takes turns at valuing its policy and improving it."
     rank: ClassVar[int] = 220
     step_name: ClassVar[str] = "sweep"
+    refits: ClassVar[bool] = True
 
     sweeps: Annotated[
         int | Literal["exact"],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlexplorer.core.acting import Roams
+from mlexplorer.core.acting import Imitates, Roams
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.mdp import Transition
 from mlexplorer.core.scores import Measure, Scores
@@ -40,6 +40,8 @@ class PolicyState:
     episodes: int = 0
     earned: float | None = None
     """The mean return of the last batch."""
+    last_batch: int = 0
+    """How many episodes that was."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Lesson:
     next_baseline: Array
 
 
-class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams):
+class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams, Imitates):
     @cached_property
     def _chances(self) -> Array:
         scores, _ = self.learner.scores(self.state.parameters, self.mdp)
@@ -84,6 +86,11 @@ class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams):
     @property
     def episodes(self) -> int:
         return self.state.episodes
+
+    @property
+    def trail_episode(self) -> int:
+        """The first of its batch."""
+        return self.state.episodes - self.state.last_batch + 1
 
     def measures(self) -> tuple[Measure, ...]:
         return agent.EARNED, agent.ROUTE_ERROR

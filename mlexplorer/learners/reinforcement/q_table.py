@@ -75,6 +75,10 @@ class QTable(AgentModel["TemporalDifference", Experience], ValuesActions, Roams)
     def episodes(self) -> int:
         return self.state.episode
 
+    @property
+    def trail_episode(self) -> int:
+        return self.state.episode + (self.state.cell is not None)
+
     def measures(self) -> tuple[Measure, ...]:
         return ROUTE_ERROR, EARNED, ERROR
 

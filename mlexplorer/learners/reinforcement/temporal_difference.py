@@ -14,6 +14,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from mlexplorer.core.arrays import Indices
+from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Outcome
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.randomness import generator
@@ -27,6 +28,7 @@ Choice: TypeAlias = tuple[int, bool]
 
 _RETURNS_KEPT = 20
 _MOVES_PER_DRAW = 512
+_MOST_UNSEEN_MOVES = 2_000_000
 _CLOSE = 0.05
 
 
@@ -49,8 +51,25 @@ class TemporalDifference(Agent[Experience]):
 
     unit: Annotated[
         Literal["episode", "move"],
-        _training("Step by", "What one step of the timeline is.", choices={"episode": "Episode", "move": "Move"}),
+        Control(
+            "Step by",
+            "What one step of the timeline is.",
+            choices={"episode": "Episode", "move": "Move"},
+            section="training",
+        ),
     ] = "episode"
+    head_start: Annotated[
+        int,
+        Control(
+            "Head start",
+            "Episodes played before the first move shown, to watch an agent that already knows something.",
+            low=0,
+            high=1e6,
+            span=(0, 1_000),
+            section="training",
+            when=lambda learner: learner.unit == "move",
+        ),
+    ] = 0
     learning_rate: Annotated[
         float, _training("Learning rate", "The share α of the surprise that each update takes in.", low=0, high=1)
     ] = 0.5
@@ -84,6 +103,20 @@ class TemporalDifference(Agent[Experience]):
     def value_ahead(self, q: list[float], choose: Callable[[], Choice]) -> tuple[float, Choice | None]:
         """The value of s' given its four Q, and the next action if that had to be chosen to find it."""
 
+    @property
+    def step_name(self) -> str:  # type: ignore[override]
+        return self.unit
+
+    @property
+    def unseen_episodes(self) -> int:
+        return self.head_start if self.unit == "move" else 0
+
+    def check(self, task: Mdp) -> None:
+        super().check(task)
+        most = _MOST_UNSEEN_MOVES // given(self.settled(task).move_limit)
+        if self.unseen_episodes > most:
+            raise InputError(f"In this world the head start can be at most {counted(most, 'episode')}.")
+
     def automatic(self, task: Mdp) -> dict[str, Any]:
         # Where every move costs and nothing pays, an untried action at Q = 0 looks best, which is exploring enough.
         tempted = task.rewards[task.active].max() < 0 and task.worth.max() <= 0
@@ -101,7 +134,8 @@ class TemporalDifference(Agent[Experience]):
 
     def start(self, task: Mdp, seed: int) -> Experience:
         shape = task.cells, len(ACTIONS)
-        return Experience(np.zeros(shape), np.zeros(shape, np.intp), np.zeros(task.cells, np.intp), _trail([]), seed)
+        blank = Experience(np.zeros(shape), np.zeros(shape, np.intp), np.zeros(task.cells, np.intp), _trail([]), seed)
+        return self._play(blank, task, self.unseen_episodes, by_move=False)[0] if self.unseen_episodes else blank
 
     def advance(self, state: Experience, task: Mdp, steps: int) -> Experience:
         return self._play(state, task, steps, by_move=self.unit == "move")[0] if steps else state
@@ -150,7 +184,7 @@ class TemporalDifference(Agent[Experience]):
 
     def outcome(self, state: Experience, task: Mdp) -> Outcome | None:
         """The exact solution only words the verdict. It never guides the learning, nor decides when it stops."""
-        if state.episode < given(self.episodes):
+        if state.episode < self.unseen_episodes + given(self.episodes):
             return None
         model = self.view(state, task)
         error = model.errors()[ROUTE_ERROR.key]
@@ -169,7 +203,7 @@ class TemporalDifference(Agent[Experience]):
         return given(self.episodes) * (2 * given(self.move_limit) if self.unit == "move" else 5)
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
-        return "step", "curves", "backup", "drive"
+        return "step", "curves", "drive"
 
     def pace(self, task: Mdp) -> float:
         return 5.0 if self.unit == "move" else given(self.episodes) / 8

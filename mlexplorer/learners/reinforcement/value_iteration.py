@@ -32,6 +32,7 @@ class ValueIteration(Agent[Sweep]):
     summary: ClassVar[str] = "Knows the world's rules, and backs up each cell's best value, sweep by sweep."
     rank: ClassVar[int] = 210
     step_name: ClassVar[str] = "sweep"
+    refits: ClassVar[bool] = True
 
     def start(self, task: Mdp, seed: int) -> Sweep:
         return Sweep(task.worth)

@@ -1,0 +1,69 @@
+"""The user as the agent, and the demonstrations that this leaves."""
+
+from mlexplorer.core.wording import counted
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.world_problem import WorldProblem
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.sheet import SheetView
+from mlexplorer.gui.widgets import ElidedLabel, button, row, toggle
+from mlexplorer.gui.worlds.dashboard import Dashboard
+from mlexplorer.gui.worlds.desk import Desk
+from mlexplorer.scenes.drive_sheet import drive_sheet
+from mlexplorer.scenes.scene import READABLE, Scene
+from mlexplorer.workspace.layout import Choices
+
+
+class DriveView(SheetView):
+    name, title, rank = "drive", "Drive", 34
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        desk = self.desk = Desk.of(session)
+        self.dashboard, self.count = Dashboard(desk), ElidedLabel(muted=True)
+        self.take_back = button("Take back", desk.take_back, "Undo your last move (Backspace).", "quiet")
+        self.restart = button("New drive", desk.restart, "Go back to the start, and record nothing.", "quiet")
+        self.keep = button(
+            "Keep", desk.keep, "Record this drive as a demonstration now, as far as it has got.", "quiet"
+        )
+        self.records = toggle("Record", self._use_options, "Keep each drive that reaches an end as a demonstration.")
+        self.shows = toggle("Show", self._use_options, "Draw the demonstrated moves in the world.")
+        self.clear = button("Clear", desk.clear_demonstrations, "Forget all the demonstrations.", "quiet")
+        for widget in self.take_back, self.restart, self.keep:
+            self.tools.addWidget(widget)
+        self.body.insertWidget(0, self.dashboard)
+        self.body.addLayout(row(self.count, self.records, self.shows, self.clear, spacing=2))
+        desk.changed.connect(self._follow)
+        self._follow()
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.problem, WorldProblem)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self._follow()
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(drive_sheet, (self.desk.drive,), READABLE)
+
+    def choices(self) -> Choices:
+        return {"record": self.desk.records, "show": self.desk.shows_demonstrations}
+
+    def restore(self, choices: Choices, snapshot: Snapshot) -> None:
+        self.desk.set_options(choices.get("record") is not False, choices.get("show") is not False)
+
+    def _use_options(self) -> None:
+        self.desk.set_options(self.records.isChecked(), self.shows.isChecked())
+
+    def _follow(self) -> None:
+        desk = self.desk
+        shown, has_moved = desk.world.demonstrations if desk.world else (), bool(desk.drive and desk.drive.moves)
+        moves = f", {counted(sum(map(len, shown)), 'move')}" * bool(shown)
+        self.count.setText(f"{counted(len(shown), 'demonstration')}{moves}")
+        self.restart.setEnabled(has_moved)
+        for widget in self.take_back, self.keep:
+            widget.setEnabled(has_moved and not desk.is_kept)
+        for widget in self.shows, self.clear:
+            widget.setVisible(bool(shown))
+        self.records.setChecked(desk.records)
+        self.shows.setChecked(desk.shows_demonstrations)
+        self.wants_scene.emit()

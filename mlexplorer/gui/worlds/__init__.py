@@ -1,0 +1,1 @@
+"""What the views and the panel of a grid world share."""
