@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import Self
 
-from mlexplorer.core.mdp import ACTIONS, ARROWS, Branch, Mdp, Transition
+from mlexplorer.core.mdp import ACTIONS, ARROWS, Branch, Mdp, Transition, as_given
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.wording import NO_VALUE, counted, number, short
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
@@ -97,9 +97,8 @@ class Drive:
             happened = ("slipped" if move.slipped else "happened") * (
                 branch.to == move.to and branch.reward == move.reward
             )
-            rows.append(
-                (self.mdp.name(branch.to), branch.probability, Bar(branch.probability), branch.reward, happened)
-            )
+            chance, reward = as_given(branch.probability), as_given(branch.reward)
+            rows.append((self.mdp.name(branch.to), chance, Bar(branch.probability), reward, happened))
         return Table(("next state", "probability", "", "reward", ""), tuple(rows))
 
     def _ledger(self) -> Table:
@@ -109,5 +108,5 @@ class Drive:
         for t, (reward, (cell, action)) in enumerate(zip(self.rewards, labels, strict=False)):
             weight = float(self.discount**t)
             total += weight * reward
-            rows.append((t, self.mdp.name(cell), action, reward, weight, weight * reward, total))
+            rows.append((t, self.mdp.name(cell), action, as_given(reward), short(weight), weight * reward, total))
         return Table(("t", "state", "action", "r", "γᵗ", "γᵗ r", "payoff"), tuple(rows[-_ROWS_SHOWN:]), bold=6)

@@ -11,11 +11,17 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Mask
 from mlexplorer.core.task import Task
+from mlexplorer.core.wording import short
 
 ACTIONS = "up", "right", "down", "left"
 ARROWS = "↑→↓←"
 OFFSETS = (-1, 0), (0, 1), (1, 0), (0, -1)
 """The change of (row, column) that each action intends."""
+
+
+def as_given(amount: float) -> str:
+    """A chance or a reward from the world's rules: 0.8, where a measurement would read 0.8000."""
+    return short(amount, 6).replace("-", "−", 1)
 
 
 @dataclass(frozen=True)

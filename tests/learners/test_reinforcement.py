@@ -52,9 +52,9 @@ def test_policy_iteration_first_values_the_random_policy():
 def test_a_cells_backup_is_what_the_next_sweep_does(model):
     now, then = after("grid-4x3", model, 3), after("grid-4x3", model, 4)
     for cell in np.flatnonzero(now.mdp.active):
-        terms, *weighted = tables(now.backup(cell))
+        *weighted, terms = tables(now.backup(cell))
         for _, _, p, r, value, term, _ in terms.rows:
-            assert term == pytest.approx(p * (r + value))
+            assert term == pytest.approx(float(p) * (float(r.replace("−", "-")) + value))
         sums = [q for q in terms.column("Q(s, a)") if q != ""]
         assert sum(sums) == pytest.approx(sum(terms.column("P × (r + γV)")))
         assert then.values()[cell] == pytest.approx(sum(weighted[0].column("π × Q")) if weighted else max(sums))

@@ -59,9 +59,9 @@ class DriveView(SheetView):
         shown, has_moved = desk.world.demonstrations if desk.world else (), bool(desk.drive and desk.drive.moves)
         moves = f", {counted(sum(map(len, shown)), 'move')}" * bool(shown)
         self.count.setText(f"{counted(len(shown), 'demonstration')}{moves}")
-        self.restart.setEnabled(has_moved)
+        self.restart.setVisible(has_moved)
         for widget in self.take_back, self.keep:
-            widget.setEnabled(has_moved and not desk.is_kept)
+            widget.setVisible(has_moved and not desk.is_kept)
         for widget in self.shows, self.clear:
             widget.setVisible(bool(shown))
         self.records.setChecked(desk.records)

@@ -20,14 +20,14 @@ _SMALLEST_TYPE = 8
 _FAINTEST_CHANCE = 0.03
 
 
-def cell_number(value: float, scale: Scale) -> str:
-    """About three digits of the largest value, so that all cells have the same decimals."""
+def cell_number(value: float, scale: Scale, digits: int = 3) -> str:
+    """About so many digits of the largest value, so that all cells have the same decimals."""
     if not math.isfinite(value):
         return NO_VALUE
     if scale.is_count:
         return f"{value:,.0f}" if value < 1e4 else f"{value / 1e3:,.0f}k"
     size = max(-scale.low, scale.high, abs(value))
-    decimals = max(0, 2 - math.floor(math.log10(size * 1.001)) - (0.1 <= size < 1))
+    decimals = max(0, digits - 1 - math.floor(math.log10(size * 1.001)) - (0.1 <= size < 1))
     text = f"{value:z.{decimals}f}" if size < 1e5 and decimals < 6 else f"{value:z.2g}"
     return text.replace("-", "−")
 
@@ -60,15 +60,20 @@ def paint_numbers(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
         return
     cells, wedges = np.flatnonzero(mdp.active).tolist(), numbers.ndim == 2
     room = grid.width * (0.4 if wedges else 0.72), grid.height * (0.2 if wedges else 0.42)
-    size = _type_size(max((cell_number(end, scale) for end in (scale.low, scale.high)), key=len), *room)
+    for digits, enough in (4, 16), (3, 10), (2, 0):
+        longest = max((cell_number(end, scale, digits) for end in (scale.low, scale.high)), key=len)
+        if (size := _type_size(longest, *room)) >= enough:
+            break
     for cell in cells:
         at, chances = mdp.place(cell), picture.policy[cell].tolist()
         if size and wedges:
             for (down, right), value, chance in zip(OFFSETS, numbers[cell].tolist(), chances, strict=True):
                 middle = grid.point(at, (0.29 * right, 0.35 * down))
-                _write(painter, middle, cell_number(value, scale), size, bold=chance == max(chances) > min(chances))
+                _write(
+                    painter, middle, cell_number(value, scale, digits), size, bold=chance == max(chances) > min(chances)
+                )
         elif size:
-            _write(painter, grid.point(at), cell_number(float(numbers[cell]), scale), size)
+            _write(painter, grid.point(at), cell_number(float(numbers[cell]), scale, digits), size)
         if not scale.is_count:
             _paint_policy(painter, grid.rect(at), chances, inner=bool(size and wedges))
 
@@ -132,7 +137,7 @@ def _colors(scale: Scale, numbers: Array) -> Values:
 
 def _type_size(text: str, width: float, height: float, largest: int = 20) -> int:
     """0 if it cannot be read."""
-    unit = QFontMetricsF(font(theme(), 20, True)).horizontalAdvance(text) / 20
+    unit = QFontMetricsF(font(theme(), 20, False)).horizontalAdvance(text) / 20
     size = int(min(largest, width / unit, height / theme().text_scale))
     return size if size >= _SMALLEST_TYPE else 0
 
@@ -167,7 +172,7 @@ def _paint_wedges(painter: QPainter, rect: QRectF, colors: list[int]) -> None:
 def _paint_policy(painter: QPainter, rect: QRectF, chances: list[float], inner: bool) -> None:
     """An arrowhead's area is its action's chance. Between the four numbers of the wedges, it moves to the middle."""
     painter.setPen(Qt.PenStyle.NoPen)
-    full = min(rect.height() * (0.11 if inner else 0.22), theme().px(14))
+    full = min(min(rect.height(), rect.width() * 0.8) * (0.13 if inner else 0.22), theme().px(14))
     for (down, right), chance in zip(OFFSETS, chances, strict=True):
         if chance >= _FAINTEST_CHANCE:
             way, size = QPointF(right, down), full * math.sqrt(chance)
@@ -192,7 +197,7 @@ def _paint_tile(painter: QPainter, grid: Grid, tile: Tile) -> None:
         if tile.kind == "cliff":
             painter.fillRect(rect, QBrush(faded(look.model, 0.3), Qt.BrushStyle.BDiagPattern))
         ink, named = look.card if tile.kind == "end" else look.text, grid.height >= look.px(30)
-        if size := _type_size(amount, grid.width * 0.9, grid.height * (0.4 if named else 0.7)):
+        if size := _type_size(amount, grid.width * 0.85, grid.height * (0.4 if named else 0.7)):
             _write(painter, grid.point(tile.at, (0, 0.1 * named)), amount, size, True, ink)
         if named:
             _corner(painter, rect, tile.kind, ink, CENTER)

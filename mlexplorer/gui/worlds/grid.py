@@ -9,7 +9,7 @@ from mlexplorer.data.worlds.world import Place
 
 Lane = tuple[float, float]
 """How far right of and below a cell's middle, in cells. Lines keep to the corners, and leave the numbers clear."""
-_WIDEST_CELL = 1.35
+_OBLONG = 1.4
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class Grid:
 
     @classmethod
     def fitted(cls, room: QRectF, rows: int, columns: int) -> Self:
-        """Cells may be a little wider than tall, which gives their numbers room."""
-        height = max(1, int(min(room.height() / rows, room.width() / columns)))
-        width = max(1, int(min(room.width() / columns, height * _WIDEST_CELL)))
+        """Cells may be a little oblong, which gives their numbers and arrows room."""
+        across, down = room.width() / columns, room.height() / rows
+        width, height = max(1, int(min(across, down * _OBLONG))), max(1, int(min(down, across * _OBLONG)))
         left, top = room.center().x() - width * columns / 2, room.center().y() - height * rows / 2
         return cls(QRectF(round(left), round(top), width * columns, height * rows), rows, columns)
 

@@ -11,7 +11,7 @@ import numpy as np
 from mlexplorer.core.acting import Acts
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.learner import Learner, Paradigm, StateT, TargetKind
-from mlexplorer.core.mdp import ACTIONS, ARROWS, Mdp
+from mlexplorer.core.mdp import ACTIONS, ARROWS, Mdp, as_given
 from mlexplorer.core.model import ShowsStep
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control, given
@@ -126,7 +126,8 @@ class AgentModel(Acts, ShowsStep, Generic[AgentT, StateT]):
                 term = branch.probability * (branch.reward + self.discount * value)
                 label, total = ("", "") if index else (action_name(action), shown(q[action]))
                 to = self.mdp.name(branch.to)
-                rows.append((label, to, branch.probability, branch.reward, shown(value), shown(term), total))
+                given_numbers = as_given(branch.probability), as_given(branch.reward)
+                rows.append((label, to, *given_numbers, shown(value), shown(term), total))
         return Table(("a", "s′", "P", "r", "V(s′)", "P × (r + γV)", "Q(s, a)"), tuple(rows), bold=6), q
 
     def heading(self, cell: int) -> str:

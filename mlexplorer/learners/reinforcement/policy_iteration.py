@@ -120,14 +120,14 @@ class PolicyTable(planning.Plan[PolicyIteration, Round]):
 
     def backup_of_open(self, cell: int) -> Worksheet:
         (table, q), chances = self.look_ahead(cell), self.state.policy[cell]
-        opening = self.heading(cell), LOOK_AHEAD, table
+        heading, terms = self.heading(cell), (LOOK_AHEAD, table)
         if self.learner.improves_next(self.state, self.mdp):
             result = f"= {_names(self.learner.improved(self.state, self.mdp)[cell])} (now {_names(chances)})"
-            return *opening, Formula(r"\pi(s) \leftarrow \arg\max_a Q(s, a)", result)
+            return heading, Formula(r"\pi(s) \leftarrow \arg\max_a Q(s, a)", result), *terms
         rows = tuple((action_name(a), float(p), float(q[a]), float(p * q[a])) for a, p in enumerate(chances) if p)
         weighted = Table(("a", "π(a | s)", "Q(s, a)", "π × Q"), rows, bold=3)
         result = f"= {number(chances @ q)} (now {number(self.estimates[cell])})"
-        sheet = *opening, weighted, Formula(r"V(s) \leftarrow \sum_a \pi(a \mid s)\, Q(s, a)", result)
+        sheet = heading, Formula(r"V(s) \leftarrow \sum_a \pi(a \mid s)\, Q(s, a)", result), weighted, *terms
         if self.learner.sweeps != "exact":
             return sheet
         solved = number(self.learner.evaluated(self.state, self.mdp)[cell])

@@ -78,7 +78,7 @@ class ValueTable(planning.Plan[ValueIteration, Sweep]):
     def backup_of_open(self, cell: int) -> Worksheet:
         table, q = self.look_ahead(cell)
         result = f"= {number(q.max())} (now {number(self.estimates[cell])})"
-        return self.heading(cell), LOOK_AHEAD, table, Formula(r"V(s) \leftarrow \max_a Q(s, a)", result)
+        return self.heading(cell), Formula(r"V(s) \leftarrow \max_a Q(s, a)", result), LOOK_AHEAD, table
 
     def this_step(self) -> Worksheet:
         changes = np.abs(self.learner.swept(self.estimates, self.mdp) - self.estimates)
