@@ -13,7 +13,7 @@ _METAVARS = {"encoding": "NAME", "header_row": "N|none", "sheet": "NAME", "missi
 
 
 def add_data_arguments(parser: Parser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a file, a folder, or the name of a built-in dataset")
+    parser.add_argument("data", metavar="DATA", help="a file, a folder, or the name of a built-in dataset or world")
     add_read_arguments(parser)
 
 

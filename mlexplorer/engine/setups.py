@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.guesses import first_features
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.engine.targets import require_agent, target_for
@@ -32,7 +33,7 @@ def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> 
         if isinstance(experiment.data, World):
             require_agent(learner)
         else:
-            target_for(learner, dataset, experiment.features.spelled_out(dataset))
+            target_for(learner, dataset, _target_only(experiment.features, dataset))
     except InputError as error:
         return str(error)
     return None
@@ -52,11 +53,12 @@ def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
     return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner)
 
 
-def experiment_on(source: Source, dataset: Dataset, before: Experiment | None = None) -> Experiment:
+def experiment_on(
+    source: Source, dataset: Dataset, before: Experiment | None = None, features: FeatureChoice | None = None
+) -> Experiment:
     """A ready experiment on newly chosen data. It keeps the model and the split from `before` where they suit."""
-    features = FeatureChoice(
-        target=dataset.target or (None if isinstance(source, Builtin) else _likely_target(dataset))
-    )
+    if features is None:
+        features = FeatureChoice(target=dataset.target) if isinstance(source, Builtin) else first_features(dataset)
     if before is None:
         return with_suitable_learner(Experiment(data=source, features=features, learner=_first_learner()), dataset)
     # A rate or batch size that suited the old data may wreck the new, so those go back to automatic.
@@ -73,16 +75,15 @@ def experiment_on(source: Source, dataset: Dataset, before: Experiment | None = 
 
 
 def _natural_kind(features: FeatureChoice, dataset: Dataset) -> TargetKind:
-    choice = features.spelled_out(dataset)
+    choice = _target_only(features, dataset)
     target = None if choice.target is None else dataset.column(choice.target)
     return "classes" if target and (target.holds_classes or target.name in choice.categorical) else "numbers"
 
 
+def _target_only(features: FeatureChoice, dataset: Dataset) -> FeatureChoice:
+    """Spelled out without the inputs, of which there may be thousands."""
+    return features.edit(columns=(), terms=()).spelled_out(dataset)
+
+
 def _first_learner() -> AnyLearner:
     return next(iter(registry().values()))()
-
-
-def _likely_target(dataset: Dataset) -> str | None:
-    """By custom, the last column."""
-    candidates = [c for c in dataset.columns if usable_as_feature(c) and c.kind != "image" and c.distinct > 1]
-    return next((c.name for c in reversed(candidates) if c.kind == "number" or c.distinct <= 20), None)

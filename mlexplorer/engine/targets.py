@@ -1,5 +1,6 @@
 """Whether a learner suits a target, and whether it reads it as numbers or as classes."""
 
+from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.wording import listed
@@ -21,7 +22,7 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
     if column and column.name in choice.categorical:
         column = column.as_category()
     if learner.paradigm == "unsupervised":
-        return column.as_category() if column and column.holds_classes else None
+        return column.as_category() if column and column.holds_classes and column.distinct <= limits.CLASSES else None
     if column is None:
         raise InputError(f"Choose the column to predict (the target). The columns are {listed(table.names, most=20)}.")
     if column.kind not in ("number", "category"):
@@ -31,6 +32,7 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
     if column.kind == "category":
         if "classes" not in kinds:
             raise InputError(f"{learner.title} predicts numbers, and '{column.name}' holds classes.")
+        limits.refuse_above(column.distinct, limits.CLASSES, f"classes in '{column.name}'")
         return column
     if "numbers" in kinds and not ("classes" in kinds and column.holds_classes):
         return column

@@ -14,7 +14,8 @@ class Notes(QWidget):
         self._about, self.notes = about, tuple[str, ...]()
         self.opener = toggle("", self._refresh)
         self.text = label("", "muted", wrap=True)
-        self.setLayout(column(row(self.opener, None), self.text, spacing=2))
+        self.heading = row(self.opener, None, spacing=0)
+        self.setLayout(column(self.heading, self.text, spacing=2))
 
     def show_notes(self, notes: Sequence[str]) -> None:
         self.notes = tuple(notes)
@@ -27,4 +28,5 @@ class Notes(QWidget):
         self.opener.setAccessibleName(title)
         self.opener.setToolTip(tooltip("\n".join(self.notes)))
         self.text.setText("\n".join(f"• {note}" for note in self.notes))
-        self.text.setVisible(self.opener.isChecked())
+        self.opener.setVisible(bool(self.notes))
+        self.text.setVisible(self.opener.isChecked() and bool(self.notes))

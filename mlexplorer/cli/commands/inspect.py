@@ -9,6 +9,7 @@ from mlexplorer.cli.command import Command, Parser, print_json, print_table, pri
 from mlexplorer.cli.data_options import add_data_arguments, load_data
 from mlexplorer.core.wording import counted, listed, number
 from mlexplorer.data.dataset import Column
+from mlexplorer.data.worlds import World
 
 
 class Inspect(Command):
@@ -20,10 +21,13 @@ class Inspect(Command):
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
-        _, dataset = load_data(arguments)
+        source, dataset = load_data(arguments)
         columns = [_describe(column) for column in dataset.columns]
         if arguments.json:
             print_json({"rows": dataset.rows, "columns": columns, "notes": dataset.notes})
+            return 0
+        if isinstance(source, World):
+            print(printable(" ".join(dataset.notes)))
             return 0
         print(f"{counted(dataset.rows, 'row')}, {counted(len(columns), 'column')}")
         rows = [(c["name"], c["kind"], f"{c['missing']:,} missing", _summary(c)) for c in columns]

@@ -12,6 +12,7 @@ from mlexplorer.data.dataset import Column
 from mlexplorer.data.tables import labels
 from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, rows_named, watched
 from mlexplorer.data.tables.dates import depends_on_order, is_date, read_dates, serial_days
+from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
 from mlexplorer.data.tables.numbers import Readings, is_number, read_number
 from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions
@@ -67,10 +68,11 @@ class Typist:
         if self._markers_met:
             notes.append(f"Cells with {listed(list(map(quoted, self._markers_met)), last='or')} count as missing.")
         for code, names in self._suspects.items():
-            notes.append(
+            sentence = (
                 f"{as_text(code)} lies far below the other values of {listed(names, 4)}; if it stands for a missing "
                 "value, add it to the missing markers."
             )
+            notes.append(doubt("missing_markers", sentence, as_text(code)))
         return notes + self._notes
 
     def column(self, draft: Draft) -> Column:
@@ -153,10 +155,11 @@ class Typist:
             differs = (np.abs(per_text - other) > 0) & (cells.counts > 0)
             if differs.any() and max(only_day, only_month) <= 10 * min(only_day, only_month):
                 example = self._example(cells, cells.rows_with(differs))
-                self._notes.append(
+                sentence = (
                     f"The dates in '{draft.name}' are kept as text, since {example} "
                     "could have the day or the month first; choose the date order to use them as numbers."
                 )
+                self._notes.append(doubt("date_order", sentence))
                 return labels.text_column(draft.name, labels.all_as_texts(cells, self._tick))
             per_text = other if only_month > only_day else per_text
             self._notes.append(f"The dates in '{draft.name}' have the {'month' if per_text is other else 'day'} first.")

@@ -6,6 +6,7 @@ from mlexplorer.core.arrays import Indices
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables.cells import as_text, quoted
 from mlexplorer.data.tables.columns import Draft
+from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.options import Mark, ReadOptions
 
 
@@ -29,10 +30,11 @@ def with_marks(drafts: list[Draft], options: ReadOptions, rows: Indices) -> tupl
             is_usual = options.separator == "comma" or ("," not in text and options.separator != "semicolon")
             if len(evident) != 1 and not is_usual:
                 point, comma = as_text(draft.readings.point[code]), as_text(draft.readings.comma[code])
-                raise InputError(
+                question = (
                     f"{quoted(text)} in row {rows[unsure[0]]} of '{draft.name}' could be {point} or {comma}, and no "
                     "other number settles it: choose the decimal mark (--decimal point or --decimal comma)."
                 )
+                raise InputError(doubt("decimal", question))
             marks[draft] = next(iter(evident)) if len(evident) == 1 else "point"
         if ("," in text) == (marks[draft] == "point"):
             value = as_text(draft.readings.under(marks[draft])[code])

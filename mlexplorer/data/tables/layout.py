@@ -8,6 +8,7 @@ from statistics import median_high
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables.cells import Row, as_text, quoted, rows_named, tidy
 from mlexplorer.data.tables.dates import is_date
+from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.grid import Heading, Layout, NoTableError
 from mlexplorer.data.tables.identifiers import is_identifier_name
 from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
@@ -109,7 +110,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     if not header and options.header_row is None:
         notes.append("The first row looks like data rather than a header, so the columns are numbered.")
     elif options.header_row is None and any(map(_is_value, top.rows[header])):
-        notes.append(f"Row {header} is taken for the header, although it holds numbers.")
+        notes.append(doubt("header_row", f"Row {header} is taken for the header, although it holds numbers."))
 
     units: list[str] = []
     while header and skipped + 1 in top.rows and skipped < header + 3:
@@ -128,7 +129,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     width = max(len(names), _usual_width(data, names))
     if header and width > len(names):
         names, note = _aligned(names, data, width)
-        notes.append(note)
+        notes.append(note if options.header_row else doubt("header_row", note))
     padding = [""] * width
     headings = tuple(
         Heading(name, unit) for name, unit in zip((names + padding)[:width], units + padding, strict=False)

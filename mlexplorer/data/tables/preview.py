@@ -25,7 +25,9 @@ class Preview:
     dataset: Dataset | None = None
     """Those rows as they would be read, with their kinds and notes. None if there is a problem."""
     problem: str = ""
-    """Why they cannot be read with these options."""
+    """Why they cannot be read with these options. Like a note, it may be a `Doubt`."""
+    is_partial: bool = False
+    """More rows follow."""
 
 
 def preview_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Preview:
@@ -46,6 +48,7 @@ def _preview(
             width = max(map(len, grid.head), default=0)
             cells = tuple((*map(as_text, row), *[""] * (width - len(row))) for row in grid.head)
             preview = Preview(grid.options.edit(missing_markers=options.markers), cells, grid.sheets)
+            preview = replace(preview, is_partial=grid.expected_rows > len(cells) + 1)
             layout = layout_of(grid)
             if not grid.declared:
                 preview = replace(preview, options=preview.options.edit(header_row=layout.header_row))
@@ -56,4 +59,4 @@ def _preview(
         if not preview.cells and not preview.sheets and (options.sheet or options.encoding):
             # The override itself may be the problem, so show what there is to choose from.
             preview = _preview(title, opened, options.edit(sheet=None, encoding=None), progress)
-        return replace(preview, dataset=None, problem=str(error))
+        return replace(preview, dataset=None, problem=error.args[0])

@@ -15,6 +15,7 @@ from mlexplorer.data.tables.arff import ArffGrid, is_arff
 from mlexplorer.data.tables.assembly import assemble
 from mlexplorer.data.tables.cells import Tick
 from mlexplorer.data.tables.delimited import DelimitedGrid
+from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.grid import Body, Grid, Layout
 from mlexplorer.data.tables.layout import find_layout
 from mlexplorer.data.tables.options import ReadOptions
@@ -57,16 +58,18 @@ def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
         if is_workbook:
             yield SheetGrid(Workbook(path, tick), options)
             return
-        survey, notes = decoding.survey(path, tick), []
+        survey, notes = decoding.survey(path, tick), list[str]()
         limits.check_shape(survey.lines, 1)
         if options.encoding is None:
             options = options.edit(encoding=decoding.encoding_of(survey.sample, path.name))
             if not survey.sample.isascii() and not str(options.encoding).startswith("utf-8"):
-                notes.append(f"The text is read as {options.encoding}; if letters look wrong, choose the encoding.")
+                guess = f"The text is read as {options.encoding}; if letters look wrong, choose the encoding."
+                notes.append(doubt("encoding", guess))
         with decoding.as_utf8(path, given(options.encoding), survey) as stream:
             yield _text_grid(Lines(stream), survey.lines, options, notes)
     except UnicodeError:
-        raise InputError(f"'{path.name}' is not {options.encoding} text throughout: choose its encoding.") from None
+        problem = f"'{path.name}' is not {options.encoding} text throughout: choose its encoding."
+        raise InputError(doubt("encoding", problem)) from None
     except OSError as error:
         raise InputError(f"'{path.name}' cannot be read: {(error.strerror or str(error)).lower()}.") from None
 

@@ -1,11 +1,14 @@
 """1: which data."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSize
 
 from mlexplorer.data.builtin import catalog
-from mlexplorer.data.sources import Builtin
+from mlexplorer.data.folders import is_media
+from mlexplorer.data.sources import Builtin, DataFile, Given
+from mlexplorer.data.tables.reader import PASTED
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.form import Form, labeled
@@ -15,7 +18,7 @@ from mlexplorer.gui.panel import Panel
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.thumbnails import thumbnail
-from mlexplorer.gui.widgets import Choice, button, label, row, toggle
+from mlexplorer.gui.widgets import Choice, button, clipped, label, row, toggle
 
 _FAVORITES = "wingspan", "rings", "xor", "three-spirals"
 _SPLITS = {"60/20/20": "60 / 20 / 20", "80/10/10": "80 / 10 / 10", "80/20/0": "80 / 20 / 0", "50/50/0": "50 / 50 / 0"}
@@ -41,7 +44,25 @@ class DataPanel(Panel):
         self.open_file = button(
             "Open file…", partial(self.wants_action.emit, "open"), "Open your own data, or drop it on the window."
         )
+        self.open_folder = button(
+            "folder…",
+            partial(self.wants_action.emit, "open folder"),
+            "Open a folder of class folders of pictures or texts.",
+            "quiet",
+        )
+        self.paste = button(
+            "paste…", partial(self.wants_action.emit, "paste"), "Paste cells from a spreadsheet.", "quiet"
+        )
+        self.heading.addWidget(self.open_folder)
+        self.heading.addWidget(self.paste)
+        self.settings = button(
+            "Import settings…",
+            partial(self.wants_action.emit, "import settings"),
+            "Change how this table is read.",
+            "quiet",
+        )
         self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
+        self.notes.heading.addWidget(self.settings)
         self.split = Choice("Split", _SPLIT_TIP)
         self._split_row = labeled("Split", self.split, _SPLIT_TIP)
         self.body.addLayout(row(*self.tiles.values(), spacing=8))
@@ -55,8 +76,12 @@ class DataPanel(Panel):
         source, split = snapshot.experiment.data, snapshot.experiment.split
         for name, tile in self.tiles.items():
             tile.setChecked(isinstance(source, Builtin) and source.name == name)
-        self.summary.setText(f"{snapshot.dataset.title}\n{snapshot.problem.summary}")
+        self.summary.setText(f"{clipped(snapshot.dataset.title, 80)}\n{snapshot.problem.summary}")
         self.notes.show_notes((*snapshot.dataset.notes, *snapshot.problem.notes))
+        is_table = isinstance(source, DataFile) and not is_media(Path(source.path))
+        self.settings.setVisible(is_table or source == Given(title=PASTED))
+        if not self.settings.isHidden():
+            self.notes.show()
         show_recipe(self.recipe, snapshot, rare=False)
         self.split.offer(
             list(({str(split): str(split)} | _SPLITS if str(split) not in _SPLITS else _SPLITS).items()), str(split)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice, Term, usable_as_feature
+from mlexplorer.engine.guesses import can_be_target
 from mlexplorer.engine.setups import with_suitable_learner
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -16,10 +17,10 @@ from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.forms.form import Form, labeled
 from mlexplorer.gui.panel import Panel
 from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import Choice, button, clipped, empty, toggle
+from mlexplorer.gui.widgets import Choice, button, clipped, empty, toggle, tooltip
 from mlexplorer.workspace import revisions
 
-_CHIPS_AT_FIRST, _MOST_CHIPS = 14, 400
+_LETTERS_AT_FIRST, _CHIP_PADDING, _MOST_CHIPS = 120, 4, 100
 _PREDICT_TIP = "The column that the model learns to predict."
 _READ_AS_TIP = "Whether these few values are amounts, or only the names of classes."
 
@@ -44,7 +45,12 @@ class FeaturesPanel(Panel):
         self._flow, self._chip_holder, self.form = FlowLayout(), QWidget(), Form()
         self._chip_holder.setLayout(self._flow)
         self._unfolded: Dataset | None = None
-        for widget in self._target_row, self._read_as_row, self._chip_holder, self.form:
+        self._chips_for: object = None
+        self.search = QLineEdit(placeholderText="Find a column")
+        self.search.setAccessibleName("Find a column")
+        self.search.setToolTip(tooltip("Show only the columns whose names hold this text."))
+        self.search.textEdited.connect(lambda: self.show_state(session.snapshot))
+        for widget in self._target_row, self._read_as_row, self.search, self._chip_holder, self.form:
             self.body.addWidget(widget)
         self.target.chosen.connect(self._choose_target)
         self.read_as.chosen.connect(self._read_target_as)
@@ -55,49 +61,51 @@ class FeaturesPanel(Panel):
 
     def show_state(self, snapshot: Snapshot) -> None:
         choice, dataset = snapshot.table.choice, snapshot.dataset
-        targets = [column.name for column in dataset.columns if column.kind in ("number", "category")]
+        targets = [column.name for column in dataset.columns if can_be_target(column)]
         nothing = [(None, "nothing")] * (dataset.target is None and snapshot.learner.paradigm == "unsupervised")
         self.target.offer([*nothing, *((name, name) for name in targets)], choice.target)
-        self._target_row.setVisible(len(targets) > 1)
+        self._target_row.setVisible(targets not in ([], [choice.target]))
         target = dataset.column(choice.target) if choice.target else None
         self._read_as_row.setVisible(bool(target and target.could_be_classes and not target.holds_classes))
         self.read_as.offer([(False, "Numbers"), (True, "Classes")], bool(snapshot.table.classes))
 
-        names = [name for name in dataset.names if name != choice.target]
+        columns = [column for column in dataset.columns if column.name != choice.target]
         for widget in self.all, self.none:
-            widget.setVisible(len(names) > 3)
-        shown = names[
-            : _MOST_CHIPS if dataset is self._unfolded or len(names) <= _CHIPS_AT_FIRST + 2 else _CHIPS_AT_FIRST
-        ]
-        self._show_chips(
-            [*shown, *_terms(dataset, choice)], len(names) - len(shown) if dataset is not self._unfolded else 0
-        )
+            widget.setVisible(len(columns) > 3)
+        is_unfolded = dataset is self._unfolded
+        self.search.setVisible(is_unfolded)
+        wanted = self.search.text().strip().casefold() if is_unfolded else ""
+        columns = [column for column in columns if wanted in column.name.casefold()]
+        shown = columns[: _MOST_CHIPS if is_unfolded else _fitting(columns)]
+        self._show_chips([*shown, *_terms(dataset, choice)], len(columns) - len(shown), is_unfolded)
+        chosen = {*(choice.columns or ()), *choice.terms}
         for item, chip in self.chips.items():
-            chip.setChecked(item in (*(choice.columns or ()), *choice.terms))
+            chip.setChecked(item in chosen)
         self.form.show_settings(choice, choice.offered(dataset))
 
-    def _show_chips(self, items: Sequence[str | Term], folded: int) -> None:
-        if list(self.chips) == items and self._flow.count() == len(items) + bool(folded):
+    def _show_chips(self, items: Sequence[Column | Term], hidden: int, is_unfolded: bool) -> None:
+        if self._chips_for == (items, hidden, is_unfolded):
             return
+        self._chips_for, self.chips = (items, hidden, is_unfolded), {}
         empty(self._flow)
-        self.chips = {}
         for item in items:
             if isinstance(item, Term):
-                chip = toggle(
-                    _term_label(item), partial(self._toggle_term, item), f"Add {item.name} as a feature.", "chip"
-                )
+                tip = f"Add {item.name} as a feature."
+                self.chips[item] = toggle(_term_label(item), partial(self._toggle_term, item), tip, "chip")
             else:
-                chip = toggle(
-                    clipped(item, 24), partial(self._toggle_column, item), f"Use {item} as a feature.", "chip"
-                )
-            self.chips[item] = chip
-        more = [button(f"{folded:,} more…", self._unfold, "Show every column.", "quiet")] * bool(folded)
-        widgets = list(self.chips.values())
-        for widget in [*widgets, *more]:
-            self._flow.addWidget(widget)
+                use = partial(self._toggle_column, item.name)
+                self.chips[item.name] = toggle(clipped(item.name, 24), use, _column_tip(item), "chip")
+        for chip in self.chips.values():
+            self._flow.addWidget(chip)
+        if hidden:
+            more = self.search.setFocus if is_unfolded else partial(self._unfold, True)
+            self._flow.addWidget(button(f"{hidden:,} more…", more, "Find the other columns.", "quiet"))
+        if is_unfolded:
+            self._flow.addWidget(button("fewer", partial(self._unfold, False), "Fold the list again.", "quiet"))
 
-    def _unfold(self) -> None:
-        self._unfolded = self.session.dataset
+    def _unfold(self, is_unfolded: bool) -> None:
+        self._unfolded = self.session.dataset if is_unfolded else None
+        self.search.clear()
         self.show_state(self.session.snapshot)
 
     @property
@@ -133,17 +141,36 @@ class FeaturesPanel(Panel):
         session.apply(with_suitable_learner(experiment, session.dataset), "target")
 
 
+def _fitting(columns: Sequence[Column]) -> int:
+    """How many chips take about four lines, which leaves the model in sight. A last one is not worth folding."""
+    lengths = accumulate(min(len(column.name), 24) + _CHIP_PADDING for column in columns)
+    count = sum(length <= _LETTERS_AT_FIRST for length in lengths)
+    return count + (count == len(columns) - 1)
+
+
+def _column_tip(column: Column) -> str:
+    if column.is_identifier:
+        return f"{column.name} seems only to name the rows, so a model could just learn it by heart."
+    how = {"date": ", as days since 1970", "text": ", as counts of its words", "category": ", one for each value"}
+    return f"Use {column.name} as a feature{how.get(column.kind, '')}."
+
+
 def _terms(dataset: Dataset, choice: FeatureChoice) -> list[Term]:
     """Squares, the product and sines, while there are at most two number inputs to make them from."""
-    numbers = [c.name for c in dataset.columns if c.kind == "number" and c.name != choice.target]
+    numbers = [
+        c.name for c in dataset.columns if c.kind == "number" and c.name not in (choice.target, *choice.categorical)
+    ]
     if len(dataset.columns) > 3:
-        numbers = [name for name in numbers if name in choice.inputs]
+        inputs = set(choice.inputs)
+        numbers = [name for name in numbers if name in inputs]
+    if len(numbers) > 2:
+        return list(choice.terms)
     offered = [
         *(Term(columns=(name, name)) for name in numbers),
         *(Term(columns=pair) for pair in combinations(numbers, 2)),
         *(Term(kind="sine", columns=(name,)) for name in numbers),
     ]
-    return list(dict.fromkeys([*(offered if len(numbers) <= 2 else ()), *choice.terms]))
+    return list(dict.fromkeys([*offered, *choice.terms]))
 
 
 def _term_label(term: Term) -> str:

@@ -1,0 +1,61 @@
+"""An experiment on the user's own data that is sure to open, however poorly the data suits the model."""
+
+from dataclasses import dataclass
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.sources import Source
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.guesses import constant_target, first_features
+from mlexplorer.engine.setups import experiment_on, learners, prepare, with_learner
+from mlexplorer.engine.stages import Stages
+
+
+@dataclass(frozen=True)
+class FirstTry:
+    experiment: Experiment
+    remark: str = ""
+    """Why it is not what the user may have expected."""
+    can_train: bool = True
+
+
+def first_try(
+    source: Source,
+    dataset: Dataset,
+    before: Experiment,
+    features: FeatureChoice | None = None,
+    progress: Progress = unwatched,
+) -> FirstTry:
+    """With the model in use; failing that the usual one; failing that with no features, so that it can be looked at.
+
+    It fits the features, so it is no work for the window's thread.
+    """
+    remark = ""
+    if features is None:
+        features = first_features(dataset)
+        if (constant := constant_target(dataset)) and features.target and dataset.rows > 1:
+            value = constant.text_of(constant.values[~constant.missing][0])
+            remark = f"'{constant.name}' is {value} in every row, so '{features.target}' is predicted instead."
+    kept, usual = (experiment_on(source, dataset, start, features) for start in (before, None))
+    if not (objection := _refusal(kept, dataset)):
+        return FirstTry(kept, remark)
+    progress(1)
+    if not (refusal := objection if usual == kept else _refusal(usual, dataset)):
+        return FirstTry(usual, f"{objection} The data is open with {usual.learner.title} and its usual settings.")
+    progress(1)
+    draft = usual.edit(features=features.edit(columns=(), terms=()))
+    if _refusal(draft, dataset):  # the target itself is the trouble
+        without_target = next(kind() for kind in learners().values() if kind.paradigm == "unsupervised")
+        draft = with_learner(draft, without_target)
+    if len(dataset.columns) == 1 and features.target:
+        refusal = f"'{features.target}' is the only column, so there is nothing to predict it from."
+    return FirstTry(draft, refusal, can_train=False)
+
+
+def _refusal(experiment: Experiment, dataset: Dataset) -> str | None:
+    try:
+        return Stages(experiment, prepare(experiment, dataset)).at(0).obstacle
+    except InputError as error:
+        return str(error)

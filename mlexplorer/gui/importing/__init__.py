@@ -1,0 +1,1 @@
+"""The import preview: how a table is read, and the controls that change it."""
