@@ -8,7 +8,7 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Source
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.engine.guesses import constant_target, first_features
+from mlexplorer.engine.guesses import can_be_target, constant_target, first_features
 from mlexplorer.engine.setups import experiment_on, learners, prepare, with_learner
 from mlexplorer.engine.stages import Stages
 
@@ -35,9 +35,7 @@ def first_try(
     remark = ""
     if features is None:
         features = first_features(dataset)
-        if (constant := constant_target(dataset)) and features.target and dataset.rows > 1:
-            value = constant.text_of(constant.values[~constant.missing][0])
-            remark = f"'{constant.name}' is {value} in every row, so '{features.target}' is predicted instead."
+        remark = _why_another_target(dataset, features.target)
     kept, usual = (experiment_on(source, dataset, start, features) for start in (before, None))
     if not (objection := _refusal(kept, dataset)):
         return FirstTry(kept, remark)
@@ -52,6 +50,17 @@ def first_try(
     if len(dataset.columns) == 1 and features.target:
         refusal = f"'{features.target}' is the only column, so there is nothing to predict it from."
     return FirstTry(draft, refusal, can_train=False)
+
+
+def _why_another_target(dataset: Dataset, target: str | None) -> str:
+    instead = f"'{target}' is predicted instead" if target else "the data is open without a target"
+    if dataset.target and not can_be_target(own := dataset.column(dataset.target)):
+        what = f"{own.distinct:,} classes, too many to predict" if own.kind == "category" else f"{own.kind} values"
+        return f"'{own.name}' holds {what}, so {instead}."
+    if (constant := constant_target(dataset)) and dataset.rows > 1:
+        value = constant.text_of(constant.values[~constant.missing][0])
+        return f"'{constant.name}' is {value} in every row, so {instead}."
+    return ""
 
 
 def _refusal(experiment: Experiment, dataset: Dataset) -> str | None:

@@ -61,7 +61,7 @@ class Cells:
 def heading_of(column: Column, detail: str, is_classes: bool = False) -> Heading:
     """As wide as its name and its kind of values need. Nothing is measured, as there may be thousands."""
     longest = max(map(len, column.levels[:20]), default=0) + 3 * is_classes
-    letters = {"text": 20 if column.is_identifier else 44, "date": 20, "category": longest}.get(column.kind, 0)
+    letters = {"text": 20 if column.is_identifier else 44, "date": 23, "category": longest}.get(column.kind, 0)
     width = max(min(len(column.label), 26) * 7.6, min(letters, 44) * 7, len(detail) * 6, 90) + 2 * _PAD
     return Heading(one_line(column.label), detail, round(width), column.kind == "number", is_classes)
 
@@ -88,6 +88,7 @@ class CellGrid(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.horizontalScrollBar().setSingleStep(30)
+        self.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         self.cells, self._edges, self._hint = Cells(), [0], hint
         self.chosen_row: int | None = None
         self.chosen_columns: set[int] = set()

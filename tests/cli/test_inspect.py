@@ -45,3 +45,10 @@ def test_train_takes_the_same_overrides(path, capsys):
 def test_bad_overrides(options, cause, capsys):
     assert main(["inspect", "iris", *options.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_world_is_described_as_one(capsys):
+    assert main(["inspect", "grid-4x3"]) == 0
+    text = capsys.readouterr().out
+    assert "is a world" in text
+    assert "0 rows" not in text
