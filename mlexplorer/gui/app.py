@@ -7,15 +7,17 @@ import sys
 from types import TracebackType
 
 from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from mlexplorer.core.resources import RESOURCES
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.overrides import guard_all
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import use_theme
-from mlexplorer.gui.tools.appearance import system_theme
+from mlexplorer.gui.tools.appearance import preferred_theme
 from mlexplorer.gui.window import MainWindow
 
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
@@ -27,6 +29,7 @@ def application() -> QApplication:
     guard_all()
     app.setApplicationName("mlexplorer")
     app.setOrganizationName("mlexplorer")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "mlexplorer.svg")))
     app.setStyle("Fusion")
     font = app.font()
     font.setFamilies(["Inter", *font.families()])
@@ -54,7 +57,7 @@ def share_the_process(app: QApplication) -> None:
 
 def run(source: Source | None) -> int:
     app = application()
-    use_theme(system_theme())
+    use_theme(preferred_theme())
     gc.disable()
     window = first_window()
     window.resize(QSize(1600, 900).boundedTo(window.screen().availableSize()))

@@ -7,6 +7,11 @@ from mlexplorer.core.resources import RESOURCES
 from mlexplorer.gui.theme import Theme
 
 
+def _dimmed(t: Theme) -> str:
+    """For what is disabled. In high contrast, borders and muted text are as strong as any other text."""
+    return "#77828e" if t.is_dark else "#8f99a5"
+
+
 def palette(t: Theme) -> QPalette:
     role, result = QPalette.ColorRole, QPalette(QColor(t.card), QColor(t.card))
     for color, roles in [
@@ -20,14 +25,14 @@ def palette(t: Theme) -> QPalette:
         for each in roles:
             result.setColor(each, QColor(color))
     for each in role.WindowText, role.Text, role.ButtonText:
-        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(t.muted))
+        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(_dimmed(t)))
     return result
 
 
 def style_sheet(t: Theme) -> str:
     """A widget picks a look by its `role` property."""
     arrow = (RESOURCES / "icons" / "arrow-down.svg").as_posix()
-    px = t.px
+    px, dimmed = t.px, _dimmed(t)
     return f"""
     QWidget {{ font-size: {px(14)}px; }}
     QToolTip {{ color: {t.text}; background: {t.card}; border: 1px solid {t.border}; padding: 5px; }}
@@ -37,7 +42,7 @@ def style_sheet(t: Theme) -> str:
     QMenu {{ background: {t.card}; border: 1px solid {t.border}; padding: 4px; }}
     QMenu::item {{ padding: 5px 24px 5px 14px; border-radius: 4px; }}
     QMenu::item:selected {{ background: {t.accent_wash}; color: {t.text}; }}
-    QMenu::item:disabled {{ color: {t.muted}; }}
+    QMenu::item:disabled {{ color: {dimmed}; }}
     QMenu::separator {{ height: 1px; background: {t.border}; margin: 4px 8px; }}
 
     [role="toolbar"] {{ background: {t.card}; border-bottom: 1px solid {t.border}; }}
@@ -55,7 +60,7 @@ def style_sheet(t: Theme) -> str:
 
     QPushButton {{ background: {t.card}; border: 1px solid {t.border}; border-radius: 6px; padding: {px(5)}px {px(12)}px; }}
     QPushButton:hover {{ background: {t.accent_wash}; }}
-    QPushButton:disabled {{ color: {t.border}; }}
+    QPushButton:disabled {{ color: {dimmed}; }}
     QPushButton:checked {{ color: {t.accent}; background: {t.accent_wash}; border-color: {t.accent}; }}
     QPushButton:focus, QComboBox:focus, QLineEdit:focus {{ border-color: {t.accent}; }}
     QPushButton::menu-indicator {{ image: url("{arrow}"); subcontrol-position: right center; right: 3px; }}
@@ -95,6 +100,8 @@ def style_sheet(t: Theme) -> str:
     QProgressBar {{ border: none; background: {t.border}; border-radius: 3px; max-height: 6px; }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px; }}
     QScrollArea {{ border: none; }}
+    QTextBrowser, QPlainTextEdit, QListWidget {{ border: 1px solid {t.border}; border-radius: 6px; padding: 4px; }}
+    QListWidget::item:selected {{ color: {t.text}; background: {t.accent_wash}; }}
     QScrollBar {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ width: 9px; }}
     QScrollBar:horizontal {{ height: 9px; }}

@@ -37,6 +37,11 @@ class Theme:
     text_scale: float = 1.0
     line_scale: float = 1.0
 
+    @property
+    def key(self) -> str:
+        """For settings files and the command line."""
+        return "-".join(self.name.lower().replace(",", "").split())
+
     def class_color(self, index: int) -> str:
         return self.muted if index < 0 else self.classes[index % len(self.classes)]
 
@@ -127,9 +132,28 @@ HIGH_CONTRAST = replace(
     validation="#a3006e",
     positive="#5b1fa8",
     negative="#6b5a1e",
+    live="#00684a",
+    classes=(
+        *("#00559c", "#b87800", "#00785a", "#2b93d1", "#857a00", "#6b3a00"),
+        *("#d4568a", "#4f8f12", "#3d4777", "#707070"),
+    ),
+    pins=("#5a22b8", "#006f7a", "#4d5a08", "#a3102c", "#4a5561"),
     line_scale=1.4,
 )
-THEMES = LIGHT, DARK, HIGH_CONTRAST
+HIGH_CONTRAST_DARK = replace(
+    DARK,
+    name="High contrast, dark",
+    backdrop="#000000",
+    card="#000000",
+    border="#ffffff",
+    grid="#454545",
+    text="#ffffff",
+    muted="#e4e4e4",
+    accent="#7cccff",
+    on_accent="#000000",
+    line_scale=1.4,
+)
+THEMES = LIGHT, DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK
 
 _in_use = [LIGHT]
 

@@ -13,6 +13,7 @@ from mlexplorer.data.sources import DataFile, Source
 from mlexplorer.gui import style
 from mlexplorer.gui.banner import Banner, JobBar
 from mlexplorer.gui.board import Board
+from mlexplorer.gui.flash import Flash
 from mlexplorer.gui.panel import Sidebar
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import Theme, theme, use_theme
@@ -52,6 +53,8 @@ class Tool(QObject):
 
 class MainWindow(QMainWindow):
     theme_changed = Signal()
+    closed = Signal()
+    """The window has closed, and its session's threads have ended."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -73,6 +76,7 @@ class MainWindow(QMainWindow):
         whole.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click elsewhere takes the keyboard back from a text field
         self.setCentralWidget(whole)
         whole.setFocus()
+        self.news = Flash(self)
 
         self.menus: dict[str, QMenu] = {name: self.menuBar().addMenu(f"&{name}") for name in _MENUS}
         self.commands: dict[str, QAction] = {}
@@ -101,6 +105,10 @@ class MainWindow(QMainWindow):
         self.transport.extras.addWidget(widget)
         return widget
 
+    def flash(self, news: str) -> None:
+        """For news that needs no answer, such as that a file was saved."""
+        self.news.show_news(news)
+
     def open_source(self, source: Source) -> None:
         if not isinstance(source, DataFile):
             self.session.load(source, "Loading")
@@ -127,6 +135,7 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.hide()
             self.session.stop()
+            self.closed.emit()
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.session.dataset.title.replace('[*]', '[*][*]')}[*] – mlexplorer")

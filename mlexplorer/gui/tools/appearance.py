@@ -1,17 +1,70 @@
-"""View menu: the layout and the theme."""
+"""View menu: the layout, the theme and the size of the text. The user's choices are remembered."""
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup, QGuiApplication
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QActionGroup, QGuiApplication, QScreen
 
-from mlexplorer.gui.theme import DARK, LIGHT, THEMES, Theme, theme
+from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, Theme, theme
 from mlexplorer.gui.window import MainWindow, Tool
+
+_SIZES = 80, 90, 100, 110, 125, 140, 160, 180, 200, 240, 280
+"""Of the text, in percent."""
+_SMALLEST_ROOM = 900, 500
+_ROOM_FOR_PRESENTING = 1_020, 570
+"""What the screen should still hold of the window, in pixels at the usual size."""
+_THICKER = 1.6
 
 
 def system_theme() -> Theme:
-    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    hints = QGuiApplication.styleHints()
+    is_dark = hints.colorScheme() == Qt.ColorScheme.Dark
+    if hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast:
+        return HIGH_CONTRAST_DARK if is_dark else HIGH_CONTRAST
+    return DARK if is_dark else LIGHT
+
+
+def preferred_theme() -> Theme:
+    """As the user last chose."""
+    return _sized(_remembered_theme() or system_theme(), _size(False, QGuiApplication.primaryScreen()), False)
+
+
+def _preferences() -> QSettings:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppConfigLocation)
+    return QSettings(str(Path(folder, "appearance.ini")), QSettings.Format.IniFormat)
+
+
+def _remembered_theme() -> Theme | None:
+    key = _preferences().value("theme")
+    return next((each for each in THEMES if each.key == key), None)
+
+
+def _size_key(presenting: bool) -> str:
+    return "presenting-text-size" if presenting else "text-size"
+
+
+def _fitting(screen: QScreen, room: tuple[int, int]) -> list[int]:
+    most = 100 * min(screen.size().width() / room[0], screen.size().height() / room[1])
+    return [size for size in _SIZES if size <= max(most, 125)]
+
+
+def _usual_size(presenting: bool, screen: QScreen) -> int:
+    return min(_fitting(screen, _ROOM_FOR_PRESENTING)[-1], 200) if presenting else 100
+
+
+def _size(presenting: bool, screen: QScreen) -> int:
+    remembered = str(_preferences().value(_size_key(presenting)))
+    size = next((size for size in _SIZES if str(size) == remembered), _usual_size(presenting, screen))
+    return min(size, _fitting(screen, _SMALLEST_ROOM)[-1])
+
+
+def _sized(base: Theme, size: int, presenting: bool) -> Theme:
+    thickness = max(_THICKER, size / 100) if presenting else max(1, size / 100)
+    return replace(
+        base, text_scale=size / 100, line_scale=max(base.line_scale, thickness) + presenting * (base.line_scale - 1)
+    )
 
 
 class Appearance(Tool):
@@ -19,21 +72,45 @@ class Appearance(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._chosen: Theme | None = None
+        self._chosen, self._presenting = _remembered_theme(), False
+        self._size = round(100 * theme().text_scale)
         window.add_command("restore-views", "View", "&Restore the usual views", lambda: window.board.set_views(None))
         window.menus["View"].addSeparator()
         group = QActionGroup(self)
         for choice in None, *THEMES:
-            name = choice.name if choice else "System"
-            action = window.add_command(f"theme-{name.lower()}", "View", f"{name} theme", partial(self._choose, choice))
+            key, text = (choice.key, choice.name) if choice else ("system", "Follow the system's theme")
+            action = window.add_command(f"theme-{key}", "View", text, partial(self._choose, choice))
             action.setCheckable(True)
-            action.setChecked(choice is None)
+            action.setChecked(choice is self._chosen)
             group.addAction(action)
+        window.menus["View"].addSeparator()
+        window.add_command("larger-text", "View", "&Larger text", partial(self._resize, 1), "Ctrl++", "Ctrl+=")
+        window.add_command("smaller-text", "View", "&Smaller text", partial(self._resize, -1), "Ctrl+-")
+        window.add_command("usual-text", "View", "&Usual text size", partial(self._resize, 0), "Ctrl+0")
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        QGuiApplication.styleHints().accessibility().contrastPreferenceChanged.connect(self._apply)
+
+    def set_presenting(self, presenting: bool) -> None:
+        """Presenting has thick lines, and a text size of its own."""
+        self._presenting, self._size = presenting, _size(presenting, self.window.screen())
+        self._apply()
 
     def _choose(self, choice: Theme | None) -> None:
         self._chosen = choice
+        _preferences().setValue("theme", choice.key if choice else "system")
         self._apply()
 
+    def _resize(self, way: int) -> None:
+        screen, key = self.window.screen(), _size_key(self._presenting)
+        if way:
+            further = [size for size in _fitting(screen, _SMALLEST_ROOM)[::way] if (size - self._size) * way > 0]
+            self._size = further[0] if further else self._size
+            _preferences().setValue(key, self._size)
+        else:
+            self._size = _usual_size(self._presenting, screen)
+            _preferences().remove(key)
+        self._apply()
+        self.window.flash(f"Text size {self._size}%")
+
     def _apply(self) -> None:
-        self.window.set_theme(replace(self._chosen or system_theme(), text_scale=theme().text_scale))
+        self.window.set_theme(_sized(self._chosen or system_theme(), self._size, self._presenting))

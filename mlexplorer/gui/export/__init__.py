@@ -1,0 +1,1 @@
+"""Pictures of the views: still ones, and films of the timeline."""

@@ -1,0 +1,74 @@
+"""A widget as an SVG drawing.
+
+Given a whole tree of widgets, Qt's generator misplaces every clip and lets what is scrolled out of sight spill over.
+So each widget is drawn alone, at the origin, and the drawings are placed and clipped here.
+"""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from PySide6.QtCore import QBuffer, QPoint, QRect
+from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from mlexplorer.gui.theme import theme
+
+_SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def drawing_of(root: QWidget, title: str) -> bytes:
+    size = {"width": str(root.width()), "height": str(root.height())}
+    box = f"0 0 {root.width()} {root.height()}"
+    svg = Element("svg", {"xmlns": _SVG, "xmlns:xlink": _XLINK, "version": "1.1", "viewBox": box, **size})
+    SubElement(svg, "title").text = _NOT_IN_XML.sub(" ", title)
+    SubElement(svg, "rect", size, fill=theme().card)
+    definitions = SubElement(svg, "defs")
+    for index, (widget, corner, room) in enumerate(_in_sight(root, root, root.rect())):
+        own = _alone(widget, f"w{index}-")
+        if not (groups := [group for group in own.findall("g") if len(group)]):
+            continue
+        edges = dict(zip(("x", "y", "width", "height"), map(str, room.translated(-corner).getRect()), strict=True))
+        SubElement(SubElement(definitions, "clipPath", id=f"w{index}"), "rect", edges)
+        definitions.extend(own.findall("defs/*"))
+        place = {"transform": f"translate({corner.x()} {corner.y()})", "clip-path": f"url(#w{index})"}
+        SubElement(svg, "g", place).extend(groups)
+    return bytes(ElementTree.tostring(svg, "utf-8", xml_declaration=True))
+
+
+def _in_sight(widget: QWidget, root: QWidget, room: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:
+    """From the back to the front, each with its corner and the part of the picture that it may draw in."""
+    corner = widget.mapTo(root, QPoint())
+    room = room.intersected(QRect(corner, widget.size()))
+    if not room.isEmpty():
+        yield widget, corner, room
+        for child in widget.children():
+            if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
+                yield from _in_sight(child, root, room)
+
+
+def _alone(widget: QWidget, prefix: str) -> Element:
+    """Without its children, and with `prefix` before each of its ids."""
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(widget.logicalDpiX())
+    generator.setSize(widget.size())
+    generator.setViewBox(widget.rect())
+    with QPainter(generator) as painter:
+        QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))  # a plot has another `render`
+    svg = ElementTree.fromstring(_NOT_IN_XML.sub(" ", bytes(buffer.data().data()).decode(errors="replace")))
+    for element in reversed(list(svg.iter())):
+        element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
+        element.attrib = {
+            key.replace(f"{{{_XLINK}}}", "xlink:"): prefix + value
+            if key == "id"
+            else value.replace("url(#", f"url(#{prefix}")
+            for key, value in element.attrib.items()
+        }
+        if (element.get("stroke"), element.get("stroke-miterlimit")) == ("#000000", "4"):
+            element.set("stroke", "none")  # a formula's glyphs have a pen with no brush, which Qt writes as black
+        element[:] = [child for child in element if child.tag != "g" or len(child)]  # most groups hold nothing
+    return svg

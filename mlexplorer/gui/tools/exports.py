@@ -1,0 +1,150 @@
+"""File menu, and each view's own: pictures, animations and scripts."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress
+from mlexplorer.engine.race import Race
+from mlexplorer.gui.export import stills
+from mlexplorer.gui.export.gif import steps_to_film
+from mlexplorer.gui.export.shoot import Shoot
+from mlexplorer.gui.export.studio import Studio, copier_of
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.pane import Pane
+from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.workspace.project import check_writable, replacing_text
+from mlexplorer.workspace.script_export import script_of
+
+_KINDS = {"png": "PNG picture", "svg": "SVG drawing", "gif": "Animated GIF", "py": "Python script"}
+
+
+class Exports(Tool):
+    rank = 17
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._folder = Path()
+        self._films: dict[Job, Callable[[], None]] = {}
+        """Each with how to begin it again."""
+        window.menus["File"].addSeparator()
+        add, still = window.add_command, self._ask_for_still
+        add("export-png", "File", "Export the window as P&NG…", partial(still, "png", window), "Ctrl+E")
+        add("export-svg", "File", "Export the window as S&VG…", partial(still, "svg", window))
+        add("copy-window", "File", "Cop&y a picture of the window", partial(self.copy, window), "Ctrl+Shift+C")
+        add("export-gif", "File", "Export the timeline as a &GIF…", partial(self._ask_for_film, None))
+        add("export-script", "File", "Export a Py&thon script…", partial(self._ask, "py", self.save_script))
+        for pane in window.board.panes:
+            pane.menu_opening.connect(partial(self._add_to_menu, pane))
+        window.theme_changed.connect(self._restart_films)
+        window.closed.connect(self._close_studios)
+
+    def copy(self, widget: QWidget) -> None:
+        QGuiApplication.clipboard().setImage(stills.image_of(widget))
+        self.window.flash("The picture is on the clipboard.")
+
+    def save_still(self, widget: QWidget, path: Path) -> None:
+        if path.suffix.lower() == ".svg":
+            svg = stills.svg_of(widget, self.session.dataset.title)
+            self._save(path, lambda _: stills.save_svg(path, svg))
+        else:
+            image = stills.image_of(widget)
+            self._save(path, lambda _: stills.save_png(path, image))
+
+    def save_film(self, pane: Pane | None, path: Path) -> None:
+        """Of one pane, or of all."""
+        board = self.window.board
+        layout, size = board.current_layout(), Studio.size_around((pane or board).size())
+        if pane:
+            layout = layout.edit(enlarged=board.panes.index(pane))
+
+        def begin(race: Callable[[], Race]) -> None:
+            job = self._save(path, Shoot(path, race, layout, size, self).save)
+            self._films[job] = partial(begin, race)
+            job.finished.connect(self._forget_films)
+
+        self.session.ask(copier_of, begin)
+
+    def save_script(self, path: Path) -> None:
+        snapshot = self.session.snapshot
+
+        def write(progress: Progress) -> None:
+            with replacing_text(path) as file:
+                file.write(script_of(snapshot, progress))
+                progress(1.0)
+
+        self._save(path, write)
+
+    def _add_to_menu(self, pane: Pane, menu: QMenu) -> None:
+        menu.addAction("Copy as a picture", partial(self.copy, pane))
+        menu.addAction("Export as PNG…", partial(self._ask_for_still, "png", pane))
+        menu.addAction("Export as SVG…", partial(self._ask_for_still, "svg", pane))
+        menu.addAction("Export its timeline as a GIF…", partial(self._ask_for_film, pane))
+        menu.addSeparator()
+
+    def _ask_for_still(self, ending: str, widget: QWidget) -> None:
+        self._ask(ending, partial(self.save_still, widget), widget)
+
+    def _ask_for_film(self, pane: Pane | None) -> None:
+        try:
+            steps_to_film(self.session.snapshot.horizon)
+        except InputError as error:
+            offers = () if self.session.snapshot.outcome else (("Play", self._play),)
+            self.session.noticed.emit(Notice(str(error), offers, is_trouble=False))
+        else:
+            self._ask("gif", partial(self.save_film, pane), pane)
+
+    def _play(self) -> None:
+        self.window.banner.dismiss()
+        self.session.play()
+
+    def _ask(self, ending: str, save: Callable[[Path], None], subject: QWidget | None = None) -> None:
+        self.session.pause()  # so that what is saved is what was on screen
+        view = subject.view.name if isinstance(subject, Pane) and subject.view else ""
+        words = re.findall(r"\w+", f"{self.session.dataset.title[:40]} {self.session.snapshot.learner.name} {view}")
+        dialog = QFileDialog(
+            self.window, f"Export: {_KINDS[ending]}", str(self._folder), f"{_KINDS[ending]} (*.{ending})"
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(ending)
+        dialog.selectFile(f"{'-'.join(words).lower()}.{ending}")
+        dialog.fileSelected.connect(partial(self._chosen, ending, save))
+        dialog.open()
+
+    def _chosen(self, ending: str, save: Callable[[Path], None], name: str) -> None:
+        path = Path(name)
+        self._folder = path.parent
+        try:
+            if path.suffix.lower() != f".{ending}":  # "rate 0.1" is a name; and a slip must not overwrite a data file
+                path = path.with_name(f"{path.name}.{ending}")
+                if path.exists():
+                    raise InputError(f"'{path.name}' exists already. To replace it, type its whole name.")
+            check_writable(path)
+            save(path)
+        except InputError as error:
+            self.session.report(error)
+
+    def _save(self, path: Path, write: Callable[[Progress], None]) -> Job:
+        return self.session.jobs.start(f"Writing {path.name}", write, lambda _: self.window.flash(f"Saved {path}"))
+
+    def _forget_films(self) -> None:
+        self._films = {job: again for job, again in self._films.items() if job is not self.sender()}
+
+    def _restart_films(self) -> None:
+        """Or half of the frames would be in another theme."""
+        for job, again in list(self._films.items()):
+            if job.isRunning() and not job.cancelled:
+                job.cancel()
+                again()
+
+    def _close_studios(self) -> None:
+        for shoot in self.findChildren(Shoot):
+            shoot.close()

@@ -1,0 +1,92 @@
+"""Present mode: the whole screen, large type, and the controls tucked away. And a clicker's two keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from mlexplorer.gui.tools.appearance import Appearance
+from mlexplorer.gui.widgets import button, row, toggle
+from mlexplorer.gui.window import MainWindow, Tool
+
+Pager = Callable[[int], bool]
+"""Given 1 for Page Down or -1 for Page Up. True if it has taken the key."""
+
+
+class Presenting(Tool):
+    rank = 90
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.is_on = False
+        self.pagers: list[Pager] = []
+        """Offered a clicker's keys, the last added first. If none takes a key, it steps the run."""
+        self._state_before = window.windowState()
+
+        window.menus["View"].addSeparator()
+        window.add_command("present", "View", "&Present", lambda: self.present(not self.is_on), "F5", "Shift+F5")
+        self._while_on = (
+            window.add_command("controls", "View", "Show or hide the &controls", self._toggle_controls, "F9"),
+            window.add_command("stop-presenting", "View", "Stop presentin&g", partial(self.present, False), "Esc"),
+        )
+        window.menus["Run"].addSeparator()
+        window.add_command("page-down", "Run", "Clicker: &forward", partial(self._page, 1), "PgDown")
+        window.add_command("page-up", "Run", "Clicker: bac&k", partial(self._page, -1), "PgUp")
+
+        self._enter = window.add_button("Present", partial(self.present, True), "Fill the screen, in large type (F5).")
+        self._controls = toggle("Controls", self._tuck, "Show or hide the settings and the menus (F9).", role="")
+        self._leave = button("Leave", partial(self.present, False), "Stop presenting (Escape).")
+        # The other tools' buttons move into one widget. It can be hidden whatever they show and hide inside it.
+        self._extras = QWidget()
+        toolbar = window.transport.layout()
+        assert isinstance(toolbar, QBoxLayout)
+        toolbar.removeItem(window.transport.extras)
+        window.transport.extras.setParent(None)
+        self._extras.setLayout(window.transport.extras)
+        toolbar.addWidget(self._extras)
+        toolbar.addLayout(row(self._controls, self._leave, spacing=8))
+        window.installEventFilter(self)
+        self._tuck()
+
+    def present(self, on: bool) -> None:
+        if on == self.is_on:
+            return
+        window, self.is_on = self.window, on
+        self._controls.setChecked(False)
+        if on:
+            self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
+            self._tuck()  # first, or the larger type would widen the window that is to be restored
+            window.showFullScreen()
+        window.tool(Appearance).set_presenting(on)
+        if on:
+            window.flash("Page Down and Page Up step. Ctrl + and Ctrl − size the text. Escape leaves.")
+        else:
+            self._tuck()
+            window.setWindowState(self._state_before)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowStateChange and self.is_on and not self.window.isFullScreen():
+            self.present(False)  # the desktop has its own ways out of full screen
+        return False
+
+    def _toggle_controls(self) -> None:
+        self._controls.toggle()
+        self._tuck()
+
+    def _tuck(self) -> None:
+        window, transport = self.window, self.window.transport
+        for widget in (
+            *(window.menuBar(), window.sidebar, self._extras),
+            *(transport.reset, transport.new_seed, transport.speed, transport.speed_name),
+        ):
+            widget.setVisible(not self.is_on or self._controls.isChecked())
+        self._enter.setVisible(not self.is_on)
+        for control in self._controls, self._leave:
+            control.setVisible(self.is_on)
+        for action in self._while_on:
+            action.setEnabled(self.is_on)
+
+    def _page(self, way: int) -> None:
+        if not any(pager(way) for pager in reversed(self.pagers)):
+            self.session.step_forward() if way > 0 else self.session.step_back()

@@ -1,0 +1,130 @@
+import runpy
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from mlexplorer.gui.export.gif import MOST_FRAMES, steps_to_film
+from mlexplorer.gui.export.shoot import Shoot
+from mlexplorer.gui.theme import DARK, theme
+
+
+def save_as(app, path):
+    (dialog,) = [dialog for dialog in app.window.findChildren(QFileDialog) if dialog.isVisible()]
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+
+
+def from_title_menu(app, text, slot=0):
+    menu = app.board.panes[slot].menu
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == text).trigger()
+
+
+def count_of(image, color):
+    return int((np.array(image.convert("RGB")) == QColor(color).getRgb()[:3]).all(axis=2).sum())
+
+
+def test_a_view_as_png_and_on_the_clipboard(app, tmp_path):
+    pane = app.board.panes[0]
+    from_title_menu(app, "Export as PNG…")
+    save_as(app, tmp_path / "rate 0.1")
+    app.settle()
+    image = Image.open(tmp_path / "rate 0.1.png")
+    assert image.size == (2 * pane.width(), 2 * pane.height())
+    assert count_of(image, theme().model) > 2_000 and count_of(image, theme().classes[0]) > 2_000
+    assert "rate 0.1.png" in app.window.news.text() and pane.enlarge.isVisible()
+    from_title_menu(app, "Copy as a picture")
+    assert QGuiApplication.clipboard().image().size().toTuple() == image.size
+    app.press("Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().image().size() == 2 * app.window.size()
+    QGuiApplication.clipboard().clear()
+
+
+def test_an_svg_is_vectors_with_users_text_as_text(app, tmp_path):
+    name = "<b>&url(#x)"
+    rows = "".join(f"{x},{2 * x + x % 3}\n" for x in np.linspace(0.5, 9, 40))
+    (tmp_path / "odd.csv").write_text(f"{name},y\n{rows}")
+    app.open(tmp_path / "odd.csv")
+    from_title_menu(app, "Export as SVG…")
+    save_as(app, tmp_path / "view.svg")
+    app.settle()
+    app.command("export-svg")
+    save_as(app, tmp_path / "window.svg")
+    app.settle()
+    view, window = (ElementTree.parse(tmp_path / f"{each}.svg") for each in ("view", "window"))
+    texts = [text.text for text in view.iterfind(".//{*}text")]
+    assert name in texts and {"2", "4", "6"} <= set(texts)
+    points = [g for g in view.iterfind(".//{*}g") if g.get("fill") == theme().classes[0]]
+    assert sum(len(group.findall("{*}path")) for group in points) >= 24
+    assert all(float(image.get("width")) < 40 for image in view.iterfind(".//{*}image"))
+    assert "▶ Play" in [text.text for text in window.iterfind(".//{*}text")]
+    ids = [element.get("id") for element in window.iter() if element.get("id")]
+    assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize("horizon", [1, 7, 59, 60, 61, 20_000])
+def test_a_film_goes_from_the_first_step_to_the_last_without_repeats(horizon):
+    steps = steps_to_film(horizon)
+    assert (steps[0], steps[-1], len(steps)) == (0, horizon, min(horizon + 1, MOST_FRAMES))
+    assert steps == sorted(set(steps))
+
+
+def test_a_gif_shows_every_step_and_leaves_the_timeline_alone(app, tmp_path):
+    app.command("export-gif")
+    assert "nothing to animate" in app.window.banner.notice.text
+    app.press("Right", 5)
+    app.press("Left", 3)
+    seen = set()
+    app.session.framed.connect(lambda: seen.add(app.snapshot.step))
+    from_title_menu(app, "Export its timeline as a GIF…")
+    save_as(app, tmp_path / "film.gif")
+    app.wait_until(lambda: app.session.jobs.running)
+    app.command("theme-dark")
+    film = Image.open(tmp_path / "film.gif")
+    assert film.n_frames == 6 and seen == {2}
+    lines = []
+    for index in range(6):
+        film.seek(index)
+        assert count_of(film, DARK.card) > film.width * film.height / 2
+        lines.append((np.array(film.convert("RGB")) == QColor(DARK.model).getRgb()[:3]).all(axis=2).tobytes())
+    assert len(set(lines)) == 6
+    app.wait_until(lambda: not app.window.findChildren(Shoot))
+
+
+def test_cancel_keeps_the_old_file_and_closing_ends_a_film(app, tmp_path):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    app.play_to_end()
+    app.command("export-gif")
+    save_as(app, folder / "film.gif")
+    (folder / "film.gif").write_text("old")
+    app.wait_until(lambda: app.window.job_bar.isVisible() and app.window.job_bar.bar.value() > 0)
+    app.click(app.window.job_bar.cancel)
+    app.wait_until(lambda: not app.window.findChildren(Shoot))
+    assert [path.read_text() for path in folder.iterdir()] == ["old"]
+
+    app.command("export-gif")
+    save_as(app, folder / "other.gif")
+    app.wait_until(lambda: app.session.jobs.running and app.session.jobs.running[0].share > 0)
+    trainer = app.window.findChild(Shoot)._studio.session.trainer
+    for tool in app.window.tools:
+        tool.may_close = lambda: True
+    app.window.close()
+    assert trainer.isFinished() and not (folder / "other.gif").exists()
+
+
+def test_the_script_repeats_the_step_on_screen_and_overwrites_no_data(app, tmp_path):
+    app.press("Right", 3)
+    app.command("export-script")
+    save_as(app, tmp_path / "data.csv")
+    app.settle()
+    assert not (tmp_path / "data.csv").exists()
+    result = runpy.run_path(str(tmp_path / "data.csv.py"), run_name="__main__")["result"]
+    assert result["train"] == pytest.approx(app.snapshot.scores["train"])
+    app.command("export-script")
+    save_as(app, tmp_path / "data.csv")
+    assert "exists already" in app.window.banner.notice.text

@@ -1,0 +1,128 @@
+import inspect
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessibilityHints, QColor, QStyleHints
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QTextBrowser
+
+from mlexplorer.gui.code_viewer import CodeViewer
+from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
+from mlexplorer.gui.tools.appearance import preferred_theme
+from mlexplorer.gui.tools.presenting import Presenting
+from mlexplorer.learners import registry
+from mlexplorer.numerics import autodiff
+from mlexplorer.workspace.source_files import sources_of
+
+
+def test_present_fills_the_screen_and_escape_brings_everything_back(app):
+    window, size = app.window, app.window.size()
+    app.click("Present")
+    assert window.isFullScreen() and theme().text_scale > 1.2 and theme().line_scale > 1.5
+    assert not window.sidebar.isVisible() and not window.menuBar().isVisible() and window.transport.play.isVisible()
+    app.press("PgDown", 3)
+    app.press("PgUp")
+    assert app.snapshot.step == 2
+    app.click("Controls")
+    assert window.sidebar.isVisible() and window.menuBar().isVisible()
+    app.press("F9")
+    assert not window.sidebar.isVisible()
+    app.press("Esc")
+    assert (window.isFullScreen(), window.size(), theme()) == (False, size, LIGHT)
+    assert window.sidebar.isVisible() and window.transport.reset.isVisible()
+    app.press("F5")
+    window.showNormal()
+    app.settle()
+    assert theme() == LIGHT and window.sidebar.isVisible()
+
+
+def test_a_pager_takes_the_clickers_keys_for_as_long_as_it_wants_them(app):
+    turned = []
+    app.window.tool(Presenting).pagers.append(lambda way: turned.append(way) or len(turned) < 3)
+    for key in "PgDown", "PgUp", "PgDown":
+        app.press(key)
+    assert (turned, app.snapshot.step) == ([1, -1, 1], 1)
+
+
+def test_text_size_is_remembered_apart_from_that_for_presenting(app):
+    width = app.window.sidebar.width()
+    app.press("Ctrl+=")
+    assert app.window.sidebar.width() > width and preferred_theme().text_scale == 1.1
+    app.press("F5")
+    app.press("Ctrl+-", 2)
+    presenting = theme().text_scale
+    app.press("Esc")
+    assert theme().text_scale == 1.1 != presenting
+    app.press("Ctrl+0")
+    assert app.window.sidebar.width() == width and preferred_theme() == LIGHT
+    app.press("F5")
+    assert theme().text_scale == presenting
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(app, monkeypatch):
+    hints = QApplication.styleHints()
+    monkeypatch.setattr(QAccessibilityHints, "contrastPreference", lambda _: Qt.ContrastPreference.HighContrast)
+    hints.accessibility().contrastPreferenceChanged.emit(Qt.ContrastPreference.HighContrast)
+    assert theme() == HIGH_CONTRAST
+    monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert theme() == HIGH_CONTRAST_DARK
+    app.command("theme-dark")
+    assert app.board.panes[0].grab().toImage().pixelColor(3, 100) == QColor(DARK.card)
+    assert preferred_theme() == DARK
+    app.command("theme-system")
+    assert theme() == preferred_theme() == HIGH_CONTRAST_DARK
+
+
+def contrast(first, second):
+    def luminance(color):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(color).getRgbF()[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    return max(luminance(first), luminance(second)) / min(luminance(first), luminance(second))
+
+
+@pytest.mark.parametrize("look", THEMES, ids=lambda look: look.key)
+def test_text_stands_out_in_every_theme(look):
+    is_high = look.key.startswith("high")
+    for ink, paper in [(look.text, look.card), (look.muted, look.backdrop), (look.on_accent, look.accent)]:
+        assert contrast(ink, paper) >= (7 if is_high else 4.5)
+    assert not is_high or min(contrast(color, look.card) for color in (*look.classes, *look.pins)) >= 3
+
+
+def test_show_the_code_follows_the_learner_and_leads_to_the_autodiff(app):
+    app.press("Ctrl+U")
+    viewer = app.window.findChild(CodeViewer)
+    assert "class LinearRegression" in viewer.code.toPlainText() and viewer.code.isReadOnly()
+    assert viewer.code.document().firstBlock().layout().formats()[0].format.foreground() == QColor(theme().validation)
+    (item,) = viewer.files.findItems("numerics/autodiff.py", Qt.MatchFlag.MatchExactly)
+    QTest.mouseClick(viewer.files.viewport(), Qt.MouseButton.LeftButton, pos=viewer.files.visualItemRect(item).center())
+    assert viewer.code.toPlainText() == inspect.getsource(autodiff)
+    app.choose("Model", "Neural network")
+    assert "class Network(" in viewer.code.toPlainText()
+
+
+def test_every_learner_shows_its_own_file_first_and_gradient_ones_their_machinery():
+    for learner in registry().values():
+        assert f"class {learner.__name__}(" in sources_of(learner)[0].text
+    for name in "linear", "logistic", "mlp":
+        paths = {source.path for source in sources_of(registry()[name])}
+        assert {"learners/descent/learner.py", "numerics/autodiff.py", "numerics/optimizers.py"} <= paths
+
+
+def test_help_lists_the_windows_own_shortcuts_and_the_credits(app):
+    app.window.add_command("late", "Run", "A &late && <odd> one…", lambda: None, "Ctrl+Alt+L")
+    app.press("F1")
+    text = app.window.findChild(QDialog, "Keyboard shortcuts").findChild(QTextBrowser).toPlainText()
+    assert "A late & <odd> one\nCtrl+Alt+L" in text and "Play or pause\nSpace" in text
+    app.command("credits")
+    assert "R. A. Fisher" in app.window.findChild(QDialog, "Data credits").findChild(QTextBrowser).toPlainText()
+    app.command("about")
+    labels = app.window.findChild(QDialog, "About mlexplorer").findChildren(QLabel)
+    assert any(label.text().startswith("mlexplorer 0") for label in labels)
+    assert any(not label.pixmap().isNull() for label in labels)
+
+
+def test_no_two_commands_share_a_key(app):
+    keys = [key.toString() for action in app.window.commands.values() for key in action.shortcuts()]
+    assert sorted(keys) == sorted(set(keys))
