@@ -20,6 +20,7 @@ from mlexplorer.gui.theme import use_theme
 from mlexplorer.gui.tools.appearance import preferred_theme
 from mlexplorer.gui.window import MainWindow
 
+_USUAL_SIZE = QSize(1600, 900)
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
@@ -60,8 +61,9 @@ def run(source: Source | None) -> int:
     use_theme(preferred_theme())
     gc.disable()
     window = first_window()
-    window.resize(QSize(1600, 900).boundedTo(window.screen().availableSize()))
-    window.show()
+    room = window.screen().availableSize() * 0.95  # its frame takes some
+    window.resize(_USUAL_SIZE.boundedTo(room))
+    window.show() if window.size() == _USUAL_SIZE else window.showMaximized()
     share_the_process(app)
     if source:
         window.open_source(source)

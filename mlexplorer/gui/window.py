@@ -53,8 +53,6 @@ class Tool(QObject):
 
 class MainWindow(QMainWindow):
     theme_changed = Signal()
-    closed = Signal()
-    """The window has closed, and its session's threads have ended."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -135,7 +133,6 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.hide()
             self.session.stop()
-            self.closed.emit()
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.session.dataset.title.replace('[*]', '[*][*]')}[*] – mlexplorer")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from mlexplorer.gui.export.gif import MOST_FRAMES, steps_to_film
 from mlexplorer.gui.export.shoot import Shoot
@@ -127,4 +127,4 @@ def test_the_script_repeats_the_step_on_screen_and_overwrites_no_data(app, tmp_p
     assert result["train"] == pytest.approx(app.snapshot.scores["train"])
     app.command("export-script")
     save_as(app, tmp_path / "data.csv")
-    assert "exists already" in app.window.banner.notice.text
+    assert "already exists" in app.window.findChild(QMessageBox).text()

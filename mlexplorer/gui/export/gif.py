@@ -55,7 +55,7 @@ class _Palette:
         from PIL import Image
 
         counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
-        flat = [color for _, color in counted[:_FLAT_COLORS]]
+        flat = np.array([color for _, color in counted[:_FLAT_COLORS]])
         blends = sample.quantize(256 - _FLAT_COLORS, Image.Quantize.FASTOCTREE).getpalette()
         self._colors = np.unique(np.vstack([flat, np.reshape(blends or [], (-1, 3))]), axis=0).astype(np.uint8)
         self._nearest = np.full(2**24, -1, dtype=np.int16)

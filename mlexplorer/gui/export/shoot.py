@@ -99,7 +99,7 @@ class Shoot(QObject):
                 self._begin(*self._asked.get())
             elif self._take and self._studio:
                 # Twice in a row, since a view that has just drawn may ask for a finer scene.
-                was_settled, self._was_settled = self._was_settled, self._studio.board.is_settled
+                was_settled, self._was_settled = self._was_settled, self._studio.is_settled
                 if was_settled and self._was_settled:
                     take, self._take = self._take, None
                     self._answers.put(take(self._studio))

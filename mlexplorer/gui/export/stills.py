@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QGraphicsView, QMainWindow, QWidget
 
 from mlexplorer.gui.export.svg import drawing_of
 from mlexplorer.gui.flash import Flash
@@ -73,4 +73,6 @@ def _posed(widget: QWidget, cached: bool) -> Iterator[None]:
         for plot in [] if cached else plots:
             plot.set_caching(False)
             undo.callback(plot.set_caching, True)
+            undo.callback(plot.setCacheMode, plot.cacheMode())
+            plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)  # of its background
         yield

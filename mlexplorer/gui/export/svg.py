@@ -21,7 +21,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def drawing_of(root: QWidget, title: str) -> bytes:
-    size = {"width": str(root.width()), "height": str(root.height())}
+    size = _size_of(root.rect())
     box = f"0 0 {root.width()} {root.height()}"
     svg = Element("svg", {"xmlns": _SVG, "xmlns:xlink": _XLINK, "version": "1.1", "viewBox": box, **size})
     SubElement(svg, "title").text = _NOT_IN_XML.sub(" ", title)
@@ -31,12 +31,17 @@ def drawing_of(root: QWidget, title: str) -> bytes:
         own = _alone(widget, f"w{index}-")
         if not (groups := [group for group in own.findall("g") if len(group)]):
             continue
-        edges = dict(zip(("x", "y", "width", "height"), map(str, room.translated(-corner).getRect()), strict=True))
+        own_room = room.translated(-corner)
+        edges = {"x": str(own_room.x()), "y": str(own_room.y()), **_size_of(room)}
         SubElement(SubElement(definitions, "clipPath", id=f"w{index}"), "rect", edges)
         definitions.extend(own.findall("defs/*"))
         place = {"transform": f"translate({corner.x()} {corner.y()})", "clip-path": f"url(#w{index})"}
         SubElement(svg, "g", place).extend(groups)
     return bytes(ElementTree.tostring(svg, "utf-8", xml_declaration=True))
+
+
+def _size_of(box: QRect) -> dict[str, str]:
+    return {"width": str(box.width()), "height": str(box.height())}
 
 
 def _in_sight(widget: QWidget, root: QWidget, room: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:

@@ -1,13 +1,11 @@
 """File menu, and each view's own: pictures, animations and scripts."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
@@ -16,6 +14,7 @@ from mlexplorer.gui.export import stills
 from mlexplorer.gui.export.gif import steps_to_film
 from mlexplorer.gui.export.shoot import Shoot
 from mlexplorer.gui.export.studio import Studio, copier_of
+from mlexplorer.gui.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.pane import Pane
@@ -34,17 +33,16 @@ class Exports(Tool):
         self._folder = Path()
         self._films: dict[Job, Callable[[], None]] = {}
         """Each with how to begin it again."""
-        window.menus["File"].addSeparator()
         add, still = window.add_command, self._ask_for_still
         add("export-png", "File", "Export the window as P&NG…", partial(still, "png", window), "Ctrl+E")
         add("export-svg", "File", "Export the window as S&VG…", partial(still, "svg", window))
         add("copy-window", "File", "Cop&y a picture of the window", partial(self.copy, window), "Ctrl+Shift+C")
         add("export-gif", "File", "Export the timeline as a &GIF…", partial(self._ask_for_film, None))
-        add("export-script", "File", "Export a Py&thon script…", partial(self._ask, "py", self.save_script))
+        add("export-script", "File", "Export a Pyt&hon script…", partial(self._ask, "py", self.save_script))
         for pane in window.board.panes:
             pane.menu_opening.connect(partial(self._add_to_menu, pane))
         window.theme_changed.connect(self._restart_films)
-        window.closed.connect(self._close_studios)
+        self.session.stopped.connect(self._close_studios)
 
     def copy(self, widget: QWidget) -> None:
         QGuiApplication.clipboard().setImage(stills.image_of(widget))
@@ -108,29 +106,14 @@ class Exports(Tool):
     def _ask(self, ending: str, save: Callable[[Path], None], subject: QWidget | None = None) -> None:
         self.session.pause()  # so that what is saved is what was on screen
         view = subject.view.name if isinstance(subject, Pane) and subject.view else ""
-        words = re.findall(r"\w+", f"{self.session.dataset.title[:40]} {self.session.snapshot.learner.name} {view}")
-        dialog = QFileDialog(
-            self.window, f"Export: {_KINDS[ending]}", str(self._folder), f"{_KINDS[ending]} (*.{ending})"
-        )
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(ending)
-        dialog.selectFile(f"{'-'.join(words).lower()}.{ending}")
-        dialog.fileSelected.connect(partial(self._chosen, ending, save))
-        dialog.open()
+        name = f"{file_stem(self.session.dataset.title)} {self.session.snapshot.learner.name} {view}".strip()
 
-    def _chosen(self, ending: str, save: Callable[[Path], None], name: str) -> None:
-        path = Path(name)
-        self._folder = path.parent
-        try:
-            if path.suffix.lower() != f".{ending}":  # "rate 0.1" is a name; and a slip must not overwrite a data file
-                path = path.with_name(f"{path.name}.{ending}")
-                if path.exists():
-                    raise InputError(f"'{path.name}' exists already. To replace it, type its whole name.")
+        def chosen(path: Path) -> None:
+            self._folder = path.parent
             check_writable(path)
             save(path)
-        except InputError as error:
-            self.session.report(error)
+
+        ask_to_save(self.window, "Export", self._folder / f"{name}.{ending}", _KINDS[ending], chosen)
 
     def _save(self, path: Path, write: Callable[[Progress], None]) -> Job:
         return self.session.jobs.start(f"Writing {path.name}", write, lambda _: self.window.flash(f"Saved {path}"))

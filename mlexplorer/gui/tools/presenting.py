@@ -12,6 +12,8 @@ from mlexplorer.gui.window import MainWindow, Tool
 
 Pager = Callable[[int], bool]
 """Given 1 for Page Down or -1 for Page Up. True if it has taken the key."""
+_NARROWEST_TOOLBAR = 800
+"""Below what its buttons would like, so that large type never pushes the window past the edge of the screen."""
 
 
 class Presenting(Tool):
@@ -22,7 +24,7 @@ class Presenting(Tool):
         self.is_on = False
         self.pagers: list[Pager] = []
         """Offered a clicker's keys, the last added first. If none takes a key, it steps the run."""
-        self._state_before = window.windowState()
+        self._state_before, self._place_before = window.windowState(), window.normalGeometry()
 
         window.menus["View"].addSeparator()
         window.add_command("present", "View", "&Present", lambda: self.present(not self.is_on), "F5", "Shift+F5")
@@ -34,7 +36,7 @@ class Presenting(Tool):
         window.add_command("page-down", "Run", "Clicker: &forward", partial(self._page, 1), "PgDown")
         window.add_command("page-up", "Run", "Clicker: bac&k", partial(self._page, -1), "PgUp")
 
-        self._enter = window.add_button("Present", partial(self.present, True), "Fill the screen, in large type (F5).")
+        window.add_button("Present", partial(self.present, True), "Fill the screen, in large type (F5).")
         self._controls = toggle("Controls", self._tuck, "Show or hide the settings and the menus (F9).", role="")
         self._leave = button("Leave", partial(self.present, False), "Stop presenting (Escape).")
         # The other tools' buttons move into one widget. It can be hidden whatever they show and hide inside it.
@@ -46,6 +48,7 @@ class Presenting(Tool):
         self._extras.setLayout(window.transport.extras)
         toolbar.addWidget(self._extras)
         toolbar.addLayout(row(self._controls, self._leave, spacing=8))
+        window.transport.setMinimumWidth(_NARROWEST_TOOLBAR)
         window.installEventFilter(self)
         self._tuck()
 
@@ -56,6 +59,7 @@ class Presenting(Tool):
         self._controls.setChecked(False)
         if on:
             self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
+            self._place_before = window.normalGeometry()
             self._tuck()  # first, or the larger type would widen the window that is to be restored
             window.showFullScreen()
         window.tool(Appearance).set_presenting(on)
@@ -64,6 +68,8 @@ class Presenting(Tool):
         else:
             self._tuck()
             window.setWindowState(self._state_before)
+            if not window.isMaximized():
+                window.setGeometry(self._place_before)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowStateChange and self.is_on and not self.window.isFullScreen():
@@ -77,11 +83,11 @@ class Presenting(Tool):
     def _tuck(self) -> None:
         window, transport = self.window, self.window.transport
         for widget in (
-            *(window.menuBar(), window.sidebar, self._extras),
+            *(window.menuBar(), window.sidebar),
             *(transport.reset, transport.new_seed, transport.speed, transport.speed_name),
         ):
             widget.setVisible(not self.is_on or self._controls.isChecked())
-        self._enter.setVisible(not self.is_on)
+        self._extras.setVisible(not self.is_on)  # large type leaves them no room, and the menus have them too
         for control in self._controls, self._leave:
             control.setVisible(self.is_on)
         for action in self._while_on:
