@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.data.sources import Given
+from mlexplorer.data.sources import Builtin, Given
 from mlexplorer.data.worlds import World, worlds
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
@@ -26,6 +26,8 @@ class Work:
         """Other data that can be had again, with nothing done to it yet."""
         source = self.experiment.data
         if isinstance(source, Given) or self.frontier or self.pins or self.experiment.changes:
+            return False
+        if isinstance(source, Builtin) and source != Builtin(name=source.name):
             return False
         if isinstance(source, World) and source not in (entry.world for entry in worlds().values()):
             return False

@@ -14,6 +14,7 @@ import pytest
 from mlexplorer.core.errors import Cancelled, InputError
 from mlexplorer.engine.race import Race
 from mlexplorer.workspace.project import Format, Project, archive, load, reading, save, writing
+from mlexplorer.workspace.project.atomic import remove_old_drafts
 from tests.helpers import run_of
 
 
@@ -101,7 +102,6 @@ def run_in(manifest):
         (lambda m: run_in(m).update(frontier=10**12), "does not add up"),
         (lambda m: run_in(m)["states"].pop(0), "state is missing"),
         (lambda m: run_in(m)["states"][1][1].update(step="x"), "does not fit its model"),
-        (lambda m: run_in(m)["states"][-1][1].update(parameters="arrays/2.npy"), "damaged"),
         (lambda m: run_in(m)["experiment"]["learner"].update(name="os.path"), "needs the model 'os.path'"),
         (lambda m: run_in(m)["experiment"].update(data={"kind": "file", "path": "a.csv"}), "outside itself"),
     ],
@@ -109,6 +109,16 @@ def run_in(manifest):
 def test_a_manifest_that_is_wrong(path, edit, words):
     rewrite(path, edit)
     assert_refused(path, words)
+
+
+def test_a_state_with_the_wrong_parameters_is_refused_or_pointed_out(path):
+    def swap(manifest):
+        run_in(manifest)["states"][-1][1]["parameters"] = "other.npy"
+
+    rewrite(path, swap, {"other.npy": npy(np.ones(1))})
+    assert_refused(path, "damaged")
+    rewrite(path, swap, {"other.npy": npy(np.ones(2))})
+    assert "differ from those that were saved" in load(path).notes[0]
 
 
 def test_an_array_of_objects_is_never_unpickled(path):
@@ -170,6 +180,14 @@ def test_a_failed_save_leaves_the_old_file_whole(path, project, monkeypatch, nam
         patch.setattr(name, stand_in)
         save(path, project)
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_only_old_drafts_are_cleared_away(path):
+    old, fresh = path.with_name(".mlexplorer-a.part"), path.with_name(".mlexplorer-b.part")
+    old.touch(), fresh.touch()
+    os.utime(old, (0, 0)), os.utime(path, (0, 0))
+    remove_old_drafts(path.parent)
+    assert set(path.parent.iterdir()) == {path, fresh}
 
 
 def test_a_cancelled_save_leaves_the_old_file_whole(path, project):

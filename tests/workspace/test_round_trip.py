@@ -18,7 +18,7 @@ from mlexplorer.engine.report import report
 from mlexplorer.learners import registry
 from mlexplorer.workspace.project import Format, Project, load, reading, restore_dataset, save, store_dataset, writing
 from mlexplorer.workspace.project import runs as stored_runs
-from tests.helpers import run_of, same_state
+from tests.helpers import run_of, same_state, table
 from tests.learners.test_contract import examples_for
 
 seeded = settings(derandomize=True, deadline=None, max_examples=30, database=None)
@@ -155,7 +155,7 @@ def test_an_automatic_setting_that_a_later_release_chooses_otherwise_keeps_its_s
 def test_a_release_that_splits_otherwise_says_so(tmp_path, monkeypatch):
     save(tmp_path / "a.mlexp", Project(Race(run_of("moons", "logistic"))))
     monkeypatch.setattr("mlexplorer.data.split.generator", lambda *_: np.random.default_rng(5))
-    assert "does not get the scores" in load(tmp_path / "a.mlexp").notes[0]
+    assert "differ from those that were saved" in load(tmp_path / "a.mlexp").notes[0]
 
 
 def test_pins_on_a_file_stay_beside_it_and_no_folder_is_named(tmp_path):
@@ -175,6 +175,15 @@ def test_pins_on_a_file_stay_beside_it_and_no_folder_is_named(tmp_path):
     again.pin()
     assert [(g.key, g.color, g.racing) for g in again.snapshot().ghosts] == [(0, 0, True), (1, 1, False)]
     assert again.pins[0].name == "first"
+
+
+def test_a_pin_on_a_file_that_was_open_earlier_does_not_carry_it_along(tmp_path):
+    race, public = Race(run_of(table(age=range(9), salary=range(9)), "linear")), run_of("line", "linear")
+    race.pin()
+    race.open(public.experiment, public.dataset)
+    save(tmp_path / "a.mlexp", Project(race))
+    with zipfile.ZipFile(tmp_path / "a.mlexp") as archive:
+        assert race.pins and b"salary" not in archive.read("manifest.json")
 
 
 def test_races_on_one_dataset_after_another_leave_a_project_that_opens(tmp_path):

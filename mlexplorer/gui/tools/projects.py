@@ -158,7 +158,7 @@ class Projects(Tool):
         then()
 
     def _show(self, opened: Project, path: Path, recovered: Then | None) -> None:
-        self._seen = Work.of(opened.race.snapshot())
+        self._seen = self._saved = Work.of(opened.race.snapshot())
         self.session.adopt(opened.race)
         self.window.board.restore(opened.layout)
         if recovered:

@@ -18,6 +18,7 @@ from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import project
 from mlexplorer.workspace.project import Capture
+from mlexplorer.workspace.project.atomic import remove_old_drafts
 from mlexplorer.workspace.unsaved import Work
 
 _PERIOD_MS = 15_000
@@ -37,6 +38,7 @@ class Autosave:
 
     def write(self, captured: Capture, progress: Progress) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        remove_old_drafts(self.path.parent)
         self.claim()
         project.write(self.path, captured, progress, private=True)
 
@@ -56,6 +58,7 @@ class Recovery(Tool):
         self._orphan: Autosave | None = None
         self._written: Work | None = None
         self._notice: Notice | None = None
+        self._dataset = self.session.dataset
         self._has_complained = False
         self._action = window.add_command("recover", "File", "Recover &unsaved work", self._recover)
         self.timer = QTimer(self, singleShot=True, interval=_PERIOD_MS)
@@ -124,9 +127,10 @@ class Recovery(Tool):
 
     def _renew_offer(self) -> None:
         """Data named on the command line must not sweep the offer away. After any work, the menu has it."""
-        if self._notice and not self.window.banner.notice and not self.projects.is_modified:
+        is_other_data, self._dataset = self.session.dataset is not self._dataset, self.session.dataset
+        if self._notice and is_other_data and not self.window.banner.notice and not self.projects.is_modified:
             self.session.noticed.emit(self._notice)
-            self._notice = None
+        self._notice = None
 
     def _recover(self) -> None:
         if self._orphan:

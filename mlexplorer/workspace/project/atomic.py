@@ -4,12 +4,16 @@ import io
 import os
 import secrets
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from mlexplorer.core.errors import InputError
+
+_DRAFT = ".mlexplorer-{}.part"
+_DAY = 86_400
 
 
 def reason_of(error: OSError) -> str:
@@ -35,12 +39,20 @@ def check_writable(path: Path) -> None:
     raise InputError(f"'{path.name}' cannot be saved: {reason}.")
 
 
+def remove_old_drafts(folder: Path) -> None:
+    """What crashes in the middle of a write have left."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _DAY:
+                draft.unlink()
+
+
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends well. A `private` one is for this user alone."""
     check_writable(path)
     target = Path(os.path.realpath(path))  # a link stays a link
-    draft = target.with_name(f".mlexplorer-{secrets.token_hex(6)}.part")
+    draft = target.with_name(_DRAFT.format(secrets.token_hex(6)))
     try:
         old_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
         mode = 0o600 if private or old_mode is not None else 0o666

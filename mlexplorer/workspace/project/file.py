@@ -12,6 +12,8 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.sources import Builtin
+from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS, Pin, Race
 from mlexplorer.workspace.layout import Choices, Layout
 from mlexplorer.workspace.project.archive import Json, reading, writing
@@ -24,7 +26,7 @@ from mlexplorer.workspace.project.runs import CapturedRun, restore_run, store_ru
 SUFFIX = ".mlexp"
 _MOST_RUNS = 3 * MOST_PINS + 1
 """A race keeps pins on other data too, out of sight."""
-_DRIFTED = "This version of mlexplorer does not get the scores that were saved; the curves still show the saved ones."
+_DRIFTED = "The scores worked out here differ from those that were saved; the curves still show the saved ones."
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +89,14 @@ def capture(project: Project) -> Capture:
             _StoredPin(name=pin.name, color=pin.color, racing=pin.racing, automatic=pin.automatic),
         )
         for pin in project.race.pins
+        if _belongs(pin, project.race)
     ]
     return Capture(((CapturedRun.of(project.race.run), None), *pins), project.layout, project.kept)
+
+
+def _belongs(pin: Pin, race: Race) -> bool:
+    """A pin on a file that was open earlier would carry that file, unseen, to whoever gets the project."""
+    return pin.run.dataset is race.run.dataset or isinstance(pin.run.experiment.data, Builtin | World)
 
 
 def write(path: Path, captured: Capture, progress: Progress = unwatched, private: bool = False) -> None:
