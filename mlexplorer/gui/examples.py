@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -14,7 +15,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import tooltip
 from mlexplorer.scenes.examples import Example
 
-_GAP, _CAPTION, _LINE = 6, 17, 24
+_GAP, _CAPTION, _FURTHER_LINE, _LINE = 6, 17, 13, 24
 _SMALLEST, _LARGEST = 34, 150
 
 
@@ -68,10 +69,15 @@ def draw_example(painter: QPainter, box: QRectF, example: Example, is_chosen: bo
         if is_chosen:
             painter.fillRect(box, QColor(look.accent_wash))
         left = min(look.px(150), box.width() / 3) if caption else 0
-        _draw_caption(painter, QRectF(box.left() + 4, box.top(), left - 8, box.height()), example, LEFT)
+        _draw_caption(
+            painter,
+            QRectF(box.left() + 4, box.top(), left - 8, box.height()),
+            replace(example, caption=" ".join(caption.split())),
+            LEFT,
+        )
         draw_text(painter, box.adjusted(left + 4, 0, -4, 0), example.text, look.text)
         return
-    face = box.adjusted(0, 0, 0, -look.px(_CAPTION) if caption else 0)
+    face = box.adjusted(0, 0, 0, -_caption_height(example))
     if example.picture is not None:
         draw_picture(painter, face, example.picture)
     elif example.bars is not None:
@@ -79,7 +85,15 @@ def draw_example(painter: QPainter, box: QRectF, example: Example, is_chosen: bo
     if is_chosen:
         shown = face if example.picture is None else fitted(face, example.picture)
         draw_frame(painter, shown.adjusted(-1.5, -1.5, 1.5, 1.5), look.accent, 2.5)
-    _draw_caption(painter, QRectF(box.left() - 2, face.bottom(), box.width() + 4, look.px(_CAPTION)), example, CENTER)
+    line = QRectF(box.left() - 2, face.bottom(), box.width() + 4, look.px(_CAPTION))
+    for index, text in enumerate(caption.splitlines()):
+        part = replace(example, caption=text, class_index=None if index else example.class_index)
+        _draw_caption(painter, line.translated(0, index * look.px(_FURTHER_LINE)), part, CENTER)
+
+
+def _caption_height(example: Example) -> int:
+    lines = len(example.caption.splitlines())
+    return theme().px(_CAPTION + _FURTHER_LINE * (lines - 1)) if lines else 0
 
 
 def _draw_caption(painter: QPainter, box: QRectF, example: Example, align: Qt.AlignmentFlag) -> None:
@@ -94,7 +108,7 @@ def _draw_caption(painter: QPainter, box: QRectF, example: Example, align: Qt.Al
     draw_text(painter, box, example.caption, theme().muted, align, 12)
 
 
-def grid_cells(box: QRectF, examples: Sequence[Example]) -> list[QRectF]:
+def grid_cells(box: QRectF, examples: Sequence[Example], smallest: int = _SMALLEST) -> list[QRectF]:
     """A cell for each of the first examples, as many as fit at a size that can be made out."""
     if not examples:
         return []
@@ -102,7 +116,7 @@ def grid_cells(box: QRectF, examples: Sequence[Example]) -> list[QRectF]:
     if examples[0].is_text:
         lines = min(len(examples), int(box.height() // px(_LINE)))
         return [QRectF(box.left(), box.top() + line * px(_LINE), box.width(), px(_LINE)) for line in range(lines)]
-    below = px(_CAPTION) * any(example.caption for example in examples)
+    below = max(map(_caption_height, examples))
     width, height = box.width() + _GAP, box.height() + _GAP
 
     def side_with(columns: int) -> float:
@@ -110,8 +124,8 @@ def grid_cells(box: QRectF, examples: Sequence[Example]) -> list[QRectF]:
 
     columns = max(range(len(examples), 0, -1), key=lambda columns: min(side_with(columns), px(_LARGEST)))
     side = min(side_with(columns), px(_LARGEST))
-    if side < px(_SMALLEST):
-        side = px(_SMALLEST)
+    if side < px(smallest):
+        side = max(min(px(smallest), height - below - _GAP), px(_SMALLEST))
         columns = max(1, int(width // (side + _GAP)))
     lines = min(math.ceil(len(examples) / columns), int((height + 0.01) // (side + below + _GAP)))
     columns = min(columns, math.ceil(len(examples) / max(lines, 1)))
@@ -128,9 +142,11 @@ class ExampleGrid(QWidget):
 
     clicked = Signal(object)
     """The example, if it is a row of the table."""
+    resized = Signal()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, smallest: int = _SMALLEST) -> None:
         super().__init__()
+        self._smallest = smallest
         self.examples: Sequence[Example] = ()
         self.chosen_row: int | None = None
         self.setAccessibleName(name)
@@ -142,10 +158,13 @@ class ExampleGrid(QWidget):
         self.update()
 
     def cells(self) -> list[QRectF]:
-        return grid_cells(QRectF(self.rect()).adjusted(3, 3, -3, -1), self.examples)
+        return grid_cells(QRectF(self.rect()).adjusted(3, 3, -3, -1), self.examples, self._smallest)
 
     def example_at(self, point: QPointF) -> Example | None:
         return next((e for e, cell in zip(self.examples, self.cells(), strict=False) if cell.contains(point)), None)
+
+    def resizeEvent(self, event: object) -> None:
+        self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

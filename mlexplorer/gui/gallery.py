@@ -26,34 +26,33 @@ class Gallery(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.cards: dict[str, QPushButton] = {}
         self.pictures: dict[str, QLabel] = {}
-        shelves = column(spacing=8)
-        shelves.setContentsMargins(0, 0, 8, 0)
+        page, scroller, grid, jumps = QWidget(), QScrollArea(widgetResizable=True), QGridLayout(), row()
+        grid.setContentsMargins(0, 0, 8, 0)
         for shelf, entries in _shelves().items():
-            grid = QGridLayout()
+            heading, top = label(shelf, "heading"), grid.rowCount()
+            heading.setContentsMargins(0, 6, 0, 0)
+            grid.addWidget(heading, top, 0, 1, _COLUMNS)
             for index, entry in enumerate(entries):
-                grid.addWidget(self._card(entry), *divmod(index, _COLUMNS))
-            for index in range(_COLUMNS):
-                grid.setColumnStretch(index, 1)
-            shelves.addWidget(label(shelf, "heading"))
-            shelves.addLayout(grid)
+                grid.addWidget(self._card(entry), top + 1 + index // _COLUMNS, index % _COLUMNS)
+            jumps.addWidget(button(shelf, partial(_scroll_to, scroller, heading), "Go to this shelf.", "chip"))
+        for index in range(_COLUMNS):
+            grid.setColumnStretch(index, 1)
         for name, entry in worlds().items():
             self.pictures[name].setPixmap(world_thumbnail(entry.world, theme().px(_PICTURE)))
-        shelves.addStretch()
-        page, scroller = QWidget(), QScrollArea(widgetResizable=True)
-        page.setLayout(shelves)
+        page.setLayout(column(grid, None))
         scroller.setWidget(page)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = column(scroller, row(None, button("Cancel", self.reject)), spacing=10)
+        layout = column(row(jumps, None), scroller, row(None, button("Cancel", self.reject)), spacing=10)
         layout.setContentsMargins(16, 14, 10, 12)
         self.setLayout(layout)
-        self.resize(QSize(theme().px(1080), theme().px(760)).boundedTo(parent.size() * 0.92))
+        self.resize(QSize(theme().px(1180), theme().px(760)).boundedTo(parent.size() * 0.92))
         job = session.jobs.start("", _load_all, self._show_pictures)
         self.finished.connect(lambda _: job.cancel())
 
     def _card(self, entry: Entry | WorldEntry) -> QPushButton:
         card = self.cards[entry.name] = button("", partial(self._choose, entry))
         card.setAccessibleName(entry.title)
-        card.setMinimumHeight(theme().px(82))
+        card.setMinimumHeight(theme().px(92))
         picture = self.pictures[entry.name] = QLabel()
         picture.setFixedSize(theme().px(_PICTURE), theme().px(_PICTURE))
         words = column(
@@ -74,11 +73,15 @@ class Gallery(QDialog):
         self.session.load(source, f"Loading {entry.title}")
 
 
+def _scroll_to(scroller: QScrollArea, heading: QLabel) -> None:
+    scroller.verticalScrollBar().setValue(heading.y())
+
+
 def _shelves() -> dict[str, list[Entry | WorldEntry]]:
     shelves: dict[str, list[Entry | WorldEntry]] = {}
     for entry in catalog().values():
         shelves.setdefault(entry.shelf, []).append(entry)
-    return shelves | {"Grid worlds: learning from reward": list(worlds().values())}
+    return shelves | {"Grid worlds": list(worlds().values())}
 
 
 def _load_all(progress: Progress) -> dict[str, Dataset]:

@@ -19,3 +19,10 @@ def test_every_card_has_a_picture_of_its_own(app):
 def test_a_world_opens_from_its_shelf(app):
     app.click(open_gallery(app).cards["cliff"])
     assert app.snapshot.experiment.data == worlds()["cliff"].world
+
+
+def test_a_shelfs_button_brings_it_into_sight(app):
+    gallery = open_gallery(app)
+    assert gallery.cards["maze"].visibleRegion().isEmpty()
+    app.click("Grid worlds", within=gallery)
+    assert not gallery.cards["maze"].visibleRegion().isEmpty()

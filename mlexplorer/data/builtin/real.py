@@ -10,6 +10,7 @@ from mlexplorer.data.builtin import Entry, Recipe
 from mlexplorer.data.dataset import Column, Dataset
 
 _FOLDER = RESOURCES / "datasets"
+_PICTURES_AND_TEXT = "Images and text"
 
 
 def _column(header: str, cells: tuple[str, ...]) -> Column:
@@ -37,7 +38,7 @@ def _pictures(name: str, title: str, teaches: str, target: str) -> Entry:
             columns = Column("image", "image", file["pictures"]), Column.of_labels(target, file["labels"].tolist())
         return Dataset(title, columns, target=target)
 
-    return Entry(name, title, teaches, load, shelf="Images")
+    return Entry(name, title, teaches, load, shelf=_PICTURES_AND_TEXT)
 
 
 ENTRIES = (
@@ -60,6 +61,6 @@ ENTRIES = (
         _table(
             "reviews", "Product reviews", "Word counts carry sentiment, but lose what 'not' applies to.", "sentiment"
         ),
-        shelf="Text",
+        shelf=_PICTURES_AND_TEXT,
     ),
 )

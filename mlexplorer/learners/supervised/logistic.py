@@ -10,6 +10,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
+from mlexplorer.core.arrays import is_sparse
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
@@ -73,4 +74,6 @@ class LogisticRegression(LinearFamily):
     def companions(self, task: Samples) -> tuple[str, ...]:
         if task.width <= 2:
             return "surface" if len(task.classes) == 2 else "why", "curves", "confusion"
-        return "weight-pictures", "words", "coefficients", "curves", "confusion"
+        if task.space.image_shape or is_sparse(task.x):
+            return "weight-pictures", "words", "curves", "confusion"
+        return "weight-pictures", "coefficients", "curves", "confusion"

@@ -15,7 +15,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array
+from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
@@ -108,6 +108,8 @@ class Network(DescentLearner):
         return 60.0 * min(self.steps_per_epoch(task), 5)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
+        if is_sparse(task.x):
+            return "projection", "curves", "confusion", "predicted"
         return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
 
     def layer_formulas(self) -> tuple[Formula, ...]:

@@ -1,0 +1,99 @@
+"""The pictures, texts or rows in one cell of the confusion matrix, or in all that are off its diagonal."""
+
+from dataclasses import replace
+
+from mlexplorer.core.model import Classifier
+from mlexplorer.core.wording import counted
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.browsing import Pager
+from mlexplorer.gui.examples import ExampleGrid
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import ElidedLabel, button, column, row
+from mlexplorer.scenes.examples import Example, input_of_kind, of_rows
+from mlexplorer.scenes.mistakes import Mistakes, mistakes
+from mlexplorer.scenes.query import Query
+from mlexplorer.scenes.scene import Scene
+from mlexplorer.workspace.layout import Choices
+
+_MOST_ON_A_PAGE, _PERIOD = 60, 0.25
+
+
+class MistakesView(View):
+    name, title, rank = "mistakes", "Mistakes", 41
+    is_tall = uses_query = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.grid, self.pager = ExampleGrid("Mistakes", smallest=56), Pager()
+        self.summary, self.hint = ElidedLabel(), ElidedLabel(muted=True)
+        self.all = button("All mistakes", self._show_all, "Show the mistakes of every cell.", "quiet")
+        self.tools.addWidget(self.all)
+        self.setLayout(column(self.summary, self.grid, row(self.hint, self.pager), spacing=2))
+        self._shown: tuple[Snapshot, Mistakes] | None = None
+        self.grid.clicked.connect(self._ask_about)
+        for signal in self.grid.resized, self.pager.turned, self.focus.changed:
+            signal.connect(self._fill)
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.model, Classifier)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self._shown = None
+        self.grid.show_examples(())
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        if chosen := self.focus.confusion_cell:
+            return Scene(mistakes, (Part(chosen[0]), chosen[1:]), _PERIOD)
+        part = Part.VALIDATION if len(snapshot.table.rows(Part.VALIDATION)) else Part.TRAIN
+        return Scene(mistakes, (part, None), _PERIOD)
+
+    def draw(self, snapshot: Snapshot, scene: Mistakes) -> None:
+        if not self._shown or (self._shown[1].part, self._shown[1].cell) != (scene.part, scene.cell):
+            self.pager.reset()
+        self._shown, problem = (snapshot, scene), snapshot.table
+        noun = "picture" if input_of_kind(problem, "image") else "text" if input_of_kind(problem, "text") else "row"
+        rows = counted(len(scene.rows), f"{scene.part.name.lower()} {noun}")
+        if scene.cell:
+            truth, predicted = (problem.classes[k] for k in scene.cell)
+            self.summary.setText(f"{rows} of {truth} {'rightly ' * (truth == predicted)}taken for {predicted}")
+        else:
+            self.summary.setText(f"{rows} predicted wrongly" + " (truth → prediction)" * bool(len(scene.rows)))
+        self.hint.setText("Click one to inspect it." if len(scene.rows) else "Click a cell of the confusion matrix.")
+        self.all.setVisible(scene.cell is not None)
+        self._fill()
+
+    def choices(self) -> Choices:
+        return {"cell": [*self.focus.confusion_cell] if self.focus.confusion_cell else None}
+
+    def restore(self, choices: Choices, snapshot: Snapshot) -> None:
+        classes = range(len(snapshot.table.classes))
+        match choices.get("cell"):
+            case [Part.TRAIN | Part.VALIDATION as part, int(truth), int(guess)] if (
+                truth in classes and guess in classes
+            ):
+                self.focus.set(confusion_cell=(part, truth, guess))
+
+    def _fill(self) -> None:
+        if not self._shown:
+            return
+        (snapshot, scene), page = self._shown, slice(self.pager.first, self.pager.first + _MOST_ON_A_PAGE)
+        rows, names = scene.rows[page], snapshot.table.classes
+        examples = [
+            replace(example, class_index=None, caption=f"{names[truth]}\n→ {names[predicted]}")
+            if scene.cell is None
+            else replace(example, class_index=None, caption=f"row {at + 1:,}")
+            for example, at, truth, predicted in zip(
+                of_rows(snapshot.table, rows), rows, scene.truth[page], scene.predicted[page], strict=True
+            )
+        ]
+        self.grid.show_examples(examples, self.focus.query.row)
+        self.pager.show_page(len(self.grid.cells()), len(scene.rows))
+
+    def _show_all(self) -> None:
+        self.focus.set(confusion_cell=None)
+
+    def _ask_about(self, example: Example) -> None:
+        self.focus.set(query=Query(example.row))
