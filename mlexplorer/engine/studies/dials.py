@@ -103,7 +103,7 @@ def usual_dial(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> Dial:
     elif owner.takes(key, tuple):
         values = _LAYERS
     elif owner.takes(key, int):
-        high = min(high, _highest_degree(snapshot) if key == "degree" else high)
+        high = min(high, min(most, _highest_degree(snapshot)) if key == "degree" else high)
         if key == "k":
             high = max(low + 1, min(high, len(snapshot.table.rows(Part.TRAIN)) * 3 // 4))
         values = (np.geomspace if control.log else np.linspace)(low, high, most).round().astype(int).tolist()

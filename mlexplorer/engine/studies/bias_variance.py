@@ -1,0 +1,155 @@
+"""Fit one model to many samples, and split its error into three.
+
+    E (ŷ − y)² = (E ŷ − f)² + E (ŷ − E ŷ)² + σ²            error = bias² + variance + noise
+
+Where the true f is unknown, y stands in for it, and bias² and noise come as one. A class is written as a one-hot row
+over √2, so that a wrong answer costs 1 and the parts add up to the error rate.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from math import isfinite, nan
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix, Values, thinned
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.randomness import LARGEST_SEED, generator
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.sources import Builtin
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import Dial, with_values
+from mlexplorer.engine.studies.fits import DivergedError, fit, refuse_too_many, share_of
+from mlexplorer.engine.studies.ground import Ground
+
+USUAL_SAMPLES = 20
+_MOST_ASKED = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    bias: float = nan
+    """Squared. It includes the noise where that is unknown."""
+    variance: float = nan
+    probed: tuple[Array, ...] = ()
+    """What each fit so far predicts at the probe."""
+    trouble: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class BiasVariance:
+    dial: Dial
+    parts: tuple[Decomposition, ...]
+    """One for each of the dial's values."""
+    noise: float | None
+    baseline: float
+    """The error of always giving the commonest class, or the mean."""
+    is_fresh: bool
+    """The samples were simulated anew, rather than drawn from the training rows."""
+    rows: int
+
+    def error(self, index: int) -> float:
+        return self.parts[index].bias + self.parts[index].variance + (self.noise or 0.0)
+
+
+def decompose(predictions: Array, truth: Array) -> tuple[float, float]:
+    """Bias² and variance, from (fits, rows, outputs) and (rows, outputs). They add up to the mean squared error.
+
+    The mean of B fits still wobbles by variance / B. That is counted as variance, or it would pass for bias.
+    """
+    error = float(((predictions - truth) ** 2).sum(axis=2).mean())
+    variance = min(error, float(predictions.var(axis=0, ddof=1).sum(axis=1).mean()))
+    return error - variance, variance
+
+
+def true_function(ground: Ground) -> Callable[[Mapping[str, Values]], Array] | None:
+    """If the data still follows it, and it is of the column being predicted."""
+    holds = _simulator(ground) and ground.problem.target_name == ground.dataset.target and not ground.problem.classes
+    return ground.dataset.truth if holds else None
+
+
+def bias_variance(
+    ground: Ground,
+    dial: Dial,
+    samples: int = USUAL_SAMPLES,
+    probe: Mapping[str, Values] | None = None,
+    progress: Progress = unwatched,
+) -> Iterator[BiasVariance]:
+    """Every value of the dial meets the same samples. `probe` gives points at which to keep each fit's predictions."""
+    refuse_too_many(len(dial.values) * samples)
+    problem, division, source, truth = ground.problem, ground.holdout(), _simulator(ground), true_function(ground)
+    training, held_out = (np.flatnonzero(division == part) for part in (Part.TRAIN, Part.VALIDATION))
+    assert problem.target
+
+    def sample(index: int, rows: int) -> Dataset:
+        rng = generator(ground.experiment.seed, "resample", index)
+        if not source:
+            return problem.table.take(rng.choice(training, rows))
+        fresh = source.edit(seed=int(rng.integers(LARGEST_SEED)), points=max(rows, 10)).load()
+        return fresh.take(np.arange(rows))
+
+    if not source and not len(held_out):
+        raise InputError("The split has no validation rows to measure the fits on. Give it some.")
+    asked = (
+        sample(samples, _MOST_ASKED) if source else problem.table.take(held_out[thinned(len(held_out), _MOST_ASKED)])
+    )
+    answers = asked.column(problem.target.name)
+    y = answers.as_category().recoded(problem.classes).values if problem.classes else answers.values
+    wanted = _as_rows(truth({c.name: c.values for c in asked.columns}) if truth else y, problem.classes)
+    noise = recipe.noise**2 if truth and source and (recipe := source.recipe()) else None
+    known = problem.target.values[training]
+    trivial = _as_rows(np.array([np.bincount(known).argmax() if problem.classes else known.mean()]), problem.classes)
+    baseline = float(((trivial - wanted) ** 2).sum(axis=1).mean()) + (noise or 0.0)
+
+    parts = [Decomposition() for _ in dial.values]
+
+    def so_far() -> BiasVariance:
+        return BiasVariance(dial, tuple(parts), noise, baseline, source is not None, len(training))
+
+    yield so_far()
+    everything = np.full(len(training), Part.TRAIN)
+    for place, value in enumerate(dial.values):
+        experiment, predictions = with_values(ground.experiment, {dial.key: value}), []
+        try:
+            for index in range(samples):
+                share = share_of(progress, place * samples + index, len(parts) * samples)
+                fitted = fit(experiment, sample(index, len(training)), everything, share)
+                features = fitted.table.features
+                predictions.append(_as_rows(_predict(fitted, features.of_table(asked), ground), problem.classes))
+                if probe:
+                    at = features.at(probe)
+                    parts[place] = replace(parts[place], probed=(*parts[place].probed, _predict(fitted, at, ground)))
+                    yield so_far()
+            bias, variance = decompose(np.array(predictions), wanted)
+            if not isfinite(bias + variance):
+                raise DivergedError("Its predictions are too large to score.")
+            parts[place] = replace(parts[place], bias=bias, variance=variance)
+        except InputError as error:
+            parts[place] = Decomposition(trouble=str(error))
+        yield so_far()
+
+
+def _simulator(ground: Ground) -> Builtin | None:
+    """The source, if it can draw more rows like these."""
+    source, problem = ground.experiment.data, ground.problem
+    plain = not problem.is_edited and not problem.choice.categorical
+    return source if isinstance(source, Builtin) and source.recipe() and plain else None
+
+
+def _predict(fitted: Snapshot, x: Matrix, ground: Ground) -> Array:
+    """A sample may lack a class, so classes are matched by name."""
+    classes = ground.problem.classes
+    if bool(classes) != bool(fitted.table.classes):
+        raise InputError(f"It reads '{ground.problem.target_name}' another way, so its error cannot be compared.")
+    assert isinstance(fitted.model, Classifier | Regressor)
+    predicted: Values = fitted.model.predict(x)
+    return np.asarray(
+        np.array([classes.index(name) for name in fitted.table.classes])[predicted] if classes else predicted
+    )
+
+
+def _as_rows(y: Values, classes: tuple[str, ...]) -> Array:
+    return np.asarray(np.eye(len(classes))[y] / np.sqrt(2) if classes else y[:, None])

@@ -1,0 +1,43 @@
+"""Scores against the number of training rows."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.scores import Measure
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.split import Part
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.fits import Trial, fit, fitting_notes, run_trials
+from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+
+_SIZES, _FEWEST = 8, 5
+
+
+@dataclass(frozen=True)
+class LearningCurve:
+    measure: Measure
+    trials: tuple[Trial, ...]
+    """Each has the setting "rows"."""
+    notes: tuple[str, ...]
+
+
+def learning_curve(
+    experiment: Experiment, dataset: Dataset, folds: int = USUAL_FOLDS, progress: Progress = unwatched
+) -> Iterator[LearningCurve]:
+    """Every size is scored on the same rows, and each sample of training rows is part of the next."""
+    ground = Ground.of(experiment, dataset)
+    divisions = ground.divisions(folds)
+    most = min(int((division == Part.TRAIN).sum()) for division in divisions)
+    fewest = min(most, max(_FEWEST, 2 * len(ground.problem.classes), most // 100))
+    sizes = np.unique(np.geomspace(fewest, most, _SIZES).round().astype(int)).tolist()
+
+    def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
+        return fit(ground.experiment, ground.dataset, ground.sampled(divisions[fold], settings["rows"]), progress)
+
+    for trials in run_trials([{"rows": size} for size in sizes], folds, ground.measure, fit_one, progress):
+        yield LearningCurve(ground.measure, trials, ground.notes(folds) + fitting_notes(trials))

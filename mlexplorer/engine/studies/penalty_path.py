@@ -1,0 +1,92 @@
+"""The weights of a linear model against the strength of its penalty, for L1 and for L2."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.model import Linear
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.scores import Measure
+from mlexplorer.core.task import Samples
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import with_values
+from mlexplorer.engine.studies.fits import Trial, fit, fitting_notes, run_trials
+from mlexplorer.engine.studies.ground import Ground
+
+KINDS = "l1", "l2"
+KEYS = "penalty", "strength"
+_POINTS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    trials: tuple[Trial, ...]
+    """From the strongest penalty to the weakest."""
+    weights: Array
+    """(trials, weights), as the penalty sees them: of the scaled features, without the bias. NaN until fitted."""
+    norms: Array
+    """Σ|w| under L1, and √Σw² under L2."""
+
+    @property
+    def strengths(self) -> Array:
+        return np.array([trial.settings["strength"] for trial in self.trials])
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    measure: Measure
+    names: tuple[str, ...]
+    paths: Mapping[str, Path]
+    is_scaled: bool
+    notes: tuple[str, ...]
+
+
+def has_path(snapshot: Snapshot) -> bool:
+    return isinstance(snapshot.model, Linear) and set(KEYS) <= set(snapshot.learner.controls())
+
+
+def penalty_paths(experiment: Experiment, dataset: Dataset, progress: Progress = unwatched) -> Iterator[Paths]:
+    """Early stopping is off, since it would shrink the weights too."""
+    ground = Ground.of(with_values(experiment, {"early": "off"}), dataset)
+    division, task = ground.holdout(), ground.problem.task
+    strengths = _strengths(task)
+    candidates = [{"penalty": kind, "strength": strengths[kind][i]} for i in range(_POINTS) for kind in KINDS]
+    found: dict[int, Array] = {}
+    names: list[str] = []
+
+    def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
+        fitted = fit(with_values(ground.experiment, settings), ground.dataset, division, progress)
+        assert isinstance(fitted.model, Linear)
+        weights, features = fitted.model.weights(), fitted.table.features.space.names
+        found[candidates.index(dict(settings))] = weights.matrix.ravel()
+        if not names:
+            several = len(weights.outputs) > 1
+            names.extend(f"{name} → {output}" if several else name for name in features for output in weights.outputs)
+        return fitted
+
+    for trials in run_trials(candidates, 1, ground.measure, fit_one, progress):
+        weights = np.array([found.get(index, np.full(len(names), np.nan)) for index in range(len(trials))])
+        paths = {}
+        for first, kind in enumerate(KINDS):
+            own, power = weights[first :: len(KINDS)], 1 if kind == "l1" else 2
+            norms = (np.abs(own) ** power).sum(axis=1) ** (1 / power) if names else np.full(len(own), np.nan)
+            paths[kind] = Path(trials[first :: len(KINDS)], own, norms)
+        yield Paths(ground.measure, tuple(names), paths, task.space.is_scaled, fitting_notes(trials))
+
+
+def _strengths(task: Samples) -> dict[str, list[float]]:
+    """L1 holds every weight at zero once λ passes the loss's steepest slope there. L2 competes with its curvature."""
+    targets = np.eye(len(task.classes))[task.y] if task.classes else 2 * task.y[:, None]
+    slope = float(np.abs(task.x.T @ (targets - targets.mean(axis=0))).max()) / task.rows or 1.0
+    variance = float(((task.x * task.x).mean(axis=0) - task.x.mean(axis=0) ** 2).mean())
+    curvature = max(variance, 1e-12) * (0.1 if task.classes else 1)
+    ranges = {"l1": (1.5 * slope, 1e-3 * slope), "l2": (1e3 * curvature, 1e-3 * curvature)}
+    return {
+        kind: [min(float(f"{value:.2g}"), 1e12) for value in np.geomspace(*ends, _POINTS)]
+        for kind, ends in ranges.items()
+    }

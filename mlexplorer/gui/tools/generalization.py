@@ -1,0 +1,69 @@
+"""Run ▸ Generalization: opens each of its views at a readable size. Also keeps the count of looks in projects."""
+
+from functools import partial
+
+from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.pane import all_views, views_for
+from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.pickers import NEXT, NOTHING
+from mlexplorer.gui.views.study_parts.study_view import GeneralizationView
+from mlexplorer.gui.widgets import tooltip
+from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.workspace.layout import Choices
+
+_KEY = "test_looks"
+# (command, view, entry, tip)
+_ENTRIES = (
+    ("choose", "choose", "&Choose a setting, four ways", "By training data, validation, test or k-fold."),
+    ("sweep", "sweep", "&Sweep a setting", "Training and validation curves over any setting."),
+    ("heat-map", "sweep", "Sweep t&wo settings", "A heat map of the validation score."),
+    ("bias-variance", "bias-variance", "&Bias and variance", "Fits to many samples, and their error in parts."),
+    ("penalty-path", "penalty-path", "Regularization &path", "Coefficients against the penalty, L1 beside L2."),
+    ("learning-curve", "learning-curve", "&Learning curve", "Scores against the number of training rows."),
+    ("roc", "roc", "&ROC and precision-recall", "What each threshold gains and costs."),
+    ("curse", "curse", "Curse of &dimensionality", "What columns of pure noise do to distances and scores."),
+    ("test-score", "test-score", "&Test score", "The scores beside the baseline, and the sealed test score."),
+)
+_PRESETS: dict[str, Choices] = {"sweep": {"and": {"setting": NOTHING}}, "heat-map": {"and": {"setting": NEXT}}}
+
+
+class Generalization(Tool):
+    rank = 45
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.desk, run = Desk.of(self.session), window.menus["Run"]
+        run.addSeparator()
+        menu = run.addMenu("&Generalization")
+        menu.setToolTipsVisible(True)
+        for command, view, text, tip in _ENTRIES:
+            action = window.add_command(command, "Run", text, partial(self._open, view, _PRESETS.get(command)))
+            action.setToolTip(tooltip(tip))
+            run.removeAction(action)
+            menu.addAction(action)
+
+    def kept(self) -> Choices:
+        return {_KEY: dict(self.desk.looks.counts)} if self.desk.looks.counts else {}
+
+    def restore(self, kept: Choices) -> None:
+        self.desk.looks.merge(kept.get(_KEY))
+        self.desk.looked.emit()
+
+    def _open(self, name: str, preset: Choices | None) -> None:
+        board, snapshot, kind = self.window.board, self.session.snapshot, all_views()[name]
+        assert issubclass(kind, GeneralizationView)
+        if reason := kind.objection(snapshot):
+            self.session.noticed.emit(Notice(reason, is_trouble=False))
+            return
+        if not kind.is_tall:
+            board.show_view(name)
+            board.enlarge(None)
+            return
+        picture = next((other for other, view in views_for(snapshot).items() if view.is_main), None)
+        board.set_views([name, picture, None, None])
+        board.enlarge(0 if kind.is_wide else None)
+        view = board.panes[0].view
+        assert isinstance(view, GeneralizationView)
+        if preset:
+            view.restore(preset, snapshot)
+        view.run()

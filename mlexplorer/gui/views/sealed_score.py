@@ -1,0 +1,69 @@
+"""The open model's scores beside the baseline. The test score stays sealed until it is asked for."""
+
+from functools import partial
+
+from mlexplorer.core.worksheet import Cell, Table
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.ground import measure_of
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.sheet import Sheet
+from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.seal import Seal
+from mlexplorer.gui.views.study_parts.study_view import GeneralizationView
+from mlexplorer.gui.widgets import column
+from mlexplorer.scenes.part_scores import score_row, score_rows
+from mlexplorer.scenes.scene import READABLE, Scene
+
+Row = tuple[Cell, ...]
+
+
+class SealedScoreView(GeneralizationView):
+    name, title, rank = "test-score", "Test score", 77
+    is_tall = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet = Sheet(self.title)
+        self.seal = Seal(
+            session, self._reveal, "Score the model, as it is now, on the test rows. Every look is counted."
+        )
+        self._snapshot, self._rows = session.snapshot, tuple[Row, ...]()
+        self._revealed: tuple[Snapshot, Row] | None = None
+        self._job: Job | None = None
+        self.setLayout(column(self.seal, self.sheet))
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self.draw(snapshot, ())
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(score_rows, period=READABLE)
+
+    def draw(self, snapshot: Snapshot, scene: tuple[Row, ...]) -> None:
+        self._snapshot, self._rows, problem = snapshot, scene, snapshot.table
+        seen, test = self._revealed or (None, ())
+        is_revealed = seen is not None and (seen.stage, seen.step) == (snapshot.stage, snapshot.step)
+        if not is_revealed:
+            test = "test", len(problem.rows(Part.TEST)), "sealed", "sealed"
+        trivial = "commonest class" if problem.classes else "mean"
+        table = Table(("", "rows", measure_of(problem).label, "baseline"), (*scene, *[test] * bool(test[1])), bold=2)
+        moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
+        self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))
+        self.seal.show_state(snapshot, not is_revealed)
+
+    def release(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _reveal(self) -> None:
+        if self.session.frame.playing:
+            self.session.seek(self._snapshot.step)  # or the score would be out of date before it could be read
+        self.release()
+        snapshot = self._snapshot
+        self._job = self.session.jobs.start("", lambda _: score_row(snapshot, Part.TEST), partial(self._show, snapshot))
+
+    def _show(self, snapshot: Snapshot, row: Row) -> None:
+        self._revealed = snapshot, row
+        Desk.of(self.session).count_look(snapshot.experiment, snapshot.dataset)
+        self.draw(self._snapshot, self._rows)

@@ -1,0 +1,115 @@
+"""Controls that say what to vary, and over how many folds."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import Dial, offered, usual_dial
+from mlexplorer.engine.studies.ground import USUAL_FOLDS
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.views.study_parts.study_view import basis
+from mlexplorer.gui.widgets import Choice, label, row, tooltip
+from mlexplorer.workspace.layout import Choices
+
+NOTHING, NEXT = "", "next"
+"""For the key of an optional picker: no setting, or whichever comes first."""
+_FOLDS = 2, 3, 4, 5, 10
+_VALUES_TIP = "The values to try, such as 1, 5, 15 or 1..9, or for layers 4; 8,8. Leave it empty for the usual ones."
+
+
+class DialPicker(QWidget):
+    changed = Signal()
+
+    def __init__(self, words: str, name: str, optional: bool = False) -> None:
+        super().__init__()
+        self.key, self._typed, self._optional = NOTHING if optional else NEXT, "", optional
+        self.dial: Dial | None = None
+        self._made_for: object = None
+        self.setting = Choice(name, "The setting whose values are tried.")
+        self.values = QLineEdit()
+        self.values.setAccessibleName(f"Values of the {name.lower()}")
+        self.values.setToolTip(tooltip(_VALUES_TIP))
+        self.setting.chosen.connect(self.pick)
+        self.values.editingFinished.connect(self._read)
+        self.values.returnPressed.connect(self.values.clearFocus)
+        lead = label(words)
+        lead.setMinimumWidth(theme().px(34))
+        layout = row(lead, self.setting, self.values, None)
+        layout.setStretch(2, 100)
+        self.setLayout(layout)
+
+    def pick(self, key: str) -> None:
+        self.key, self._typed = key, ""
+        self.changed.emit()
+
+    def follow(self, snapshot: Snapshot, most: int, varied: Sequence[str] = (), taken: str = "") -> Dial | None:
+        """The dial stays as it is while only `varied`, the settings under study, change."""
+        controls = {key: control for key, control in offered(snapshot).items() if key != taken}
+        situation = basis(snapshot, varied), snapshot.dataset, self.key, self._typed, most, taken
+        if self.dial and situation == self._made_for:
+            controls.setdefault(self.dial.key, self.dial.control)
+            key = self.dial.key
+        else:
+            self.dial = None
+            if self.key not in (*controls, NOTHING):
+                self.key, self._typed = NEXT, ""
+            key = next(iter(controls), NOTHING) if self.key == NEXT else self.key
+        options = [(NOTHING, "nothing else")] * self._optional + [(k, c.label) for k, c in controls.items()]
+        self.setting.offer(options, key)
+        self.values.setVisible(key != NOTHING)
+        if not key and not self._optional:
+            raise InputError("This model has no setting to vary.")
+        if key and not self.dial:
+            self.values.setText(self._typed)
+            typed = self._typed
+            self.dial = Dial.typed(snapshot.experiment, key, typed) if typed else usual_dial(snapshot, key, most)
+            self.values.setText(typed or self.dial.text)
+            self.values.setCursorPosition(0)
+        return self.dial
+
+    def settle(self, snapshot: Snapshot, most: int, varied: Sequence[str], taken: str = "") -> None:
+        self._made_for = basis(snapshot, varied), snapshot.dataset, self.key, self._typed, most, taken
+
+    def choices(self) -> Choices:
+        return {"setting": self.key, "values": self._typed}
+
+    def restore(self, choices: object) -> None:
+        if isinstance(choices, dict):
+            self.key = str(choices.get("setting", self.key)) or (NOTHING if self._optional else NEXT)
+            self._typed = str(choices.get("values", ""))
+
+    def _read(self) -> None:
+        if self.values.isModified():
+            self.values.setModified(False)
+            self.key, self._typed, self.dial = self.setting.value, self.values.text().strip(), None
+            self.changed.emit()
+
+
+def dials_of(snapshot: Snapshot, pickers: Sequence[DialPicker], most: int) -> tuple[Dial, ...]:
+    """Brings the pickers up to date. No two of them get the same setting."""
+    known = [picker.dial.key for picker in pickers if picker.dial and picker.dial.key in _settings(snapshot)]
+    dials: list[Dial] = []
+    for picker in pickers:
+        dial = picker.follow(snapshot, most, known, dials[0].key if dials else "")
+        dials += [dial] if dial else []
+    for index, picker in enumerate(pickers):
+        picker.settle(snapshot, most, [dial.key for dial in dials], dials[0].key if index else "")
+    return tuple(dials)
+
+
+def _settings(snapshot: Snapshot) -> set[str]:
+    return {*snapshot.learner.controls(), *snapshot.experiment.features.controls()}
+
+
+class FoldChoice(Choice):
+    def __init__(self, holdout: bool = True) -> None:
+        super().__init__("Folds", "How the rows outside the test part are divided to score each model.", "quiet")
+        self._counts = [1] * holdout + list(_FOLDS)
+        self.restore(USUAL_FOLDS)
+
+    def restore(self, folds: object) -> None:
+        if folds in self._counts:
+            self.offer([(n, f"{n} folds" if n > 1 else "validation rows") for n in self._counts], folds)

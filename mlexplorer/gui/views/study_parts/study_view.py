@@ -1,0 +1,252 @@
+"""A view that runs a study of the open experiment in the background, and draws its results as they come."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, ClassVar, Literal
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.progress import Progress
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import with_values, without_values
+from mlexplorer.engine.studies.ground import objection_to
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.notice import notice_of
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.view import View
+from mlexplorer.gui.views.study_parts.desk import Desk, Study
+from mlexplorer.gui.widgets import button, column, label, row
+
+_QUIET_MS, _REDRAW_MS = 350, 150
+_TRIAL_SECONDS, _UNASKED_SECONDS = 1.0, 20.0
+
+
+class _TooLongError(Exception):
+    """A study that nobody asked for would keep the computer busy."""
+
+
+def objection(snapshot: Snapshot) -> str | None:
+    """Why this model's generalization cannot be shown."""
+    reason = objection_to(snapshot.learner) or snapshot.stage.obstacle
+    if not reason and not isinstance(snapshot.model, Classifier | Regressor):
+        return f"{snapshot.learner.title} makes no predictions to score."
+    return reason
+
+
+def basis(snapshot: Snapshot, varied: Iterable[str] = ()) -> Experiment:
+    """All that a study depends on. Loading one of its own results, or one of its folds, leaves this as it is."""
+    experiment = without_values(snapshot.experiment.restarted(snapshot.step), varied)
+    return experiment.edit(split=experiment.split.edit(fold=None))
+
+
+def train_to_the_end(session: Session) -> None:
+    session.pause()
+    session.trainer.send(lambda playback: playback.go_to(math.inf))
+
+
+class GeneralizationView(View):
+    """The Generalization menu offers each of these."""
+
+    is_tall = True
+    is_wide: ClassVar[bool] = False
+    """It holds several plots, so the menu gives it the whole board."""
+
+    @classmethod
+    def objection(cls, snapshot: Snapshot) -> str | None:
+        return objection(snapshot)
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        return cls.objection(snapshot) is None
+
+    def run(self) -> None:
+        """The user has asked for it."""
+
+
+class Shelf(QWidget):
+    """Plots side by side, or one above the other where that suits its shape better."""
+
+    def __init__(self, *plots: QWidget) -> None:
+        super().__init__()
+        self.box = row(spacing=14)
+        for plot in plots:
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self.box.addWidget(plot, 1)
+        self.setLayout(self.box)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() > 1.25 * self.height()
+        self.box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
+
+
+class StudyView(GeneralizationView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.desk, self.snapshot = Desk.of(session), session.snapshot
+        self.study: Study | None = None
+        self.result: Any = None
+        self.state: Literal["due", "running", "stopped", "refused", "done"] = "due"
+        self._followed: object = None
+        self._reason, self._asked = "", False
+        self._job: Job | None = None
+        self._mailbox: list[Any] = [None]
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._start)
+        self._redraw = QTimer(self, interval=_REDRAW_MS)
+        self._redraw.timeout.connect(self._collect)
+        self.verdict, self.status = label(wrap=True), label("", "muted", wrap=True)
+        self.refusal = label("", "muted", wrap=True)
+        self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.refusal.hide()
+        self.run_button = button("Run the study", self.run, "Fit all of its models, however long that takes.")
+        self.run_button.hide()
+        self.controls, self.footer = column(spacing=4), column(spacing=4)
+        self._plots = QWidget()
+
+    def lay_out(self, *plots: QWidget) -> None:
+        self._plots = Shelf(*plots)
+        status = row(self.status, self.run_button)
+        status.setStretch(0, 1)
+        body = column(self.controls, self._plots, self.refusal, self.verdict, self.footer, status, spacing=4)
+        body.setStretch(1, 1)
+        body.setStretch(2, 1)
+        self.setLayout(body)
+
+    def plan(self, snapshot: Snapshot) -> Study:
+        """Bring the controls up to date, and say what they ask for. May raise an InputError."""
+        raise NotImplementedError
+
+    def present(self) -> None:
+        """Draw `result`, which is None until the first has come."""
+        raise NotImplementedError
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self.result.notes)
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self._followed = None
+        self.request(snapshot)
+
+    def request(self, snapshot: Snapshot) -> None:
+        """Only views on screen are asked, so this is where a study follows the experiment."""
+        self.snapshot = snapshot
+        if snapshot.stage is not self._followed:
+            self._followed = snapshot.stage
+            self.replan()
+
+    def release(self) -> None:
+        self._abandon()
+        self.study = self._followed = None
+
+    def replan(self) -> None:
+        try:
+            if reason := self.objection(self.snapshot):
+                raise InputError(reason)
+            study = self.plan(self.snapshot)
+        except InputError as error:
+            self._abandon()
+            self.study = None
+            self._fail(error)
+            return
+        if study != self.study:
+            self._abandon()
+            self.study, self.result = study, self.desk.result_of(study)
+            self.state = "due" if self.result is None else "done"
+            if self.result is None:
+                self._quiet.start()  # a slider that is being dragged gets to finish first
+        self._show()
+
+    def run(self) -> None:
+        self.replan()
+        if self.state in ("due", "stopped") or (self.state == "running" and not self._asked):
+            self._start(asked=True)
+
+    def load(self, values: Mapping[str, Any], label: str) -> None:
+        """Open the experiment with these settings, trained to its end."""
+        session = self.session
+        if session.is_current:
+            session.apply(with_values(session.experiment.restarted(session.step), values), label)
+            train_to_the_end(session)
+
+    def _start(self, asked: bool = False) -> None:
+        self._abandon()
+        if self.study:
+            self._mailbox, self.state, self._asked = [None], "running", asked
+            work = partial(_work, self.study, self._mailbox, asked)
+            self._job = self.session.jobs.start(self.title, work, self._finish, self._fail)
+            self._redraw.start()
+            self._show()
+
+    def _abandon(self) -> None:
+        self._quiet.stop()
+        self._redraw.stop()
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def _collect(self) -> None:
+        if self._job and self._job.cancelled:
+            self._stop("Cancelled before all the models were fitted.")
+        elif self._mailbox[0] is not None and self._mailbox[0] is not self.result:
+            self.result = self._mailbox[0]
+            self._show()
+
+    def _finish(self, result: Any) -> None:
+        self._abandon()
+        assert self.study
+        self.desk.keep(self.study, result)
+        self.result, self.state = result, "done"
+        self._show()
+
+    def _stop(self, reason: str) -> None:
+        self._abandon()
+        self.result, self.state, self._reason = self._mailbox[0], "stopped", reason
+        self._show()
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, _TooLongError):
+            self._stop("This study takes a while, so it waits to be asked.")
+            return
+        self._abandon()
+        self.result, self.state = None, "refused"
+        notice = notice_of(error)
+        self.refusal.setText(notice.text)
+        if notice.details:
+            self.session.report(error)
+        self._show()
+
+    def _show(self) -> None:
+        self._plots.setVisible(self.state != "refused")
+        self.refusal.setVisible(self.state == "refused")
+        self.run_button.setVisible(self.state == "stopped")
+        self.verdict.clear()
+        self.present()
+        self.verdict.setVisible(bool(self.verdict.text()))
+        if self.state == "stopped":
+            self.status.setText(self._reason)
+        elif self.state == "done":
+            self.status.setText(" ".join(self.notes()))
+        else:
+            self.status.setText("" if self.state == "refused" else "Fitting the models…")
+        self.status.setVisible(bool(self.status.text()))
+
+
+def _work(study: Study, mailbox: list[Any], asked: bool, progress: Progress) -> Any:
+    started = time.monotonic()
+
+    def watched(share: float) -> None:
+        progress(share)
+        spent = time.monotonic() - started
+        if not asked and spent > max(_TRIAL_SECONDS, share * _UNASKED_SECONDS):
+            raise _TooLongError
+
+    for result in study.results(watched):
+        mailbox[0] = result
+    return mailbox[0]

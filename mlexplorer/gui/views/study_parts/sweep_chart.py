@@ -1,0 +1,38 @@
+"""The training and validation curves of a sweep over one setting."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.dials import Dial, value_in
+from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.ground import measure_of
+from mlexplorer.engine.sweep import Sweep
+from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
+from mlexplorer.scenes.study_words import trial_readout
+
+
+def draw_sweep(
+    chart: Chart, snapshot: Snapshot, dial: Dial, result: Sweep | None, by: str = "validation", fold: int | None = None
+) -> None:
+    """`by` is the part that chooses the best. With a `fold`, its own curve is laid over the mean."""
+    chart.over_dial(dial, measure_of(snapshot.table).label)
+    if not result:
+        return
+    trials, best = result.trials, result.best(by)
+    series = [Series.of(trials, "train"), Series.of(trials)]
+    if by == "train":
+        series[1] = replace(series[1], name="unseen rows (no say here)", dashed=True, dotted=False)
+    if fold is not None:
+        alone = np.array([trial.values()[fold] if trial.scores else np.nan for trial in trials])
+        series.append(Series(f"fold {fold + 1} alone", series[1].color, alone, dashed=True, dotted=False))
+    chart.show_scores(series, result.measure, baseline_of(trials, "train_baseline" if by == "train" else "baseline"))
+    current = chart.position_of(value_in(snapshot, dial.key), dial)
+    chart.mark((trials.index(best), best.mean(by)) if best else None, current, failures(trials))
+    chart.readouts = [f"{result.name(trial)}: {trial_readout(trial, result.measure)}" for trial in trials]
+
+
+def sweep_notes(result: Sweep) -> tuple[str, ...]:
+    failed = [f"{result.name(trial)}: {trial.trouble}" for trial in result.trials if trial.trouble]
+    return "Click a result to load that model.", *failed[:1], *result.notes

@@ -1,0 +1,59 @@
+"""What a sweep has found, in sentences."""
+
+from math import isfinite
+from typing import Literal, TypeAlias
+
+from mlexplorer.core.scores import Measure
+from mlexplorer.engine.studies.fits import Trial, baseline_of
+from mlexplorer.engine.sweep import Sweep
+
+Way: TypeAlias = Literal["training", "validation", "test", "folds"]
+
+
+def trial_readout(trial: Trial, measure: Measure) -> str:
+    if trial.status != "scored":
+        return f"{trial.status}. {trial.trouble}" if trial.trouble else "not fitted yet"
+    train = f"train {measure.show(trial.mean('train'))}"
+    if not isfinite(trial.mean()):
+        return f"{train}, baseline {measure.show(trial.mean('train_baseline'))}"
+    return f"{train}, validation {_with_spread(trial, measure)}, baseline {measure.show(trial.mean('baseline'))}"
+
+
+def verdict(result: Sweep) -> str:
+    best, measure = result.best(), result.measure
+    if not best:
+        return ""
+    how = f"over {result.folds} folds" if result.folds > 1 else "on the validation rows"
+    baseline = measure.show(baseline_of(result.trials))
+    return f"Best: {result.name(best)}, {measure.label} {_with_spread(best, measure)} {how} (baseline {baseline})."
+
+
+def verdict_by(way: Way, result: Sweep) -> str:
+    if way == "training":
+        return _verdict_of_training_rows(result)
+    moral = {
+        "validation": "That score flatters it a little, since the same rows chose the winner.",
+        "test": "The test rows had no say in the choice, so they can judge it.",
+        "folds": "Each row validates once, so one lucky split cannot decide.",
+    }
+    return f"{verdict(result)} {moral[way]}" if result.best() else ""
+
+
+def _verdict_of_training_rows(result: Sweep) -> str:
+    chosen, fair, show = result.best("train"), result.best(), result.measure.show
+    if not chosen:
+        return ""
+    said = (
+        f"The training rows choose {result.name(chosen)}, {result.measure.label} {show(chosen.mean('train'))} "
+        f"(baseline {show(chosen.mean('train_baseline'))}). This misleads: it rewards memorizing, noise and all."
+    )
+    if not fair:
+        return said
+    unseen = f"On rows it has not seen it scores {show(chosen.mean())}"
+    if chosen.mean() == fair.mean():
+        return f"{said} {unseen}, which this time no other beats."
+    return f"{said} {unseen}, where {result.name(fair)} scores {show(fair.mean())}."
+
+
+def _with_spread(trial: Trial, measure: Measure) -> str:
+    return measure.show(trial.mean()) + f" ± {measure.show(trial.std())}" * (len(trial.scores) > 1)
