@@ -170,6 +170,8 @@ def test_the_threshold_can_be_dragged_in_every_plot(app):
     app.open("three-blobs", KNN)
     app.command("roc")
     view = app.view("roc")
+    assert "press Play" in view.readout.text()
+    app.play_to_end()
     app.choose("Positive class", "B")
     app.drag_on(view.scores.plot, (0.5, 1), (0.25, 1))
     rows = app.snapshot.table.samples(Part.VALIDATION)

@@ -193,5 +193,5 @@ def _open_fold(session: Session, fold: tuple[int, int] | None) -> None:
 
 def _close_fold(session: Session, window: QWidget) -> None:
     """With no strip on screen, nothing would say that the split is a fold, or lead back from it."""
-    if not any(view.isVisible() for view in window.findChildren(ChooseView)):
+    if not any(view.study for view in window.findChildren(ChooseView)):
         _open_fold(session, None)

@@ -16,7 +16,7 @@ from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
-from mlexplorer.gui.views.study_parts.study_view import GeneralizationView, Shelf
+from mlexplorer.gui.views.study_parts.study_view import UNTRAINED, GeneralizationView, Shelf, is_untrained
 from mlexplorer.gui.widgets import Choice, Slider, clipped, column, label, row
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.histograms import outline
@@ -53,12 +53,13 @@ class RocView(GeneralizationView):
         look = theme()
         self.threshold, self._classes = 0.5, tuple[str, ...]()
         self._ranking: Ranking | None = None
-        self._score_name = ""
+        self._score_name = self._hint = ""
         self.positive = Choice("Positive class", "The class that is told from all the others.")
         self.part = Choice("Rows scored", "Which rows the curves are made from.", "quiet")
         self.slider = Slider("Threshold", "A row is called positive if its score is above this.")
         self.slider.setMaximumWidth(look.px(240))
         self.readout = label(wrap=True)
+        self.readout.setMinimumHeight(look.px(36))  # or the plots would shift under a drag as it wraps
         self.scores = HandlePlot("Scores by class", "", "")
         self.roc = HandlePlot("ROC curve", "false positive rate", "true positive rate (recall)")
         self.precision = HandlePlot("Precision against recall", "recall", "precision")
@@ -105,6 +106,7 @@ class RocView(GeneralizationView):
             self._clear(scene)
             return
         self._ranking, found, look = scene, scene.thresholds, theme()
+        self._hint = UNTRAINED if is_untrained(snapshot) else "Drag the threshold in any plot."
         share = found.positives / (found.positives + found.negatives)
         self.roc.points = np.column_stack([found.false_alarm_rate, found.recall])
         self.precision.points = np.column_stack([found.recall, found.precision])
@@ -181,7 +183,7 @@ class RocView(GeneralizationView):
             f"found (recall {percent(hits / found.positives)}), {alarms:,} of {found.negatives:,} others mistaken "
             f"for it, {precision}. Accuracy {percent((hits + found.negatives - alarms) / rows)}; always giving the "
             f"commoner answer scores {percent(max(found.positives, found.negatives) / rows)}. "
-            "Drag the threshold in any plot."
+            f"{self._hint}"
         )
 
     def _grab(self, panel: HandlePlot, x: float, y: float) -> Drag:

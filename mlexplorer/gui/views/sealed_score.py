@@ -11,7 +11,7 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import Sheet
 from mlexplorer.gui.views.study_parts.desk import Desk
 from mlexplorer.gui.views.study_parts.seal import Seal
-from mlexplorer.gui.views.study_parts.study_view import GeneralizationView
+from mlexplorer.gui.views.study_parts.study_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.widgets import column
 from mlexplorer.scenes.part_scores import score_row, score_rows
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -49,6 +49,7 @@ class SealedScoreView(GeneralizationView):
         trivial = "commonest class" if problem.classes else "mean"
         table = Table(("", "rows", measure_of(problem).label, "baseline"), (*scene, *[test] * bool(test[1])), bold=2)
         moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
+        moral = UNTRAINED if is_untrained(snapshot) else moral
         self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))
         self.seal.show_state(snapshot, not is_revealed)
 

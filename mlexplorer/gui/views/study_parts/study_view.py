@@ -24,6 +24,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.views.study_parts.desk import Desk, Study
 from mlexplorer.gui.widgets import button, column, label, row
 
+UNTRAINED = "The model has learned nothing yet: press Play."
 _QUIET_MS, _REDRAW_MS = 350, 150
 _TRIAL_SECONDS, _UNASKED_SECONDS = 1.0, 20.0
 
@@ -38,6 +39,10 @@ def objection(snapshot: Snapshot) -> str | None:
     if not reason and not isinstance(snapshot.model, Classifier | Regressor):
         return f"{snapshot.learner.title} makes no predictions to score."
     return reason
+
+
+def is_untrained(snapshot: Snapshot) -> bool:
+    return not snapshot.step and not snapshot.outcome
 
 
 def basis(snapshot: Snapshot, varied: Iterable[str] = ()) -> Experiment:
