@@ -8,7 +8,7 @@ from mlexplorer.core.model import Model
 from mlexplorer.core.scores import Measure
 
 AGREEMENT = Measure("ari", "Agreement with classes", "adjusted Rand index", higher_is_better=True)
-SILHOUETTE = Measure("silhouette", "Silhouette", "mean silhouette", higher_is_better=True)
+SILHOUETTE = Measure("silhouette", "Silhouette", "silhouette", higher_is_better=True)
 
 
 class AssignsRows(Model, ABC):
@@ -17,6 +17,20 @@ class AssignsRows(Model, ABC):
     @abstractmethod
     def memberships(self) -> Array:
         """(training rows, groups): the shares in which to blend each row's color. All 0 while it has no group."""
+
+
+class InPhases(Model, ABC):
+    """Its steps are of different kinds."""
+
+    @abstractmethod
+    def phase(self) -> str:
+        """In a few words, what the last step did and what the next will do."""
+
+
+class HasCenters(Model, ABC):
+    @abstractmethod
+    def centers(self) -> Array:
+        """(clusters, features)"""
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,9 @@ class ChoosesK(Model, ABC):
 
     @abstractmethod
     def cost_measure(self) -> Measure: ...
+
+    def silhouette_measure(self) -> Measure:
+        return SILHOUETTE
 
     @abstractmethod
     def candidates(self) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.model import Model
 from mlexplorer.core.scores import Measure, Scores
 
-RECONSTRUCTION = Measure("loss", "Reconstruction error", "mean squared distance to the reconstruction")
+RECONSTRUCTION = Measure("loss", "Reconstruction error", "reconstruction error")
 EXPLAINED = Measure("explained", "Variance explained", "variance explained", higher_is_better=True, is_share=True)
 
 
@@ -25,6 +25,8 @@ class Embedding:
     axes: tuple[str, ...]
     groups: Indices | None = None
     """Each row's cluster, where the model has found clusters."""
+    radius: float | None = None
+    """Set where every point lies this far from the origin."""
 
 
 class Embeds(Model, ABC):

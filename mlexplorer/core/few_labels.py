@@ -2,27 +2,33 @@
 
 from abc import ABC, abstractmethod
 
-from mlexplorer.core.arrays import Indices
+from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.clustering import AssignsRows
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.scores import Measure
-
-LABELED_ROWS = "labeled rows"
-"""The handle by which `Learner.moved` is given all the task rows whose labels may be seen."""
 
 RIVAL_ACCURACY = Measure(
     "line_accuracy", "Accuracy of the line", "accuracy of the supervised line", higher_is_better=True, is_share=True
 )
 
 
-class FewLabels(Classifier, ABC):
+class FewLabels(Classifier, AssignsRows, ABC):
     @abstractmethod
     def labeled_rows(self) -> Indices:
         """The task rows whose labels it sees, rising."""
 
     @abstractmethod
+    def arrived(self, x: Matrix) -> Array:
+        """For each point, how much label has reached it, from 0 to 1. Its shares may rest on the merest trickle."""
+
+    @abstractmethod
     def rival(self) -> Classifier | None:
         """A supervised line that had only those rows. None while they hold fewer than two classes."""
 
-    def toggled(self, row: int) -> tuple[float, ...]:
-        """The values of the move that shows this row's label, or hides it. A row that has no label stays hidden."""
-        return tuple(map(float, sorted(set(self.labeled_rows().tolist()) ^ {row})))
+    @abstractmethod
+    def showing(self, row: int, shown: bool | None) -> dict[str, object]:
+        """The learner's settings that show this task row's label, or hide it. None keeps it as it is when dragged."""
+
+    @abstractmethod
+    def keeping(self, per_class: int) -> dict[str, object]:
+        """The learner's settings that keep so many labels of each class, and none picked by hand."""

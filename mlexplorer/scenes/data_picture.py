@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
-from mlexplorer.core.clustering import AssignsRows
+from mlexplorer.core.clustering import AssignsRows, InPhases
 from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.few_labels import FewLabels
 from mlexplorer.core.model import Clusterer, Explains, Model, Partition, Regressor
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
@@ -23,6 +24,8 @@ from mlexplorer.scenes.query import Query
 
 _MOST_RESIDUALS = 400
 _MOST_RECOLORED = 50_000
+_FAINTEST, _VIVID = -3.0, -1.3
+"""Powers of ten."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class DataPicture:
     """For each point, its share in each cluster."""
     straight: StraightLine | None = None
     equation: str = ""
+    phase: str = ""
     query_at: tuple[float, float] | None = None
 
 
@@ -71,7 +75,8 @@ def data_picture(
     on = grids.grid(problem, axes, bounds, side)
     asked = query.features(problem) if query and isinstance(model, Explains) else None
     picture = DataPicture(axes, bounds, side, overlays(snapshot, axes, on, asked))
-    (_along_one if axes.y is None else _over_two)(picture, snapshot, on)
+    if not is_projection(problem, axes):
+        (_along_one if axes.y is None else _over_two)(picture, snapshot, on)
     if axes.y is None and len(problem.features.inputs) == 1 and isinstance(model, Regressor):
         picture.residuals = _residuals(problem, model, axes)
     if spotlight:
@@ -80,13 +85,20 @@ def data_picture(
         picture.groups = memberships(problem, model)
     if query and asked is not None:
         picture.query_at = _query_place(problem, model, axes, query, asked)
-    for ghost in snapshot.ghosts:
+    for ghost in () if is_projection(problem, axes) else snapshot.ghosts:
         other = ghost.snapshot
         if isinstance(other.problem, TableProblem) and set(other.table.features.inputs) <= set(problem.features.inputs):
             line = _outline(other.model, grids.grid(other.table, axes, bounds, min(side, 80)))
             picture.ghosts.append((ghost.color, ghost.name, line))
     picture.straight, picture.equation = straight_line(snapshot, axes), equation(snapshot)
+    if isinstance(model, InPhases):
+        picture.phase = model.phase()
     return picture
+
+
+def is_projection(problem: TableProblem, axes: Axes) -> bool:
+    """Where the model colors the points themselves, a slice through other inputs would seem to contradict them."""
+    return problem.paradigm != "supervised" and len(problem.features.inputs) > len(axes.inputs)
 
 
 def _along_one(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
@@ -105,6 +117,8 @@ def _over_two(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
     model = snapshot.model
     if isinstance(model, Regressor):
         picture.heights = on.shaped(model.predict(on.features))
+    elif isinstance(model, FewLabels):
+        picture.winners, picture.confidence, picture.line = spreading(model, on)
     elif isinstance(model, Partition):
         chances = model.probabilities(on.features)
         picture.winners, picture.confidence = leaders(on, chances)
@@ -112,12 +126,31 @@ def _over_two(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
 
 
 def memberships(problem: TableProblem, model: Clusterer | AssignsRows) -> Array:
-    """The share of each training row, and then each validation row, in each group. All 0 where it has none yet."""
+    """The share of each training row, and then each validation row, in each group. All 0 where it has none yet.
+
+    Where labels spread, a row's shares add up to its `vividness`.
+    """
     held_out = problem.samples(Part.VALIDATION)
     own = model.memberships() if isinstance(model, AssignsRows) else model.probabilities(problem.task.x)
     if isinstance(model, Partition) and held_out.rows and own.any():
-        return np.vstack([own, model.probabilities(held_out.x)])
-    return np.vstack([own, np.zeros((held_out.rows, own.shape[1]))])
+        shares = np.vstack([own, model.probabilities(held_out.x)])
+    else:
+        shares = np.vstack([own, np.zeros((held_out.rows, own.shape[1]))])
+    if isinstance(model, FewLabels):
+        shares *= np.concatenate([vividness(model, x) for x in (problem.task.x, held_out.x) if x.shape[0]])[:, None]
+    return shares
+
+
+def vividness(model: FewLabels, x: Matrix) -> Array:
+    """From 0 to 1. A trickle crosses the whole graph in a few steps, and at full color would hide the spreading."""
+    return np.interp(np.log10(model.arrived(x) + 1e-300), (_FAINTEST, _VIVID), (0.0, 1.0))
+
+
+def spreading(model: FewLabels, on: Grid) -> tuple[Indices, Array, Array]:
+    """The leaders, paler where little label has arrived; and their boundary, once some has arrived everywhere."""
+    chances, vivid = model.probabilities(on.features), vividness(model, on.features)
+    winners, lead = leaders(on, chances)
+    return winners, lead * on.shaped(vivid), grids.boundary(on, chances) if vivid.all() else NO_LINES
 
 
 def leaders(on: Grid, chances: Array) -> tuple[Indices, Array]:

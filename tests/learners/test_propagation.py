@@ -3,10 +3,12 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.semi_supervised import LabelPropagation
 
-from mlexplorer.core.few_labels import LABELED_ROWS
 from mlexplorer.core.worksheet import Table
+from mlexplorer.data.edits import PointEdit
+from mlexplorer.data.split import Part
+from mlexplorer.engine.changes import DataChange
 from tests.helpers import finished, run_of, same_state, table
-from tests.learners.without_labels import drag, end_of, sentences
+from tests.learners.without_labels import end_of, sentences
 
 MODEL = "label-propagation"
 
@@ -15,6 +17,10 @@ def test_with_one_label_a_moon_it_succeeds_where_the_line_fails():
     for seed in range(10):
         end = finished("moons", MODEL, per_class=1, seed=seed)
         assert len(end.model.labeled_rows()) == 2
+        if seed == 8:  # the lot falls on an outlier
+            assert "B sit on stray points" in end.outcome.message
+            end = finished("moons", MODEL, per_class=end.outcome.remedy.value, seed=seed)
+        assert end.outcome.remedy is None
         assert end.scores["train"]["accuracy"] > 0.95 > end.scores["train"]["line_accuracy"], seed
         assert end.scores["validation"]["accuracy"] > 0.9
 
@@ -60,11 +66,30 @@ def test_rows_can_be_labeled_and_unlabeled_by_hand():
     assert run.outcome.status == "waiting" and run.snapshot().model.rival() is None
     y = run.stage.problem.task.y
     for row in np.argmax(y == 0), 77, np.argmax(y == 1), 77:
-        drag(run, LABELED_ROWS, run.snapshot().model.toggled(int(row)))
-        run.advance(2)
+        model = run.snapshot().model
+        run = run_of("rings", MODEL, per_class=0, **model.showing(int(row), row not in model.labeled_rows()))
     end = end_of(run)
     assert sorted(y[end.model.labeled_rows()]) == [0, 1]
     assert end.scores["train"]["accuracy"] == 1
+
+
+def test_erasing_and_dragging_rows_moves_no_label_to_another():
+    def labeled(run):
+        return set(run.stage.problem.rows(Part.TRAIN)[run.state.labeled].tolist())
+
+    def edited(run, **edit):
+        run.revise(run.experiment.with_change(DataChange(step=0, point=PointEdit(**edit))))
+
+    plain = run_of("moons", MODEL, per_class=3)
+    rows, index = plain.stage.problem.rows(Part.TRAIN).tolist(), int(plain.state.labeled[3])
+    run = run_of("moons", MODEL, per_class=3, **plain.snapshot().model.showing(index, None))
+    run = run_of("moons", MODEL, per_class=3, **run.snapshot().model.showing(143, True))
+    wanted = labeled(plain) | {rows[143]}
+    edited(run, row=next(row for row in rows if row not in wanted), part=Part.UNUSED)
+    edited(run, row=rows[index], cells=(("x1", 0.123),))
+    assert labeled(run) == wanted
+    edited(run, row=rows[143], part=Part.UNUSED)
+    assert labeled(run) == labeled(plain)
 
 
 def test_a_partly_empty_column_is_used_as_it_is_and_a_cut_off_piece_is_explained():
@@ -80,9 +105,9 @@ def test_a_partly_empty_column_is_used_as_it_is_and_a_cut_off_piece_is_explained
 def test_the_table_works_out_the_coming_step():
     run = run_of("three-blobs", MODEL)
     run.advance(4)
-    before = run.state.shares
+    before = run.state.amounts
     sums = next(block for block in run.snapshot().model.this_step() if isinstance(block, Table))
     run.advance(1)
-    row = np.abs(run.state.shares - before).max(axis=1).argmax()
+    row = np.abs(run.state.amounts - before).max(axis=1).argmax()
     assert sums.rows[-1][2:] == pytest.approx(tuple(run.state.shares[row]))
     assert sum(line[2] for line in sums.rows[:-2]) == pytest.approx(sums.rows[-2][2])

@@ -3,22 +3,25 @@
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Values
+from mlexplorer.core.clustering import InPhases
+from mlexplorer.core.few_labels import FewLabels
 from mlexplorer.core.model import Clusterer, Partition, Regressor
 from mlexplorer.core.wording import short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.plot.dots import Dots
 from mlexplorer.gui.plot.key import PARTS, Entry, Key, class_entries
-from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.view import View
 from mlexplorer.gui.views.data_parts.detail import Detail
-from mlexplorer.gui.views.data_parts.hands import Hands
+from mlexplorer.gui.views.data_parts.hands import INSPECT, Hands
+from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler, spread_colors
 from mlexplorer.gui.views.data_parts.layers import DataLayers, blended_colors, height_colors
-from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, tooltip
+from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, toggle, tooltip
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes.axes import Axes, Points
-from mlexplorer.scenes.data_picture import DataPicture, data_picture
+from mlexplorer.scenes.data_picture import DataPicture, data_picture, is_projection
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
 
@@ -34,8 +37,17 @@ class DataView(View):
         self.across = Choice("Across", "The column along the bottom.", "quiet")
         self.up = Choice("Up", "What goes up the side.", "quiet")
         self._axis_names = label("across", "muted"), label("up", "muted")
-        choosers = row(self._axis_names[0], self.across, self._axis_names[1], self.up, self.hands.brush, None)
-        self.setLayout(column(choosers, self.key, self.plot, self.caption, spacing=2))
+        self.labeler, self.phase = Labeler(session), ElidedLabel(bold=True)
+        self._label_button = self.hands.buttons[LABEL] = toggle(LABEL, lambda: self.hands.use(LABEL), LABEL_TIP)
+        self._label_button.toggled.connect(self.labeler.brush.setVisible)
+        self.tools.insertWidget(0, self._label_button)
+        self._grab_by_hand, self.plot.grab_at = self.plot.grab_at, self._grab
+        self._takes_labels = False
+        for text in self.phase, self.caption:
+            text.setFixedHeight(text.sizeHint().height())
+        brushes = self.hands.brush, self.labeler.brush
+        choosers = row(self._axis_names[0], self.across, self._axis_names[1], self.up, *brushes, None)
+        self.setLayout(column(choosers, self.phase, self.key, self.plot, self.caption, spacing=2))
         self.axes = Axes("", None)
         self.picture: DataPicture | None = None
         self._subject: object = None
@@ -46,6 +58,7 @@ class DataView(View):
         self.up.chosen.connect(self._choose_up)
         self.plot.ranged.connect(self.wants_scene)
         self.hands.asked.connect(lambda: None if self.focus.query_is_shown else self.wants_view.emit("why"))
+        self.plot.clicked.connect(self._label)
         self.hands.let_go.connect(self.wants_scene)
 
     @classmethod
@@ -56,6 +69,8 @@ class DataView(View):
     def heading(cls, snapshot: Snapshot) -> str:
         if isinstance(snapshot.model, Clusterer):
             return "Data and clusters"
+        if isinstance(snapshot.model, FewLabels):
+            return "Data and labels"
         if isinstance(snapshot.model, Partition) and len(snapshot.table.features.inputs) > 1:
             return "Data and boundary"
         return "Data and fit" if isinstance(snapshot.model, Partition | Regressor) else "Data"
@@ -79,6 +94,7 @@ class DataView(View):
             return
         self.picture = self.hands.picture = scene
         self._show_points(snapshot.table, scene.groups)
+        self.phase.setText(scene.phase)
         self.layers.show(scene, self._heights)
         self.key.show_entries(self._key(snapshot, scene))
 
@@ -93,12 +109,42 @@ class DataView(View):
         inputs, x, y = snapshot.table.features.inputs, choices.get("across"), choices.get("up")
         if x in inputs and x != y and (y in inputs or (y is None and self._may_rise(snapshot))):
             self._choose(str(x), None if y is None else str(y))
-        if (tool := str(choices.get("tool"))) in self.hands.offered:
+        if (tool := str(choices.get("tool"))) in (*self.hands.offered, *(INSPECT, LABEL) * self._takes_labels):
             self.hands.use(tool)
         self.plot.restore_zoom(choices.get("zoom"))
 
     def release(self) -> None:
         self.plot.cancel_drag()
+
+    def _grab(self, x: float, y: float) -> Drag | None:
+        drag = None if self.hands.tool == LABEL else self._grab_by_hand(x, y)
+        if drag and self.hands.tool == "Move" and (index := self._training_point(x, y)) is not None:
+            self.labeler.hold(index)
+        return drag
+
+    def _label(self, x: float, y: float) -> None:
+        if self.hands.tool == LABEL and self._shown and (index := self._training_point(x, y)) is not None:
+            self.labeler.toggle(int(placing.points(*self._shown).rows[index]))
+
+    def _training_point(self, x: float, y: float) -> int | None:
+        if not self._shown or not self._takes_labels:
+            return None
+        shown = placing.points(*self._shown)
+        return self.plot.nearest(np.column_stack([shown.x, shown.y])[: shown.training], x, y)
+
+    def _bind_tools(self, snapshot: Snapshot, axes: Axes) -> None:
+        """With few labels, a click labels a point. That tool stands in for Relabel, which would show nothing."""
+        tool, took_labels = self.hands.tool, self._takes_labels
+        self._takes_labels = isinstance(snapshot.model, FewLabels)
+        self.hands.bind(snapshot, axes)
+        self.labeler.bind(snapshot)
+        self._label_button.setVisible(self._takes_labels)
+        if self._takes_labels:
+            self.hands.buttons[INSPECT].show()
+            self.hands.buttons["Relabel"].hide()
+            if tool in (LABEL, "Relabel") or (not took_labels and self.hands.tool == INSPECT):
+                self.hands.use(LABEL)
+        self.labeler.brush.setVisible(self.hands.tool == LABEL)
 
     def _may_rise(self, snapshot: Snapshot) -> bool:
         """Whether the prediction can take the upright axis."""
@@ -116,7 +162,8 @@ class DataView(View):
         problem, inputs = snapshot.table, snapshot.table.features.inputs
         self.axes, self.picture = axes, None
         self.layers.clear()
-        self.hands.bind(snapshot, axes)
+        self._bind_tools(snapshot, axes)
+        self.phase.setVisible(isinstance(snapshot.model, InPhases))
         if problem.target and placing.predicts_numbers(problem):
             self._heights = placing.span(np.append(problem.task.y, problem.table.extent or ()), 0)
         options: list[tuple[str | None, str]] = [(name, name) for name in inputs]
@@ -125,6 +172,8 @@ class DataView(View):
         for widget in self.across, self.up, *self._axis_names:
             widget.setVisible(len(inputs) > 2)
         caption = placing.slice_caption(problem, axes)
+        if is_projection(problem, axes):
+            caption = f"A view along {len(axes.inputs)} of the {len(inputs):,} inputs. The model sees them all."
         self.caption.setText(caption)
         self.caption.setToolTip(tooltip(caption))
         self.caption.setVisible(bool(caption))
@@ -150,8 +199,9 @@ class DataView(View):
         points = placing.points(problem, self.axes)
         shapes, colors = points.classes, None
         if groups is not None:
-            shapes, colors = np.where(groups.any(axis=1), groups.argmax(axis=1), -1), blended_colors(groups)
-        elif problem.paradigm == "unsupervised":
+            shapes = np.where(groups.any(axis=1), groups.argmax(axis=1), -1)
+            colors = spread_colors(groups) if self._takes_labels else blended_colors(groups)
+        elif problem.paradigm != "supervised":
             shapes = np.full(len(shapes), -1)
         elif problem.target and not problem.classes:
             shapes = np.zeros_like(shapes)
@@ -167,7 +217,11 @@ class DataView(View):
         if self.axes.y and placing.predicts_numbers(problem):
             low, high = (short(value, 3) for value in self._heights)
             entries += [Entry(f"{problem.target_name}: {low}", ""), Entry(high, "ramp")]
-        entries += PARTS if "validation" in snapshot.scores else ()
+        if isinstance(snapshot.model, FewLabels):
+            entries.append(Entry("unlabeled"))
+            entries += PARTS[1:] if "validation" in snapshot.scores else ()
+        else:
+            entries += PARTS if "validation" in snapshot.scores else ()
         return entries + (self.layers.key_entries(picture) if picture else [])
 
 

@@ -15,16 +15,18 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.learner import Learner, Outcome, Remedy, TargetKind
-from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, short
 from mlexplorer.learners import neighbor_graph
 from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
+from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
 from mlexplorer.numerics.graphs import NeighborGraph
 
 _MOST_ROWS = 20_000
+_STRAY = 0.05
+"""Of the weight of an average row's links."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         Control(
             "Labels kept",
             "Which training labels it may see. The others are hidden, and only score the result.",
-            choices={"fraction": "A fraction", "per-class": "A number per class", "all": "All that there are"},
+            choices={"fraction": "A fraction", "per-class": "Per class", "all": "All there are"},
         ),
     ] = None
     fraction: Annotated[
@@ -77,6 +79,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
             when=lambda learner: learner.keep == "per-class",
         ),
     ] = None
+    by_hand: picks.ByHand = ()
     neighbors: neighbor_graph.Neighbors = None
     tolerance: Annotated[
         float,
@@ -110,16 +113,17 @@ class LabelPropagation(Learner[Samples, PropagationState]):
 
     def start(self, task: Samples, seed: int) -> PropagationState:
         """One order serves every setting, so keeping more labels adds to those kept before."""
-        order, kept = generator(seed, "labels").permutation(task.rows), []
+        order, shown = picks.by_lot(task, seed, self.by_hand), np.zeros(task.rows, dtype=bool)
         for index in range(len(task.classes)):
             rows = order[task.y[order] == index]
             counts = {"fraction": max(1, round(given(self.fraction) * len(rows))), "per-class": self.per_class}
-            kept.append(rows[: counts.get(given(self.keep))])
-        return _labeling(task, np.concatenate(kept))
-
-    def moved(self, state: PropagationState, task: Samples, handle: str, values: Array) -> PropagationState:
-        """The spreading starts again from the given rows, less any that have no label to show."""
-        return _labeling(task, np.flatnonzero(np.isin(np.arange(task.rows), values) & task.labeled))
+            shown[rows[: counts.get(given(self.keep))]] = True
+        for pick in self.by_hand:
+            if pick[0] is not None and (row := picks.row_of(task, pick)) is not None:
+                shown[row] = pick[0]
+        labeled, shares = np.flatnonzero(shown & task.labeled), np.zeros((task.rows, len(task.classes)))
+        shares[labeled, task.y[labeled]] = 1
+        return PropagationState(shares, shares, labeled)
 
     def graph(self, task: Samples) -> NeighborGraph:
         return graph_of(task, given(self.neighbors))
@@ -153,12 +157,21 @@ class LabelPropagation(Learner[Samples, PropagationState]):
             f"No share changes by {short(self.tolerance)} in a step.",
             int((~state.shares.any(axis=1)).sum()),
         )
+        if not cut_off and (stray := self._stray_class(state, task)):
+            message += f" The labels of {stray} sit on stray points with weak links, so they hardly spread."
+            one_more = Remedy("Keep one more of each class", "per_class", given(self.per_class) + 1)
+            return Outcome("converged", f"{message} Label another.", one_more if self.keep == "per-class" else None)
         if not cut_off:
             return Outcome("converged", message)
         more = min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
         message += f" No label can reach {counted(cut_off, 'row')}: the graph has a separate piece with none in it."
         remedy = Remedy(f"Use {more} neighbors", "neighbors", more) if more > given(self.neighbors) else None
         return Outcome("converged", f"{message} Label a row there, or use more neighbors.", remedy)
+
+    def _stray_class(self, state: PropagationState, task: Samples) -> str | None:
+        degrees, y = self.graph(task).degrees, task.y[state.labeled]
+        reach = np.bincount(y, degrees[state.labeled]) / degrees.mean()
+        return next((task.classes[c] for c in np.unique(y) if reach[c] < _STRAY), None)
 
     def notes(self, task: Samples) -> tuple[str, ...]:
         gaps = int((~task.labeled).sum())
@@ -171,13 +184,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         return "Shares even out slowly along a long chain of neighbors. More labels would shorten it.", None
 
     def pace(self, task: Samples) -> float:
-        return 10.0
+        return 15.0
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "few-labels", "curves", "step", "why"
-
-
-def _labeling(task: Samples, rows: Indices) -> PropagationState:
-    shares = np.zeros((task.rows, len(task.classes)))
-    shares[rows, task.y[rows]] = 1
-    return PropagationState(shares, shares, np.sort(rows))
+        return "few-labels", "step", "curves", "why"

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
-from mlexplorer.core.clustering import AssignsRows
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.few_labels import RIVAL_ACCURACY, FewLabels
 from mlexplorer.core.model import Classifier, Explains, ShowsStep
 from mlexplorer.core.scores import ACCURACY, Measure, Scores, class_scores
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import counted, percent
+from mlexplorer.core.wording import percent
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.neighbor_graph import blend, graph_overlays, votes_of
+from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.line import line_through
 from mlexplorer.numerics.graphs import WEIGHT_LATEX
 
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from mlexplorer.learners.semi_supervised.propagation import LabelPropagation, PropagationState
 
 REACHED = Measure("reached", "Rows reached", "rows that a label has reached", higher_is_better=True, is_share=True)
-_MOST_LISTED, _MOST_CLASSES = 8, 4
+_MOST_LISTED, _MOST_CLASSES = 2, 4
 
 
 @dataclass(frozen=True, eq=False)
-class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
+class PropagationModel(FewLabels, ShowsStep, Explains):
     learner: "LabelPropagation"
     state: "PropagationState"
     task: Samples
@@ -37,6 +37,16 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
     def rival(self) -> Classifier | None:
         rows = self.state.labeled
         return self.task.remember(("line", rows.tobytes()), lambda: line_through(self.task, rows))
+
+    def arrived(self, x: Matrix) -> Array:
+        totals = self.state.amounts.sum(axis=1, keepdims=True)
+        return (totals if x is self.task.x else blend(totals, *self.learner.graph(self.task).votes(x)[1:]))[:, 0]
+
+    def showing(self, row: int, shown: bool | None) -> dict[str, object]:
+        return {"by_hand": picks.with_pick(self.task, self.learner.by_hand, row, shown)}
+
+    def keeping(self, per_class: int) -> dict[str, object]:
+        return {"keep": "per-class", "per_class": per_class, "fraction": None, "by_hand": ()}
 
     def memberships(self) -> Array:
         return self.state.shares
@@ -61,29 +71,26 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
         return scores
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        return *graph_overlays(self.task, self.learner.graph(self.task), query), Highlight(
-            "labeled", self.state.labeled
+        return Highlight("labeled", self.state.labeled), *graph_overlays(
+            self.task, self.learner.graph(self.task), query
         )
 
     def this_step(self) -> Worksheet:
-        now, after = self.state.shares, self.learner.spread(self.state, self.task).shares
+        now, after = self.state.amounts, self.learner.spread(self.state, self.task).amounts
         rule = (
             Formula(r"f_{ic} \leftarrow \sum_j w_{ij} f_{jc} / \sum_j w_{ij}"),
             Formula(WEIGHT_LATEX),
         )
-        reached = [int(shares.any(axis=1).sum()) for shares in (now, after)]
-        said = (
-            f"With {counted(len(self.state.labeled), 'label')}, {reached[0]:,} of the {self.task.rows:,} rows are "
-            f"reached, and this step adds {reached[1] - reached[0]:,}."
-        )
+        reached = int(now.any(axis=1).sum())
+        said = f"{reached:,} of {self.task.rows:,} rows are reached." * (reached < self.task.rows)
         changes = np.abs(after - now).max(axis=1)
         if not changes.any():
-            return *rule, said
+            return *rule, said or "Nothing changes any more."
         row, weights = int(changes.argmax()), self.learner.graph(self.task).weights
         links = slice(weights.indptr[row], weights.indptr[row + 1])
         portions = weights.data[links] / weights.data[links].sum()
         table = self._sum(self.state.amounts, weights.indices[links], portions, "w / Σw")
-        return *rule, table, f"{said} The table is for the row whose shares change most; the sum is its next f."
+        return *rule, table, f"{said} The sum is the next f of the row that gains most.".strip()
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         _, rows, votes = self.learner.graph(self.task).votes(query)
@@ -94,7 +101,7 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
         if rival := self.rival():
             said += f" The supervised line says {classes[rival.predict(query)[0]]}."
         if truth is not None:
-            said += f" The truth is {classes[int(truth)]}."
+            said += f" It is scored against {classes[int(truth)]}."
         rule = Formula(r"v_j = d_j^{-2} / \sum_l d_l^{-2}"), Formula(r"p_c \propto \sum_j v_j\, \mathrm{share}_{jc}")
         return *rule, self._sum(self.state.shares, rows[0], votes[0], "vote v"), said
 
@@ -106,8 +113,8 @@ class PropagationModel(FewLabels, AssignsRows, ShowsStep, Explains):
         order = np.lexsort((-weights, -parts.sum(axis=1)))
         shown, rest = order[:_MOST_LISTED], order[_MOST_LISTED:]
         lines: list[tuple[Cell, ...]] = [
-            ("labeled" if rows[j] in self.state.labeled else "", float(weights[j]), *parts[j, classes].tolist())
-            for j in shown
+            (f"{place}{', labeled' * (rows[j] in self.state.labeled)}", float(weights[j]), *parts[j, classes].tolist())
+            for place, j in enumerate(shown, 1)
         ]
         if len(rest):
             lines.append((f"{len(rest)} more", float(weights[rest].sum()), *parts[rest].sum(axis=0)[classes].tolist()))

@@ -136,7 +136,7 @@ class Autoencoder(DescentLearner):
         return 100.0 * min(self.steps_per_epoch(task), 3)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "embedding", "curves", "reconstruction" if task.space.image_shape else "network", "why", "step"
+        return "embedding", "curves", "reconstruction", "why", "step"
 
 
 @dataclass(frozen=True, eq=False)

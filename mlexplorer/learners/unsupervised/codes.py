@@ -28,7 +28,7 @@ def check_varies(task: Samples) -> None:
 
 def projections(model: Encodes, task: Samples, query: Array | None) -> tuple[Overlay, ...]:
     rows = dense(task.x[thinned(task.rows, _MOST_PROJECTIONS)])
-    overlays: list[Overlay] = [Lines("to reconstructions", np.stack([rows, model.reconstruct(rows)], 1), style="faint")]
+    overlays: list[Overlay] = [Lines("projections", np.stack([rows, model.reconstruct(rows)], 1), style="faint")]
     if query is not None:
         rebuilt = model.reconstruct(query)
         overlays.append(Lines("error", np.stack([dense(query), rebuilt], 1), style="dashed"))

@@ -190,4 +190,6 @@ class GaussianMixture(Learner[Samples, MixtureState]):
         return 4.0
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "samples", "curves", "step", "choose-k", "why"
+        if task.space.image_shape:
+            return "samples", "components", "curves", "step"
+        return "step", "curves", "samples", "choose-k", "why"

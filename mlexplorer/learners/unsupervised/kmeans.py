@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, thinned
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, Trial
+from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
 from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
@@ -28,9 +28,14 @@ from mlexplorer.numerics.centers import Cloud, random_rows, spread_rows
 from mlexplorer.numerics.cluster_scores import silhouette
 
 INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
-INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "mean squared distance to the center")
+INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "inertia per row")
 _ASSIGN = Formula(r"c_i \leftarrow \arg\min_j \|x_i - \mu_j\|^2")
 _MOVE = Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_{c_i = j} x_i")
+_PHASES = {
+    "move": "Points assigned. Next: move the centers",
+    "assign": "Centers moved. Next: assign the points",
+    "done": "Points assigned. The centers are at rest",
+}
 _MOST_SPOKES = 500
 _TRIAL_STARTS = 5
 # Among many rows, a few keep changing sides long after the centers have all but stopped.
@@ -109,8 +114,14 @@ class KMeans(Learner[Samples, KMeansState]):
     def steps_per_epoch(self, task: Samples) -> int:
         return 2
 
+    def pace(self, task: Samples) -> float:
+        """Slow enough to tell the two steps apart, unless there will be many."""
+        return 2.0 if task.rows <= 500 else 8.0
+
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "choose-k", "curves", "step", "why"
+        if task.space.image_shape:
+            return "components", "curves", "choose-k", "step"
+        return "choose-k", "step", "curves", "why"
 
 
 def assign(state: KMeansState, cloud: Cloud) -> KMeansState:
@@ -136,7 +147,7 @@ def move(state: KMeansState, cloud: Cloud) -> KMeansState:
 
 
 @dataclass(frozen=True, eq=False)
-class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
+class KMeansModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, ShowsStep, Explains):
     learner: KMeans
     state: KMeansState
     task: Samples
@@ -158,6 +169,14 @@ class KMeansModel(Clusterer, AssignsRows, ChoosesK, ShowsStep, Explains):
     def memberships(self) -> Array:
         members = self.state.members
         return np.zeros((self.task.rows, self.groups)) if members is None else np.eye(self.groups)[members]
+
+    def centers(self) -> Array:
+        return self.state.centers
+
+    def phase(self) -> str:
+        if self.state.members is None:
+            return "Next: assign each point to a center"
+        return _PHASES[self.state.coming]
 
     def measures(self) -> tuple[Measure, ...]:
         return INERTIA_PER_ROW, INERTIA, AGREEMENT

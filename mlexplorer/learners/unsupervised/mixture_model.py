@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, Trial
+from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
 from mlexplorer.core.exhibits import Levels, Lines, Overlay
 from mlexplorer.core.generative import Generative
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
@@ -48,7 +48,7 @@ _OUTSIDE_LEVELS = 0.05, 0.35, 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class MixtureModel(Clusterer, AssignsRows, ChoosesK, Generative, ShowsStep, Explains):
+class MixtureModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, Generative, ShowsStep, Explains):
     learner: "GaussianMixture"
     state: "MixtureState"
     task: Samples
@@ -65,6 +65,16 @@ class MixtureModel(Clusterer, AssignsRows, ChoosesK, Generative, ShowsStep, Expl
 
     def memberships(self) -> Array:
         return np.zeros((self.task.rows, self.groups)) if self.state.held is None else self.state.held.T
+
+    def centers(self) -> Array:
+        return self.state.mixture.means
+
+    def phase(self) -> str:
+        if self.learner.outcome(self.state, self.task):
+            return "E step shared out the points. The clouds are at rest"
+        if self.state.coming == "M":
+            return "E step shared out the points. Next: M fits the clouds"
+        return f"{'M step fitted the clouds. ' * (self.state.held is not None)}Next: E shares out the points"
 
     def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
         mixture, rng = self.state.mixture, generator(seed, "sample")
@@ -87,9 +97,16 @@ class MixtureModel(Clusterer, AssignsRows, ChoosesK, Generative, ShowsStep, Expl
         if self.task.width > _WIDEST_DRAWN:
             return centers
         rings = [ellipse(*each) for each in zip(self.state.mixture.means, self._matrices(), strict=True)]
-        heights = np.quantile(self.log_density(self.task.x[thinned(self.task.rows, _ROWS_FOR_LEVELS)]), _OUTSIDE_LEVELS)
-        density = Levels("density", self.log_density, tuple(heights.tolist()), style="faint")
-        return density, Lines("two standard deviations", np.array(rings), np.arange(self.groups)), *centers
+        return *self._density(), Lines("2 deviations", np.array(rings), np.arange(self.groups)), *centers
+
+    def _density(self) -> tuple[Levels, ...]:
+        """Contours over two features, or a curve along one. Over more, a slice of it would miss most clouds."""
+        if self.task.width > 2:
+            return ()
+        heights = self.log_density(self.task.x[thinned(self.task.rows, _ROWS_FOR_LEVELS)])
+        if self.task.width == 1:
+            return (Levels("density ÷ its peak", lambda x: np.exp(self.log_density(x) - heights.max()), (0.0,)),)
+        return (Levels("density", self.log_density, tuple(np.quantile(heights, _OUTSIDE_LEVELS)), style="faint"),)
 
     def this_step(self) -> Worksheet:
         state, remarks = self.state, [*self.learner.troubles(self.state, self.task), *scaling_remark(self.task)]
@@ -106,15 +123,15 @@ class MixtureModel(Clusterer, AssignsRows, ChoosesK, Generative, ShowsStep, Expl
         columns = {
             "rows n": state.fresh.sum(axis=1).round(12),
             "next π": after.mixture.weights.round(12),
-            "mean μ": state.mixture.means,
             "next μ": after.mixture.means,
-            "next variances": [covariance.block(first).diagonal() for covariance in after.mixture.covariances],
         }
+        variances = [covariance.block(first).diagonal() for covariance in after.mixture.covariances]
         return (
             *_M,
             Formula(_COVARIANCE_LATEX[given(self.learner.covariance)]),
             Formula(likelihood.latex, f"{likelihood.result} → {number(after.likelihood)}"),
-            clusters.cluster_table(columns, bold=4),
+            clusters.cluster_table(columns, bold=3),
+            clusters.cluster_table({"next variances": variances}, bold=1),
             " ".join([f"M step: each component is fitted to its shares of the N = {self.task.rows:,} rows.", *remarks]),
         )
 

@@ -75,8 +75,8 @@ class PrincipalComponents(Learner[Samples, Components]):
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         if task.space.image_shape:
-            return "embedding", "components", "reconstruction", "variance"
-        return "embedding", "variance", "step", "reconstruction", "why"
+            return "reconstruction", "components", "variance", "embedding"
+        return "embedding", "variance", "components", "step", "why"
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,13 @@ class Projection(Decomposes, ShowsStep, Explains):
     def this_step(self) -> Worksheet:
         found, running = self.found, self.found.shares.cumsum().round(12)
         rows = tuple(
-            (f"PC{j + 1}", coordinates(found.directions[j]), float(found.variances[j]), Bar(share), percent(running[j]))
+            (
+                f"PC{j + 1}",
+                coordinates(found.directions[j].round(12)),
+                float(found.variances[j]),
+                Bar(share),
+                percent(running[j]),
+            )
             for j, share in enumerate(found.shares[:_MOST_LISTED].clip(max=1).tolist())
         )
         said = (

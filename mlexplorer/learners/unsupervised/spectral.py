@@ -15,7 +15,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows
+from mlexplorer.core.clustering import AGREEMENT, SILHOUETTE, AssignsRows, ChoosesK, InPhases, Trial
 from mlexplorer.core.embedding import Embedding, Embeds
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.learner import Learner, Outcome, Remedy
@@ -30,11 +30,18 @@ from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, blend, graph_of, graph_overlays, votes_of
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.kmeans import KMeans
+from mlexplorer.numerics.cluster_scores import silhouette
 from mlexplorer.numerics.graphs import WEIGHT_LATEX, NeighborGraph, laplacian_eigenvectors
 from mlexplorer.numerics.neighbors import nearest
 
 ROWS, GRAPH, EMBEDDING, CLUSTERS = range(4)
 NORMALIZED_CUT = Measure("normalized_cut", "Normalized cut", "normalized cut")
+_PHASES = (
+    "Next: link each point to its neighbors",
+    "Graph built. Next: embed it by its eigenvectors",
+    "Embedded. Next: cluster the embedding",
+    "Clustered in the embedding",
+)
 _MOST_ROWS = 10_000
 _STARTS = 10
 _EIGENVALUES_BEYOND_K, _MOST_LISTED = 3, 15
@@ -120,10 +127,10 @@ class SpectralClustering(Learner[Samples, SpectralState]):
         return Outcome("converged", message, remedy)
 
     def pace(self, task: Samples) -> float:
-        return 0.7
+        return 1.0
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "embedding", "step", "why"
+        return "embedding", "step", "choose-k", "why"
 
 
 def _axes(count: int) -> tuple[str, ...]:
@@ -131,7 +138,7 @@ def _axes(count: int) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Stages(Embeds, ShowsStep):
+class Stages(Embeds, ChoosesK, InPhases, ShowsStep):
     learner: SpectralClustering
     state: SpectralState
     task: Samples
@@ -143,10 +150,28 @@ class Stages(Embeds, ShowsStep):
         if self.state.stage < EMBEDDING:
             return None
         groups = self.learner.members(self.task, self.state.seed) if self.state.stage == CLUSTERS else None
-        return Embedding(self.learner.embed(self.task)[1], _axes(self.learner.k), groups)
+        return Embedding(self.learner.embed(self.task)[1], _axes(self.learner.k), groups, radius=1.0)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         return () if self.state.stage == ROWS else graph_overlays(self.task, self.learner.graph(self.task), query)
+
+    def phase(self) -> str:
+        return _PHASES[self.state.stage]
+
+    def cost_measure(self) -> Measure:
+        return NORMALIZED_CUT
+
+    def silhouette_measure(self) -> Measure:
+        """Among the rows themselves it would favor round clusters, which this method does not look for."""
+        return replace(SILHOUETTE, title="Embedded silhouette", label="silhouette in the embedding")
+
+    def candidates(self) -> tuple[int, ...]:
+        return clusters.candidates(self.task, self.learner.k)
+
+    def trial(self, k: int) -> Trial:
+        other, task = replace(self, learner=self.learner.edit(k=k)), self.task
+        members = other.learner.members(task, self.state.seed)
+        return Trial(k, other._normalized_cut(), silhouette(other.learner.embed(task)[1], members))
 
     def this_step(self) -> Worksheet:
         return (self._linking, self._embedding, self._clustering, self._clustering)[self.state.stage]()

@@ -1,0 +1,60 @@
+"""What the model found, in terms of the features: components or centers as pictures, or a table of loadings."""
+
+from PySide6.QtGui import QResizeEvent
+
+from mlexplorer.core.clustering import HasCenters
+from mlexplorer.core.embedding import Decomposes
+from mlexplorer.core.worksheet import Worksheet
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.examples import ExampleGrid
+from mlexplorer.gui.plot.key import Entry, Key
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.sheet import Sheet
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import column
+from mlexplorer.scenes.codes import component_pictures, loadings
+from mlexplorer.scenes.examples import Example, input_of_kind
+from mlexplorer.scenes.scene import READABLE, Scene
+
+
+class ComponentsView(View):
+    name, title, rank = "components", "Components", 19
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.grid, self.sheet, self.key = ExampleGrid(self.title), Sheet("Loadings"), Key()
+        self.setLayout(column(self.key, self.grid, self.sheet, spacing=2))
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        model = snapshot.model
+        return isinstance(model, Decomposes) or (isinstance(model, HasCenters) and _has_pictures(snapshot))
+
+    @classmethod
+    def heading(cls, snapshot: Snapshot) -> str:
+        return "Centers" if isinstance(snapshot.model, HasCenters) else cls.title
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self.grid.show_examples(())
+        self.sheet.show_blocks(())
+        self.grid.setVisible(_has_pictures(snapshot))
+        self.sheet.setVisible(not _has_pictures(snapshot))
+        shape = snapshot.table.features.space.image_shape
+        self.key.setVisible(isinstance(snapshot.model, Decomposes) and shape is not None and shape[2] == 1)
+        self.key.show_entries([Entry("loadings: negative", ""), Entry("positive", "ramp")])
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        if _has_pictures(snapshot):
+            return Scene(component_pictures, period=READABLE)
+        return Scene(loadings, (max(1, (self.width() - theme().px(110)) // theme().px(125)),))
+
+    def draw(self, snapshot: Snapshot, scene: list[Example] | Worksheet) -> None:
+        self.grid.show_examples(scene) if isinstance(scene, list) else self.sheet.show_blocks(scene)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.wants_scene.emit()
+
+
+def _has_pictures(snapshot: Snapshot) -> bool:
+    return input_of_kind(snapshot.problem, "image") is not None

@@ -1,0 +1,52 @@
+"""The share of the variance along each component, and their running sum."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPen
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.embedding import Decomposes
+from mlexplorer.core.wording import percent
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.plot.counts import CountPlot
+from mlexplorer.gui.plot.layers import LineLayer
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import faded, theme
+from mlexplorer.gui.view import View
+from mlexplorer.gui.widgets import column, label, tooltip
+from mlexplorer.scenes.codes import variance_shares
+from mlexplorer.scenes.grids import joined
+from mlexplorer.scenes.scene import Scene
+
+
+class VarianceView(View):
+    name, title, rank = "variance", "Variance explained", 18
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = CountPlot(self.title)
+        self.plot.y_axis.scale_kind = "percent"
+        self.plot.name_axes("components (click to set k)", "share of variance")
+        self.plot.setToolTip(tooltip("A bar is one component's share of the variance, and the line adds them up."))
+        self.kept, self.left_out = (LineLayer(self.plot, QPen(Qt.PenStyle.NoPen), depth=1) for _ in range(2))
+        self.kept.item.setBrush(faded(theme().model, 0.55))
+        self.left_out.item.setBrush(faded(theme().muted, 0.35))
+        self.tools.addWidget(label("bars: each · line: sum", "muted"))
+        self.setLayout(column(self.plot))
+        self.plot.picked.connect(lambda k: self.session.set_setting(Decomposes.k_setting, k))
+
+    @classmethod
+    def accepts(cls, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.model, Decomposes)
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(variance_shares)
+
+    def draw(self, snapshot: Snapshot, scene: tuple[Array, int]) -> None:
+        shares, kept = scene
+        counts, sums = np.arange(1.0, len(shares) + 1), shares.cumsum().round(12)
+        self.plot.show_counts(np.column_stack([counts, sums]), (0, 1.08))
+        bars = np.stack([counts[:, None] + [-0.4, -0.4, 0.4, 0.4], shares[:, None] * [0, 1, 1, 0]], axis=-1)
+        self.kept.show(joined(bars[:kept]))
+        self.left_out.show(joined(bars[kept:]))
+        self.plot.mark(kept, f"k = {kept}: {percent(sums[kept - 1])}")

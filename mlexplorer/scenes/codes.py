@@ -1,0 +1,161 @@
+"""Rows in a model's own space, the directions that span it, and the rows rebuilt from it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, dense, thinned
+from mlexplorer.core.clustering import HasCenters
+from mlexplorer.core.embedding import Decomposes, Embeds, Encodes
+from mlexplorer.core.wording import percent
+from mlexplorer.core.worksheet import Bar, Cell, Table, Worksheet
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes import examples
+from mlexplorer.scenes.axes import jitter, visible_rows
+from mlexplorer.scenes.examples import Example
+
+_MOST_DOTS, _MOST_CELLS = 20_000, 3_000
+_MOST_PICTURES, _MOST_LOADINGS = 24, 20
+_SAMPLE_PICTURES, _COUNTS = 12, (1, 2, 4, 8, 16, 32, 64)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Training rows, and then validation rows if the model can place those."""
+
+    points: Array
+    rows: Indices
+    held_out: int
+    axes: tuple[str, ...]
+    """All that there are."""
+    shown: tuple[int, int]
+    groups: Indices
+    colored_by: Literal["clusters", "classes", ""]
+    radius: float | None
+
+
+def placed(snapshot: Snapshot, across: int, up: int) -> Placed | None:
+    problem, model = snapshot.table, snapshot.model
+    if not isinstance(model, Embeds) or (embedding := model.embedding()) is None:
+        return None
+    (rows, training), codes, count = visible_rows(problem), embedding.points, len(embedding.axes)
+    if isinstance(model, Encodes) and len(rows) > training:
+        codes = np.vstack([codes, model.encode(problem.samples(Part.VALIDATION).x)])
+    rows, some = rows[: len(codes)], thinned(len(codes), _MOST_DOTS)
+    across, up = (across, up) if max(across, up) < count else (0, 1)
+    heights = codes[some, up] if count > 1 else jitter("code", rows[some])
+    groups = np.full(len(rows), -1)
+    colored_by: Literal["clusters", "classes", ""] = ""
+    if embedding.groups is not None:
+        groups, colored_by = embedding.groups, "clusters"
+    elif isinstance(model, Encodes) and problem.target and problem.classes:
+        groups, colored_by = problem.target.values[rows], "classes"
+    points, held_out = np.column_stack([codes[some, across], heights]), int((some >= training).sum())
+    return Placed(
+        points, rows[some], held_out, embedding.axes, (across, up), groups[some], colored_by, embedding.radius
+    )
+
+
+def variance_shares(snapshot: Snapshot) -> tuple[Array, int]:
+    """And how many components are kept."""
+    assert isinstance(snapshot.model, Decomposes)
+    return snapshot.model.components().shares.clip(0, 1), snapshot.model.kept
+
+
+def component_pictures(snapshot: Snapshot) -> list[Example]:
+    problem, model = snapshot.table, snapshot.model
+    if isinstance(model, HasCenters):
+        centers = examples.of_features(problem, model.centers()[: 4 * _MOST_PICTURES])
+        return [replace(center, caption=str(j), class_index=j) for j, center in enumerate(centers)]
+    assert isinstance(model, Decomposes)
+    found = model.components()
+    directions = found.directions[: min(max(model.kept, _MOST_PICTURES // 2 - 1), 4 * _MOST_PICTURES)]
+    names = [f"PC{j + 1}" for j in range(len(directions))]
+    return [*examples.of_features(problem, found.mean, ["mean"]), *examples.of_weights(problem, directions, names)]
+
+
+def loadings(snapshot: Snapshot, most: int) -> Worksheet:
+    """Of the first `most` components. Among many features, those that weigh most in them."""
+    model, names = snapshot.model, snapshot.table.features.space.names
+    assert isinstance(model, Decomposes)
+    found = model.components()
+    directions = found.directions[: min(most, max(model.kept, 2))]
+    shown = np.sort(np.argsort(-np.abs(directions).max(axis=0), kind="stable")[:_MOST_LOADINGS])
+    headers = [text for j in range(len(directions)) for text in (f"PC{j + 1}", " ")]
+    rows: list[tuple[Cell, ...]] = [
+        (
+            names[i],
+            *(cell for v in directions[:, i].tolist() for cell in (f"{round(v, 3) + 0:.3f}".replace("-", "−"), Bar(v))),
+        )
+        for i in shown
+    ]
+    rows.append(("variance", *(cell for share in found.shares[: len(directions)] for cell in (percent(share), ""))))
+    said = f"A component is the sum of the centered{', scaled' * snapshot.table.features.space.is_scaled} features"
+    said += " times these loadings."
+    if len(shown) < len(names):
+        said += f" These are the {len(shown)} of {len(names):,} features that weigh most."
+    return Table(("", *headers), tuple(rows)), said
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """Pictures: a column for each sample row, and a line for each way of rebuilding it."""
+
+    lines: list[list[Example]]
+    names: list[str]
+    counts: list[int | None]
+    """The components that each line uses."""
+    kept: int | None
+    part: Part
+
+
+def rebuilt_pictures(snapshot: Snapshot, most_lines: int) -> Rebuilt:
+    problem, model = snapshot.table, snapshot.model
+    assert isinstance(model, Encodes)
+    part = _part_to_show(problem)
+    x = problem.samples(part).x
+    x = x[thinned(x.shape[0], _SAMPLE_PICTURES)]
+    originals = examples.of_features(problem, x)
+    if not isinstance(model, Decomposes):
+        lines = [originals, examples.of_features(problem, model.reconstruct(x))]
+        return Rebuilt(lines, ["original", "rebuilt"], [None, None], None, part)
+    found, kept = model.components(), model.kept
+    others = sorted({min(count, len(found.variances)) for count in _COUNTS} - {kept})
+    counts = sorted([kept, *(others[i] for i in thinned(len(others), max(0, most_lines - 2)))])
+    lines = [examples.of_features(problem, found.reconstruct(x, count)) for count in counts]
+    return Rebuilt(
+        [originals, *lines], ["original", *(f"k = {count}" for count in counts)], [None, *counts], kept, part
+    )
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Rows of (components, reconstruction error), from none up."""
+
+    train: Array
+    validation: Array
+    kept: int
+
+
+def errors_by_count(snapshot: Snapshot) -> Errors:
+    model, curves = snapshot.model, []
+    assert isinstance(model, Decomposes)
+    for samples in map(snapshot.table.samples, (Part.TRAIN, Part.VALIDATION)):
+        errors = model.errors(samples.x) if samples.rows else np.zeros(0)
+        curves.append(np.column_stack([np.arange(len(errors)), errors]))
+    return Errors(curves[0], curves[1], model.kept)
+
+
+def rebuilt_values(snapshot: Snapshot) -> Array:
+    """Rows of (a feature's value, the same rebuilt), as the model sees them."""
+    task, model = snapshot.table.task, snapshot.model
+    assert isinstance(model, Encodes)
+    x = dense(task.x[thinned(task.rows, max(1, _MOST_CELLS // task.width))])
+    return np.column_stack([x.ravel(), model.reconstruct(x).ravel()])
+
+
+def _part_to_show(problem: TableProblem) -> Part:
+    return Part.VALIDATION if len(problem.rows(Part.VALIDATION)) else Part.TRAIN
