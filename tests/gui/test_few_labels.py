@@ -64,7 +64,7 @@ def test_labels_stay_with_their_points(app, data):
 def test_a_row_with_no_label_can_be_given_one(app, tmp_path):
     kinds = {0: "ant", 1: "ant", 10: "bee", 11: "bee"}
     lines = [f"{10 * (i // 10) + i % 10 * 0.7:.1f},{i * 7 % 10 + 0.5},{kinds.get(i, '')}" for i in range(30)]
-    (tmp_path / "few.csv").write_text("\n".join(["u,v,kind", *lines]))
+    (tmp_path / "few.csv").write_text("\n".join(["u,v,label", *lines]))
     app.open(tmp_path / "few.csv", MODEL)
     data, rows = app.view("data"), app.snapshot.table.rows(Part.TRAIN).tolist()
     first, second = rows.index(22), rows.index(27)

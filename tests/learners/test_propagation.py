@@ -18,7 +18,7 @@ def test_with_one_label_a_moon_it_succeeds_where_the_line_fails():
         end = finished("moons", MODEL, per_class=1, seed=seed)
         assert len(end.model.labeled_rows()) == 2
         if seed == 8:  # the lot falls on an outlier
-            assert "B sit on stray points" in end.outcome.message
+            assert "A sit on stray points" in end.outcome.message
             end = finished("moons", MODEL, per_class=end.outcome.remedy.value, seed=seed)
         assert end.outcome.remedy is None
         assert end.scores["train"]["accuracy"] > 0.95 > end.scores["train"]["line_accuracy"], seed

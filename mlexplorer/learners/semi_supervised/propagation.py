@@ -25,6 +25,8 @@ from mlexplorer.learners.semi_supervised.propagation_model import PropagationMod
 from mlexplorer.numerics.graphs import NeighborGraph
 
 _MOST_ROWS = 20_000
+_ENOUGH_PER_CLASS = 5
+"""With fewer by default, the result on a small table is mostly the luck of the draw."""
 _STRAY = 0.05
 """Of the weight of an average row's links."""
 
@@ -104,9 +106,10 @@ class LabelPropagation(Learner[Samples, PropagationState]):
     def settled(self, task: Samples) -> Self:
         """A label column that has gaps already is used as it is."""
         hides = self.fraction is not None or task.labeled.all()
+        usual = min(max(round(_ENOUGH_PER_CLASS * len(task.classes) / task.rows, 2), 0.1), 0.5)
         return self.edit(
             keep=self.keep or ("per-class" if self.per_class is not None else "fraction" if hides else "all"),
-            fraction=0.1 if self.fraction is None else self.fraction,
+            fraction=usual if self.fraction is None else self.fraction,
             per_class=1 if self.per_class is None else self.per_class,
             neighbors=self.neighbors or neighbor_graph.usual_neighbors(task),
         )
