@@ -18,6 +18,8 @@ class Height:
     cut: float | None = None
     """The height of the level plane that is the model's boundary, if there is one."""
     margins: tuple[float, ...] = ()
+    classes: tuple[int, ...] = ()
+    """Those that the cut is meant to divide, if not all of them."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def new_rows(snapshot: Snapshot, axes: Axes | None, source: int | None, draw: in
     assert isinstance(model, Generative)
     count, random = _POINTS if axes else _EXAMPLES, generator(snapshot.experiment.seed, f"new rows/{draw}")
     seed = int(random.integers(2**31))
-    if source is not None and isinstance(model, ClassConditional):
+    if source is not None and isinstance(model, ClassConditional) and model.priors[source]:
         sources = np.full(count, source)
         x = model.sample_of(sources, seed)
     else:

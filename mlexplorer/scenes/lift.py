@@ -23,6 +23,7 @@ class Lifted:
     points: Array
     """Rows of (across, back, up), each from -1 to 1."""
     classes: Indices
+    """-1 for a row that this height has nothing to say about."""
     mesh: Array | None
     """The surface that the points lie on, shaped (lines, points on each, 3)."""
     names: tuple[str, str]
@@ -69,7 +70,7 @@ def lift(snapshot: Snapshot, axes: Axes | None, wanted: int | None, pair: tuple[
     return Lifted(
         rows=rows,
         points=fitted(np.column_stack([across, back, up])),
-        classes=classes,
+        classes=np.where(np.isin(classes, height.classes or classes), classes, -1),
         mesh=None if mesh is None else fitted(mesh),
         names=names,
         heights=tuple(each.label for each in heights),
@@ -111,8 +112,6 @@ def _divider(problem: TableProblem, height: Height, up: Array, classes: Indices)
 def _floor(problem: TableProblem, axes: Axes | None, rows: Indices) -> tuple[tuple[str, str], Array, Array]:
     """The data picture's axes. Where it has fewer than two, the rows are only spread out."""
     found = [(name, placing.positions(problem, name, rows)) for name in (axes.inputs if axes else ())]
-    if len(found) < 2 and problem.target and placing.predicts_numbers(problem):
-        found.append((problem.target.name, problem.target.values[rows]))
     found += [("(spread out)", placing.jitter(f"floor/{index}", rows)) for index in range(2 - len(found))]
     return (found[0][0], found[1][0]), found[0][1], found[1][1]
 
@@ -120,11 +119,11 @@ def _floor(problem: TableProblem, axes: Axes | None, rows: Indices) -> tuple[tup
 def _mesh(problem: TableProblem, axes: Axes | None, height: Height, extents: Array) -> Array | None:
     """Only where the floor shows all there is to a point."""
     inputs = problem.features.inputs
-    if not axes or not axes.y or len(inputs) != 2 or not all(problem.table.column(name).is_numeric for name in inputs):
+    if not axes or len(inputs) != len(axes.inputs) or not all(problem.table.column(name).is_numeric for name in inputs):
         return None
     lines, along = np.meshgrid(np.linspace(0, 1, _MESH), np.linspace(0, 1, 2 * _MESH - 1), indexing="ij")
     shares = np.concatenate([np.stack([lines, along], axis=-1), np.stack([along, lines], axis=-1)])
     floor = extents[:2, 0] + shares * (extents[:2, 1] - extents[:2, 0])
-    up = height.function(problem.features.at({axes.x: floor[..., 0].ravel(), axes.y: floor[..., 1].ravel()}))
+    up = height.function(problem.features.at({name: floor[..., j].ravel() for j, name in enumerate(axes.inputs)}))
     up = np.where((extents[2, 0] <= up) & (up <= extents[2, 1]), up, np.nan)
     return np.concatenate([floor, up.reshape(*floor.shape[:2], 1)], axis=-1)

@@ -32,10 +32,14 @@ class Drawn:
     key: dict[str, str] = field(default_factory=dict)
     """From each label to what stands for it: a line style, a marker shape, "ring" or "second ring"."""
     remark: str = ""
+    """Stands beside the query."""
+    has_top_row: bool = False
+    """Two classes lie along one input, the second in a row at height 1."""
 
 
 def overlays(snapshot: Snapshot, axes: Axes, on: Grid, query: Matrix | None) -> Drawn:
-    drawn = Drawn()
+    problem = snapshot.table
+    drawn = Drawn(has_top_row=axes.y is None and len(problem.classes) == 2 and problem.paradigm != "unsupervised")
     for overlay in snapshot.model.overlays(query):
         if (symbol := _add(drawn, overlay, snapshot, axes, on)) and overlay.label:
             is_bells = isinstance(overlay, Gaussians) and axes.y is None
@@ -73,8 +77,7 @@ def _add(drawn: Drawn, overlay: Overlay, snapshot: Snapshot, axes: Axes, on: Gri
             drawn.strokes += _by_group(placed, overlay.groups, overlay.style)
             return overlay.style
         case Markers() if (placed := on_axes(snapshot, axes, overlay.points)) is not None:
-            has_two_rows = axes.y is None and len(problem.classes) == 2 and problem.paradigm == "supervised"
-            if has_two_rows and overlay.groups is not None:
+            if drawn.has_top_row and overlay.groups is not None:
                 placed[:, 1] = overlay.groups
             drawn.markers.append((overlay, placed))
             return overlay.shape

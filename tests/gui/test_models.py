@@ -243,3 +243,26 @@ def test_a_pinned_generative_boundary_stays_beside_that_of_logistic_regression(a
     assert np.polyfit(*finite(ghost.points).T, 1) == pytest.approx(pinned, abs=1e-3)
     assert ghost.item.pen().color().name() in theme().pins
     assert 1e-3 < np.abs(np.polyfit(*finite(layers.boundary.points).T, 1) - pinned).max() < 1
+
+
+def test_a_class_painted_later_can_be_generated(app):
+    app.open("canvas-3", "Gaussian discriminant analysis")
+    for name, (x, y) in zip("ABC", [(-3, -3), (3, -3), (0, 2)], strict=True):
+        app.choose("Class to paint", f"class: {name}")
+        app.drag_on(app.view("data").plot, (x, y), (x + 1, y), (x, y + 1))
+    app.choose("Class to generate", "C")
+    assert set(app.view("samples").dots.dots.classes) == {2}
+
+
+def test_the_distribution_survives_a_far_query_and_a_run_that_blows_up(app):
+    app.open("bikes", "Generalized linear model")
+    app.press("Right", times=2)
+    view = app.view("distribution")
+    app.view("why")
+    app.type("temperature", "1e14")
+    assert np.isfinite(view.plot.bounds).all() and np.isfinite(view.partition.bounds).all()
+    app.session.set_setting("learning_rate", 10)
+    app.play_to_end()
+    assert app.snapshot.outcome.status == "diverged"
+    assert np.isfinite(view.plot.bounds).all() and "nan" not in key_text(view)
+    app.window.grab()

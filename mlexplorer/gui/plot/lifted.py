@@ -21,6 +21,10 @@ _CLICK_SLACK, _PICK_RADIUS, _RADIANS_PER_PIXEL = 4, 12, 0.01
 _SPRITE = 8
 
 
+def _radius(class_index: int) -> float:
+    return 4.2 if class_index >= 0 else 2.0
+
+
 class LiftedPlot(QWidget):
     picked = Signal(int)
     """A position among the points."""
@@ -130,13 +134,13 @@ class LiftedPlot(QWidget):
         ratio, as_paths = self.devicePixelRatioF(), is_vector(painter)
         for (x, y, _), k in zip(places[which].tolist(), scene.classes[which].tolist(), strict=True):
             if as_paths:
-                draw_marker(painter, QPointF(x, y), k)
+                draw_marker(painter, QPointF(x, y), k, _radius(k))
                 continue
             if (k, ratio) not in self._sprites:
                 self._sprites[k, ratio] = blank_pixmap(2 * _SPRITE, 2 * _SPRITE, ratio)
                 with QPainter(self._sprites[k, ratio]) as small:
                     small.setRenderHint(QPainter.RenderHint.Antialiasing)
-                    draw_marker(small, QPointF(_SPRITE, _SPRITE), k)
+                    draw_marker(small, QPointF(_SPRITE, _SPRITE), k, _radius(k))
             painter.drawPixmap(round(x) - _SPRITE, round(y) - _SPRITE, self._sprites[k, ratio])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

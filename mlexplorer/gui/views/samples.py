@@ -38,13 +38,10 @@ class SamplesView(View):
         return isinstance(snapshot.model, Generative)
 
     def bind(self, snapshot: Snapshot) -> None:
-        problem, model = snapshot.table, snapshot.model
+        problem = snapshot.table
         axes = placing.usual_axes(problem) if placing.plottable(problem) else None
         self._usual, self._named = (axes, placing.home(problem, axes)) if axes else None, None
-        seen = np.flatnonzero(model.priors).tolist() if isinstance(model, ClassConditional) else []
-        options = [(None, "all classes"), *((k, clipped(problem.classes[k], 14)) for k in seen)]
-        self.source.offer(options, self.source.value if self.source.value in seen else None)
-        self.source.setVisible(bool(seen))
+        self._offer_classes(snapshot)
         self.dots.clear()
         self.grid.show_examples(())
 
@@ -53,6 +50,7 @@ class SamplesView(View):
         return Scene(new_rows, (plane and plane[0], self.source.value, self.draws), READABLE)
 
     def draw(self, snapshot: Snapshot, scene: NewRows) -> None:
+        self._offer_classes(snapshot)
         self.grid.setVisible(bool(scene.examples))
         self.plot.setVisible(not scene.examples)
         self.grid.show_examples(scene.examples)
@@ -74,6 +72,14 @@ class SamplesView(View):
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.source.setCurrentText(str(choices.get("class")))
         self.draws = draws if isinstance(draws := choices.get("draws"), int) else 0
+
+    def _offer_classes(self, snapshot: Snapshot) -> None:
+        """Those with training rows, which painting can change."""
+        model, classes = snapshot.model, snapshot.table.classes
+        seen = np.flatnonzero(model.priors).tolist() if isinstance(model, ClassConditional) else []
+        options = [(None, "all classes"), *((k, clipped(classes[k], 14)) for k in seen)]
+        self.source.offer(options, self.source.value if self.source.value in seen else None)
+        self.source.setVisible(bool(seen))
 
     def _plane(self, snapshot: Snapshot) -> tuple[Axes, Bounds] | None:
         """The data picture's, so that the two can be compared."""

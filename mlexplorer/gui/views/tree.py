@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QToolTip
 
 from mlexplorer.core.trees import Branching
 from mlexplorer.engine.snapshot import Snapshot
@@ -208,6 +209,7 @@ class TreeView(PaintedView):
             by_answer = bool(self.focus.plane and node.feature in self.focus.plane[0].inputs)
             question = f"{clipped(node.text, 40)}?" if by_answer else "Can reach this node?"
             spotlight = Spotlight(question, region, (node.number, by_answer))
+        QToolTip.hideText()
         self.setToolTip(tooltip(node.details if node else ""))
         self.setCursor(Qt.CursorShape.PointingHandCursor if node and node.feature else Qt.CursorShape.ArrowCursor)
         self.focus.set(spotlight=spotlight)

@@ -28,6 +28,11 @@ def pearson_dispersion(family: Family, scores: Array, y: Array, parameters: int)
     return float(misses @ misses) / max(1, len(y) - parameters)
 
 
+def _in_a_row(table: Table, symbols: tuple[str, ...]) -> Table:
+    """A column of named numbers laid on its side, to fit under a picture."""
+    return Table(("", *symbols), ((table.headers[0], *table.column("here")),))
+
+
 @dataclass(frozen=True, eq=False)
 class GlmModel(LinearFamilyModel, PredictsDistribution):
     family: Family
@@ -69,7 +74,8 @@ class GlmModel(LinearFamilyModel, PredictsDistribution):
 class GlmClassifier(GlmModel, DescentClassifier):
     def distribution(self, query: Matrix) -> Distribution:
         scores, chances = self.outputs(query), self.probabilities(query)[0]
-        sheet: Worksheet = self.natural_table(scores), _DENSITY, *self.formulas(), "For classes, φ = 1."
+        table = _in_a_row(self.natural_table(scores), ("s", "η", "A(η)", "p"))
+        sheet: Worksheet = table, *self.formulas(), _DENSITY, "For classes, φ = 1."
         values = np.arange(len(chances), dtype=float)
         return Distribution(self.family.title, "classes", values, chances, None, self.log_partition(scores), sheet)
 
@@ -109,9 +115,9 @@ class GlmRegressor(GlmModel, DescentRegressor):
         at, (low, high) = self.log_partition(scores), (self.quantile(share, query)[0] for share in (0.05, 0.95))
         likely = f"{low:,.0f} to {high:,.0f}" if counts and high < 1e9 else f"{number(low)} to {number(high)}"
         sheet: Worksheet = (
-            self._table(scores),
-            _DENSITY,
+            _in_a_row(self._table(scores), ("s", "η", "A(η)", "μ", "φ", "variance")),
             *self.formulas(),
+            _DENSITY,
             f"The middle 90% of this distribution runs from {likely}."
             + " φ is estimated from the training rows' misses." * (not counts),
         )

@@ -17,7 +17,7 @@ from mlexplorer.numerics.kernels import WIDE
 from mlexplorer.numerics.losses import softmax
 
 _MOST_DUELS, _MOST_MARGINS, _MOST_CLASS_ROWS = 6, 4, 10
-_DUELS_AT_ONCE = 2_000_000
+_MOST_DIRECTIONS, _DUELS_AT_ONCE = 45, 2_000_000
 _NEVER_WINS = -1e300
 
 
@@ -81,8 +81,8 @@ class Margin(Machine, Classifier):
 
     def heights(self) -> tuple[Height, ...]:
         along_w = (
-            Height(f"w·φ(x) + b, {self._title(index)}", partial(self.score, index=index), 0.0, (-1.0, 1.0))
-            for index in range(min(len(self.duals), _MOST_DUELS))
+            Height(f"w·φ(x) + b, {self._title(k)}", partial(self.score, index=k), 0.0, (-1.0, 1.0), dual.classes)
+            for k, dual in enumerate(self.duals[:_MOST_DIRECTIONS])
         )
         return *along_w, *super().heights()
 
@@ -144,7 +144,7 @@ class Margin(Machine, Classifier):
             for k in range(min(len(self.duals), _MOST_DUELS))
         )
         first = f"first {len(rows)} of {len(self.duals):,} machines" if len(rows) < len(self.duals) else ""
-        return (Table((first, "support vectors", "with slack", f"margin width{self._where}"), rows),)
+        return (Table((first, "support vectors", "with slack", f"width{self._where}"), rows),)
 
     def report(self) -> dict[str, object]:
         widths = {self._title(index): self.width(index) for index in range(len(self.duals))}

@@ -72,7 +72,8 @@ class DataLayers:
         _show_strokes(self.strokes, [stroke for stroke in strokes if stroke.style != "over"])
         _show_strokes(self.over, [stroke for stroke in strokes if stroke.style == "over"])
         for line, (color, _, points) in zip(self.ghosts.take(len(picture.ghosts)), picture.ghosts, strict=True):
-            line.show(points, look.pen(look.pin_color(color), 1.6, 0.85))
+            # A pinned boundary is wider than the live one, so that both are seen where they coincide.
+            line.show(points, look.pen(look.pin_color(color), *((3.4, 0.55) if is_plane else (1.6, 0.85))))
         is_crowded = bool(drawn.rings) and len(drawn.rings[0]) > _FEW_RINGS
         self.rings[0].item.setPen(look.pen(look.text, 1 / look.line_scale if is_crowded else 1.3, 0.8))
         for rings, points in zip(self.rings, [*drawn.rings, NO_LINES, NO_LINES], strict=False):
@@ -83,7 +84,8 @@ class DataLayers:
         for layer in self._query_halo, self.query:
             layer.show(np.array([picture.query_at]) if picture.query_at else NO_LINES)
         self.remark.show(drawn.remark if picture.query_at else "", picture.query_at, (16, -14), (0, 1))
-        self.equation.show(picture.equation, offset=(10, 6))
+        row_of_points = self._plot.to_pixels(np.array([0.0, 1.0]))[1] if drawn.has_top_row else np.inf
+        self.equation.show(picture.equation, offset=(10, row_of_points + 10 if 0 < row_of_points < look.px(40) else 6))
 
     def key_entries(self, picture: DataPicture) -> list[Entry]:
         look = theme()
@@ -93,11 +95,12 @@ class DataLayers:
             entries.append(Entry(text, "faint" if symbol == "filled" else symbol, color))
         if any(len(rings) > _MOST_RINGS for rings in picture.drawn.rings):
             entries.append(Entry(f"(only {_MOST_RINGS:,} are ringed)", ""))
-        return entries + [Entry(clipped(name, 24), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
+        return entries + [Entry(clipped(name, 32), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
 
     def _shade(self, picture: DataPicture, heights: tuple[float, float]) -> None:
         if picture.signed is not None:
-            self.shading.show(shade_signed(picture.signed, 0.8), picture.bounds)
+            is_flat = len(np.unique(picture.signed[::4, ::4])) <= 3  # regions at full strength would drown the points
+            self.shading.show(shade_signed(picture.signed, 0.45 if is_flat else 0.8), picture.bounds)
         elif picture.winners is not None and picture.confidence is not None:
             self.shading.show(shade_classes(picture.winners, picture.confidence), picture.bounds)
         elif picture.heights is not None:
