@@ -222,7 +222,10 @@ def test_digits_words_and_mixtures_are_generated_too(app):
     view = app.view("samples")
     app.choose("Class to generate", "7")
     assert {(example.picture.shape[:2], example.caption) for example in view.grid.examples} == {((8, 8), "7")}
-    app.open("reviews", "Naive Bayes")
+    chances = table_in(app.view("bayes").sheet).column("p(y|x)")
+    assert chances == sorted(chances, reverse=True), "of many classes, the likeliest comes first"
+    app.choose("Model", "Naive Bayes")
+    app.open("reviews")
     words = [word for example in app.view("samples").grid.examples for word in example.text.split()]
     assert len(words) > 100 and set(words) <= set(app.snapshot.table.features.space.names)
     app.open("faithful", "Gaussian mixture")

@@ -1,5 +1,6 @@
 """Bayes' rule, and a learner that fits p(y) and p(x|y) in one go."""
 
+from dataclasses import replace
 from typing import ClassVar, Generic
 
 import numpy as np
@@ -16,7 +17,7 @@ from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
 PRIOR = Formula(r"p(y) = n_y / N")
 BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")
 _LARGEST_EXPONENT = 50
-_MOST_LISTED = 8
+_MOST_LISTED, _FEW_CLASSES = 8, 4
 
 
 def class_sizes(task: Samples) -> Indices:
@@ -75,7 +76,11 @@ def bayes_sheet(model: ClassConditional, task: Samples, query: Matrix, truth: fl
     else:
         log_priors = np.log(np.where(seen, priors, 1))
         working = {"ln p(y)": cells(log_priors), "ln p(x|y)": cells(logs), "sum": cells(log_priors + logs)}
-    return BAYES, *class_standings(task, working, "p(y|x)", model.probabilities(query)[0], truth)
+    table, verdict = class_standings(task, working, "p(y|x)", model.probabilities(query)[0], truth)
+    if isinstance(table, Table) and len(table.rows) > _FEW_CLASSES:  # or the winner could be scrolled out of sight
+        order = np.argsort(-np.array(table.column("p(y|x)"), dtype=float), kind="stable")
+        table = replace(table, rows=tuple(table.rows[k] for k in order))
+    return BAYES, table, verdict
 
 
 class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
