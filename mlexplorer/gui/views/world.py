@@ -16,8 +16,10 @@ from mlexplorer.gui.worlds.brushes import Brushes
 from mlexplorer.gui.worlds.canvas import Canvas
 from mlexplorer.gui.worlds.desk import Desk
 from mlexplorer.scenes.scene import READABLE, Scene
-from mlexplorer.scenes.world_picture import LAYERS, WorldPicture, layers_for, world_picture
+from mlexplorer.scenes.world_picture import LAYERS, WorldPicture, layers_for, problem_of, world_picture
 from mlexplorer.workspace.layout import Choices
+
+_CELLS_AT_FULL_RATE = 100
 
 
 class WorldView(View):
@@ -59,7 +61,8 @@ class WorldView(View):
             self._offer(snapshot, None)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(world_picture, (self.layer,), READABLE)
+        slowness = max(1, problem_of(snapshot).mdp.cells / _CELLS_AT_FULL_RATE)
+        return Scene(world_picture, (self.layer,), READABLE * slowness)
 
     def draw(self, snapshot: Snapshot, scene: WorldPicture) -> None:
         self.canvas.show_picture(scene)

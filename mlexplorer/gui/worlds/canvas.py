@@ -20,8 +20,9 @@ from mlexplorer.gui.worlds.steering import Steering
 from mlexplorer.scenes.world_picture import WorldPicture
 from mlexplorer.workspace.world_strokes import Stroke
 
-_LEFT_MARGIN, _TOP_MARGIN, _RIGHT_MARGIN = 44, 16, 54
+_LEFT_MARGIN, _TOP_MARGIN, _RIGHT_MARGIN = 44, 16, 56
 _KEY_HEIGHT = 16
+_HINT = None, "Click a cell, then drive with the arrow keys."
 
 
 class Canvas(Steering):
@@ -68,11 +69,11 @@ class Canvas(Steering):
         for ghost in picture.ghosts:
             entries.append((routes.line_mark(look.pen(look.pin_color(ghost.color), 2.5)), clipped(ghost.name, 26)))
         if self.hasFocus():
-            entries.append((partial(routes.paint_walker, look.accent, 5), "you: arrow keys drive, Esc stops"))
+            entries.append((partial(routes.paint_walker, look.accent, 5), "you (arrow keys; Esc stops)"))
         elif drive and drive.moves:
             entries.append((partial(routes.paint_walker, look.accent, 5), "you"))
-        elif len(entries) < 3:
-            entries.append((None, "Click a cell, then drive with the arrow keys."))
+        elif not routes.key_places([*entries, _HINT], self.width())[-1].top():
+            entries.append(_HINT)
         return entries
 
     def described(self, at: Place) -> str:
@@ -108,11 +109,11 @@ class Canvas(Steering):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             cells.paint_axes(painter, grid)
             cells.paint_cells(painter, grid, picture)
-            cells.paint_numbers(painter, grid, picture)
             cells.paint_tiles(painter, grid, self._stroke.after if self._stroke else picture.world)
             self._paint_routes(painter, grid, picture)
-            if picture.scale:
-                cells.paint_scale(painter, grid, picture.scale)
+            cells.paint_numbers(painter, grid, picture)
+            if picture.scale and picture.numbers is not None:
+                cells.paint_scale(painter, grid, picture.scale, picture.numbers)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if (at := self.desk.session.focus.cell) and at[0] < grid.rows and at[1] < grid.columns:
                 painter.setPen(look.pen(look.text, 2))

@@ -59,11 +59,12 @@ def paint_numbers(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
     if numbers is None or scale is None or picture.policy is None:
         return
     cells, wedges = np.flatnonzero(mdp.active).tolist(), numbers.ndim == 2
-    room = grid.width * (0.4 if wedges else 0.72), grid.height * (0.2 if wedges else 0.42)
-    for digits, enough in (4, 16), (3, 10), (2, 0):
+    room = grid.width * (0.36 if wedges else 0.6), grid.height * (0.2 if wedges else 0.42)
+    for digits, enough in (4, 17), (3, 9), (2, 0):
         longest = max((cell_number(end, scale, digits) for end in (scale.low, scale.high)), key=len)
         if (size := _type_size(longest, *room)) >= enough:
             break
+    jumps = {tile.at for tile in picture.world.tiles if tile.to}  # in which all actions are the same
     for cell in cells:
         at, chances = mdp.place(cell), picture.policy[cell].tolist()
         if size and wedges:
@@ -74,7 +75,7 @@ def paint_numbers(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
                 )
         elif size:
             _write(painter, grid.point(at), cell_number(float(numbers[cell]), scale, digits), size)
-        if not scale.is_count:
+        if not scale.is_count and at not in jumps:
             _paint_policy(painter, grid.rect(at), chances, inner=bool(size and wedges))
 
 
@@ -111,10 +112,11 @@ def paint_axes(painter: QPainter, grid: Grid) -> None:
     painter.restore()
 
 
-def paint_scale(painter: QPainter, grid: Grid, scale: Scale) -> None:
+def paint_scale(painter: QPainter, grid: Grid, scale: Scale, shown: Array) -> None:
+    """An end of it says so when some cell lies well beyond."""
     look, px = theme(), theme().px
     height = min(max(grid.box.height() - px(44), px(30)), px(200))
-    bar = QRectF(grid.box.right() + px(22), grid.box.center().y() - height / 2 + px(8), px(10), height)
+    bar = QRectF(grid.box.right() + px(24), grid.box.center().y() - height / 2 + px(8), px(10), height)
     levels, fade = np.linspace(0, 1, 17), QLinearGradient(bar.bottomLeft(), bar.topLeft())
     numbers = (
         np.expm1(levels * np.log1p(scale.high)) if scale.is_count else scale.low + levels * (scale.high - scale.low)
@@ -124,10 +126,12 @@ def paint_scale(painter: QPainter, grid: Grid, scale: Scale) -> None:
     painter.setPen(look.pen(look.border))
     painter.setBrush(fade)
     painter.drawRect(bar)
-    x = bar.center().x()
+    x, slack = bar.center().x(), 0.01 * (scale.high - scale.low)
+    high = "≥" * bool((shown > scale.high + slack).any()) + cell_number(scale.high, scale)
+    low = "≤" * bool((shown < scale.low - slack).any()) + cell_number(scale.low, scale)
     _write(painter, QPointF(x, bar.top() - px(22)), scale.name, 11, bold=True)
-    _write(painter, QPointF(x, bar.top() - px(8)), cell_number(scale.high, scale), 11, color=look.muted)
-    _write(painter, QPointF(x, bar.bottom() + px(8)), cell_number(scale.low, scale), 11, color=look.muted)
+    _write(painter, QPointF(x, bar.top() - px(8)), high, 11, color=look.muted)
+    _write(painter, QPointF(x, bar.bottom() + px(8)), low, 11, color=look.muted)
 
 
 def _colors(scale: Scale, numbers: Array) -> Values:
@@ -172,7 +176,7 @@ def _paint_wedges(painter: QPainter, rect: QRectF, colors: list[int]) -> None:
 def _paint_policy(painter: QPainter, rect: QRectF, chances: list[float], inner: bool) -> None:
     """An arrowhead's area is its action's chance. Between the four numbers of the wedges, it moves to the middle."""
     painter.setPen(Qt.PenStyle.NoPen)
-    full = min(min(rect.height(), rect.width() * 0.8) * (0.13 if inner else 0.22), theme().px(14))
+    full = min(min(rect.height(), rect.width() * 0.75) * (0.13 if inner else 0.22), theme().px(14))
     for (down, right), chance in zip(OFFSETS, chances, strict=True):
         if chance >= _FAINTEST_CHANCE:
             way, size = QPointF(right, down), full * math.sqrt(chance)

@@ -51,7 +51,7 @@ def demonstration_pen() -> QPen:
 
 def paint_trail(painter: QPainter, grid: Grid, mdp: Mdp, moves: Iterable[Transition], lane: Lane, color: str) -> None:
     """A mark sits on the side of its cell that the action aimed for."""
-    pen, marks = theme().pen(color, 2, 0.85), list[tuple[Mark, QPointF]]()
+    pen, marks = theme().pen(color, 2, 0.7), list[tuple[Mark, QPointF]]()
     for move in moves:
         here, there, (down, right) = mdp.place(move.cell), mdp.place(move.to), OFFSETS[move.action]
         aimed = grid.point(here, (lane[0] + 0.19 * right, lane[1] + 0.19 * down))

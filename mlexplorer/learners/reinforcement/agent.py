@@ -23,6 +23,7 @@ ERROR = Measure("error", "Error", "largest error")
 ROUTE_ERROR = Measure("route_error", "Error on the route", "error on the route")
 RETURN = Measure("return", "Return", "expected return", higher_is_better=True)
 EARNED = Measure("return", "Return", "mean return", higher_is_better=True)
+_ROUNDING = 1e-12
 
 LOOK_AHEAD = Formula(r"Q(s, a) = \sum_{s'} P(s' \mid s, a)\,[\,r + \gamma\, V(s')\,]")
 MoveLimit = Annotated[
@@ -66,6 +67,10 @@ class Agent(Learner[Mdp, StateT], Generic[StateT]):
         usual = {"discount": task.discount} | self.automatic(task)
         return self.edit(**{key: value for key, value in usual.items() if getattr(self, key) is None})
 
+    def curve_stride(self, task: Mdp) -> int:
+        """Scoring a policy solves an equation for each cell, which in a large world dwarfs a step."""
+        return max(1, task.cells**2 // 10_000)
+
     def companions(self, task: Mdp) -> tuple[str, ...]:
         return "backup", "curves", "drive"
 
@@ -106,6 +111,7 @@ class AgentModel(Acts, ShowsStep, Generic[AgentT, StateT]):
 
     def errors(self) -> Scores:
         gaps = np.abs(self.estimates - self.exact.values)
+        gaps[gaps <= _ROUNDING * np.abs(self.exact.values)] = 0
         return {ERROR.key: float(gaps.max()), ROUTE_ERROR.key: float(gaps[list(self.exact.route)].max())}
 
     def backup(self, cell: int) -> Worksheet:

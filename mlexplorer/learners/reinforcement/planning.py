@@ -22,6 +22,11 @@ def has_settled(mdp: Mdp, old: Array, new: Array) -> bool:
     return bool((np.abs(new - old) <= _SETTLED * (np.abs(new) + mdp.smallest_reward)).all())
 
 
+def sweeps_to_watch(mdp: Mdp, discount: float) -> float:
+    """About how many it takes for the values to take shape: the way across, or with no end, the discount's reach."""
+    return max(15.0, mdp.cells / 1.6 if mdp.ends.any() else 4 / max(1 - discount, 0.01))
+
+
 def settled_outcome(mdp: Mdp, values: Array, discount: float, message: str) -> Outcome:
     exact = bellman.solution(mdp, discount)
     error = float(np.abs(values - exact.values).max())

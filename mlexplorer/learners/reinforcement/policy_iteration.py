@@ -107,7 +107,7 @@ class PolicyIteration(Agent[Round]):
         return planning.SLOW, Remedy("Evaluate exactly", "sweeps", "exact")
 
     def pace(self, task: Mdp) -> float:
-        return 1.5 if self.sweeps == "exact" else max(6.0, task.cells / 6)
+        return 1.5 if self.sweeps == "exact" else planning.sweeps_to_watch(task, self.gamma) / 3.5 + 2
 
 
 class PolicyTable(planning.Plan[PolicyIteration, Round]):

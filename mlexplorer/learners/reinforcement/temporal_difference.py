@@ -188,9 +188,10 @@ class TemporalDifference(Agent[Experience]):
             return None
         model = self.view(state, task)
         error = model.errors()[ROUTE_ERROR.key]
+        near = f"within {number(error, 2)} of " * bool(error)
         said = (
             f"After {counted(state.episode, 'episode')} ({counted(state.moves, 'move')}), the values along the best "
-            f"route are within {number(error, 2)} of the exact ones."
+            f"route are {near}the exact ones."
         )
         if error <= _CLOSE * np.abs(model.exact.values[list(model.exact.route)]).max():
             return Outcome("converged", said, resumable=True)
@@ -206,7 +207,9 @@ class TemporalDifference(Agent[Experience]):
         return "step", "curves", "drive"
 
     def pace(self, task: Mdp) -> float:
-        return 5.0 if self.unit == "move" else given(self.episodes) / 8
+        if self.unit == "move":
+            return 5.0
+        return 250.0 if task.chances[0] < 1 else 30.0
 
 
 def _epsilon_greedy(q: list[float], epsilon: float, whether: float, which: float) -> Choice:

@@ -64,7 +64,7 @@ class ValueIteration(Agent[Sweep]):
         return planning.SLOW, None
 
     def pace(self, task: Mdp) -> float:
-        return max(3.0, task.cells / 8)
+        return planning.sweeps_to_watch(task, self.gamma) / 5
 
 
 class ValueTable(planning.Plan[ValueIteration, Sweep]):
