@@ -86,9 +86,9 @@ class Drive:
         said = []
         if self.has_ended:
             worth, moves = short(self.mdp.worth[self.position]), counted(len(self.moves), "move")
-            said = [f"After {moves} you reached an end worth {worth}. Move to start again."]
+            said = [f"You reached an end worth {worth} in {moves}."]
         elif self.is_over:
-            said = [f"A drive is cut off after {MOST_MOVES:,} moves. Move to start again."]
+            said = [f"A drive is cut off after {MOST_MOVES:,} moves."]
         return *said, self._chances(self.moves[-1]), total, self._ledger()
 
     def _chances(self, move: Transition) -> Table:
@@ -102,6 +102,7 @@ class Drive:
         return Table(("next state", "probability", "", "reward", ""), tuple(rows))
 
     def _ledger(self) -> Table:
+        """The newest term comes first, where a small pane shows it."""
         labels = [(move.cell, ARROWS[move.action]) for move in self.moves] + [(self.position, "end")]
         rows: list[tuple[Cell, ...]] = []
         total = 0.0
@@ -109,4 +110,4 @@ class Drive:
             weight = float(self.discount**t)
             total += weight * reward
             rows.append((t, self.mdp.name(cell), action, as_given(reward), short(weight), weight * reward, total))
-        return Table(("t", "state", "action", "r", "γᵗ", "γᵗ r", "payoff"), tuple(rows[-_ROWS_SHOWN:]), bold=6)
+        return Table(("t", "state", "action", "r", "γᵗ", "γᵗ r", "payoff"), tuple(rows[::-1][:_ROWS_SHOWN]), bold=6)

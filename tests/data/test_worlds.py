@@ -132,7 +132,7 @@ def test_a_drive_adds_up_its_discounted_payoff_and_becomes_a_demonstration():
         drive = drive.moved(action)
     assert drive.payoff == pytest.approx(-0.04 * (1 + 0.5 + 0.25 + 0.125 + 0.0625) + 0.5**5)
     ledger = [block for block in drive.worksheet() if isinstance(block, Table)][-1]
-    assert ledger.column("payoff")[-1] == pytest.approx(drive.payoff)
+    assert ledger.column("payoff")[0] == pytest.approx(drive.payoff)
     assert drive.has_ended
     assert drive.moved(LEFT) == drive
     assert not drive.undone().has_ended

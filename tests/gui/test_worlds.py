@@ -138,9 +138,7 @@ def test_the_panel_changes_the_size_and_the_rules(app):
     app.open("grid-4x3")
     app.play_to_end()
     app.session.set_setting("discount", 0.1)
-    for name, value in ("Slip", 0), ("Step cost", 0), ("Discount", 0.5), ("Columns", 6):
-        if name == "Step cost":
-            app.type("Discount", 0.9)
+    for name, value in ("Slip", 0), ("Discount", 0.5), ("Step cost", 0), ("Columns", 6):
         app.type(name, value)
     assert canvas(app).grid.columns == 6
     assert canvas(app).picture.numbers[2 * 6] == pytest.approx(0.5**5)
@@ -158,7 +156,7 @@ def test_arrow_keys_drive_only_while_the_world_has_the_focus(app):
     drive(app, UP, RIGHT, DOWN)
     stations = dict(app.view("drive").desk.drive.stations())
     assert stations == {"state": "(2, 1)", "action": "down", "reward": "−100", "next": "(3, 0)", "payoff": "−102"}
-    assert blocks(app, "drive", Table)[1].column("payoff") == [-1, -2, -102]
+    assert blocks(app, "drive", Table)[1].column("payoff") == [-102, -2, -1]
     assert app.snapshot.step == 0
     app.click("Take back")
     assert color_at(app, (2, 1), routes.DRIVER) == QColor(theme().accent)
@@ -206,6 +204,10 @@ def test_demonstrations_and_the_slider_rescue_the_policy_network(app):
     shown = color_at(app, (2, 1), (0, routes.DRIVER[1]))
     app.click("Show", within=app.view("drive"))
     assert color_at(app, (2, 1), (0, routes.DRIVER[1])) != shown
+    for _ in range(60):
+        app.session.step_forward()
+    app.settle()
+    assert canvas(app).picture.numbers[0] < 1e-3, "at 0 the demonstrations count for nothing"
     app.slide("Imitation", 0.5)
     app.play_to_end()
     assert canvas(app).picture.numbers[0] > 0.9 * 0.95**36

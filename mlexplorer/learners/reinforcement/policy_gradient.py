@@ -176,7 +176,7 @@ class PolicyGradient(Agent[PolicyState]):
         return "step", "curves", "drive"
 
     def pace(self, task: Mdp) -> float:
-        return 60.0
+        return 25.0
 
 
 def policy_loss(scores: Node, weights: Array, bonus: Array) -> Node:
