@@ -13,7 +13,6 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.examples import Example, of_weights
 
 MOST_WORDS = 40
-CENTERED = "less their mean over the classes"
 
 
 def scored_classes(problem: TableProblem, weights: Weights) -> list[int | None]:
@@ -21,23 +20,11 @@ def scored_classes(problem: TableProblem, weights: Weights) -> list[int | None]:
     return [problem.classes.index(name) if name in problem.classes else None for name in weights.outputs]
 
 
-def contrasted(matrix: Array) -> tuple[Array, bool]:
-    """The weights to show, and whether each feature's mean over the classes was taken off them.
-
-    That is done to logarithms of probabilities, which are all negative. What all classes share decides nothing, and
-    would hide the rest.
-    """
-    if matrix.shape[1] > 1 and (matrix < 0).all():
-        return matrix - matrix.mean(axis=1, keepdims=True), True
-    return matrix, False
-
-
 @dataclass(frozen=True)
 class WeightPictures:
     examples: list[Example]
     count: int
     largest: float
-    is_centered: bool
 
 
 def weight_pictures(snapshot: Snapshot, first: int, most: int, since_start: bool = False) -> WeightPictures:
@@ -48,14 +35,10 @@ def weight_pictures(snapshot: Snapshot, first: int, most: int, since_start: bool
     model, problem = snapshot.model, snapshot.table
     if isinstance(model, Linear):
         weights = model.weights()
-        (matrix, is_centered), names, classes = (
-            contrasted(weights.matrix),
-            weights.outputs,
-            scored_classes(problem, weights),
-        )
+        matrix, names, classes = weights.matrix, weights.outputs, scored_classes(problem, weights)
     else:
         assert isinstance(model, Layered)
-        matrix, is_centered = model.layers()[0].weights - (_first_weights(snapshot) if since_start else 0), False
+        matrix = model.layers()[0].weights - (_first_weights(snapshot) if since_start else 0)
         names, classes = tuple(f"unit {j + 1}" for j in range(matrix.shape[1])), [None] * matrix.shape[1]
     some = slice(first, first + most)
     shown = np.nan_to_num(matrix.T[some], posinf=0, neginf=0)
@@ -63,7 +46,7 @@ def weight_pictures(snapshot: Snapshot, first: int, most: int, since_start: bool
     largest = float(np.quantile(np.abs(shown), 0.995) or np.abs(shown).max()) if shown.size else 0.0
     examples = of_weights(problem, shown.clip(-largest, largest), names[some], one_scale=True)
     marked = [replace(example, class_index=k) for example, k in zip(examples, classes[some], strict=True)]
-    return WeightPictures(marked, len(names), largest, is_centered)
+    return WeightPictures(marked, len(names), largest)
 
 
 def _first_weights(snapshot: Snapshot) -> Array:
@@ -85,18 +68,12 @@ class WordList:
     weights: Array
 
 
-@dataclass(frozen=True)
-class StrongestWords:
-    lists: list[WordList]
-    is_centered: bool
-
-
-def strongest_words(snapshot: Snapshot) -> StrongestWords:
+def strongest_words(snapshot: Snapshot) -> list[WordList]:
     """With a single score, the words that lower it most and those that raise it most."""
     assert isinstance(snapshot.model, Linear)
     problem, weights = snapshot.table, snapshot.model.weights()
     first = problem.features.blocks(Words)[0][1].start  # words are the last features
-    matrix, is_centered = contrasted(np.nan_to_num(weights.matrix[first:], posinf=0, neginf=0))
+    matrix = np.nan_to_num(weights.matrix[first:], posinf=0, neginf=0)
     names = problem.features.space.names[first:]
 
     def strongest(title: str, class_index: int | None, column: int, sign: int = 1) -> WordList:
@@ -107,9 +84,7 @@ def strongest_words(snapshot: Snapshot) -> StrongestWords:
         return WordList(title, class_index, tuple(names[j] for j in top), matrix[top, column])
 
     if matrix.shape[1] > 1:
-        lists = [strongest(weights.outputs[j], k, j) for j, k in enumerate(scored_classes(problem, weights))]
-    elif problem.classes:
-        lists = [strongest(problem.classes[k], k, 0, sign) for k, sign in ((0, -1), (1, 1))]
-    else:
-        lists = [strongest(f"{way} {problem.target_name}", None, 0, s) for way, s in (("lower", -1), ("higher", 1))]
-    return StrongestWords(lists, is_centered)
+        return [strongest(weights.outputs[j], k, j) for j, k in enumerate(scored_classes(problem, weights))]
+    if problem.classes:
+        return [strongest(problem.classes[k], k, 0, sign) for k, sign in ((0, -1), (1, 1))]
+    return [strongest(f"{way} {problem.target_name}", None, 0, sign) for way, sign in (("lower", -1), ("higher", 1))]

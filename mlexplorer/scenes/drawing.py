@@ -16,7 +16,7 @@ from mlexplorer.scenes.alteration import Spot, background
 
 _SIDE, _PICTURES_MEASURED = 128, 200
 _MOST_STRETCH = 1.4, 2.5
-_STRAIGHTENING = 0.5
+_STRAIGHTENING = 0.5  # all of it would bend a 7 out of shape
 _PENS, _THICKENING = (0.03, 0.13), (0.85, 1.9)
 
 
@@ -55,6 +55,8 @@ class Hand:
         """(height, width, 1) bytes."""
         from PIL import Image
 
+        if not strokes:
+            return np.full((*self.shape, 1), round(self.paper), np.uint8)
         lines = _upright([np.array(stroke) for stroke in strokes])
         spots = np.concatenate(lines)
         middle, extent = (spots.min(axis=0) + spots.max(axis=0)) / 2, np.ptp(spots, axis=0).clip(0.02)
@@ -72,7 +74,7 @@ class Hand:
 
 
 def _upright(lines: list[Array]) -> list[Array]:
-    """With most of their slant sheared away."""
+    """With part of their slant sheared away."""
     starts, ends = np.concatenate([line[:-1] for line in lines]), np.concatenate([line[1:] for line in lines])
     lengths = np.linalg.norm(ends - starts, axis=1)
     if not lengths.any():

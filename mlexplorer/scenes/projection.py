@@ -1,5 +1,6 @@
 """Rows of many features, seen along two directions that are found from the training rows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.principal_axes import principal_axes
 from mlexplorer.scenes.query import Query
 
-_ROWS_FITTED = 2_000
+_ROWS_FITTED, _WIDEST_IN_FULL = 2_000, 5_000
 _ROWS_SHOWN = {Part.TRAIN: 1_200, Part.VALIDATION: 600}
 
 
@@ -53,9 +54,10 @@ class Projection:
 def project(problem: TableProblem, by_classes: bool, plane: Plane | None, progress: Progress) -> Projection:
     """Too slow for a scene. `plane` is one already found for these features."""
     training = problem.samples(Part.TRAIN)
-    plane = plane or _plane(training.take(thinned(training.rows, _ROWS_FITTED)), by_classes)
+    share = 1 if is_sparse(training.x) else min(1, _WIDEST_IN_FULL / max(training.width, 1))  # the rows are copied
+    plane = plane or _plane(training.take(thinned(training.rows, math.ceil(share * _ROWS_FITTED))), by_classes)
     progress(0.8)
-    picks = {part: thinned(len(problem.rows(part)), most) for part, most in _ROWS_SHOWN.items()}
+    picks = {part: thinned(len(problem.rows(part)), math.ceil(share * most)) for part, most in _ROWS_SHOWN.items()}
     rows = np.concatenate([problem.rows(part)[some] for part, some in picks.items()])
     inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
     x = problem.features.transform(inputs, len(rows))

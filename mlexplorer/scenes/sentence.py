@@ -9,7 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.model import Classifier, Linear, Model, Regressor
 from mlexplorer.data.features import Words, words_of
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.scenes.class_weights import contrasted, scored_classes
+from mlexplorer.scenes.class_weights import scored_classes
 from mlexplorer.scenes.query import Query
 
 _MOST_LEFT_OUT = 40
@@ -30,7 +30,6 @@ class Sentence:
     NaN for the first of two classes, which has no score of its own, and for a long text's lesser words."""
     bias: Array | None
     scores: Array | None
-    is_centered: bool
     prediction: Array
     """Each class's probability, or the number."""
     predicted: int | None
@@ -49,10 +48,10 @@ def sentence(snapshot: Snapshot, query: Query) -> Sentence:
     places = np.array([place.start + encoder.index[word] for word in words], np.intp)
     vector, columns = dense(x)[0], problem.classes or (problem.task.target,)
     pulls, prediction = np.full((len(words), len(columns)), np.nan), _answers(model, x)[0]
-    bias, scores, is_centered = None, None, False
+    bias, scores = None, None
     if isinstance(model, Linear):
         weights = model.weights()
-        (matrix, is_centered), scored = contrasted(weights.matrix), [k or 0 for k in scored_classes(problem, weights)]
+        matrix, scored = weights.matrix, [k or 0 for k in scored_classes(problem, weights)]
         bias, scores = np.full((2, len(columns)), np.nan)
         pulls[:, scored] = matrix[places] * vector[places, None]
         bias[scored], scores[scored] = weights.bias, vector @ matrix + weights.bias
@@ -65,9 +64,7 @@ def sentence(snapshot: Snapshot, query: Query) -> Sentence:
     counts = np.array([uses[word] for word in words], np.intp)
     unknown = tuple(word for word in uses if word not in encoder.index)
     predicted = int(model.predict(x)[0]) if isinstance(model, Classifier) else None
-    return Sentence(
-        query, words, counts, vector[places], unknown, columns, pulls, bias, scores, is_centered, prediction, predicted
-    )
+    return Sentence(query, words, counts, vector[places], unknown, columns, pulls, bias, scores, prediction, predicted)
 
 
 def _answers(model: Model, x: Matrix) -> Array:

@@ -89,6 +89,7 @@ def test_drawn_digits_are_recognized(digits):
     pad, rng = digits.view("picture").bench.pad, np.random.default_rng(1)
     for digit in "147":
         digits.click("Draw")
+        assert not path_of(digits).raw.any()
         for stroke in written(digit, rng):
             digits.drag(pad, *map(pad.point, stroke))
         assert digits.view("picture").status.text().endswith(f"predicted {digit}")

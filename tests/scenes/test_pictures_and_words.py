@@ -91,7 +91,7 @@ def test_pulls_and_bias_add_up_to_the_probabilities(model, labels, weighting):
     scores = shown.pulls.sum(axis=0) + shown.bias
     assert scores == pytest.approx(shown.scores, nan_ok=True)
     assert shown.prediction[-1] == pytest.approx(expit(scores[1]) if len(labels) == 2 else softmax(scores)[-1])
-    lists = {words.title: set(words.words[:2]) for words in strongest_words(snapshot).lists}
+    lists = {words.title: set(words.words[:2]) for words in strongest_words(snapshot)}
     assert (lists["yes"], lists["no"]) == ({"good", "fine"}, {"bad", "dull"})
 
 

@@ -61,7 +61,9 @@ class MistakesView(View):
             self.summary.setText(f"{rows} of {truth} {'rightly ' * (truth == predicted)}taken for {predicted}")
         else:
             self.summary.setText(f"{rows} predicted wrongly" + " (truth → prediction)" * bool(len(scene.rows)))
-        self.hint.setText("Click one to inspect it." if len(scene.rows) else "Click a cell of the confusion matrix.")
+        self.hint.setText(
+            "Click one to inspect it." if len(scene.rows) else "Each cell of the confusion matrix can be clicked."
+        )
         self.all.setVisible(scene.cell is not None)
         self._fill()
 

@@ -45,13 +45,13 @@ class PictureView(View):
         self.stages.show_path(None)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(picture_path, (self.focus.query, not self.bench.alteration.strokes), READABLE)
+        return Scene(picture_path, (self.focus.query, not self.bench.is_drawing), READABLE)
 
     def draw(self, snapshot: Snapshot, scene: PicturePath) -> None:
         self.stages.show_path((snapshot, scene))
         self.original.setEnabled(bool(scene.query.changed))
         about = [row_caption(snapshot.table, scene.query), f"predicted {snapshot.table.classes[scene.predicted]}"]
-        if self.bench.alteration.strokes:
+        if self.bench.is_drawing:
             about[0] = "your drawing, centered and scaled like the data"
         elif scene.unaltered is not None:
             about.append("altered (dashed: the original)")

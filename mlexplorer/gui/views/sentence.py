@@ -16,7 +16,6 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import PaintedView
 from mlexplorer.gui.widgets import ElidedLabel, column, tooltip
-from mlexplorer.scenes.class_weights import CENTERED
 from mlexplorer.scenes.examples import input_of_kind
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -63,7 +62,7 @@ class SentenceView(PaintedView):
         if scene.scores is None:
             self.note.setText("A word's pull is what the prediction loses when that word's x is set to 0.")
         else:
-            self.note.setText(f"A word's pull is its x times its weight{f', {CENTERED}' * scene.is_centered}.")
+            self.note.setText("A word's pull is its x times its weight.")
 
     def shown_words(self) -> Indices:
         """The strongest that fit, in the order of the text."""

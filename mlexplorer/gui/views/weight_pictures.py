@@ -10,7 +10,7 @@ from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, column, row
-from mlexplorer.scenes.class_weights import CENTERED, WeightPictures, weight_pictures
+from mlexplorer.scenes.class_weights import WeightPictures, weight_pictures
 from mlexplorer.scenes.examples import input_of_kind
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
@@ -74,9 +74,7 @@ def _key(scene: WeightPictures) -> list[Entry]:
         return [Entry("All 0 so far. Press Play to watch them form.", "")]
     picture, most = scene.examples[0].picture, short(scene.largest, 2)
     if picture is None:
-        entries = [Entry(f"One bar for each color's weight, cut off at ±{most}. Up raises the score.", "")]
-    elif picture.shape[2] == 3:
-        entries = [Entry(f"Gray is 0. More red, green or blue is a higher weight, cut off at ±{most}.", "")]
-    else:
-        entries = [Entry(f"−{most} or less", ""), Entry(f"+{most} or more: light here raises the score", "ramp")]
-    return entries + [Entry(f"weights {CENTERED}", "")] * scene.is_centered
+        return [Entry(f"One bar for each color's weight, cut off at ±{most}. Up raises the score.", "")]
+    if picture.shape[2] == 3:
+        return [Entry(f"Gray is 0. More red, green or blue is a higher weight, cut off at ±{most}.", "")]
+    return [Entry(f"−{most} or less", ""), Entry(f"+{most} or more: light here raises the score", "ramp")]

@@ -13,7 +13,7 @@ from mlexplorer.gui.painting import CENTER, RIGHT, draw_marker, draw_text
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import PaintedView
-from mlexplorer.scenes.class_weights import CENTERED, StrongestWords, WordList, strongest_words
+from mlexplorer.scenes.class_weights import WordList, strongest_words
 from mlexplorer.scenes.examples import input_of_kind
 from mlexplorer.scenes.scene import READABLE, Scene
 
@@ -23,7 +23,7 @@ _LINE, _NARROWEST, _GAP = 20, 125, 10
 class WordsView(PaintedView):
     name, title, rank = "words", "Strongest words", 23
     is_tall = True
-    scene: StrongestWords | None
+    scene: list[WordList] | None
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -38,7 +38,7 @@ class WordsView(PaintedView):
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(strongest_words, (), 2 * READABLE)
 
-    def draw(self, snapshot: Snapshot, scene: StrongestWords) -> None:
+    def draw(self, snapshot: Snapshot, scene: list[WordList]) -> None:
         super().draw(snapshot, scene)
         self._turn()
 
@@ -47,7 +47,7 @@ class WordsView(PaintedView):
 
     def page(self) -> list[tuple[WordList, QRectF]]:
         """The lists that fit, side by side, in more than one tier if need be."""
-        px, lists = theme().px, self.scene.lists[self.pager.first :] if self.scene else []
+        px, lists = theme().px, self.scene[self.pager.first :] if self.scene else []
         across, height = max(1, min(len(lists), self.width() // px(_NARROWEST))), self.height() - px(_LINE)
         tiers = max(1, min(math.ceil(len(lists) / across), height // px(6 * _LINE)))
         width, tall = (self.width() + _GAP) / across, height / tiers
@@ -59,17 +59,17 @@ class WordsView(PaintedView):
     def paint(self, painter: QPainter) -> None:
         assert self.scene
         look, line = theme(), theme().px(_LINE)
-        largest = max((abs(words.weights[0]) for words in self.scene.lists if words.words), default=0)
+        largest = max((abs(words.weights[0]) for words in self.scene if words.words), default=0)
         for words, box in self.page():
             _draw_list(painter, box, words, largest)
         if largest:
-            note = f"Weights {CENTERED}." if self.scene.is_centered else "Each word's weight in the score."
+            note = "Each word's weight in the score."
             draw_text(painter, QRectF(0, self.height() - line, self.width(), line), note, look.muted, size=12)
         else:
             draw_text(painter, QRectF(self.rect()), "Every weight is 0. Press Play.", look.muted, CENTER)
 
     def _turn(self) -> None:
-        self.pager.show_page(len(self.page()), len(self.scene.lists) if self.scene else 0)
+        self.pager.show_page(len(self.page()), len(self.scene) if self.scene else 0)
         self.update()
 
 

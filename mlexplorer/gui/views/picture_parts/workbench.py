@@ -18,7 +18,7 @@ from mlexplorer.scenes.query import Query
 _TOOLS = {
     "Shift": "Drag the picture to shift it.",
     "Cover": "Drag over the picture to cover a part of it.",
-    "Draw": "Draw a picture of your own, and press this again for a clean sheet.",
+    "Draw": "Get a clean sheet, and draw a picture of your own on it.",
 }
 _SLIDERS = {
     "right": ("Across", " px", "Shift the picture left or right, by whole pixels."),
@@ -62,11 +62,17 @@ class Workbench(QWidget):
         self._follow()
         self._show()
 
+    @property
+    def is_drawing(self) -> bool:
+        """The picture is the user's own, or a clean sheet."""
+        return self.tool == "Draw" or bool(self.alteration.strokes)
+
     def use(self, tool: str) -> None:
         self.tool = tool
         if tool == "Draw":
             self.restore(Alteration())
-        self._show()
+        else:
+            self.alter(self.alteration)
 
     def restore(self, alteration: Alteration) -> None:
         """Alter the row's own picture so, whatever was done to it before."""
@@ -77,9 +83,9 @@ class Workbench(QWidget):
         if not self._problem:
             return
         self.alteration, self._made = alteration, self._source
-        if alteration != Alteration():
+        if alteration != Alteration() or self.is_drawing:
             picture = of_query(self._problem, self._source).picture
-            if alteration.strokes:
+            if self.is_drawing:
                 self._hand = self._hand or Hand.of(self._problem, self._column)
                 picture = self._hand.redrawn(alteration.strokes)
             assert picture is not None
@@ -97,6 +103,7 @@ class Workbench(QWidget):
     def _show(self) -> None:
         for name, tool in self.buttons.items():
             tool.setChecked(name == self.tool)
+        self.buttons["Draw"].setText("Clear" if self.tool == "Draw" and self.alteration.strokes else "Draw")
         for key, (slider, value) in self._sliders.items():
             (low, high), amount = self._ranges[key], getattr(self.alteration, key)
             slider.show_value(amount - low, high - low)
