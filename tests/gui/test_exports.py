@@ -128,3 +128,19 @@ def test_the_script_repeats_the_step_on_screen_and_overwrites_no_data(app, tmp_p
     app.command("export-script")
     save_as(app, tmp_path / "data.csv")
     assert "already exists" in app.window.findChild(QMessageBox).text()
+
+
+def test_a_film_of_a_race_draws_the_rivals_too(app, tmp_path):
+    app.command("race")
+    app.session.pause()
+    app.session.ask(lambda race: race.start_race([pin.run.experiment for pin in race.pins[:1]]))
+    app.command("reset")
+    app.press("Right", 3)
+    app.command("export-gif")
+    save_as(app, tmp_path / "race.gif")
+    app.settle()
+    film = Image.open(tmp_path / "race.gif")
+    film.seek(3)
+    pixels = np.array(film.convert("RGB"), dtype=int)
+    rival = QColor(theme().pin_color(app.snapshot.ghosts[0].color)).getRgb()[:3]
+    assert film.n_frames == 4 and (np.abs(pixels - rival).max(axis=2) < 20).sum() > 50

@@ -47,8 +47,8 @@ class Shoot(QObject):
             if ending == ".gif":
                 self._film(steps_to_film(snapshot.horizon), progress)
             elif ending == ".svg":
-                drawing = partial(stills.svg_of, title=snapshot.dataset.title)
-                stills.save_svg(self._path, self._picture(None, drawing, lambda: progress(0)))
+                drawing = self._picture(None, stills.drawing_of, lambda: progress(0))
+                stills.save_svg(self._path, drawing, snapshot.dataset.title)
             else:
                 stills.save_png(self._path, self._picture(None, stills.image_of, lambda: progress(0)))
         finally:

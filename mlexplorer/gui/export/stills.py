@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsView, QMainWindow, QWidget
 
-from mlexplorer.gui.export.svg import drawing_of
+from mlexplorer.gui.export.svg import Piece, composed, pieces_of
 from mlexplorer.gui.flash import Flash
 from mlexplorer.gui.pane import Pane
 from mlexplorer.gui.plot.plot import Plot
@@ -27,15 +27,15 @@ def image_of(widget: QWidget, sharpness: float = SHARPNESS) -> QImage:
     image = QImage(widget.size() * sharpness, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(sharpness)
     image.fill(QColor(theme().card))
-    with _posed(widget, cached=sharpness == widget.devicePixelRatioF()), QPainter(image) as painter:
+    with _posed(widget, cached=sharpness == widget.devicePixelRatioF() == 1), QPainter(image) as painter:
         widget.render(painter, QPoint())
     return image
 
 
-def svg_of(widget: QWidget, title: str) -> bytes:
+def drawing_of(widget: QWidget) -> list[Piece]:
     """Shading, pictures and clouds of very many points are pixels on screen, and are embedded as such."""
     with _posed(widget, cached=False):
-        return drawing_of(widget, title)
+        return pieces_of(widget)
 
 
 def save_png(path: Path, image: QImage) -> None:
@@ -44,9 +44,9 @@ def save_png(path: Path, image: QImage) -> None:
         as_pillow(image).save(file, "PNG", dpi=(96 * image.devicePixelRatio(),) * 2)
 
 
-def save_svg(path: Path, svg: bytes) -> None:
+def save_svg(path: Path, drawing: list[Piece], title: str) -> None:
     with replacing(path) as file:
-        file.write(svg)
+        file.write(composed(drawing, title))
 
 
 def as_pillow(image: QImage) -> "Image":

@@ -6,6 +6,7 @@ So each widget is drawn alone, at the origin, and the drawings are placed and cl
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -20,15 +21,28 @@ _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def drawing_of(root: QWidget, title: str) -> bytes:
-    size = _size_of(root.rect())
-    box = f"0 0 {root.width()} {root.height()}"
+@dataclass(frozen=True)
+class Piece:
+    corner: QPoint
+    room: QRect
+    """The part of the picture that it may draw in."""
+    svg: bytes
+
+
+def pieces_of(root: QWidget) -> list[Piece]:
+    """From the back to the front. Only this needs the window's thread."""
+    return list(_in_sight(root, root, root.rect()))
+
+
+def composed(pieces: list[Piece], title: str) -> bytes:
+    whole = pieces[0].room
+    size, box = _size_of(whole), f"0 0 {whole.width()} {whole.height()}"
     svg = Element("svg", {"xmlns": _SVG, "xmlns:xlink": _XLINK, "version": "1.1", "viewBox": box, **size})
     SubElement(svg, "title").text = _NOT_IN_XML.sub(" ", title)
     SubElement(svg, "rect", size, fill=theme().card)
     definitions = SubElement(svg, "defs")
-    for index, (widget, corner, room) in enumerate(_in_sight(root, root, root.rect())):
-        own = _alone(widget, f"w{index}-")
+    for index, piece in enumerate(pieces):
+        corner, room, own = piece.corner, piece.room, _parsed(piece.svg, f"w{index}-")
         if not (groups := [group for group in own.findall("g") if len(group)]):
             continue
         own_room = room.translated(-corner)
@@ -44,19 +58,18 @@ def _size_of(box: QRect) -> dict[str, str]:
     return {"width": str(box.width()), "height": str(box.height())}
 
 
-def _in_sight(widget: QWidget, root: QWidget, room: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:
-    """From the back to the front, each with its corner and the part of the picture that it may draw in."""
+def _in_sight(widget: QWidget, root: QWidget, room: QRect) -> Iterator[Piece]:
     corner = widget.mapTo(root, QPoint())
     room = room.intersected(QRect(corner, widget.size()))
     if not room.isEmpty():
-        yield widget, corner, room
+        yield Piece(corner, room, _alone(widget))
         for child in widget.children():
             if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
                 yield from _in_sight(child, root, room)
 
 
-def _alone(widget: QWidget, prefix: str) -> Element:
-    """Without its children, and with `prefix` before each of its ids."""
+def _alone(widget: QWidget) -> bytes:
+    """Without its children."""
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(widget.logicalDpiX())
@@ -64,7 +77,12 @@ def _alone(widget: QWidget, prefix: str) -> Element:
     generator.setViewBox(widget.rect())
     with QPainter(generator) as painter:
         QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))  # a plot has another `render`
-    svg = ElementTree.fromstring(_NOT_IN_XML.sub(" ", bytes(buffer.data().data()).decode(errors="replace")))
+    return bytes(buffer.data().data())
+
+
+def _parsed(text: bytes, prefix: str) -> Element:
+    """With `prefix` before each of its ids."""
+    svg = ElementTree.fromstring(_NOT_IN_XML.sub(" ", text.decode(errors="replace")))
     for element in reversed(list(svg.iter())):
         element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
         element.attrib = {

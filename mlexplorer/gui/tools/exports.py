@@ -50,8 +50,8 @@ class Exports(Tool):
 
     def save_still(self, widget: QWidget, path: Path) -> None:
         if path.suffix.lower() == ".svg":
-            svg = stills.svg_of(widget, self.session.dataset.title)
-            self._save(path, lambda _: stills.save_svg(path, svg))
+            drawing, title = stills.drawing_of(widget), self.session.dataset.title
+            self._save(path, lambda _: stills.save_svg(path, drawing, title))
         else:
             image = stills.image_of(widget)
             self._save(path, lambda _: stills.save_png(path, image))

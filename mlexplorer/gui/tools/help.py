@@ -91,6 +91,6 @@ class Help(Tool):
 
 def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
     for action in menu.actions():
-        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
-        if keys:
-            yield re.sub(r"&(.)", r"\1", action.text()).removesuffix("…"), ", ".join(keys)
+        # Only the first key: the others are for keyboards with a key marked Undo, and the like.
+        if key := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            yield re.sub(r"&(.)", r"\1", action.text()).removesuffix("…"), key
