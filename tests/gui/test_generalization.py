@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from mlexplorer.data.split import Part
 from mlexplorer.engine.studies import fits
 from mlexplorer.gui.theme import DARK
-from mlexplorer.gui.tools.generalization import Generalization
 from mlexplorer.gui.views.study_parts import study_view
 from mlexplorer.gui.views.study_parts.desk import Desk
+from tests.gui.test_projects import drop, saved
 
 KNN = "k nearest neighbors"
 
@@ -53,7 +53,7 @@ def test_four_ways_to_choose(app):
     assert view.chart.best.points[0, 1] == curve(view.chart, 1)[:, 1].max() < 1
     assert view.chart.baseline.points[0, 1] == 0.5
     assert not view.seal.isVisible()
-    app.click("Validation, then test")
+    app.click("Validation + test")
     assert "sealed" in view.seal.words.text()
     app.click("Reveal the test score")
     assert all(words in view.seal.words.text() for words in ("Test accuracy", "baseline 50%", "1 look"))
@@ -195,7 +195,7 @@ def test_noise_columns_bunch_the_distances(app):
     assert curve(view.chart, 0)[-1, 1] < curve(view.chart, 0)[0, 1] - 0.15
 
 
-def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app):
+def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     def shown():
         view = app.view("test-score")
         return view.sheet.blocks[0].rows[-1][2], view.seal.words.text()
@@ -211,9 +211,9 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app):
     assert shown()[0] == "sealed"
     app.click("Reveal the test score")
     assert "2 looks" in shown()[1]
-    kept = app.window.tool(Generalization).kept()
+    project = saved(app, tmp_path / "looks.mlexp")
     Desk.of(app.session).looks.counts.clear()
-    app.window.tool(Generalization).restore(kept)
+    drop(app, project)
     assert "2 looks" in shown()[1]
     app.open("moons")
     assert "No looks" in shown()[1]

@@ -20,14 +20,14 @@ from mlexplorer.gui.views.study_parts.seal import Seal
 from mlexplorer.gui.views.study_parts.strip import Segment, Strip
 from mlexplorer.gui.views.study_parts.study_view import StudyView, basis, train_to_the_end
 from mlexplorer.gui.views.study_parts.sweep_chart import draw_sweep, sweep_notes
-from mlexplorer.gui.widgets import button, label, row, toggle, tooltip
+from mlexplorer.gui.widgets import button, row, toggle, tooltip
 from mlexplorer.scenes.study_words import Way, verdict_by
 from mlexplorer.workspace.layout import Choices
 
 _WAYS: dict[Way, tuple[str, str]] = {
     "training": ("Training data", "Choose by the score on the rows that the model was fitted to."),
     "validation": ("Validation", "Fit on the training rows, and choose by the validation rows."),
-    "test": ("Validation, then test", "Choose by the validation rows, and judge the winner once on the test rows."),
+    "test": ("Validation + test", "Choose by the validation rows, and judge the winner once on the test rows."),
     "folds": ("k-fold", "Let each fold validate in turn, and choose by the mean."),
 }
 _VALUES = 12
@@ -56,7 +56,7 @@ class ChooseView(StudyView):
         strip = row(self.strip, self._steppers, spacing=2)
         strip.setStretch(0, 1)
         self.tools.addWidget(self.folds)
-        self.controls.addLayout(row(label("By"), *self.ways.values(), None, spacing=4))
+        self.controls.addLayout(row(*self.ways.values(), None, spacing=4))
         self.controls.addWidget(self.picker)
         self.controls.addLayout(strip)
         self.footer.addWidget(self.seal)

@@ -16,7 +16,7 @@ from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
-from mlexplorer.gui.views.study_parts.study_view import UNTRAINED, GeneralizationView, Shelf, is_untrained
+from mlexplorer.gui.views.study_parts.study_view import CRAMPED, UNTRAINED, GeneralizationView, Shelf, is_untrained
 from mlexplorer.gui.widgets import Choice, Slider, clipped, column, label, row
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.histograms import outline
@@ -123,6 +123,7 @@ class RocView(GeneralizationView):
         ):
             own = Entry(f"{name} {value:.3f}", "solid", look.text)
             panel.key.show_entries([own, Entry(f"baseline {baseline:.3f}", "dashed", look.muted)])
+        self._make_room()
         self._draw_scores(scene)
         self._set_threshold(self.threshold)
 
@@ -137,11 +138,16 @@ class RocView(GeneralizationView):
             self._set_threshold(threshold)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
         self.scores.setVisible(self.height() > theme().px(_ROOM_FOR_SCORES))
+        self.readout.setVisible(self.height() >= theme().px(CRAMPED) or not self._ranking)
 
     def _clear(self, reason: str) -> None:
         self._ranking = None
         self.readout.setText(reason)
+        self._make_room()
         for panel in self.scores, self.roc, self.precision:
             panel.plot.cancel_drag()
             panel.key.show_entries([])

@@ -133,12 +133,12 @@ class Chart(QWidget):
             high = min(high, _WORST_SHOWN * float(np.fmax(baseline, floor))) or 1.0
             low = -0.03 * high
         self.show_series(series, (low, high), measure.is_share)
-        if any(np.nansum(spread) for spread in spreads):
-            self._add_entry(Entry("shaded: ± 1 standard deviation", ""))
         if isfinite(baseline):
             home = self.plot.home
             self.baseline.show(np.array([[home.left, baseline], [home.right, baseline]]))
             self._add_entry(Entry(f"baseline {measure.show(baseline)}", "dashed", theme().muted))
+        if any(np.nansum(spread) for spread in spreads):
+            self._add_entry(Entry("shaded: ± 1 SD", ""))
 
     def mark(
         self,

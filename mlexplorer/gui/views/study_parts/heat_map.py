@@ -39,7 +39,7 @@ class HeatMap(QWidget):
         entries = []
         if result and result.best():
             baseline = result.measure.show(baseline_of(result.trials))
-            entries = [Entry(f"validation {result.measure.label}, deeper is better; baseline {baseline}", "")]
+            entries = [Entry(f"validation {result.measure.label}, more color is better; baseline {baseline}", "")]
             entries += [Entry("best", "solid", look.live), Entry("open model", "solid", look.model)]
         self.key.show_entries(entries)
         self.update()

@@ -20,11 +20,13 @@ from mlexplorer.engine.studies.ground import objection_to
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import notice_of
 from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.views.study_parts.desk import Desk, Study
 from mlexplorer.gui.widgets import button, column, label, row
 
 UNTRAINED = "The model has learned nothing yet: press Play."
+CRAMPED, _ROOMY = 280, 400
 _QUIET_MS, _REDRAW_MS = 350, 150
 _TRIAL_SECONDS, _UNASKED_SECONDS = 1.0, 20.0
 
@@ -113,13 +115,15 @@ class StudyView(GeneralizationView):
         self.run_button = button("Run the study", self.run, "Fit all of its models, however long that takes.")
         self.run_button.hide()
         self.controls, self.footer = column(spacing=4), column(spacing=4)
-        self._plots = QWidget()
+        self._plots, self._above, self._below = QWidget(), QWidget(), QWidget()
+        self._above.setLayout(self.controls)
+        self._below.setLayout(self.footer)
 
     def lay_out(self, *plots: QWidget) -> None:
         self._plots = Shelf(*plots)
         status = row(self.status, self.run_button)
         status.setStretch(0, 1)
-        body = column(self.controls, self._plots, self.refusal, self.verdict, self.footer, status, spacing=4)
+        body = column(self._above, self._plots, self.refusal, self.verdict, self._below, status, spacing=4)
         body.setStretch(1, 1)
         body.setStretch(2, 1)
         self.setLayout(body)
@@ -149,6 +153,9 @@ class StudyView(GeneralizationView):
     def release(self) -> None:
         self._abandon()
         self.study = self._followed = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_words()
 
     def replan(self) -> None:
         try:
@@ -233,11 +240,18 @@ class StudyView(GeneralizationView):
         self.run_button.setVisible(self.state == "stopped")
         self.verdict.clear()
         self.present()
-        self.verdict.setVisible(bool(self.verdict.text()))
+        self._show_words()
+
+    def _show_words(self) -> None:
+        """In a low pane the plots come first: the notes give way, and then the controls."""
+        roomy, cramped = self.height() >= theme().px(_ROOMY), self.height() < theme().px(CRAMPED)
+        self._above.setVisible(not cramped or self.state == "refused")
+        self._below.setVisible(not cramped)
+        self.verdict.setVisible(bool(self.verdict.text()) and not cramped)
         if self.state == "stopped":
             self.status.setText(self._reason)
         elif self.state == "done":
-            self.status.setText(" ".join(self.notes()))
+            self.status.setText(" ".join(self.notes()) if roomy else "Enlarge this view (⤢) for the rest.")
         else:
             self.status.setText("" if self.state == "refused" else "Fitting the models…")
         self.status.setVisible(bool(self.status.text()))
