@@ -10,7 +10,7 @@ from mlexplorer.core.exhibits import Highlight, Lines, Overlay
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted
-from mlexplorer.numerics.graphs import NeighborGraph, neighbor_graph
+from mlexplorer.numerics.graphs import NeighborGraph, Weighting, neighbor_graph
 from mlexplorer.numerics.neighbors import uses_tree
 
 MOST_NEIGHBORS = 50
@@ -44,8 +44,8 @@ def check_graph(task: Samples, neighbors: int | None, title: str, most: int) -> 
         raise InputError(f"Among {task.rows} training rows, none can have {counted(neighbors, 'neighbor')}.")
 
 
-def graph_of(task: Samples, neighbors: int) -> NeighborGraph:
-    return task.remember(("graph", neighbors), lambda: neighbor_graph(task.x, neighbors))
+def graph_of(task: Samples, neighbors: int, weighting: Weighting) -> NeighborGraph:
+    return task.remember(("graph", neighbors, weighting), lambda: neighbor_graph(task.x, neighbors, weighting))
 
 
 def votes_of(samples: Samples, graph: NeighborGraph) -> tuple[Array, Indices, Array]:

@@ -1,6 +1,6 @@
 """A graph that joins each row to its nearest neighbors, and the eigenvectors of its Laplacian.
 
-    wᵢⱼ = exp(−dᵢⱼ² / σᵢσⱼ) · sᵢⱼ⁴
+    wᵢⱼ = exp(−a dᵢⱼ² / σᵢσⱼ) · sᵢⱼᵇ
 
 σᵢ is the geometric mean of row i's mean distance to its neighbors and that of all rows, so sparse regions hold
 together while outliers stay far. sᵢⱼ is the share of their neighborhoods that the two rows have in common: a chance
@@ -18,11 +18,26 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.numerics.centers import chunks
 from mlexplorer.numerics.neighbors import Search, search_among
 
-WEIGHT_LATEX = r"w_{ij} = e^{-d_{ij}^2 / \sigma_i \sigma_j}\, s_{ij}^4"
 _WEAKEST = 1e-9
 _LARGEST_DENSE = 1_000
 _LANCZOS_RESTARTS = 100
 _TINY = 1e-300
+
+
+@dataclass(frozen=True)
+class Weighting:
+    a: int
+    b: int
+
+    @property
+    def latex(self) -> str:
+        return rf"w_{{ij}} = e^{{-{self.a if self.a != 1 else ''}d_{{ij}}^2 / \sigma_i \sigma_j}}\, s_{{ij}}^{self.b}"
+
+
+BROAD = Weighting(1, 4)
+"""For spreading, which needs links that carry a label over the gaps within a shape."""
+NARROW = Weighting(2, 3)
+"""For cutting, which needs weak links between shapes that lie close, such as the arms of a spiral."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +73,7 @@ class NeighborGraph:
         return distances, rows, shares / shares.sum(axis=1, keepdims=True)
 
 
-def neighbor_graph(x: Matrix, n: int) -> NeighborGraph:
+def neighbor_graph(x: Matrix, n: int, weighting: Weighting) -> NeighborGraph:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
@@ -80,7 +95,7 @@ def neighbor_graph(x: Matrix, n: int) -> NeighborGraph:
     shared = np.concatenate(common).reshape(-1, n) / (n + 1)
     widths = np.sqrt(distances.mean(axis=1) * distances.mean())
     scales = np.maximum(widths[:, None] * widths[neighbors], distances**2 / 100 + _TINY)
-    links = np.maximum(np.exp(-(distances**2) / scales) * shared**4, _WEAKEST)
+    links = np.maximum(np.exp(-weighting.a * distances**2 / scales) * shared**weighting.b, _WEAKEST)
     directed = spread_out(links, neighbors)
     weights = directed.maximum(directed.T).tocsr()
     pieces = connected_components(weights, directed=False)[1]

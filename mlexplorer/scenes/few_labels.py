@@ -64,7 +64,8 @@ def contest(snapshot: Snapshot) -> Contest:
     if on:
         winners, lead, spread.boundary = spreading(model, on)
         spread.shading = winners, lead
-    line = _line(rival, problem, on) if rival else Answers(np.zeros_like(spread.shares))
+    known = np.isin(np.arange(problem.task.rows), model.labeled_rows())
+    line = _line(rival, problem, on) if rival else Answers(spread.shares * known[:, None])
     return Contest(floor, model.labeled_rows(), _links(snapshot, floor), spread, line)
 
 

@@ -82,3 +82,10 @@ def test_pictures_are_labeled_in_a_projection(app):
     app.click("None")
     app.drag_on(view.spread.plot, view.scene.floor.points[5])
     assert app.snapshot.model.labeled_rows().tolist() == [5] and "needs two classes" in view.line.score.text()
+
+
+def test_a_validation_point_keeps_its_label_to_itself(app, data):
+    dots, before = data.layers.dots.dots, ringed(data)
+    lonely = max(dots.points[dots.hollow], key=lambda point: data.plot.distances(dots.points[:144], *point).min())
+    app.drag_on(data.plot, lonely)
+    assert ringed(data) == before and "validation" in app.window.banner.text.text()

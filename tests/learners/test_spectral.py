@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.model import Clusterer
-from mlexplorer.numerics.graphs import laplacian_eigenvectors, neighbor_graph
+from mlexplorer.numerics.graphs import NARROW, laplacian_eigenvectors, neighbor_graph
 from tests.helpers import finished, run_of
 from tests.learners.without_labels import end_of, run_on
 
@@ -41,7 +41,7 @@ def test_scikit_learn_divides_the_same_graph_alike(data, k):
 @pytest.mark.parametrize(("rows", "width", "pieces"), [(90, 2, 3), (1_100, 1, 1), (1_100, 12, 1)])
 def test_every_solver_finds_the_smallest_eigenvalues(rows, width, pieces):
     x = np.random.default_rng(0).random((rows, width)) + 50 * (np.arange(rows) % pieces)[:, None]
-    graph = neighbor_graph(x, 15)
+    graph = neighbor_graph(x, 15, NARROW)
     values, vectors = laplacian_eigenvectors(graph, 6)
     matrix = laplacian(graph.weights.toarray(), normed=True)
     np.testing.assert_allclose(values, np.linalg.eigvalsh(matrix)[:6], atol=1e-9)
@@ -68,3 +68,7 @@ def test_sizes_are_checked_first():
     assert refusal.value.most == 10_000
     with pytest.raises(InputError, match="none can have 5 neighbors"):
         run_on(np.arange(5), "spectral", neighbors=5)
+
+
+def test_it_follows_the_arms_of_two_spirals_for_most_seeds():
+    assert sum(finished("spirals", "spectral", seed=seed).scores["train"]["ari"] > 0.9 for seed in range(8)) >= 5

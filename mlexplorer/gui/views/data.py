@@ -9,6 +9,7 @@ from mlexplorer.core.model import Clusterer, Partition, Regressor
 from mlexplorer.core.wording import short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.plot.dots import Dots
 from mlexplorer.gui.plot.key import PARTS, Entry, Key, class_entries
 from mlexplorer.gui.plot.plot import Drag, Plot
@@ -123,8 +124,14 @@ class DataView(View):
         return drag
 
     def _label(self, x: float, y: float) -> None:
-        if self.hands.tool == LABEL and self._shown and (index := self._training_point(x, y)) is not None:
-            self.labeler.toggle(int(placing.points(*self._shown).rows[index]))
+        if self.hands.tool != LABEL or not self._shown:
+            return
+        shown = placing.points(*self._shown)
+        if (index := self._training_point(x, y)) is not None:
+            self.labeler.toggle(int(shown.rows[index]))
+        elif self.plot.nearest(np.column_stack([shown.x, shown.y]), x, y) is not None:
+            said = "That hollow point is for validation, so the model may not see its label. Click a filled one."
+            self.session.noticed.emit(Notice(said, is_trouble=False))
 
     def _training_point(self, x: float, y: float) -> int | None:
         if not self._shown or not self._takes_labels:

@@ -114,7 +114,7 @@ class FewLabelsView(View):
         self._arrange()
 
     def _arrange(self) -> None:
-        echoes = self.scene is not None and self.scene.floor.axes is not None and self.focus.plane is not None
+        echoes = self.focus.plane is not None and (self.scene is None or self.scene.floor.axes is not None)
         both = not echoes or self.width() >= theme().px(_ROOM_FOR_BOTH) if self._both is None else self._both
         self.spread.setVisible(both)
         self.labeler.brush.setVisible(both)

@@ -22,7 +22,7 @@ from mlexplorer.learners import neighbor_graph
 from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
 from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
-from mlexplorer.numerics.graphs import NeighborGraph
+from mlexplorer.numerics.graphs import BROAD, NeighborGraph
 
 _MOST_ROWS = 20_000
 _ENOUGH_PER_CLASS = 5
@@ -129,7 +129,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         return PropagationState(shares, shares, labeled)
 
     def graph(self, task: Samples) -> NeighborGraph:
-        return graph_of(task, given(self.neighbors))
+        return graph_of(task, given(self.neighbors), BROAD)
 
     def advance(self, state: PropagationState, task: Samples, steps: int) -> PropagationState:
         for _ in range(steps):

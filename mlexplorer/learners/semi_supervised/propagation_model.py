@@ -16,7 +16,7 @@ from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.neighbor_graph import blend, graph_overlays, votes_of
 from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.line import line_through
-from mlexplorer.numerics.graphs import WEIGHT_LATEX
+from mlexplorer.numerics.graphs import BROAD
 
 if TYPE_CHECKING:
     from mlexplorer.learners.semi_supervised.propagation import LabelPropagation, PropagationState
@@ -40,6 +40,8 @@ class PropagationModel(FewLabels, ShowsStep, Explains):
 
     def arrived(self, x: Matrix) -> Array:
         totals = self.state.amounts.sum(axis=1, keepdims=True)
+        if self.state.change < self.learner.tolerance:  # the shares are final, however little they rest on
+            totals = np.sign(totals)
         return (totals if x is self.task.x else blend(totals, *self.learner.graph(self.task).votes(x)[1:]))[:, 0]
 
     def showing(self, row: int, shown: bool | None) -> dict[str, object]:
@@ -79,10 +81,10 @@ class PropagationModel(FewLabels, ShowsStep, Explains):
         now, after = self.state.amounts, self.learner.spread(self.state, self.task).amounts
         rule = (
             Formula(r"f_{ic} \leftarrow \sum_j w_{ij} f_{jc} / \sum_j w_{ij}"),
-            Formula(WEIGHT_LATEX),
+            Formula(BROAD.latex),
         )
         reached = int(now.any(axis=1).sum())
-        said = f"{reached:,} of {self.task.rows:,} rows are reached." * (reached < self.task.rows)
+        said = f"Reached so far: {reached:,} of {self.task.rows:,} rows." * (reached < self.task.rows)
         changes = np.abs(after - now).max(axis=1)
         if not changes.any():
             return *rule, said or "Nothing changes any more."

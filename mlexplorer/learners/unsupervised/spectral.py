@@ -31,7 +31,7 @@ from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, blend, graph_of, 
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.kmeans import KMeans
 from mlexplorer.numerics.cluster_scores import silhouette
-from mlexplorer.numerics.graphs import WEIGHT_LATEX, NeighborGraph, laplacian_eigenvectors
+from mlexplorer.numerics.graphs import NARROW, NeighborGraph, laplacian_eigenvectors
 from mlexplorer.numerics.neighbors import nearest
 
 ROWS, GRAPH, EMBEDDING, CLUSTERS = range(4)
@@ -82,7 +82,7 @@ class SpectralClustering(Learner[Samples, SpectralState]):
         return replace(state, stage=min(state.stage + steps, CLUSTERS))
 
     def graph(self, task: Samples) -> NeighborGraph:
-        return graph_of(task, given(self.neighbors))
+        return graph_of(task, given(self.neighbors), NARROW)
 
     def embed(self, task: Samples) -> tuple[Array, Array]:
         """The smallest eigenvalues, a few more than k, and each row's place."""
@@ -186,7 +186,7 @@ class Stages(Embeds, ChoosesK, InPhases, ShowsStep):
             "from its neighbors, and s is the share of their neighborhoods that two rows have in common."
         )
         table = Table(("neighbor", "distance d", "its σ", "shared s", "weight w"), rows, bold=4)
-        return Formula(WEIGHT_LATEX), table, " ".join([said, *scaling_remark(self.task)])
+        return Formula(NARROW.latex), table, " ".join([said, *scaling_remark(self.task)])
 
     def _embedding(self) -> Worksheet:
         graph, k = self.learner.graph(self.task), self.learner.k
