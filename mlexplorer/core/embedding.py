@@ -27,6 +27,8 @@ class Embedding:
     """Each row's cluster, where the model has found clusters."""
     radius: float | None = None
     """Set where every point lies this far from the origin."""
+    telling: tuple[int, int] = (0, 1)
+    """The two axes to show first."""
 
 
 class Embeds(Model, ABC):

@@ -37,7 +37,7 @@ class Placed:
     radius: float | None
 
 
-def placed(snapshot: Snapshot, across: int, up: int) -> Placed | None:
+def placed(snapshot: Snapshot, chosen: tuple[int, int] | None) -> Placed | None:
     problem, model = snapshot.table, snapshot.model
     if not isinstance(model, Embeds) or (embedding := model.embedding()) is None:
         return None
@@ -45,7 +45,7 @@ def placed(snapshot: Snapshot, across: int, up: int) -> Placed | None:
     if isinstance(model, Encodes) and len(rows) > training:
         codes = np.vstack([codes, model.encode(problem.samples(Part.VALIDATION).x)])
     rows, some = rows[: len(codes)], thinned(len(codes), _MOST_DOTS)
-    across, up = (across, up) if max(across, up) < count else (0, 1)
+    across, up = chosen if chosen and max(chosen) < count else embedding.telling
     heights = codes[some, up] if count > 1 else jitter("code", rows[some])
     groups = np.full(len(rows), -1)
     colored_by: Literal["clusters", "classes", ""] = ""

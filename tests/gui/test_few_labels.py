@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from mlexplorer.data.split import Part
+from mlexplorer.engine.experiment import Experiment
 
 MODEL = "Label propagation"
 
@@ -82,6 +84,22 @@ def test_pictures_are_labeled_in_a_projection(app):
     app.click("None")
     app.drag_on(view.spread.plot, view.scene.floor.points[5])
     assert app.snapshot.model.labeled_rows().tolist() == [5] and "needs two classes" in view.line.score.text()
+
+
+def test_picks_are_counted_in_the_sidebar_and_survive_json(app, data):
+    app.drag_on(data.plot, place(data, 10))
+    experiment = app.session.experiment
+    assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+    (field,) = (w for w in app.window.findChildren(QLineEdit) if w.accessibleName() == "Picked by hand")
+    assert field.text() == "1 row"
+    app.type(field, "none")
+    assert not app.snapshot.learner.by_hand
+
+
+def test_one_input_is_not_drawn_with_the_class_as_height(app, data):
+    app.click("x2")
+    assert "data" not in app.board.names
+    assert not app.view("few-labels").spread.dots.dots.points[:, 1].any()
 
 
 def test_a_validation_point_keeps_its_label_to_itself(app, data):

@@ -64,7 +64,10 @@ class DataView(View):
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.problem, TableProblem) and bool(placing.plottable(snapshot.problem))
+        if not isinstance(snapshot.problem, TableProblem):
+            return False
+        # Along one input a point's height is its class, which would give the hidden labels away.
+        return len(placing.plottable(snapshot.problem)) > isinstance(snapshot.model, FewLabels)
 
     @classmethod
     def heading(cls, snapshot: Snapshot) -> str:

@@ -51,7 +51,7 @@ class EmbeddingView(View):
         self.setLayout(column(self.key, self.plot, self.waiting, spacing=2))
         self.waiting.hide()
         self.scene: Placed | None = None
-        self._axes = 0, 1
+        self._axes: tuple[int, int] | None = None
         self.plot.clicked.connect(self._ask)
         self.focus.changed.connect(self._show_query)
 
@@ -69,7 +69,7 @@ class EmbeddingView(View):
         self.scene = None
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(placed, self._axes, period=1 / 30)
+        return Scene(placed, (self._axes,), period=1 / 30)
 
     def draw(self, snapshot: Snapshot, scene: Placed | None) -> None:
         before, self.scene = self.scene, scene
@@ -100,7 +100,7 @@ class EmbeddingView(View):
         self._show_query()
 
     def choices(self) -> Choices:
-        return {"across": self._axes[0], "up": self._axes[1]}
+        return {"across": self._axes[0], "up": self._axes[1]} if self._axes else {}
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         across, up = choices.get("across"), choices.get("up")
@@ -109,7 +109,7 @@ class EmbeddingView(View):
             self.wants_scene.emit()
 
     def _choose(self, side: int, axis: int) -> None:
-        own, other = (self.scene.shown if self.scene else self._axes)[:: -1 if side else 1]
+        own, other = (self.scene.shown if self.scene else (0, 1))[:: -1 if side else 1]
         other = own if other == axis else other
         self._axes = (other, axis) if side else (axis, other)
         self.wants_scene.emit()

@@ -5,7 +5,7 @@ A row's number changes when another is erased, so a row is known by a mark that 
 
 import zlib
 from collections import Counter
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 from pydantic import BeforeValidator
@@ -16,10 +16,10 @@ from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted
 
-Pick: TypeAlias = tuple[bool | None, int, int, int]
+Pick: TypeAlias = tuple[Literal["shown", "hidden", "by lot"], int, int, int]
 """Whether the label is shown, and the marks of the row before, the row itself and the row after.
 
-With None the lot decides, as it did before the row was dragged.
+A row that was only dragged stays "by lot", with the ticket that it had before.
 """
 _START, _END = -1, -2
 
@@ -70,9 +70,9 @@ def by_lot(task: Samples, seed: int, picks: tuple[Pick, ...]) -> Indices:
 def with_pick(task: Samples, picks: tuple[Pick, ...], row: int, shown: bool | None) -> tuple[Pick, ...]:
     before, own, after = [_START, *marks(task), _END][row : row + 3]
     earlier = [pick for pick in picks if row_of(task, pick) == row]
-    if earlier:
-        shown, own = earlier[-1][0] if shown is None else shown, earlier[-1][2]
-    return *(pick for pick in picks if pick not in earlier), (shown, before, own, after)
+    state, _, own, _ = earlier[-1] if earlier else ("by lot", before, own, after)
+    new: Pick = state if shown is None else "shown" if shown else "hidden", before, own, after
+    return *(pick for pick in picks if pick not in earlier), new
 
 
 def row_of(task: Samples, pick: Pick) -> int | None:

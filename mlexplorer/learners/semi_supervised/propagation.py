@@ -122,8 +122,8 @@ class LabelPropagation(Learner[Samples, PropagationState]):
             counts = {"fraction": max(1, round(given(self.fraction) * len(rows))), "per-class": self.per_class}
             shown[rows[: counts.get(given(self.keep))]] = True
         for pick in self.by_hand:
-            if pick[0] is not None and (row := picks.row_of(task, pick)) is not None:
-                shown[row] = pick[0]
+            if pick[0] != "by lot" and (row := picks.row_of(task, pick)) is not None:
+                shown[row] = pick[0] == "shown"
         labeled, shares = np.flatnonzero(shown & task.labeled), np.zeros((task.rows, len(task.classes)))
         shares[labeled, task.y[labeled]] = 1
         return PropagationState(shares, shares, labeled)

@@ -100,12 +100,10 @@ class MixtureModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, Gener
         return *self._density(), Lines("2 deviations", np.array(rings), np.arange(self.groups)), *centers
 
     def _density(self) -> tuple[Levels, ...]:
-        """Contours over two features, or a curve along one. Over more, a slice of it would miss most clouds."""
+        """Over more than two features, a slice of it would miss most clouds."""
         if self.task.width > 2:
             return ()
         heights = self.log_density(self.task.x[thinned(self.task.rows, _ROWS_FOR_LEVELS)])
-        if self.task.width == 1:
-            return (Levels("density ÷ its peak", lambda x: np.exp(self.log_density(x) - heights.max()), (0.0,)),)
         return (Levels("density", self.log_density, tuple(np.quantile(heights, _OUTSIDE_LEVELS)), style="faint"),)
 
     def this_step(self) -> Worksheet:

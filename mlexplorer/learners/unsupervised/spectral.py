@@ -150,7 +150,10 @@ class Stages(Embeds, ChoosesK, InPhases, ShowsStep):
         if self.state.stage < EMBEDDING:
             return None
         groups = self.learner.members(self.task, self.state.seed) if self.state.stage == CLUSTERS else None
-        return Embedding(self.learner.embed(self.task)[1], _axes(self.learner.k), groups, radius=1.0)
+        points, axes = self.learner.embed(self.task)[1], _axes(self.learner.k)
+        if len(axes) <= 2:
+            return Embedding(points, axes, groups, radius=1.0)
+        return Embedding(points, axes, groups, telling=(1, 2))  # in a connected graph, the first says next to nothing
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         return () if self.state.stage == ROWS else graph_overlays(self.task, self.learner.graph(self.task), query)
