@@ -160,7 +160,7 @@ class SurfaceView(View):
 
     def _spaced(self, steps: Array) -> Array:
         """Those long enough to be told apart."""
-        return steps[:-1][np.abs(np.diff(self.plot.to_pixels(steps), axis=0)).max(axis=1) > 5]
+        return np.asarray(steps[:-1][np.abs(np.diff(self.plot.to_pixels(steps), axis=0)).max(axis=1) > 5])
 
     def _arrow(self, scene: Surface) -> Array:
         """It shows only a direction: its length on screen is fixed, but stops short of the minimum."""
