@@ -1,0 +1,1 @@
+"""Speed and memory, each beside its peer in the same run. See docs/performance.md."""

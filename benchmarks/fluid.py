@@ -1,0 +1,36 @@
+"""Four views live, with training flat out."""
+
+import math
+import time
+
+import numpy as np
+
+from benchmarks.common import report, seconds
+from benchmarks.stage import FOREVER, Stage
+from mlexplorer.engine.run import Run
+
+SECONDS = 10
+
+
+def measure(stage, work, data, model):
+    stage.open(data, model, FOREVER)
+    assert None not in stage.board.names
+    stage.window.transport.set_speed(math.inf)
+    stage.session.play()
+    stage.watch(1)
+    first, started = stage.session.snapshot.step, time.perf_counter()
+    rate, lags = stage.frames_while(lambda: stage.watch(SECONDS))
+    steps, elapsed = stage.session.snapshot.step - first, time.perf_counter() - started
+    stage.session.pause()
+    stage.settle()
+    headless = Run(stage.session.experiment, stage.session.dataset)
+    headless.advance(first)
+    kept, lag = seconds(lambda: headless.advance(steps)) / elapsed, np.percentile(lags, 99)
+    measured = f"{rate:.0f} frames a second, p99 lag {lag:.0f} ms, {kept:.0%} of the speed kept"
+    report(work, measured, "55, 30 ms, 50%", rate >= 55 and lag <= 30 and kept >= 0.5)
+
+
+if __name__ == "__main__":
+    with Stage() as stage:
+        measure(stage, "Four views, flat out: spiral network", "three-spirals", "mlp")
+        measure(stage, "Four views, flat out: linear regression", "wingspan", "linear")

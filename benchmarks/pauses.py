@@ -1,0 +1,40 @@
+"""The longest pause of the window while other learners train, and while it loads, sweeps and exports."""
+
+import math
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import report
+from benchmarks.stage import Stage
+
+CASES = [
+    *(("moons", model) for model in ("logistic", "knn", "tree", "svm", "gda", "naive-bayes", "label-propagation")),
+    *(("three-blobs", model) for model in ("kmeans", "gmm", "spectral", "pca", "autoencoder")),
+    *(("sine", model) for model in ("kernel-lms", "kernel-ridge")),
+    ("bikes", "glm"),
+    ("bikes", "tree"),
+    ("fashion", "mlp"),
+    ("reviews", "logistic"),
+    *(("maze", model) for model in ("value-iteration", "policy-iteration", "q-learning", "sarsa", "policy-gradient")),
+]
+
+
+def longest(work: str, pauses: dict[str, float]) -> None:
+    worst = max(pauses, key=pauses.__getitem__)
+    over = sum(pause > 100 for pause in pauses.values())
+    measured = f"longest {pauses[worst]:.0f} ms ({worst}); {over} of {len(pauses)} over"
+    report(work, measured, "100 ms", not over)
+
+
+if __name__ == "__main__":
+    with Stage() as stage, tempfile.TemporaryDirectory() as folder:
+        opening, training = {}, {}
+        for data, model in CASES:
+            opening[f"{model} on {data}"] = stage.open(data, model).max()
+            stage.window.transport.set_speed(math.inf)
+            stage.session.play()
+            training[f"{model} on {data}"] = stage.watch(2).max()
+        longest("Pauses while each other learner trains flat out", training)
+        longest("Pauses while changing data and model", opening)
