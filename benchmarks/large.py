@@ -53,8 +53,23 @@ if __name__ == "__main__":
         stage.settle()
         ours, theirs = side_by_side(DataFile(path=str(path)).load, lambda: pd.read_csv(path), rounds=3)
     work = "A simulated CSV of 1,000,000 x 20"
-    report(f"{work}: read", f"{ours / theirs:.1f} times pandas ({ours:.1f} against {theirs:.1f} s)", "2 times", ours <= 2 * theirs)
-    report(f"{work}: from Open to drawn", f"{drawn / theirs:.1f} times pandas ({drawn:.1f} s)", "2 times", drawn <= 2 * theirs)
+    report(
+        f"{work}: read",
+        f"{ours / theirs:.1f} times pandas ({ours:.1f} against {theirs:.1f} s)",
+        "2 times",
+        ours <= 2 * theirs,
+    )
+    report(
+        f"{work}: from Open to drawn",
+        f"{drawn / theirs:.1f} times pandas ({drawn:.1f} s)",
+        "2 times",
+        drawn <= 2 * theirs,
+    )
     report(f"{work}: longest pause while it opens", f"{pause:.0f} ms", "100 ms", pause <= 100)
     report(f"{work}: peak memory, training included", f"{peak:,.0f} MB", "1,500 MB", peak <= 1_500)
-    report(f"{work}: panning while it trains", f"{rate:.0f} frames a second, {steps} steps in 5 s", "30", rate >= 30 and steps > 0)
+    report(
+        f"{work}: panning while it trains",
+        f"{rate:.0f} frames a second, {steps} steps in 5 s",
+        "30",
+        rate >= 30 and steps > 0,
+    )

@@ -27,7 +27,10 @@ if __name__ == "__main__":
         stage.open("three-spirals", "mlp", FOREVER)
         stage.window.transport.set_speed(math.inf)
         stage.session.play()
-        flat(f"Memory at each quarter of {MINUTES} minutes flat out", [(stage.watch(MINUTES * 15), resident())[1] for _ in range(4)])
+        flat(
+            f"Memory at each quarter of {MINUTES} minutes flat out",
+            [(stage.watch(MINUTES * 15), resident())[1] for _ in range(4)],
+        )
         readings = []
         for count, (data, model) in zip(range(1, CHANGES + 1), itertools.cycle(CASES)):
             stage.open(data, model)

@@ -35,6 +35,8 @@ _OURS = "from mlexplorer.cli import main; main([])"
 
 def launch(code):
     environment = os.environ | {"XDG_DATA_HOME": tempfile.mkdtemp(dir=home), "XDG_CONFIG_HOME": home}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
+    environment["PYTHONPYCACHEPREFIX"] = home
     return lambda: subprocess.run(
         [sys.executable, "-c", _EXIT_AFTER_FIRST_PAINT + code], check=True, env=environment, timeout=60
     )

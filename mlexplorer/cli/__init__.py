@@ -43,5 +43,7 @@ def _dispatch(words: list[str]) -> int:
         description="Open the window, on DATA if it is given.",
         epilog=f"commands (each has its own --help):\n{listing}",
     )
-    parser.add_argument("data", metavar="DATA", nargs="?", help="a file, a folder, or the name of a built-in dataset")
+    parser.add_argument(
+        "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a built-in name, or a .mlexp project"
+    )
     return open_window(parser.parse_args(words).data)

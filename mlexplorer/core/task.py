@@ -22,8 +22,8 @@ class Task:
         """Cache something that follows from the task and `key` alone. The result must not be written to."""
         value: T = self._memory.pop(key) if key in self._memory else compute()
         self._memory[key] = value
-        for stale in list(self._memory)[:-_REMEMBERED]:
-            self._memory.pop(stale, None)
+        if len(self._memory) > _REMEMBERED:
+            self._memory.pop(list(self._memory)[0], None)  # noqa: RUF015 (a copy, since another thread may be adding)
         return value
 
 

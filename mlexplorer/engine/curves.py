@@ -14,8 +14,6 @@ _POINTS_PER_DOUBLING = 256
 
 def next_recorded(step: int, least_stride: int) -> int:
     """Every `least_stride` steps at first. The stride then doubles with the step, so long runs stay small."""
-    if step < least_stride:
-        return min(least_stride, 1 << step.bit_length())
     stride = least_stride << max(0, (step // least_stride // _POINTS_PER_DOUBLING).bit_length() - 1)
     return (step // stride + 1) * stride
 

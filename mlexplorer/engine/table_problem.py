@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Indices, Values
+from mlexplorer.core.arrays import Indices, Values, is_sparse
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, Paradigm
 from mlexplorer.core.model import Model
@@ -104,6 +104,7 @@ class TableProblem(Problem):
             inputs = {name: self.table.column(name).values[rows] for name in self.features.inputs}
             y = target.values[rows] if target else np.full(len(rows), np.nan)
             x = self.features.transform(inputs, len(rows))
+            x = x if is_sparse(x) else np.ascontiguousarray(x)  # a batch picks whole rows
             self._samples[part] = Samples(x, y, self.features.space, self.classes, self.target_name or "")
         return self._samples[part]
 

@@ -9,6 +9,7 @@ rule backward. The graph is built once, and replayed for each batch by giving it
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,10 @@ from mlexplorer.core.arrays import Array
 
 Rule: TypeAlias = Callable[[Array], Array]
 """From the gradient with respect to a node, to the gradient with respect to one of its inputs."""
+
+# On small arrays NumPy spends longer converting a Python number than computing with it.
+_ZERO, _ONE, _FLOOR = np.array(0.0), np.array(1.0), np.array(-700.0)
+_ones = lru_cache(maxsize=8)(np.ones)
 
 
 class Node:
@@ -38,12 +43,18 @@ def operation(name: str, compute: Callable[[], Any], *inputs: tuple[Node, Rule |
 
 def affine(x: Node, w: Node, b: Node) -> Node:
     """x w + b, a whole layer at once."""
+
+    def compute() -> Any:
+        y = x.value.dot(w.value)
+        y += b.value
+        return y
+
     return operation(
         "x·w + b",
-        lambda: x.value.dot(w.value) + b.value,
+        compute,
         (x, lambda g: g.dot(w.value.T)),
         (w, lambda g: x.value.T.dot(g)),
-        (b, lambda g: np.add.reduce(g, 0)),
+        (b, lambda g: _ones(len(g)).dot(g)),  # the sum over rows, several times faster than g.sum(0)
     )
 
 
@@ -66,22 +77,23 @@ def total(x: Node) -> Node:
 
 
 def tanh(x: Node) -> Node:
-    y: Node = operation("tanh", lambda: np.tanh(x.value), (x, lambda g: g * (1.0 - y.value * y.value)))
+    y: Node = operation("tanh", lambda: np.tanh(x.value), (x, lambda g: g * (_ONE - y.value * y.value)))
     return y
 
 
 def relu(x: Node) -> Node:
-    return operation("ReLU", lambda: np.maximum(x.value, 0.0), (x, lambda g: g * (x.value > 0.0)))
+    y: Node = operation("ReLU", lambda: np.maximum(x.value, _ZERO), (x, lambda g: g * np.sign(y.value)))
+    return y
 
 
 def sigmoid(x: Node) -> Node:
-    y: Node = operation("sigmoid", lambda: logistic(x.value), (x, lambda g: g * y.value * (1.0 - y.value)))
+    y: Node = operation("sigmoid", lambda: logistic(x.value), (x, lambda g: g * y.value * (_ONE - y.value)))
     return y
 
 
 def logistic(x: Array) -> Array:
     """1 / (1 + exp(-x)). Below -700 the exponential would overflow, and the answer is 0 to 300 places."""
-    return 1.0 / (1.0 + np.exp(-np.maximum(x, -700.0)))
+    return np.reciprocal(_ONE + np.exp(-np.maximum(x, _FLOOR)))
 
 
 ACTIVATIONS: dict[str, Callable[[Node], Node]] = {"tanh": tanh, "relu": relu, "sigmoid": sigmoid, "linear": lambda x: x}

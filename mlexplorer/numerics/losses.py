@@ -36,13 +36,18 @@ class Loss:
 
 
 def log_sum_exp(s: Array) -> Array:
-    largest = s.max(axis=1)
-    return np.asarray(largest + np.log(np.exp(s - largest[:, None]).sum(axis=1)))
+    largest = _row_maxima(s)
+    return np.asarray(largest + np.log(np.exp(s - largest[:, None]).dot(np.ones(s.shape[1]))))
 
 
 def softmax(s: Array) -> Array:
-    raised = np.exp(s - s.max(axis=1, keepdims=True))
-    return np.asarray(raised / raised.sum(axis=1, keepdims=True))
+    raised = np.exp(s - _row_maxima(s)[:, None])
+    return np.asarray(raised / raised.dot(np.ones(s.shape[1]))[:, None])
+
+
+def _row_maxima(s: Array) -> Array:
+    """NumPy is many times slower along a short last axis than along a long first one."""
+    return np.asarray(np.maximum.reduce(s.T.copy() if len(s) > 64 else s.T))
 
 
 SQUARED = Loss(

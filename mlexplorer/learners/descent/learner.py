@@ -7,12 +7,13 @@ lets the optimizer turn g into a change of the parameters θ. In its plainest fo
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Learner, Remedy
 from mlexplorer.core.randomness import generator
@@ -20,6 +21,7 @@ from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import short
 from mlexplorer.learners.descent import settings
+from mlexplorer.learners.descent.batches import Batches, shuffled
 from mlexplorer.numerics.autodiff import Node, Tape
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
@@ -28,6 +30,7 @@ from mlexplorer.numerics.penalties import Penalty
 
 Layers = Sequence[tuple[Node, Node]]
 _CHEAP_TO_SCORE = 500_000
+_BLOCK_VALUES = 12_000
 
 
 @dataclass(frozen=True)
@@ -47,19 +50,40 @@ class Graph:
     """A learner's computation as autodiff nodes. Its parameter leaves are views of `parameters`."""
 
     def __init__(self, learner: "DescentLearner", task: Samples, parameters: Array) -> None:
+        self._layout, self._criterion = learner.layout(task), learner.criterion(task)
         self.x, self.targets = Node("x"), Node("y")
-        self.layers = [(Node("w", w), Node("b", b)) for w, b in learner.layout(task).unpack(parameters)]
+        self.layers = [(Node("w", w), Node("b", b)) for w, b in self._layout.unpack(parameters)]
         self.hidden, self.output = learner.forward(self.x, self.layers)
-        self.leaves = [leaf for layer in self.layers for leaf in layer]
-        self.tape = Tape(learner.criterion(task).mean(self.output, self.targets), self.leaves)
 
-    def gradient(self, x: Any, targets: Array) -> Array:
+    @cached_property
+    def tape(self) -> Tape:
+        return Tape(self._criterion.mean(self.output, self.targets), [leaf for layer in self.layers for leaf in layer])
+
+    @cached_property
+    def _buffer(self) -> tuple[Array, list[Array]]:
+        flat = np.empty(self._layout.size)
+        return flat, [part for layer in self._layout.unpack(flat) for part in layer]
+
+    def gradient(self, x: Matrix, targets: Array) -> Array:
+        """As one flat vector, which the next call overwrites."""
         self.x.value, self.targets.value = x, targets
-        return np.concatenate(self.tape.gradients(), axis=None)
+        flat, parts = self._buffer
+        for index, gradient in enumerate(self.tape.gradients()):
+            parts[index][...] = gradient
+        return flat
 
-    def predict(self, x: Any) -> Array:
+    def run(self, x: Matrix) -> None:
+        """Leaves each node's value in it."""
         self.x.value = x
-        return np.asarray(Tape(self.output).forward())
+        Tape(self.output).forward()
+
+    def predict(self, x: Matrix) -> Array:
+        """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
+        tape, rows, blocks = Tape(self.output), max(64, _BLOCK_VALUES // max(self._layout.widths[1:])), []
+        for start in range(0, max(x.shape[0], 1), rows):
+            self.x.value = x[start : start + rows]
+            blocks.append(tape.forward())
+        return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks))
 
 
 class DescentLearner(Learner[Samples, DescentState]):
@@ -123,25 +147,16 @@ class DescentLearner(Learner[Samples, DescentState]):
         return DescentState(parameters, self._blank_memory(len(parameters)), seed)
 
     def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
-        theta, memory, epoch, position = state.parameters.copy(), state.memory, state.epoch, state.position
+        theta, memory = state.parameters.copy(), state.memory
         graph, penalty, update = (
             Graph(self, task, theta),
             self.penalty_of(task),
             OPTIMIZERS[given(self.optimizer)].update,
         )
-        x, targets, size, rows = task.x, self.targets(task), self.rows_per_step(task), task.rows
         rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
-        order = None
-        for done in range(steps):
-            if position >= rows:
-                epoch, position, order = epoch + 1, 0, None
-            if size == rows:
-                gradient = graph.gradient(x, targets)
-            else:
-                order = _shuffled(task, state.seed, epoch) if order is None else order
-                batch = order[position : position + size]
-                gradient = graph.gradient(x[batch], targets[batch])
-            position += size
+        batches = Batches(task, self.targets(task), self.rows_per_step(task), state.seed, state.epoch, state.position)
+        for done, (x, targets) in zip(range(steps), batches, strict=False):
+            gradient = graph.gradient(x, targets)
             if penalty.l2:
                 gradient += penalty.smooth_gradient(theta)
             change, memory, gain = update(
@@ -150,7 +165,9 @@ class DescentLearner(Learner[Samples, DescentState]):
             theta += change
             if penalty.l1:
                 theta[:] = penalty.shrink(theta, gain)
-        return DescentState(theta, memory, state.seed, state.step + steps, state.updates + steps, epoch, position)
+        return DescentState(
+            theta, memory, state.seed, state.step + steps, state.updates + steps, batches.epoch, batches.position
+        )
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""
@@ -168,7 +185,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         if size == task.rows:
             return None
         epoch, position = (state.epoch + 1, 0) if state.position >= task.rows else (state.epoch, state.position)
-        return _shuffled(task, state.seed, epoch)[position : position + size]
+        return shuffled(task, state.seed, epoch)[position : position + size]
 
     def steps_per_epoch(self, task: Samples) -> int:
         return -(-task.rows // self.rows_per_step(task))
@@ -183,14 +200,3 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def _blank_memory(self, size: int) -> Memory:
         return () if self.optimizer == settings.NEWTON else OPTIMIZERS[given(self.optimizer)].blank_memory(size)
-
-
-def _shuffled(task: Samples, seed: int, epoch: int) -> Indices:
-    """Only the newest order is kept: it is asked for again and again while its epoch lasts."""
-    newest: dict[tuple[int, int], Indices] = task.remember("shuffle", dict)
-    order = newest.get((seed, epoch))
-    if order is None:
-        order = generator(seed, "shuffle", epoch).permutation(task.rows)
-        newest.clear()
-        newest[seed, epoch] = order
-    return order

@@ -119,7 +119,7 @@ class DescentModel(Parametric, ShowsStep):
     def last_layer(self, query: Array) -> tuple[tuple[str, ...], Array, Array, Array]:
         """The names and values of what the scores are summed from, with their weights and biases."""
         graph = Graph(self.learner, self.task, self.parameters)
-        graph.predict(query)
+        graph.run(query)
         weights, bias = (leaf.value for leaf in graph.layers[-1])
         if not graph.hidden:
             return self.task.space.names, dense(query)[0], weights, bias

@@ -52,12 +52,12 @@ def initial(layout: Layout, activation: str, rng: np.random.Generator) -> Array:
 class NetworkModel(DescentModel, Layered):
     def responses(self, x: Matrix) -> list[Array]:
         graph = Graph(self.learner, self.task, self.parameters)
-        graph.predict(x)
+        graph.run(x)
         return [node.value for node in graph.hidden]
 
     def layers(self) -> tuple[Layer, ...]:
         layout, graph = self.learner.layout(self.task), Graph(self.learner, self.task, self.parameters)
-        graph.predict(self.task.x[thinned(self.task.rows, _ROWS_CHECKED_FOR_LIFE)])
+        graph.run(self.task.x[thinned(self.task.rows, _ROWS_CHECKED_FOR_LIFE)])
         dead = [_dead_units(node) for node in graph.hidden] + [()]
         return tuple(
             Layer(w, b, float(np.sqrt(np.mean(gradient**2))), units)
