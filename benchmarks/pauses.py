@@ -2,9 +2,6 @@
 
 import math
 import tempfile
-from pathlib import Path
-
-import numpy as np
 
 from benchmarks.common import report
 from benchmarks.stage import Stage

@@ -29,7 +29,14 @@ def show_and_watch(widget):
 
 QWidget.show = show_and_watch
 """
-_BARE = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1600, 900); w.plot([1, 3, 2]); w.show(); app.exec()"
+_BARE = """
+import pyqtgraph as pg
+app, window = pg.mkQApp(), pg.PlotWidget()
+window.resize(1600, 900)
+window.plot([1, 3, 2])
+window.show()
+app.exec()
+"""
 _OURS = "from mlexplorer.cli import main; main([])"
 
 

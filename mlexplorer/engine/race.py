@@ -7,6 +7,7 @@ from itertools import count
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.data.worlds import World
 from mlexplorer.engine.differences import run_name
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.run import Run
@@ -165,6 +166,8 @@ def rivals_of(snapshot: Snapshot) -> tuple[Experiment, list[Experiment]]:
 
 def _comparable(pinned: Run, run: Run) -> bool:
     first, second = pinned.experiment, run.experiment
+    if isinstance(first.data, World) and isinstance(second.data, World):
+        return first.data.without_demonstrations() == second.data.without_demonstrations()
     if first.data != second.data or (isinstance(first.data, DataFile | Given) and pinned.dataset is not run.dataset):
         return False
     return (first.features.target or pinned.dataset.target) == (second.features.target or run.dataset.target)

@@ -17,7 +17,7 @@ from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Layout, OpenView
 
 Names = list[str | None]
-_FALLBACKS = "curves", "step", "why", "confusion", "predicted", "scores"
+_FALLBACKS = "curves", "step", "why", "confusion", "predicted", "scores", "drive"
 _LONGEST_HOLD_MS = 150
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.wording import short
 from mlexplorer.engine.problem import TRAIN, VALIDATION
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.painting import draw_text
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
@@ -106,7 +107,8 @@ def status_parts(frame: Frame) -> list[tuple[str, bool]]:
         (measure for measure in measures if measure.key in ("accuracy", "r2")), measures[0] if measures else None
     )
     if headline:
-        parts += [(f" · {part} {headline.label} ", False), (headline.show(scores[headline.key]), True)]
+        of_rows = f"{part} " * isinstance(snapshot.problem, TableProblem)
+        parts += [(f" · {of_rows}{headline.label} ", False), (headline.show(scores[headline.key]), True)]
     return parts
 
 

@@ -9,6 +9,7 @@ from mlexplorer.core.arrays import Array
 from mlexplorer.core.scores import Measure
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle, line_pool, text_pool
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
@@ -121,7 +122,8 @@ class CurvesView(View):
         texts: list[tuple[TextLayer, str, str | None]] = []
         for part, layer in self.readouts.items():
             now = scene.own[part].now if part in scene.own else None
-            layer.clear() if now is None else texts.append((layer, f"{part} {self.measure.show(now)}", None))
+            name = part if isinstance(snapshot.problem, TableProblem) else "now"
+            layer.clear() if now is None else texts.append((layer, f"{name} {self.measure.show(now)}", None))
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)
             texts.append((layer, f"{clipped(name, 26)} {value}", theme().pin_color(color)))
