@@ -43,7 +43,7 @@ def summarize(column: Column, rows: Mask | None = None) -> Summary:
         words = np.array([len(text.split()) for text in column.values[present]], dtype=float)
         return Summary(_histogram(words), f"{_span(short(words.min(), 9), short(words.max(), 9))} words", missing)
     values = column.values[present]
-    ends = [column.text_of(end)[:10] if column.kind == "date" else short(end) for end in (values.min(), values.max())]
+    ends = [column.text_of(end)[:10] if column.kind == "date" else _brief(end) for end in (values.min(), values.max())]
     return Summary(_histogram(values), _span(*ends), missing)
 
 
@@ -104,6 +104,10 @@ def _histogram(values: Array) -> Array:
         return np.bincount((values - 2 * low).astype(np.intp)).astype(float)
     places = ((values / 2 - low) / (high - low) * _BINS).astype(np.intp)
     return np.bincount(np.minimum(places, _BINS - 1), minlength=_BINS).astype(float)
+
+
+def _brief(value: float) -> str:
+    return short(value) if abs(value) < 1e5 else f"{value:.1e}".replace("e+0", "e").replace("e+", "e")
 
 
 def _span(low: str, high: str) -> str:

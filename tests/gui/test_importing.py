@@ -211,6 +211,13 @@ def test_a_doubt_in_later_rows_is_shown_before_the_table_opens(app, saved):
     assert app.snapshot.dataset.rows == 1531
 
 
+def test_a_hasty_open_does_not_skip_a_doubt(app, saved):
+    dialog = app.window.tool(Importing).preview(incoming.Incoming(saved(TREES + "-999,1,1,1\n")))
+    app.click(dialog.open_button)
+    assert "-999" in doubts(dialog)["missing_markers"]
+    assert "mass" in headings(dialog)
+
+
 def test_a_failed_or_cancelled_load_changes_nothing(app, saved, monkeypatch):
     app.press("Right", times=3)
     before, path = app.snapshot, saved(TREES)

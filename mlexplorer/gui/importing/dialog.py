@@ -47,6 +47,7 @@ class ImportDialog(QDialog):
         self.raw = toggle("As in the file", self._show_table, "Show the cells as they stand, titles included.", "chip")
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.open_button = button("Open", self._load, "Read the whole table this way.", "primary")
+        self.reset = button("Reset", self._reset, "Let every setting be decided from the table again.")
         self._lay_out()
         self.controls.edited.connect(self._set_option)
         self.target.chosen.connect(self._set_target)
@@ -67,7 +68,6 @@ class ImportDialog(QDialog):
         self._later = doubts
 
     def _lay_out(self) -> None:
-        reset = button("Reset", self._reset, "Let every setting be decided from the table again.")
         side, scroller, card = QWidget(), QScrollArea(widgetResizable=True), QFrame()
         predict = labeled("Predict", self.target, _PREDICT_TIP)
         side.setLayout(column(predict, label("Reading", "heading"), self.controls, self.notes, None, spacing=10))
@@ -86,7 +86,9 @@ class ImportDialog(QDialog):
         self._body = QWidget()
         self._body.setLayout(row(scroller, table))
         cancel = button("Cancel", self.reject, "Keep the open experiment as it is.")
-        layout = column(self._body, row(reset, self.status, self.bar, cancel, self.open_button, spacing=10), spacing=10)
+        layout = column(
+            self._body, row(self.reset, self.status, self.bar, cancel, self.open_button, spacing=10), spacing=10
+        )
         layout.setContentsMargins(16, 14, 16, 12)
         self.setLayout(layout)
         self.bar.hide()
@@ -96,7 +98,6 @@ class ImportDialog(QDialog):
     def _refresh(self, incoming: Incoming) -> None:
         self._cancel()
         self.incoming = incoming
-        self._body.setEnabled(True)
         self._job = self.session.jobs.start("", incoming.preview, self._previewed, self._failed)
 
     def _previewed(self, result: tuple[Incoming, Preview]) -> None:
@@ -203,8 +204,7 @@ class ImportDialog(QDialog):
     def _load(self) -> None:
         self.controls.finish_typing()
         self._cancel()
-        self._body.setEnabled(False)
-        self.open_button.setEnabled(False)
+        self._set_loading(True)
         self.status.setText("Reading the whole table…")
         work = partial(self.incoming.load, self.session.experiment)
         self._job = self.session.jobs.start("", work, self._done, self._failed)
@@ -214,23 +214,30 @@ class ImportDialog(QDialog):
         self._job = None
         shown = [*self._later, *doubts_among(self.preview.dataset.notes if self.preview.dataset else ())]
         doubts = doubts_among(loaded.dataset.notes)
-        if self.preview.dataset and {each.option for each in doubts} - {each.option for each in shown}:
+        if {each.option for each in doubts} - {each.option for each in shown}:
             self._later = doubts
-            self._body.setEnabled(True)
+            self._set_loading(False)
             self._show_preview()
-            self.status.setText("Later rows raise a question. Settle it, or open the table as it is.")
+            self.status.setText("The whole table raises a question. Settle it, or open the table as it is.")
             return
         self.accept()
         self.loaded.emit(loaded)
 
     def _failed(self, error: Exception) -> None:
         self._job = None
-        self._body.setEnabled(True)
-        self.open_button.setEnabled(True)
+        if not self._body.isEnabled():
+            self._set_loading(False)
         self.status.setText("It cannot be read this way.")
         self._show_problem(error.args[0] if isinstance(error, InputError) else notice_of(error).text)
         if notice_of(error).details:
             self.session.report(error)
+
+    def _set_loading(self, is_loading: bool) -> None:
+        self.setFocus()  # or the keyboard would pass to Cancel, and a second Enter would press it
+        for widget in self._body, self.reset, self.open_button:
+            widget.setEnabled(not is_loading)
+        if not is_loading and not self.preview.cells and not self.preview.problem:
+            self._refresh(self.incoming)  # Open was pressed before the preview had come
 
     def _cancel(self) -> None:
         if self._job:

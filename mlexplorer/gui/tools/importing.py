@@ -1,6 +1,5 @@
 """Brings in the user's own data: tables by way of the import preview, and folders directly."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,13 +8,14 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QTimer
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import DataFile
 from mlexplorer.data.tables import doubts_among
+from mlexplorer.engine.experiment import Experiment
 from mlexplorer.gui.importing.dialog import ImportDialog
 from mlexplorer.gui.importing.incoming import Incoming, Loaded
-from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import Notice, Offer
 from mlexplorer.gui.window import MainWindow, Tool
 
@@ -27,8 +27,6 @@ class Importing(Tool):
         super().__init__(window)
         self.dialog: ImportDialog | None = None
         self._pasted: WeakKeyDictionary[Dataset, Incoming] = WeakKeyDictionary()
-        self._loading: Job | None = None
-        self._loading_over: Dataset | None = None
         self._arriving: Loaded | None = None
         self._is_starting = True
         """Until the event loop runs, a file can only have come from the command line."""
@@ -38,17 +36,19 @@ class Importing(Tool):
         self._follow()
 
     def opens(self, path: Path) -> bool:
-        incoming = Incoming(path.absolute())
+        incoming, before, doing = Incoming(path.absolute()), self.session.experiment, f"Reading {path.name}"
         if is_media(path):
-            self._load(incoming, self._open, self.session.report)
+            self.session.read(doing, partial(incoming.load, before), self._open)
         elif self._is_starting:
-            self._load(incoming, self._open_unless_in_doubt, partial(self._preview_failed, incoming))
+            self.session.read(doing, partial(_attempt, incoming, before), partial(self._open_unless_in_doubt, incoming))
         else:
             self.preview(incoming)
         return True
 
     def preview(self, incoming: Incoming) -> ImportDialog:
-        self._give_up()
+        if self.dialog:
+            self.dialog.reject()
+        self.session.pause()  # out of sight, training would only slow the reading
         dialog = self.dialog = ImportDialog(self.session, self.window, incoming)
         dialog.loaded.connect(self._open)
         dialog.finished.connect(self._closed)
@@ -68,31 +68,12 @@ class Importing(Tool):
             return None if is_media(Path(source.path)) else Incoming(Path(source.path), source.options)
         return self._pasted.get(self.session.dataset)
 
-    def _load(
-        self, incoming: Incoming, done: Callable[[Loaded], object], failed: Callable[[Exception], object]
-    ) -> None:
-        self._give_up()
-        work = partial(incoming.load, self.session.experiment)
-        self._loading = self.session.jobs.start(f"Reading {incoming.title}", work, done, failed)
-        self._loading_over = self.session.dataset
-
-    def _give_up(self) -> None:
-        if self._loading:
-            self._loading.cancel()
-        if self.dialog:
-            self.dialog.reject()
-
-    def _open_unless_in_doubt(self, loaded: Loaded) -> None:
-        if doubts := doubts_among(loaded.dataset.notes):
-            self.preview(loaded.incoming).show_doubts(doubts)
+    def _open_unless_in_doubt(self, incoming: Incoming, result: Loaded | InputError) -> None:
+        doubts = doubts_among(result.dataset.notes if isinstance(result, Loaded) else result.args)
+        if isinstance(result, Loaded) and not doubts:
+            self._open(result)
         else:
-            self._open(loaded)
-
-    def _preview_failed(self, incoming: Incoming, error: Exception) -> None:
-        if isinstance(error, InputError):
-            self.preview(incoming).show_doubts(doubts_among(error.args))
-        else:
-            self.session.report(error)
+            self.preview(incoming).show_doubts(doubts)
 
     def _open(self, loaded: Loaded) -> None:
         if isinstance(loaded.incoming.origin, str):
@@ -114,11 +95,16 @@ class Importing(Tool):
 
     def _follow(self) -> None:
         self.window.commands["import settings"].setEnabled(self._open_table() is not None)
-        if self._loading and self.session.dataset is not self._loading_over:
-            self._loading.cancel()  # the user has chosen other data meanwhile
 
     def _started(self) -> None:
         self._is_starting = False
 
     def _closed(self) -> None:
         self.dialog = None
+
+
+def _attempt(incoming: Incoming, before: Experiment, progress: Progress) -> Loaded | InputError:
+    try:
+        return incoming.load(before, progress)
+    except InputError as error:
+        return error
