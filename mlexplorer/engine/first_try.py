@@ -32,7 +32,7 @@ def first_try(
 
     It fits the features, so it is no work for the window's thread.
     """
-    remark = ""
+    remark, is_guessed = "", features is None
     if features is None:
         features = first_features(dataset)
         remark = _why_another_target(dataset, features.target)
@@ -43,8 +43,12 @@ def first_try(
     if not (refusal := objection if usual == kept else _refusal(usual, dataset)):
         return FirstTry(usual, f"{objection} The data is open with {usual.learner.title} and its usual settings.")
     progress(1)
+    if is_guessed and dataset.rows > 1 and (constant := constant_target(dataset)):  # that is the real trouble
+        return first_try(source, dataset, before, first_features(dataset, constant.name), progress)
     draft = usual.edit(features=features.edit(columns=(), terms=()))
-    if _refusal(draft, dataset):  # the target itself is the trouble
+    try:
+        prepare(draft, dataset)
+    except InputError:  # the target itself is the trouble
         without_target = next(kind() for kind in learners().values() if kind.paradigm == "unsupervised")
         draft = with_learner(draft, without_target)
     if len(dataset.columns) == 1 and features.target:

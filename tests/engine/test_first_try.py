@@ -55,6 +55,7 @@ def test_one_output_is_no_feature_for_another():
     [
         (table(a=MEASURED, b=ROWS, kind=["elm"] * 300), None, "'kind' is elm in every row, so 'b' is predicted", True),
         (table(a=MEASURED, kind=["elm"] * 300), "kind", "only one class", False),
+        (table(a=MEASURED, kind=["elm"] * 300), None, "only one class", False),
         (table(a=ROWS * 0, y=MEASURED), None, "a never varies", False),
         (table(a=[1.0], b=[2.0]), None, "at least 2 training rows", False),
         (table(a=MEASURED, y=MEASURED * 1e200), None, "too large", False),

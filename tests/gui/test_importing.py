@@ -243,7 +243,10 @@ def test_a_table_that_cannot_train_opens_with_a_sentence(app, saved):
     app.click("Open", drop(app, saved("x,y\n1.5,2\n")))
     assert app.snapshot.dataset.title == "data.csv"
     assert app.window.banner.text.text() == "Learning needs at least 2 training rows, and there is 1."
-    assert app.board.names[0] == "table"
+    assert (app.board.names[0], app.snapshot.learner.name) == ("table", "linear")
+    app.click("Open", drop(app, saved(TREES)))
+    assert app.board.names[0] == "data"
+    assert None not in app.board.names
 
 
 def test_markup_stays_text(app, saved):

@@ -27,11 +27,14 @@ class Importing(Tool):
         super().__init__(window)
         self.dialog: ImportDialog | None = None
         self._pasted: WeakKeyDictionary[Dataset, Incoming] = WeakKeyDictionary()
+        self._stands_in = False
+        """The table view is up only because there is nothing else to see."""
         self._arriving: Loaded | None = None
         self._is_starting = True
         """Until the event loop runs, a file can only have come from the command line."""
         QTimer.singleShot(0, self, self._started)
         self.session.changed.connect(self._follow)
+        self.session.framed.connect(self._give_views_back)
         self.session.framed.connect(self._remark)
         self._follow()
 
@@ -90,8 +93,15 @@ class Importing(Tool):
             return
         offers: list[Offer] = [("Import settings…", self.reopen)] if self._open_table() else []
         if not loaded.start.can_train:
+            self._stands_in = True
             self.window.board.show_view("table", 0)
         self.session.noticed.emit(Notice(loaded.start.remark, tuple(offers), is_trouble=not loaded.start.can_train))
+
+    def _give_views_back(self) -> None:
+        if self._stands_in and not self.session.snapshot.stage.obstacle:
+            self._stands_in = False
+            if self.window.board.names == ["table", None, None, None]:
+                self.window.board.set_views(None)
 
     def _follow(self) -> None:
         self.window.commands["import settings"].setEnabled(self._open_table() is not None)
