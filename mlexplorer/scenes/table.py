@@ -41,7 +41,8 @@ def summarize(column: Column, rows: Mask | None = None) -> Summary:
         return Summary(_histogram(brightness), f"{width} × {height} pixels", missing)
     if column.kind == "text":
         words = np.array([len(text.split()) for text in column.values[present]], dtype=float)
-        return Summary(_histogram(words), f"{_span(short(words.min(), 9), short(words.max(), 9))} words", missing)
+        span = _span(f"{words.min():,.0f}", f"{words.max():,.0f}")
+        return Summary(_histogram(words), f"{span} word{'s' * (span != '1')}", missing)
     values = column.values[present]
     ends = [column.text_of(end)[:10] if column.kind == "date" else _brief(end) for end in (values.min(), values.max())]
     return Summary(_histogram(values), _span(*ends), missing)
