@@ -6,6 +6,7 @@ from mlexplorer.cli.command import Command, Parser, print_json, print_table
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.worlds import worlds
 from mlexplorer.learners import registry
+from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 
 
 class List(Command):
@@ -20,7 +21,7 @@ class List(Command):
             "datasets": {entry.name: f"{entry.title}. {entry.teaches}" for entry in catalog().values()},
             "worlds": {entry.name: f"{entry.title}. {entry.teaches}" for entry in worlds().values()},
             "models": {name: f"{learner.title}. {learner.summary}" for name, learner in registry().items()},
-            "lessons": {},
+            "lessons": {name: f"{bundled(name).title}. {bundled(name).summary}" for name in bundled_names()},
         }
         if arguments.json:
             print_json({group: list(names) for group, names in groups.items()})

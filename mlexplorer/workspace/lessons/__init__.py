@@ -1,0 +1,1 @@
+"""Guided lessons. docs/lesson-format.md describes them. They are plain data: nothing in one is executed or fetched."""

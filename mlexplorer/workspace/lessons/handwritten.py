@@ -1,0 +1,81 @@
+"""Lessons written by hand, in TOML. The bundled ones are."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.resources import RESOURCES
+from mlexplorer.core.settings import Settings
+from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step
+from mlexplorer.workspace.lessons.patches import patched
+
+VERSION = 1
+_FOLDER = RESOURCES / "lessons"
+
+
+class Cover(Settings):
+    title: Line
+    summary: Line = ""
+    steps: Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=MOST_STEPS)]
+
+
+class _Pin(Settings):
+    set: Patch = Field(default_factory=dict)
+    at: Moment = "end"
+    name: Line | None = None
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+@cache
+def bundled(name: str) -> Lesson:
+    return parse((_FOLDER / f"{name}.toml").read_text("utf-8"), name)
+
+
+def parse(text: str, name: str) -> Lesson:
+    with _blaming(f"'{name}'"):
+        table = tomllib.loads(text)
+        if (version := table.pop("format", None)) != VERSION:
+            is_newer = isinstance(version, int) and version > VERSION
+            raise InputError("It needs a newer mlexplorer." if is_newer else f"It must begin with format = {VERSION}.")
+        cover = Cover.model_validate(table)
+    steps: list[Step] = []
+    for number, written in enumerate(cover.steps, 1):
+        with _blaming(f"Step {number} of '{name}'"):
+            steps.append(_step(dict(written), steps[-1] if steps else None))
+    return Lesson(cover.title, cover.summary, tuple(steps))
+
+
+def _step(written: dict[str, Any], before: Step | None) -> Step:
+    experiment = patched(before.experiment.edit(changes=()) if before else None, written.pop("set", {}))
+    pins = [_Pin.model_validate(pin) for pin in written.pop("pins", ())]
+    if "views" in written:
+        views = [({"name": view} if view else None) if isinstance(view, str) else view for view in written.pop("views")]
+        written["layout"] = {"views": views, **written.get("layout", {})}
+    elif before and "layout" in written:
+        written["layout"] = {"views": before.script.layout.views, **written["layout"]}
+    inherited = {key: getattr(before.script, key) for key in ("layout", "controls", "speed")} if before else {}
+    if written.get("speed") == "auto":
+        written["speed"] = None
+    script = Script.model_validate(inherited | written)
+    return Step(script, experiment, tuple(Pinned(patched(experiment, pin.set), pin.at, pin.name) for pin in pins))
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"][:4])
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise InputError(f"{place} cannot be read, at {where:.80}: {reason:.300}.") from None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"{place} cannot be read: {str(error).rstrip('.'):.400}.") from None

@@ -1,0 +1,164 @@
+"""A lesson as a value."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, Field, JsonValue, model_validator
+
+from mlexplorer.core.settings import Settings
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.edits import PointEdit
+from mlexplorer.data.sources import Source
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.race import MOST_PINS
+from mlexplorer.workspace.layout import Layout
+
+MOST_STEPS, MOST_CHOICES, MOST_CONDITIONS = 40, 6, 12
+LONGEST_LINE, LONGEST_TEXT, LATEST_STEP = 200, 3_000, 10_000_000
+
+Line = Annotated[str, Field(max_length=LONGEST_LINE)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Count = Annotated[int, Field(ge=0, le=LATEST_STEP)]
+Moment: TypeAlias = Count | Literal["end"]
+Patch: TypeAlias = dict[str, JsonValue]
+"""What differs from another experiment. See patches.py."""
+
+
+class Reference(Settings):
+    """A fact to compare with: of the same run (`own`), or of a claim's second run (`other`)."""
+
+    own: Line | None = None
+    other: Line | None = None
+    times: float = 1
+
+    @model_validator(mode="after")
+    def _names_one_fact(self) -> Self:
+        if (self.own is None) == (self.other is None):
+            raise ValueError("A comparison names one fact, as 'own' or as 'other'.")
+        return self
+
+
+Relation: TypeAlias = Literal["<", "<=", ">", ">=", "=", "!=", "~", "has", "lacks"]
+Plain: TypeAlias = bool | int | float | Line
+Condition: TypeAlias = tuple[Line, Relation, Plain | list[Plain] | Reference]
+Conditions = Annotated[tuple[Condition, ...], Field(min_length=1, max_length=MOST_CONDITIONS)]
+
+
+class Question(Settings):
+    ask: Text
+    choices: Annotated[tuple[Line, ...], Field(min_length=2, max_length=MOST_CHOICES)]
+    answer: Line
+    explanation: Text = ""
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if self.choices.count(self.answer) != 1:
+            raise ValueError("The answer must be exactly one of the choices.")
+        return self
+
+
+class Action(Settings):
+    """One thing that a pupil does. Its parts happen in this order."""
+
+    rewind: Count | None = None
+    set: Patch = Field(default_factory=dict)
+    move: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    points: tuple[PointEdit, ...] = ()
+    play: Moment | None = None
+
+
+class Challenge(Settings):
+    text: Text
+    goal: Conditions
+    within: Count | None = None
+    hint: Text = ""
+    solution: tuple[Action, ...] = ()
+    play_is_enough: bool = False
+
+
+class Variant(Settings):
+    """The step's run, or one that differs from it, at some moment."""
+
+    set: Patch = Field(default_factory=dict)
+    at: Moment | None = None
+    """None is where the step opens."""
+    do: tuple[Action, ...] = ()
+    point: dict[str, float | str] = Field(default_factory=dict)
+    """The input that the facts `prediction` and `probability` are about."""
+
+
+class Claim(Variant):
+    quote: Text
+    holds: Conditions
+    other: Variant | None = None
+
+
+class Script(BaseModel):
+    """All of a step but its runs."""
+
+    model_config = Settings.model_config
+
+    title: Line
+    text: Text = ""
+    at: Moment = 0
+    speed: Annotated[float, Field(gt=0)] | None = None
+    """Steps a second. None is the model's own pace."""
+    layout: Layout = Layout()
+    controls: Annotated[tuple[Line, ...], Field(max_length=100)] = ()
+    race: bool = False
+    question: Question | None = None
+    challenge: Challenge | None = None
+    claims: tuple[Claim, ...] = ()
+    given: tuple[float, ...] = ()
+    """Numbers in its texts that state nothing about a run."""
+
+    def edit(self, **changes: Any) -> Self:
+        return self.model_validate(dict(self) | changes)
+
+    @property
+    def texts(self) -> list[str]:
+        """All that is put to the pupil as true, which the wrong choices are not."""
+        question, challenge = self.question, self.challenge
+        return [
+            *(self.title, self.text),
+            *((question.ask, question.answer, question.explanation) if question else ()),
+            *((challenge.text, challenge.hint) if challenge else ()),
+        ]
+
+
+@dataclass(frozen=True)
+class Pinned:
+    experiment: Experiment
+    at: Moment = "end"
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    script: Script
+    experiment: Experiment
+    pins: tuple[Pinned, ...] = ()
+    carried: Dataset | None = None
+    """Data that comes with the lesson rather than with the program."""
+
+    def __post_init__(self) -> None:
+        if len(self.pins) > MOST_PINS:
+            raise ValueError(f"A step has room for {MOST_PINS} pinned runs.")
+
+    def dataset(self, experiment: Experiment | None = None) -> Dataset:
+        """Its own, or that of a variant."""
+        source = (experiment or self.experiment).data
+        return self.carried if self.carried and source == self.experiment.data else _loaded(source)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    summary: str = ""
+    steps: tuple[Step, ...] = ()
+
+
+@lru_cache(maxsize=8)
+def _loaded(source: Source) -> Dataset:
+    return source.load()
