@@ -88,12 +88,17 @@ class Board(QWidget):
         self._show_frame()
 
     def show_view(self, name: str | None, slot: int | None = None) -> None:
-        """Without a slot, it goes where it displaces least, unless it is already open."""
+        """Without a slot, it goes where it displaces least, and never the view that asked for it."""
         names, enlarged = self.names, self.enlarged
         if slot is None:
             if name in names or name not in views_for(self.session.snapshot):
                 return
-            slot = names.index(None) if None in names else 1 if all_views()[name].is_tall else 3
+            usual = (1, 3) if all_views()[name].is_tall else (3, 1)
+            slot = (
+                names.index(None)
+                if None in names
+                else next(s for s in usual if self.panes[s].view is not self.sender())
+            )
         if name is not None and name in names:
             names[names.index(name)] = names[slot]
         names[slot] = name
@@ -172,7 +177,9 @@ class Board(QWidget):
         mains = [name for name, view in offered.items() if view.is_main]
         low = [name for name in spare if not offered[name].is_tall]
         wanted: Names = [""] * 4
-        if self._wanted and self._wanted_for == snapshot.learner.name:
+        # A study in the largest pane is about comparing models, so it outlasts a change of model.
+        first = offered.get(self._wanted[0] or "") if self._wanted else None
+        if self._wanted and (self._wanted_for == snapshot.learner.name or (first and not first.is_main)):
             wanted = self._wanted
         names = [name if name is None or name in offered else "" for name in wanted]
         for slot in (slot for slot, name in enumerate(names) if name == ""):
@@ -205,8 +212,10 @@ class Board(QWidget):
                     pane.view.draw(frame.snapshot, None)
                 continue
             requests[slot] = request
+            if request not in pane.asked:
+                pane.asked.append(request)
             # A scene may answer an earlier request of this view's, as during a pan, but never another view's.
-            if built and built is not pane.drawn and (pane.drawn is not None or built.scene == request):
+            if built and built is not pane.drawn and built.scene in pane.asked:
                 pane.drawn = built
                 pane.view.draw(built.snapshot, built.result)
                 pane.view.took(built.seconds)

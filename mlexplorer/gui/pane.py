@@ -1,5 +1,6 @@
 """A card that holds one view. Its title switches to another."""
 
+from collections import deque
 from functools import cache, partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import button, caption, column, discard, row, tooltip
+from mlexplorer.scenes.scene import Scene
 
 
 @cache
@@ -37,6 +39,7 @@ class Pane(QFrame):
         self.view: View | None = None
         self.drawn: Any = None
         """What it last drew: a built scene, or a snapshot."""
+        self.asked: deque[Scene] = deque(maxlen=12)
         self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.title = button("", tip="Choose what this pane shows.", role="title")
@@ -69,6 +72,7 @@ class Pane(QFrame):
     def bind(self, snapshot: Snapshot) -> None:
         if self.view:
             self.drawn = None
+            self.asked.clear()
             self.title.setText(caption(self.view.heading(snapshot)))
             self.title.setAccessibleName(f"View: {self.view.heading(snapshot)}")
             self.view.bind(snapshot)

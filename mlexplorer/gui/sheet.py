@@ -165,7 +165,11 @@ class _Page(QWidget):
                 if any(isinstance(cell, float) for cell in cells):
                     width = max(width, 7.5 * digit)
                 width += px(_BAR_WIDTH) * size / 14 * any(isinstance(cell, Bar) for cell in cells)
-                widths.append(width + px(18) * any(isinstance(cell, ClassName) for cell in cells) + digit * bool(width))
+                widths.append(
+                    width
+                    + px(30 if index else 18) * any(isinstance(cell, ClassName) for cell in cells)
+                    + digit * bool(width)
+                )
             if sum(widths[1:]) + min(widths[0], px(120)) <= self._room:
                 break
         spare = self._room - sum(widths)
@@ -201,10 +205,12 @@ def _paint_row(
         if isinstance(cell, Bar):
             _paint_bar(painter, place.adjusted(10, box.height() / 4, -2, -box.height() / 4), cell)
         elif text:
+            names_classes = bool(table.rows) and isinstance(table.rows[0][index], ClassName)
+            place.adjust(look.px(12) * (names_classes and index > 0), 0, 0, 0)
             if isinstance(cell, ClassName):
                 draw_marker(painter, QPointF(place.left() + look.px(7), place.center().y()), cell.index)
                 place.adjust(look.px(18), 0, 0, 0)
-            align = LEFT if index == 0 or isinstance(cell, ClassName) else RIGHT
+            align = LEFT if index == 0 or names_classes else RIGHT
             color = look.muted if is_header else look.text
             draw_text(painter, place, text, color, align, size, bold=index == table.bold and not is_header)
 

@@ -35,12 +35,12 @@ class Timeline(QWidget):
         self._follow()
 
     def restyle(self) -> None:
-        self._first.setFixedWidth(theme().px(62))
         self.last.setFixedWidth(theme().px(66))
 
     def _follow(self) -> None:
         snapshot = self.session.snapshot
         self._first.setText(f"{snapshot.learner.step_name} 0")
+        self._first.setFixedWidth(theme().px(7.5 * len(self._first.text()) + 12))
         self.last.setText(f"{snapshot.horizon:,}")
         self.slider.show_value(snapshot.clock, snapshot.horizon)
         self._marks.show_shares([mark.step / snapshot.horizon for mark in snapshot.marks[-60:]])

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from mlexplorer.core.differentiable import Parametric
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.wording import short
 from mlexplorer.engine.problem import TRAIN, VALIDATION
@@ -91,11 +92,13 @@ def status_parts(frame: Frame) -> list[tuple[str, bool]]:
     snapshot, outcome = frame.snapshot, frame.snapshot.outcome
     state: str = outcome.status if outcome else "playing" if frame.playing else "paused"
     state = "racing" if frame.playing and len(snapshot.runners) > 1 else state
+    state = "finished" if state == "converged" and snapshot.learner.refits else state
+    has_batches = snapshot.stage.steps_per_epoch > 1 and isinstance(snapshot.model, Parametric)
     if snapshot.horizon == 0 and outcome and outcome.status != "waiting":
         parts = [("Fitted", True), (" · nothing to iterate", False)]
     else:
         of = f" of {snapshot.horizon:,}" * (snapshot.clock < snapshot.horizon)
-        epoch = f" · epoch {snapshot.step / snapshot.stage.steps_per_epoch:,.1f}" * (snapshot.stage.steps_per_epoch > 1)
+        epoch = f" · epoch {snapshot.step / snapshot.stage.steps_per_epoch:,.1f}" * has_batches
         parts = [
             (f"{snapshot.learner.step_name.capitalize()} {snapshot.clock:,}", True),
             (f"{of}{epoch} · {state}", False),

@@ -38,6 +38,7 @@ class Spotlight:
     label: str
     function: Callable[..., Array]
     arguments: tuple[Any, ...] = ()
+    ends: tuple[str, str] = "negative", "positive"
 
 
 @dataclass

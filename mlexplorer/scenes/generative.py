@@ -64,9 +64,7 @@ def new_rows(snapshot: Snapshot, axes: Axes | None, source: int | None, draw: in
 def source_names(snapshot: Snapshot) -> tuple[str, ...]:
     model = snapshot.model
     return (
-        tuple(f"cluster {k + 1}" for k in range(model.groups))
-        if isinstance(model, Clusterer)
-        else snapshot.table.classes
+        tuple(f"cluster {k}" for k in range(model.groups)) if isinstance(model, Clusterer) else snapshot.table.classes
     )
 
 

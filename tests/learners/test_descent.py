@@ -149,6 +149,11 @@ def test_separable_classes_never_converge_and_say_why(optimizer):
     assert fit(labels, "logistic", optimizer=optimizer, penalty="l2").outcome.status == "converged"
 
 
+@pytest.mark.parametrize("strength", [0.01, 0.65])
+def test_softmax_with_l1_converges(strength):
+    assert finished("iris", "logistic", penalty="l1", strength=strength).outcome.status == "converged"
+
+
 def test_newton_declines_a_loss_with_a_kink():
     with pytest.raises(InputError, match="kink"):
         run_of("line", "linear", optimizer="newton", loss="absolute")

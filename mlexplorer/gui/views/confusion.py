@@ -26,6 +26,7 @@ class ConfusionView(PaintedView):
         self.part.chosen.connect(lambda _: self.wants_scene.emit())
         self.tools.addWidget(self.part)
         self.setMouseTracking(True)
+        self.focus.changed.connect(self.update)
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -125,4 +126,3 @@ class ConfusionView(PaintedView):
         if at := self._cell_at(event.position()):
             self.focus.set(confusion_cell=(int(self.part.value), *at))
             self.wants_view.emit("mistakes")
-            self.update()

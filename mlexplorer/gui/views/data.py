@@ -221,7 +221,8 @@ class DataView(View):
     def _key(self, snapshot: Snapshot, picture: DataPicture | None) -> list[Entry]:
         problem, entries = snapshot.table, []
         if picture and picture.signed is not None and self.focus.spotlight:
-            return [Entry(f"{self.focus.spotlight.label}: negative", ""), Entry("positive", "ramp")]
+            low, high = self.focus.spotlight.ends
+            return [Entry(f"{self.focus.spotlight.label}: {low}", ""), Entry(high, "ramp")]
         if problem.paradigm != "unsupervised":
             entries += class_entries(problem.classes)
         if self.axes.y and placing.predicts_numbers(problem):

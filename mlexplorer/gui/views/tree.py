@@ -208,7 +208,7 @@ class TreeView(PaintedView):
         if node:
             by_answer = bool(self.focus.plane and node.feature in self.focus.plane[0].inputs)
             question = f"{clipped(node.text, 40)}?" if by_answer else "Can reach this node?"
-            spotlight = Spotlight(question, region, (node.number, by_answer))
+            spotlight = Spotlight(question, region, (node.number, by_answer), ("no", "yes"))
         QToolTip.hideText()
         self.setToolTip(tooltip(node.details if node else ""))
         self.setCursor(Qt.CursorShape.PointingHandCursor if node and node.feature else Qt.CursorShape.ArrowCursor)

@@ -176,6 +176,8 @@ class LinearFamily(DescentLearner):
         weights, left = (vector.reshape(task.width + 1, -1) for vector in (parameters, distance))
         size = max(self.score_unit(task), np.abs(weights[:-1] * x.deviation[:, None]).max())
         moves = np.vstack([left[:-1] * x.deviation[:, None], left[-1] + x.mean @ left[:-1]])
+        if len(moves[-1]) > 1:
+            moves[-1] -= moves[-1].mean()  # one number added to every class's score changes nothing
         return bool(np.abs(moves).max() <= TOLERANCE * size)
 
     def _surveyable(self, task: Samples) -> bool:
