@@ -92,6 +92,10 @@ class ImportDialog(QDialog):
         layout.setContentsMargins(16, 14, 16, 12)
         self.setLayout(layout)
         self.bar.hide()
+        look = theme()
+        self.open_button.setStyleSheet(
+            f"QPushButton:disabled {{ background: {look.grid}; color: {look.muted}; border-color: {look.border}; }}"
+        )
         self.open_button.setDefault(True)
         self.open_button.setFocus()
 
