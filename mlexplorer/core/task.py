@@ -1,5 +1,6 @@
 """All that a learner may see."""
 
+import itertools
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
@@ -12,18 +13,20 @@ from mlexplorer.core.wording import number
 T = TypeVar("T")
 UNLABELED = -1
 _REMEMBERED = 64
+_uses = itertools.count()
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    _memory: dict[Hashable, tuple[Any, int]] = field(default_factory=dict, init=False, repr=False)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something that follows from the task and `key` alone. The result must not be written to."""
-        value: T = self._memory.pop(key) if key in self._memory else compute()
-        self._memory[key] = value
+        known = self._memory.get(key)  # each line is one operation, since several threads may be here
+        value: T = known[0] if known else compute()
+        self._memory[key] = value, next(_uses)
         if len(self._memory) > _REMEMBERED:
-            self._memory.pop(list(self._memory)[0], None)  # noqa: RUF015 (a copy, since another thread may be adding)
+            self._memory.pop(min(self._memory.copy().items(), key=lambda item: item[1][1])[0], None)
         return value
 
 

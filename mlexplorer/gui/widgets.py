@@ -201,6 +201,9 @@ class ElidedLabel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(20, theme().px(20))
 
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(theme().font(13, self._bold))
