@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.gui.painting import draw_marker
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
+from mlexplorer.gui.trainer import Pacer
 from mlexplorer.gui.widgets import ElidedLabel, Slider, row
 
 _DIAMOND = 3
@@ -24,6 +25,7 @@ class Timeline(QWidget):
         self.slider.setProperty("role", "timeline")
         self.slider.valueChanged.connect(session.seek)
         self.slider.sliderPressed.connect(session.pause)
+        self._pacer = Pacer()
         self._marks = _Marks(self.slider)
         self.slider.setLayout(row(self._marks))
         layout = row(self._first, self.slider, self.last)
@@ -39,6 +41,8 @@ class Timeline(QWidget):
 
     def _follow(self) -> None:
         snapshot = self.session.snapshot
+        if snapshot.clock == snapshot.horizon and not self._pacer.is_due(self.session.frame):
+            return
         self._first.setText(f"{snapshot.learner.step_name} 0")
         self._first.setFixedWidth(theme().px(7.5 * len(self._first.text()) + 12))
         self.last.setText(f"{snapshot.horizon:,}")

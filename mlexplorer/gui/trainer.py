@@ -16,7 +16,7 @@ from PySide6.QtCore import QThread, Signal
 
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.playback import Playback
-from mlexplorer.scenes.scene import Scene
+from mlexplorer.scenes.scene import READABLE, Scene
 
 Order = Callable[[Playback], None]
 Binding = tuple[int, type]
@@ -44,6 +44,21 @@ class Frame:
     busy: bool
     """It is on its way to some step, or some scene is not yet of this snapshot."""
     orders_done: int
+
+
+class Pacer:
+    """For a number on screen that need not follow every frame of a fast run. Slow runs skip no step."""
+
+    def __init__(self) -> None:
+        self._due, self._step = 0.0, 0
+
+    def is_due(self, frame: Frame) -> bool:
+        now, step = time.perf_counter(), frame.snapshot.clock
+        if frame.playing and now < self._due and step > self._step + 1:
+            return False
+        if step != self._step:
+            self._due, self._step = now + READABLE, step
+        return True
 
 
 class Trainer(QThread):

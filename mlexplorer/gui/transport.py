@@ -14,7 +14,7 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.painting import draw_text
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.trainer import Frame
+from mlexplorer.gui.trainer import Frame, Pacer
 from mlexplorer.gui.widgets import Slider, button, column, label, row
 
 SPEEDS = 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1_000, 2_500, math.inf
@@ -43,6 +43,7 @@ class Transport(QFrame):
         layout.insertSpacing(7, 8)
         layout.setContentsMargins(14, 4, 14, 8)
         self.setLayout(layout)
+        self._pacer = Pacer()
         self._paced: object = None
         self._paced_model, self._own_notch = "", -1
         self.restyle()
@@ -78,7 +79,8 @@ class Transport(QFrame):
         if text != self.play.text():
             self.play.setText(text)
             self.play.setAccessibleName(text.split()[1])
-        self.status.show_parts(status_parts(frame))
+        if self._pacer.is_due(frame):
+            self.status.show_parts(status_parts(frame))
 
     def _follow_pace(self, model: str, pace: float) -> None:
         """Each model has a speed at which it is worth watching. One set by hand holds until the model changes."""

@@ -93,7 +93,8 @@ def sigmoid(x: Node) -> Node:
 
 def logistic(x: Array) -> Array:
     """1 / (1 + exp(-x)). Below -700 the exponential would overflow, and the answer is 0 to 300 places."""
-    return np.reciprocal(_ONE + np.exp(-np.maximum(x, _FLOOR)))
+    y: Array = np.reciprocal(_ONE + np.exp(-np.maximum(x, _FLOOR)))
+    return y
 
 
 ACTIVATIONS: dict[str, Callable[[Node], Node]] = {"tanh": tanh, "relu": relu, "sigmoid": sigmoid, "linear": lambda x: x}

@@ -54,7 +54,7 @@ class LineLayer(PlotLayer):
     def show(self, points: Array, pen: QPen | None = None) -> None:
         if pen:
             self.item.setPen(pen)
-        if points is not self.points and (len(points) or len(self.points)):
+        if points.shape != self.points.shape or points.tobytes() != self.points.tobytes():
             self.points = points
             self.place()
 
@@ -63,12 +63,17 @@ class LineLayer(PlotLayer):
 
     def place(self) -> None:
         pixels = self.plot.to_pixels(self.points)
-        # Far-off points are pulled in along their direction: Qt would spend seconds dashing a line out to them.
-        with np.errstate(invalid="ignore"):
-            pixels /= np.maximum(np.abs(pixels).max(axis=1, keepdims=True, initial=0) / _FAR, 1)
-        drawable = np.isfinite(pixels[:, 0] + pixels[:, 1])
-        joins = (drawable & np.roll(drawable, -1))[drawable]
-        x, y = pixels[drawable].T
+        reach = np.maximum(np.abs(pixels[:, 0]), np.abs(pixels[:, 1]))
+        if not reach.max(initial=0) < _FAR:
+            drawable = np.flatnonzero(reach < np.inf)
+            # Far-off points are pulled in along their direction: Qt would spend seconds dashing a line out to them.
+            pixels = pixels[drawable] / np.maximum(reach[drawable, None] / _FAR, 1)
+            self._trace(pixels, np.append(drawable[1:] == drawable[:-1] + 1, False))
+        else:
+            self._trace(pixels, "all")
+
+    def _trace(self, pixels: Array, joins: object) -> None:
+        x, y = pixels.T
         self.item.setPath(pg.arrayToQPath(x, y, connect=joins, finiteCheck=False) if len(x) else QPainterPath())
 
 

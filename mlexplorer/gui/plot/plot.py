@@ -59,6 +59,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.bounds = self.home = Bounds(0, 1, 0, 1)
         self.is_zoomed = False
         self.area = QRectF(0, 0, 1, 1)
+        self._corner, self._scale = np.zeros(2), np.ones(2)
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
         self._titles = ["", ""]
@@ -137,10 +138,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def to_pixels(self, points: Array) -> Array:
         """From rows of (x, y) to places inside the plot's area, with y running down."""
-        bounds, area = self.bounds, self.area
-        scale = np.array([area.width() / bounds.width, -area.height() / bounds.height])
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray((points - np.array([bounds.left, bounds.top])) * scale)
+            return np.asarray((points - self._corner) * self._scale)
 
     def widget_point(self, x: float, y: float) -> QPointF:
         return self.area.topLeft() + QPointF(*self.to_pixels(np.array([x, y])).tolist())
@@ -222,6 +221,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         widest = max(map(metrics.horizontalAdvance, self.y_axis.tickStrings(ticks[1], 1, ticks[0])), default=0)
         left = px(22) + 8 * math.ceil((max(widest, px(20)) + 8) / 8)
         area = self.area = QRectF(left, px(8), max(self.width() - left - px(18), 10), height)
+        self._corner = np.array([bounds.left, bounds.top])
+        self._scale = np.array([area.width() / bounds.width, -area.height() / bounds.height])
         self.box.setGeometry(area)
         self.x_axis.setHeight(px(20))
         self.y_axis.setWidth(left)

@@ -79,7 +79,7 @@ class CurvesView(View):
         self._use(self.measure if self.measure in measures else measures[self.first_measure])
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(curve_lines, (self.measure, self._last_step(snapshot)))
+        return Scene(curve_lines, (self.measure, self._last_step(snapshot)), period=1 / 20)
 
     def draw(self, snapshot: Snapshot, scene: CurveLines) -> None:
         if scene.measure != self.measure:

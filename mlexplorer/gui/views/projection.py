@@ -75,6 +75,8 @@ class ProjectionView(View):
         colors += ["prediction"] * isinstance(model, Classifier | Regressor) + ["mistakes"] * isinstance(
             model, Classifier
         )
+        if problem.paradigm == "semi-supervised":  # the truth would give away the hidden labels
+            colors.sort(key=lambda color: color != "prediction")
         directions = _DIRECTIONS[: 1 + (len(problem.classes) > 1)]
         # Word counts vary most with the length of a text, which says little about its class.
         along = "classes" if input_of_kind(problem, "text") and isinstance(model, Classifier) else "variance"
