@@ -132,14 +132,19 @@ class Dataset:
     def rows(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _by_name(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def column(self, name: str) -> Column:
         """An exact match, or else the one that matches regardless of case and outer spaces."""
-        exact = [column for column in self.columns if column.name == name]
-        found = exact or [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
+        if name in self._by_name:
+            return self._by_name[name]
+        found = [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
         if not found:
             raise InputError(f"There is no column named '{name}'. The columns are {listed(self.names, most=20)}.")
         if len(found) > 1:

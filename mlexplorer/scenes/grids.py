@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import contourpy
 import numpy as np
@@ -12,6 +13,12 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.axes import Axes, Bounds
 
 _MOST_CELLS = 4_000_000
+_PLAIN_TRACING: dict[str, Any] = {
+    "corner_mask": False,
+    "fill_type": contourpy.FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": contourpy.ZInterp.Linear,
+}
 NO_LINES: Array = np.zeros((0, 2))
 
 
@@ -51,7 +58,13 @@ def grid(problem: TableProblem, axes: Axes, bounds: Bounds, side: int) -> Grid:
 
 def contours(xs: Array, ys: Array, heights: Array, levels: Sequence[float]) -> Array:
     """Points of all the lines, as rows of (x, y), with a row of NaN between two lines."""
-    tracer = contourpy.contour_generator(xs, ys, heights, line_type=contourpy.LineType.ChunkCombinedNan)
+    # contourpy's own factory spends longer masking NaN than tracing takes, so it is only used when there is some.
+    style = contourpy.LineType.ChunkCombinedNan
+    tracer = (
+        contourpy.SerialContourGenerator(*np.meshgrid(xs, ys), heights, None, line_type=style, **_PLAIN_TRACING)
+        if np.isfinite(heights).all()
+        else contourpy.contour_generator(xs, ys, heights, line_type=style)
+    )
     found = [np.asarray(lines) for level in levels if (lines := tracer.lines(level)[0][0]) is not None]
     return joined(found)
 

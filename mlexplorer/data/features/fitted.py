@@ -137,6 +137,8 @@ class Features:
 def _is_constant(column: Column) -> bool:
     if column.kind == "image":
         return not np.ptp(column.values, axis=0).any()
+    if column.is_numeric:  # counting the distinct values would sort them
+        return not np.fmin.reduce(column.values) < np.fmax.reduce(column.values)
     return column.distinct + (column.kind == "text" and bool(column.missing.any())) < 2
 
 

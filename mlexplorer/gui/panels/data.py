@@ -33,7 +33,7 @@ class DataPanel(Panel):
         super().__init__(session)
         self.tiles = {}
         for name in _FAVORITES:
-            entry, source, size = catalog()[name], Builtin(name=name), theme().px(48)
+            entry, source, size = catalog()[name], Builtin(name=name), theme().px(42)
             tile = self.tiles[name] = toggle("", partial(self._open, source), f"{entry.title}. {entry.teaches}", "tile")
             tile.setAccessibleName(entry.title)
             tile.setIcon(thumbnail(source.load(), size))

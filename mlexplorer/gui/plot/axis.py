@@ -11,6 +11,8 @@ from mlexplorer.core.wording import short
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import clipped
 
+_LARGEST_EXPONENT = 305
+
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
@@ -23,7 +25,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def positions(self, low: float, high: float, pixels: float) -> list[float]:
         rough = (high - low) / max(2.0, pixels / self.gap)
-        if not 0 < rough < math.inf:
+        if not 0 < rough < math.inf or (self.scale_kind == "log" and max(-low, high) > _LARGEST_EXPONENT):
             return []
         if self.scale_kind == "log" and 0.2 < rough <= 0.6:
             decades = range(math.floor(low), math.ceil(high) + 1)

@@ -1,10 +1,10 @@
-"""Data points. A few thousand are drawn as markers, and any more as a cloud of pixels."""
+"""Data points. A few thousand in view are drawn as markers, and any more as a cloud of pixels."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
@@ -13,8 +13,10 @@ from mlexplorer.gui.painting import blank_pixmap, draw_marker, is_vector
 from mlexplorer.gui.plot.layers import PlotLayer
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import Theme, theme
+from mlexplorer.scenes.axes import Bounds
 
 MOST_MARKERS = 5_000
+_CELL, _AT_A_TIME = 2, 32_768
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,13 @@ class Dots:
     hollow: Mask
     colors: Values | None = None
     """Packed, one for each."""
+
+    @cached_property
+    def packed(self) -> Values:
+        if self.colors is not None:
+            return self.colors
+        indices = [*range(int(self.classes.max(initial=0)) + 1), -1]
+        return np.array([QColor(theme().class_color(k)).rgb() for k in indices], dtype=np.uint32)[self.classes]
 
 
 class DotLayer(PlotLayer):
@@ -46,46 +55,38 @@ class DotLayer(PlotLayer):
         self.show(None)
 
     def place(self) -> None:
-        area, dots = self.plot.area, self.dots
-        self.item.setRect(0, 0, area.width(), area.height())
-        self.item.content = (dots, self.plot.to_pixels(dots.points)) if dots else None
+        self.item.setRect(0, 0, self.plot.area.width(), self.plot.area.height())
+        self.item.content = (self.dots, self.plot.bounds) if self.dots else None
         self.item.update()
 
 
 class _Item(QGraphicsRectItem):
-    content: tuple[Dots, Array] | None = None
+    content: tuple[Dots, Bounds] | None = None
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        if not self.content:
-            return
-        dots, pixels = self.content
-        x, y, box = pixels[:, 0], pixels[:, 1], self.rect()
-        inside = np.flatnonzero((x >= 0) & (x < box.width()) & (y >= 0) & (y < box.height()))
-        palette = np.array([QColor(color).rgb() for color in (*theme().classes, theme().muted)], dtype=np.uint32)
-        classes = dots.classes[inside]
-        colors = (
-            palette[np.where(classes < 0, -1, classes % (len(palette) - 1))]
-            if dots.colors is None
-            else dots.colors[inside]
-        )
-        if len(inside) > MOST_MARKERS:
-            painter.drawImage(0, 0, _cloud(x[inside], y[inside], colors, box))
-            return
-        radius = (4.6 if len(inside) <= 150 else 4.0 if len(inside) <= 600 else 2.6) * theme().line_scale ** 0.5
-        marks = zip(
-            pixels[inside].tolist(), classes.tolist(), dots.hollow[inside].tolist(), colors.tolist(), strict=True
-        )
-        if is_vector(painter):
-            for at, shape, hollow, color in marks:
-                draw_marker(painter, QPointF(*at), shape, radius, hollow, QColor(color).name())
-            return
-        ratio, half, look = painter.device().devicePixelRatioF(), round(1.6 * radius) + 1, theme()
-        sprites: dict[tuple[int, bool, int], QPixmap] = {}
-        for (left, top), *kind in marks:
-            key = kind[0], kind[1], kind[2]
-            if key not in sprites:
-                sprites[key] = _sprite(*key, radius, half, ratio, look)
-            painter.drawPixmap(round(left) - half, round(top) - half, sprites[key])
+        if self.content:
+            with np.errstate(all="ignore"):
+                cloud = _cloud(*self.content, self.rect()) if len(self.content[0].points) > MOST_MARKERS else None
+                _paint_markers(painter, *self.content, self.rect()) if cloud is None else painter.drawImage(0, 0, cloud)
+
+
+def _paint_markers(painter: QPainter, dots: Dots, bounds: Bounds, box: QRectF) -> None:
+    x = (dots.points[:, 0] - bounds.left) * (box.width() / bounds.width)
+    y = (bounds.top - dots.points[:, 1]) * (box.height() / bounds.height)
+    inside = np.flatnonzero((x >= 0) & (x < box.width()) & (y >= 0) & (y < box.height()))
+    radius = (4.6 if len(inside) <= 150 else 4.0 if len(inside) <= 600 else 2.6) * theme().line_scale ** 0.5
+    looks = zip(*(values[inside].tolist() for values in (dots.classes, dots.hollow, dots.packed)), strict=True)
+    marks = zip(x[inside].tolist(), y[inside].tolist(), looks, strict=True)
+    if is_vector(painter):
+        for left, top, (shape, hollow, color) in marks:
+            draw_marker(painter, QPointF(left, top), shape, radius, hollow, QColor(color).name())
+        return
+    ratio, half = painter.device().devicePixelRatioF(), round(1.6 * radius) + 1
+    sprites: dict[tuple[int, ...], QPixmap] = {}
+    for left, top, look in marks:
+        if look not in sprites:
+            sprites[look] = _sprite(*look, radius, half, ratio, theme())
+        painter.drawPixmap(round(left) - half, round(top) - half, sprites[look])
 
 
 @lru_cache(maxsize=2_048)
@@ -97,10 +98,24 @@ def _sprite(shape: int, hollow: bool, color: int, radius: float, half: int, rati
     return picture
 
 
-def _cloud(x: Array, y: Array, colors: Values, box: QRectF) -> QImage:
-    """Two pixels to a point. Where points share a cell, the last is seen."""
-    width, height = int(box.width()) // 2 + 1, int(box.height()) // 2 + 1
-    cells = np.zeros(height * width, dtype=np.uint32)
-    cells[(y * 0.5).astype(np.intp) * width + (x * 0.5).astype(np.intp)] = colors
-    image = QImage(cells.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    return image.scaled(2 * width, 2 * height, mode=Qt.TransformationMode.FastTransformation)
+def _cloud(dots: Dots, bounds: Bounds, box: QRectF) -> QImage | None:
+    """None if few enough are in view for markers. Where points share a cell, the last is seen."""
+    width, height = int(box.width()) // _CELL + 3, int(box.height()) // _CELL + 3
+    across, down = box.width() / _CELL / bounds.width, -box.height() / _CELL / bounds.height
+    cells = np.zeros((height, width), dtype=np.uint32)
+    for start in range(0, len(dots.points), _AT_A_TIME):  # blocks that fit the cache are several times faster
+        x, y = dots.points[start : start + _AT_A_TIME].T
+        # Whatever is out of view, or not a number, lands on a border that is then cut off.
+        columns = np.fmin(np.fmax((x - bounds.left) * across + 1, 0), width - 1).astype(np.intp)
+        rows = np.fmin(np.fmax((y - bounds.top) * down + 1, 0), height - 1).astype(np.intp)
+        cells.ravel()[rows * width + columns] = dots.packed[start : start + _AT_A_TIME]
+    seen = np.ascontiguousarray(cells[1:-1, 1:-1])
+    if np.count_nonzero(seen) <= MOST_MARKERS and _count_in_view(dots, bounds) <= MOST_MARKERS:
+        return None
+    image = QImage(seen.data, width - 2, height - 2, QImage.Format.Format_ARGB32_Premultiplied)
+    return image.scaled(_CELL * image.width(), _CELL * image.height())
+
+
+def _count_in_view(dots: Dots, bounds: Bounds) -> int:
+    x, y = dots.points.T
+    return int(np.count_nonzero((x >= bounds.left) & (x < bounds.right) & (y > bounds.bottom) & (y <= bounds.top)))

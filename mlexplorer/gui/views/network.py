@@ -19,7 +19,7 @@ from mlexplorer.gui.view import PaintedView
 from mlexplorer.gui.widgets import button, discard, tooltip
 from mlexplorer.scenes.data_picture import Spotlight
 from mlexplorer.scenes.network import UnitColumn, network, unit_response
-from mlexplorer.scenes.scene import READABLE, Scene
+from mlexplorer.scenes.scene import Scene
 
 _WEIGHT_STEPS = 6
 
@@ -63,7 +63,7 @@ class NetworkView(PaintedView):
         self.fewer_layers.setEnabled(bool(self._sizes))
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(network, self.focus.plane or (None, None), READABLE)
+        return Scene(network, self.focus.plane or (None, None), period=1 / 8)
 
     def draw(self, snapshot: Snapshot, scene: list[UnitColumn]) -> None:
         is_first = self.scene is None

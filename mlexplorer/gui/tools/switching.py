@@ -1,0 +1,38 @@
+"""The moment between asking for other data or another model, and seeing it."""
+
+from PySide6.QtCore import QTimer
+
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.gui.window import MainWindow, Tool
+
+_NOTICEABLE_MS = 250
+
+
+class Switching(Tool):
+    """The controls on screen still belong to the old experiment, so they take no input until it is gone."""
+
+    rank = 5
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._slow = QTimer(self, singleShot=True, interval=_NOTICEABLE_MS)
+        self._slow.timeout.connect(self._say_so)
+        self.session.changed.connect(self._follow)
+        self.session.changed.connect(self._slow.start)
+        self.session.framed.connect(self._follow)
+
+    def _follow(self) -> None:
+        is_shown = _subject(self.session.experiment) == _subject(self.session.snapshot.experiment)
+        if is_shown != self.window.board.isEnabled():
+            self.window.board.setEnabled(is_shown)
+            self.window.sidebar.setEnabled(is_shown)
+
+    def _say_so(self) -> None:
+        if not self.session.is_current:
+            self.window.transport.status.show_parts([("Preparing…", True)])
+
+
+def _subject(experiment: Experiment) -> tuple[object, ...]:
+    """Not the size of simulated data or the tiles of a world: those change in the middle of a drag."""
+    data = experiment.data
+    return experiment.learner.name, data.kind, *(getattr(data, key, None) for key in ("name", "path"))

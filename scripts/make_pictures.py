@@ -1,0 +1,73 @@
+"""Remake the pictures in docs/images from the real window, and the film from the program's own export."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from mlexplorer.data.sources import source_named
+from mlexplorer.engine.setups import experiment_on
+from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.window import MainWindow
+from mlexplorer.learners import learner_named
+
+FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
+END = 10**9
+# name: (data, model, step, views)
+PICTURES = {
+    "regression": ("wingspan", "linear", 6, None),
+    "network": ("three-spirals", "mlp", 300, ["data", "network", "curves", "why"]),
+    "tree": ("moons", "tree", END, None),
+    "digits": ("digits", "logistic", 300, None),
+    "clusters": ("three-blobs", "kmeans", 4, None),
+    "world": ("grid-4x3", "value-iteration", END, None),
+    "sweep": ("moons", "knn", END, ["sweep", "data", None, None]),
+}
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=100)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
+    timer.start()
+    loop.exec()
+
+
+def save(window: MainWindow, name: str) -> None:
+    wait_until(lambda: window.board.is_settled)
+    window.grab().save(str(FOLDER / f"{name}.png"))
+
+
+def screenshots() -> None:
+    app, window = application(), first_window()
+    share_the_process(app)
+    window.resize(1440, 810)
+    window.show()
+    for name, (data, model, step, views) in PICTURES.items():
+        source = source_named(data)
+        dataset = source.load()
+        experiment = experiment_on(source, dataset).edit(learner=learner_named(model)())
+        window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
+        window.board.set_views(views, model)
+        save(window, name)
+    window.session.stop()
+
+
+def film(folder: str) -> None:
+    project, command = str(Path(folder, "spirals.mlexp")), [sys.executable, "-m", "mlexplorer"]
+    subprocess.run(
+        [*command, "train", "three-spirals", "--model", "mlp", "--epochs", "240", "--save", project], check=True
+    )
+    subprocess.run([*command, "export", project, str(FOLDER / "spirals.gif"), "--size", "1000x560"], check=True)
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(XDG_DATA_HOME=scratch, XDG_CONFIG_HOME=scratch)  # your own theme and recent files stay out
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        screenshots()
+        film(scratch)
