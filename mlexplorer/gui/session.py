@@ -51,6 +51,8 @@ class Session(QObject):
         self._revision = self._last_opening = self._last_seek = self._last_change_step = 0
         self._second_try: tuple[int, Experiment] | None = None
         self._loading: Job | None = None
+        self.may_train: Callable[[], bool] = lambda: True
+        """Asked when the user presses Play or Step. A lesson may want a prediction first."""
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
         self.trainer.failed.connect(self.report)
@@ -108,10 +110,12 @@ class Session(QObject):
         self.trainer.send(Playback.pause)
 
     def toggle(self) -> None:
-        self.trainer.send(lambda playback: playback.pause() if playback.playing else playback.play())
+        if self.frame.playing or self.may_train():
+            self.trainer.send(lambda playback: playback.pause() if playback.playing else playback.play())
 
     def step_forward(self) -> None:
-        self.trainer.send(Playback.step)
+        if self.may_train():
+            self.trainer.send(Playback.step)
 
     def step_back(self) -> None:
         self.trainer.send(lambda playback: playback.seek(playback.race.clock - 1))
@@ -188,15 +192,16 @@ class Session(QObject):
         """Read data in the background and open it."""
         self.read(label, source.load, done or partial(self.open_data, source))
 
-    def read(self, label: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def read(self, label: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> Job:
         """Read something that will take the open experiment's place. A newer one cancels an older one."""
         if self._loading:
             self._loading.cancel()
         self._loading = self.jobs.start(label, work, done)
+        return self._loading
 
-    def adopt(self, race: Race) -> None:
-        """Show runs that were made elsewhere, as in a project. The trainer takes them over, and undo starts afresh."""
-        self.history = History(Document(race.run.experiment, race.run.dataset))
+    def adopt(self, race: Race, history: History | None = None) -> None:
+        """Show runs that were made elsewhere, as in a project. The trainer takes them over, with their history."""
+        self.history = history or History(Document(race.run.experiment, race.run.dataset))
         self._revision += 1
         self._last_change_step, self._last_opening = race.run.step, self.trainer.orders_sent + 1
         self.trainer.send(partial(Playback.adopt, race=race, revision=self._revision))

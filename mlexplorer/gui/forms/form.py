@@ -39,13 +39,19 @@ class Form(QWidget):
         self._layout = column(spacing=5)
         self.setLayout(self._layout)
         self.editors: dict[str, Editor] = {}
+        self.kind: type[Settings] = Settings
         self._rows: dict[str, tuple[Control, QWidget]] = {}
+
+    @property
+    def rows(self) -> dict[str, QWidget]:
+        return {key: widget for key, (_, widget) in self._rows.items()}
 
     def show_settings(self, settled: Settings, controls: Mapping[str, Control], typed: Settings | None = None) -> None:
         """A row stays the same widget for as long as it is asked for, so that a drag is never cut short.
 
         `typed` is the same settings before their automatic values were filled in.
         """
+        self.kind = type(settled)
         for key in [key for key, (control, _) in self._rows.items() if controls.get(key) is not control]:
             self._layout.removeWidget(self._rows[key][1])
             discard(self._rows.pop(key)[1])

@@ -1,6 +1,7 @@
 """File menu: saving and opening projects, and looking after unsaved work."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,11 +16,22 @@ from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.widgets import clipped
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import project
+from mlexplorer.workspace.layout import Choices
 from mlexplorer.workspace.project import Capture, Project
 from mlexplorer.workspace.unsaved import Work
 
 Then = Callable[[], object]
 _SAVE_ELSEWHERE = "Save elsewhere…"
+
+
+@dataclass(frozen=True)
+class Aside:
+    """The user's work, while the window shows something else that is no work of theirs, such as a lesson."""
+
+    project: Project
+    title: str
+    """Of what is shown instead."""
+    come_back: Then
 
 
 class Projects(Tool):
@@ -31,6 +43,7 @@ class Projects(Tool):
         """The project's path, and the title of the data that it holds."""
         self._saved: Work | None = Work.of(self.session.snapshot)
         self._seen = self._saved
+        self.aside: Aside | None = None
         self._given_up = False
         self._saving: Job | None = None
         self._is_capturing = False
@@ -43,13 +56,18 @@ class Projects(Tool):
     @property
     def path(self) -> Path | None:
         """None while other data is open, so that Save cannot put that in the project's place."""
-        return self._file[0] if self._file and self._file[1] == self.session.dataset.title else None
+        is_open = self._file and not self.aside and self._file[1] == self.session.dataset.title
+        return self._file[0] if self._file and is_open else None
 
     @property
     def folder(self) -> Path:
         """Where a dialog should start."""
         source = self.session.experiment.data
         return Path(self.path or (source.path if isinstance(source, DataFile) else "")).parent.absolute()
+
+    @property
+    def work(self) -> Work | None:
+        return self._seen
 
     @property
     def is_modified(self) -> bool:
@@ -79,14 +97,20 @@ class Projects(Tool):
         suggested = self.path or self.folder / f"{file_stem(self.session.dataset.title)}{project.SUFFIX}"
         ask_to_save(self.window, "Save project", suggested, "Projects", partial(self._write, then=then))
 
-    def capture(self, captured: Callable[[Capture, Work], object], failed: Then = lambda: None) -> None:
+    def on_screen(self, race: Race) -> Project:
+        return Project(race, self.window.board.current_layout(), self._kept())
+
+    def capture(
+        self, captured: Callable[[Capture, Work], object], failed: Then = lambda: None, as_shown: bool = False
+    ) -> None:
         """The project as it is now. Training waits only while references to its states are gathered."""
-        layout = self.window.board.current_layout()
-        kept = {key: value for tool in self.window.tools for key, value in tool.kept().items()}
+        layout, kept = self.window.board.current_layout(), self._kept()
+        aside = self.aside.project if self.aside and not as_shown else None
 
         def gather(race: Race) -> Then:
             try:
-                return partial(captured, project.capture(Project(race, layout, kept)), Work.of(race.snapshot()))
+                whole = aside or Project(race, layout, kept)
+                return partial(captured, project.capture(whole), Work.of(whole.race.snapshot()))
             except Exception as error:
                 return partial(self._report, error, failed)
 
@@ -102,12 +126,17 @@ class Projects(Tool):
     def _is_saving(self) -> bool:
         return self._is_capturing or (self._saving in self.session.jobs.running and not self._saving.cancelled)
 
+    def _kept(self) -> Choices:
+        return {key: value for tool in self.window.tools for key, value in tool.kept().items()}
+
     def _close(self) -> None:
         self._given_up = True
         self._given_up = self.window.close()  # another tool may yet say no
 
     def _once_safe(self, then: Then) -> None:
         """After any save under way, and after asking what to do with unsaved work."""
+        if self.aside:
+            self.aside.come_back()
         if self._is_saving:
             self._after_saving.append(partial(self._once_safe, then))
         elif not self.is_modified:
@@ -133,16 +162,22 @@ class Projects(Tool):
             self._after_saving.append(partial(self._write, path, then))
             return
 
+        is_copy = self.aside is not None
+
         def start(captured: Capture, work: Work) -> None:
-            write, saved = partial(project.write, path, captured), partial(self._written, path, work)
+            write, saved = (
+                partial(project.write, path, captured),
+                partial(self._written, path, None if is_copy else work),
+            )
             self._is_capturing = False
             self._saving = self.session.jobs.start(f"Saving {path.name}", write, saved, self._not_written)
 
         self._is_capturing, self._after_saving = True, [then] if then else []
-        self.capture(start, failed=lambda: setattr(self, "_is_capturing", False))
+        self.capture(start, failed=lambda: setattr(self, "_is_capturing", False), as_shown=True)
 
-    def _written(self, path: Path, work: Work, _: None) -> None:
-        self._use(path, work)
+    def _written(self, path: Path, work: Work | None, _: None) -> None:
+        """Without `work` it was a moment of a lesson, and the user's own project is still the open one."""
+        self._use(path, work) if work else self.window.flash(f"Saved {path.name}")
         notice = self.window.banner.notice
         if notice and _SAVE_ELSEWHERE in dict(notice.offers):
             self.window.banner.dismiss()
@@ -177,6 +212,9 @@ class Projects(Tool):
         self._show_title()
 
     def _follow(self) -> None:
+        if self.aside:
+            self._show_title()
+            return
         work = Work.of(self.session.snapshot)
         if self._saved and not self.is_modified and not self.path and work.only_opens_data_after(self._saved):
             self._saved = work
@@ -184,8 +222,8 @@ class Projects(Tool):
         self._show_title()
 
     def _show_title(self) -> None:
-        name = self.path.name if self.path else self.session.dataset.title
+        name = self.aside.title if self.aside else self.path.name if self.path else self.session.dataset.title
         title = f"{name.replace('[*]', '[*][*]')}[*] – mlexplorer"
         if title != self.window.windowTitle():
             self.window.setWindowTitle(title)
-        self.window.setWindowModified(self.is_modified)
+        self.window.setWindowModified(self.is_modified and not self.aside)

@@ -75,7 +75,7 @@ class Recovery(Tool):
 
     def _autosave(self) -> None:
         self._drop_if_saved()
-        if self.projects.is_modified and Work.of(self.session.snapshot) != self._written:
+        if self.projects.is_modified and self.projects.work != self._written:
             self.projects.capture(self._write, failed=self.timer.start)
         else:
             self.timer.start()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.engine.setups import learners
 from mlexplorer.workspace.lessons.conditions import holds, is_met, is_number, off_limits, sides
 from mlexplorer.workspace.lessons.facts import Facts
@@ -116,13 +117,14 @@ def _challenge(step: Step) -> Iterator[str]:
         yield f"The solution does not meet the challenge: at step {solved.step}, {found}."
 
 
-def too_easy(step: Step, challenge: Challenge) -> str | None:
-    race = opened(step)
+def too_easy(step: Step, challenge: Challenge, progress: Progress = unwatched) -> str | None:
+    race = opened(step, progress)
     if is_met(step, race.snapshot()):
         return "The challenge is met as the step opens."
     if not challenge.play_is_enough:
         race.run.seek(0)
         for _ in passing(race.run, "end"):
+            progress(min(1.0, race.run.step / race.run.stage.step_limit))
             if is_met(step, race.snapshot()):
                 return f"The challenge is met by just pressing Play, at step {race.run.step}."
             if challenge.within is not None and race.run.step > challenge.within:

@@ -40,7 +40,7 @@ def bundled(name: str) -> Lesson:
 
 
 def parse(text: str, name: str) -> Lesson:
-    with _blaming(f"'{name}'"):
+    with blaming(f"'{name}' cannot be read"):
         table = tomllib.loads(text)
         if (version := table.pop("format", None)) != VERSION:
             is_newer = isinstance(version, int) and version > VERSION
@@ -48,7 +48,7 @@ def parse(text: str, name: str) -> Lesson:
         cover = Cover.model_validate(table)
     steps: list[Step] = []
     for number, written in enumerate(cover.steps, 1):
-        with _blaming(f"Step {number} of '{name}'"):
+        with blaming(f"Step {number} of '{name}' cannot be read"):
             steps.append(_step(dict(written), steps[-1] if steps else None))
     return Lesson(cover.title, cover.summary, tuple(steps))
 
@@ -69,13 +69,13 @@ def _step(written: dict[str, Any], before: Step | None) -> Step:
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def blaming(trouble: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"][:4])
         reason = first["msg"].removeprefix("Value error, ").rstrip(".")
-        raise InputError(f"{place} cannot be read, at {where:.80}: {reason:.300}.") from None
+        raise InputError(f"{trouble}, at {where:.80}: {reason:.300}.") from None
     except (ValueError, TypeError, RecursionError) as error:
-        raise InputError(f"{place} cannot be read: {str(error).rstrip('.'):.400}.") from None
+        raise InputError(f"{trouble}: {str(error).rstrip('.'):.400}.") from None

@@ -36,7 +36,7 @@ _SET_BY = {"features.terms": COLUMNS, "features.categorical": TARGET, "data.star
 
 
 def control_name(settings: type[Settings], key: str) -> str:
-    return _PREFIXES.get(settings, "") + key
+    return next((prefix for kind, prefix in _PREFIXES.items() if issubclass(settings, kind)), "") + key
 
 
 def controls_of(experiment: Experiment) -> dict[str, str]:

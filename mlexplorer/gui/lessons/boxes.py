@@ -1,0 +1,94 @@
+"""The two boxes of a lesson card: the question and the challenge."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QVBoxLayout
+
+from mlexplorer.core.wording import listed
+from mlexplorer.gui.lessons.prose import Prose
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import button, column, label, row, toggle
+from mlexplorer.workspace.lessons.lesson import Challenge, Question
+
+
+class Box(QFrame):
+    grew = Signal()
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setProperty("role", "news")
+        self.title = label(title, "heading")
+        self.heading = row(self.title, None)
+        self.body: QVBoxLayout = column(self.heading, spacing=theme().px(5))
+        self.body.setContentsMargins(10, 7, 10, 9)
+        self.setLayout(self.body)
+
+
+class QuestionBox(Box):
+    answered = Signal(str)
+
+    def __init__(self, question: Question, answer: str | None) -> None:
+        super().__init__("Predict first")
+        self.question = question
+        self.choices = [self._choice(choice) for choice in question.choices]
+        self.verdict, self.explanation = Prose(), Prose(question.explanation)
+        for widget in Prose(question.ask), *self.choices, self.verdict, self.explanation:
+            self.body.addWidget(widget)
+        self._show(answer)
+
+    def _choice(self, text: str) -> QPushButton:
+        choice = button("", partial(self._choose, text), "Choose this answer.")
+        choice.setAccessibleName(text)
+        layout = row(Prose(text))
+        layout.setContentsMargins(10, theme().px(5), 10, theme().px(5))
+        choice.setLayout(layout)
+        choice.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        return choice
+
+    def _choose(self, answer: str) -> None:
+        self._show(answer)
+        self.answered.emit(answer)
+        self.grew.emit()
+
+    def _show(self, answer: str | None) -> None:
+        for choice in self.choices:
+            choice.setVisible(answer is None)
+        self.verdict.setVisible(answer is not None)
+        self.explanation.setVisible(answer is not None and bool(self.question.explanation))
+        if answer is not None:
+            right = self.question.answer
+            self.title.setText("✓ Right" if answer == right else "✗ Not quite")
+            self.verdict.setText(f"**{right}**" if answer == right else f"You said: {answer}\n\nAnswer: **{right}**")
+
+
+class ChallengeBox(Box):
+    def __init__(self, challenge: Challenge, is_met: bool) -> None:
+        super().__init__("Challenge")
+        self.hint, self.remark = Prose(challenge.hint), label("", "muted", wrap=True)
+        self.hint_button = toggle("Hint", self._toggle_hint, "Show or hide a hint.")
+        self.heading.addWidget(self.hint_button)
+        for widget in Prose(challenge.text), self.hint, self.remark:
+            self.body.addWidget(widget)
+        self.hint.hide()
+        self.remark.hide()
+        self.hint_button.setVisible(bool(challenge.hint))
+        if is_met:
+            self.tick()
+
+    def tick(self) -> None:
+        self.title.setText("✓ Challenge met")
+        self.title.setStyleSheet(f"color: {theme().live}")
+        self.setStyleSheet(f'[role="news"] {{ border: 2px solid {theme().live}; }}')
+        self.remark.hide()
+
+    def show_off_limits(self, labels: list[str]) -> None:
+        text = f"It does not count after a change to: {listed(labels)}. Restart the step." if labels else ""
+        if text != self.remark.text():
+            self.remark.setText(text)
+            self.remark.setVisible(bool(text))
+            self.grew.emit()
+
+    def _toggle_hint(self) -> None:
+        self.hint.setVisible(self.hint_button.isChecked())
+        self.grew.emit()

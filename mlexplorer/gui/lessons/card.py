@@ -1,0 +1,94 @@
+"""The lesson's column: the step's words, then its controls, then the way on."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from mlexplorer.gui.lessons.boxes import ChallengeBox, QuestionBox
+from mlexplorer.gui.lessons.controls import StepControls
+from mlexplorer.gui.lessons.prose import Prose
+from mlexplorer.gui.session import Session
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import ElidedLabel, button, column, label, row
+from mlexplorer.workspace.lessons.lesson import Lesson
+
+_WIDTH, _MOST_FOR_CONTROLS = 370, 0.45
+
+
+class Card(QFrame):
+    """Of one step. Turning the page makes another."""
+
+    turned = Signal(int)
+    restarted = Signal()
+    left = Signal()
+
+    def __init__(self, session: Session, lesson: Lesson, index: int, answer: str | None, is_met: bool) -> None:
+        super().__init__()
+        script, is_last = lesson.steps[index].script, index == len(lesson.steps) - 1
+        self.setProperty("role", "sidebar")
+        self.setFixedWidth(theme().px(_WIDTH))
+        self.place = ElidedLabel(muted=True)
+        self.place.setText(f"{index + 1} of {len(lesson.steps)} · {lesson.title}")
+        leave = button("Leave ✕", self.left.emit, "Leave the lesson, and go back to your own work.", "quiet")
+        leave.setAccessibleName("Leave the lesson")
+        self.title, self.text = label(script.title, "heading", wrap=True), Prose(script.text)
+        self.title.setStyleSheet(f"font-size: {theme().px(17)}px")
+        self.question = QuestionBox(script.question, answer) if script.question else None
+        self.challenge = ChallengeBox(script.challenge, is_met) if script.challenge else None
+        boxes = [box for box in (self.question, self.challenge) if box]
+        page = QWidget()
+        page.setLayout(column(self.title, self.text, *boxes, None, spacing=theme().px(8)))
+        self.controls = StepControls(session, script.controls)
+        self.page, self._tray = _scroller(page, "Lesson text"), _scroller(self.controls, "Lesson controls")
+        self._tray.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.controls.installEventFilter(self)
+
+        back = button("◂ Back", partial(self.turned.emit, -1), "Go to the lesson's step before (Page Up).")
+        back.setAccessibleName("Back in the lesson")
+        back.setEnabled(index > 0)
+        restart = button("Restart step", self.restarted.emit, "Put everything back as this step began.", "quiet")
+        tip = "Finish the lesson." if is_last else "Go to the lesson's next step (Page Down)."
+        onward = button("Finish" if is_last else "Next ▸", partial(self.turned.emit, 1), tip, "primary")
+        onward.setAccessibleName("Finish" if is_last else "Next")
+        heading, footer = row(self.place, leave), row(back, None, restart, None, onward)
+        footer.setContentsMargins(0, 0, 10, 0)
+        layout = column(heading, self.page, self._tray, footer, spacing=theme().px(6))
+        layout.setStretchFactor(self.page, 1)
+        layout.setContentsMargins(14, 6, 4, 10)
+        self.setLayout(layout)
+        for box in boxes:
+            box.grew.connect(partial(self.reveal, box))
+
+    def reveal(self, box: QWidget) -> None:
+        """Once the layout has caught up, scroll just far enough to show all of it, or else its top."""
+
+        def scroll() -> None:
+            bar, bottom = self.page.verticalScrollBar(), box.geometry().bottom() + 1 - self.page.viewport().height()
+            bar.setValue(min(box.y(), max(bar.value(), bottom)))
+
+        QTimer.singleShot(30, self, scroll)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit_tray()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tray()
+
+    def _fit_tray(self) -> None:
+        wanted = self.controls.heightForWidth(self.controls.width())
+        wanted = wanted if wanted >= 0 else self.controls.sizeHint().height()
+        self._tray.setFixedHeight(min(wanted, round(self.height() * _MOST_FOR_CONTROLS)))
+
+
+def _scroller(content: QWidget, name: str) -> QScrollArea:
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setAccessibleName(name)
+    scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    content.setFixedWidth(theme().px(_WIDTH) - 29)  # the rest is the scroll bar's, so nothing shifts when it comes
+    scroller.setWidget(content)
+    return scroller

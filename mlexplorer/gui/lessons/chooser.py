@@ -1,0 +1,68 @@
+"""The bundled lessons, each with a line on it and a mark once it has been finished."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QScrollArea, QWidget
+
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets import button, column, label, row
+from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+
+_COLUMNS = 3
+
+
+class Chooser(QDialog):
+    chosen = Signal(str)
+    wants_action = Signal(str)
+
+    def __init__(self, parent: QWidget, finished: Collection[str], to_copy: bool = False) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a lesson to copy" if to_copy else "Lessons")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        page, scroller, grid = QWidget(), QScrollArea(widgetResizable=True), QGridLayout()
+        grid.setContentsMargins(0, 0, 8, 0)
+        for index, name in enumerate(bundled_names()):
+            grid.addWidget(self._card(name, index + 1, name in finished), *divmod(index, _COLUMNS))
+        for index in range(_COLUMNS):
+            grid.setColumnStretch(index, 1)
+        page.setLayout(column(grid, None))
+        scroller.setWidget(page)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        others = [
+            button("Open a lesson file…", partial(self._ask, "open-lesson"), "Open a lesson that a teacher gave you."),
+            button("Make a lesson…", partial(self._ask, "make-lesson"), "Capture steps from the window as a lesson."),
+        ]
+        cancel = button("Cancel", self.reject, "Go back, and change nothing.")
+        words = "Your copy can be changed and saved as a file." if to_copy else "Your own work is kept while you learn."
+        layout = column(
+            label(words, "muted"), scroller, row(*(() if to_copy else others), None, cancel), spacing=theme().px(10)
+        )
+        layout.setContentsMargins(16, 12, 10, 12)
+        self.setLayout(layout)
+        self.resize(QSize(theme().px(1180), theme().px(680)).boundedTo(parent.size() * 0.94))
+
+    def _card(self, name: str, number: int, is_finished: bool) -> QPushButton:
+        lesson = bundled(name)
+        card = button("", partial(self._choose, name), f"{len(lesson.steps)} steps." + " Finished." * is_finished)
+        card.setAccessibleName(lesson.title)
+        card.setMinimumHeight(theme().px(72))
+        badge = label(str(number), "badge")
+        badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        mark = label("✓ done" * is_finished)
+        mark.setStyleSheet(f"color: {theme().live}")
+        title = row(label(lesson.title, "heading", wrap=True), mark)
+        title.setStretch(0, 1)
+        layout = row(badge, column(None, title, label(lesson.summary, "muted", wrap=True), None, spacing=1), spacing=10)
+        layout.setContentsMargins(10, 2, 8, 2)
+        card.setLayout(layout)
+        return card
+
+    def _choose(self, name: str) -> None:
+        self.accept()
+        self.chosen.emit(name)
+
+    def _ask(self, action: str) -> None:
+        self.accept()
+        self.wants_action.emit(action)

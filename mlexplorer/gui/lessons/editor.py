@@ -1,0 +1,249 @@
+"""Making a lesson. It stands beside the main window, in which each step is set up and then captured."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QMessageBox, QWidget
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.engine.race import Race
+from mlexplorer.gui.file_dialogs import ask, ask_to_save, file_stem
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.lessons.forms import line_field
+from mlexplorer.gui.lessons.guide import Guide, Walk
+from mlexplorer.gui.lessons.step_forms import StepForms
+from mlexplorer.gui.theme import theme
+from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.transport import SPEEDS
+from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
+from mlexplorer.workspace.lessons import drafts, file
+from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Step
+
+Then = Callable[[], object]
+_ROLE = QMessageBox.ButtonRole
+_HOW = "Set up the main window as the pupil should find it, then capture it as a step."
+
+
+class Editor(QWidget):
+    def __init__(self, guide: Guide) -> None:
+        super().__init__(guide.window, Qt.WindowType.Window)
+        self.guide, self.main, self.session = guide, guide.window, guide.session
+        self.lesson = self._saved = Lesson("")
+        self.path: Path | None = None
+        self._walk: Walk | None = None
+        self._saving: Job | None = None
+        self.setWindowTitle("Make a lesson[*]")
+        self.title = line_field("Lesson title", "The lesson's name.")
+        self.summary = line_field("One line on what it teaches", "A line that describes the lesson.")
+        self.steps, self.forms, self.message = QListWidget(), StepForms(self.session), label("", wrap=True)
+        self.steps.setAccessibleName("Steps")
+        self.steps.setToolTip(tooltip("Choose the step to work on."))
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        capture = button("Capture the window as a step", self._capture, _HOW, "primary")
+        self._for_a_step = (
+            button("Show in window", self._show_bare, "Open this step with every control, to change and replace it."),
+            button("Replace", self._replace, "Capture the window in this step's place, keeping its words."),
+            button("Up", partial(self._shift, -1), "Move this step earlier."),
+            button("Down", partial(self._shift, 1), "Move this step later."),
+            button("Delete", self._delete, "Remove this step."),
+            button("Try it", self._try, "Play the lesson from this step, as a pupil would."),
+        )
+        side = QWidget()
+        tools = row(*self._for_a_step[:2]), row(*self._for_a_step[2:5])
+        side.setLayout(column(self.title, self.summary, self.steps, capture, *tools))
+        side.setFixedWidth(theme().px(260))
+        footer = row(
+            self.message,
+            self._for_a_step[5],
+            button("Save", self.save, "Save the lesson as one file, with its data."),
+            button("Save as…", self.save_as, "Save the lesson under another name."),
+            button("Close", self.close, "Stop making this lesson."),
+        )
+        footer.setStretch(0, 1)
+        layout = column(row(side, self.forms, spacing=12), footer, spacing=10)
+        layout.setContentsMargins(14, 14, 14, 12)
+        self.setLayout(layout)
+        self.resize(QSize(theme().px(840), theme().px(540)).boundedTo(self.screen().availableSize() * 0.9))
+        QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self.save)
+        self.title.textEdited.connect(lambda text: self._change(title=text))
+        self.summary.textEdited.connect(lambda text: self._change(summary=text))
+        self.steps.currentRowChanged.connect(self._select)
+        self.forms.edited.connect(self._put)
+        guide.moved.connect(self._follow_guide)
+
+    @property
+    def is_modified(self) -> bool:
+        return self.lesson != self._saved
+
+    @property
+    def is_in_use(self) -> bool:
+        return self.isVisible() or self._walk is not None
+
+    @property
+    def index(self) -> int:
+        return self.steps.currentRow()
+
+    def edit(self, lesson: Lesson, path: Path | None = None) -> None:
+        self.lesson = self._saved = lesson
+        self.path = path
+        self.title.setText(lesson.title)
+        self.summary.setText(lesson.summary)
+        self._arrange(list(lesson.steps), 0)
+        self.come_forward()
+
+    def come_forward(self) -> None:
+        self.showNormal()
+        self.raise_()
+        self.activateWindow()
+
+    def once_safe(self, then: Then) -> None:
+        if not self.is_modified:
+            then()
+            return
+
+        def give_up() -> None:
+            self.edit(Lesson(""))
+            then()
+
+        self.come_forward()
+        question = f"Save the lesson '{clipped(self.lesson.title.strip() or 'Untitled', 80)}' first?"
+        save = "Save", _ROLE.AcceptRole, "Keep it in a lesson file.", lambda: self.save(lambda: self.once_safe(then))
+        ask(self, "Unsaved lesson", question, save, ("Don't save", _ROLE.DestructiveRole, "Lose it.", give_up))
+
+    def save(self, then: Then | None = None) -> None:
+        if not self.path:
+            self.save_as(then)
+        elif self._is_complete():
+            self._write(self.path, then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        if self._is_complete():
+            suggested = self.path or self.main.tool(Projects).folder / f"{file_stem(self.lesson.title)}{file.SUFFIX}"
+            ask_to_save(self, "Save lesson", suggested, "Lessons", partial(self._write, then=then))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(not self.is_modified)
+        if self.is_modified:
+            self.once_safe(self.close)
+            return
+        walk, self._walk = self._walk, None
+        if walk and self.guide.walk is walk:
+            self.guide.leave()
+
+    def _write(self, path: Path, then: Then | None = None) -> None:
+        lesson = self.lesson
+
+        def written(_: None) -> None:
+            self._saved, self.path = lesson, path
+            self._change()
+            self.message.setText(f"Saved {path.name}, with all the data that its steps use.")
+            self.session.file_used.emit(path)
+            if then:
+                then()
+
+        if self._saving in self.session.jobs.running and not self._saving.cancelled:  # or the older could finish last
+            self.message.setText("Still saving. Try again in a moment.")
+            return
+        self._saving = self.session.jobs.start(
+            f"Saving {path.name}", partial(file.save, path, lesson), written, self._fail
+        )
+
+    def _fail(self, error: Exception) -> None:
+        self.message.setText(str(error)) if isinstance(error, InputError) else self.session.report(error)
+
+    def _is_complete(self, lesson: Lesson | None = None) -> bool:
+        try:
+            drafts.check_complete(lesson or self.lesson)
+        except InputError as error:
+            if isinstance(error, drafts.Incomplete) and error.index is not None:
+                self.steps.setCurrentRow(error.index)
+            self.message.setText(str(error))
+            return False
+        return True
+
+    def _change(self, **changes: Any) -> None:
+        self.lesson = replace(self.lesson, **changes)
+        self.setWindowModified(self.is_modified)
+        self.message.setText("" if self.lesson.steps else _HOW)
+
+    def _put(self, step: Step) -> None:
+        self._change(steps=tuple(step if i == self.index else old for i, old in enumerate(self.lesson.steps)))
+        self.steps.item(self.index).setText(_entry(self.index, step))
+
+    def _arrange(self, steps: list[Step], index: int) -> None:
+        self._change(steps=tuple(steps))
+        with QSignalBlocker(self.steps):
+            self.steps.clear()
+            self.steps.addItems([_entry(*pair) for pair in enumerate(steps)])
+            self.steps.setCurrentRow(min(index, len(steps) - 1))
+        self._select()
+
+    def _select(self) -> None:
+        self.forms.show_step(self.lesson.steps[self.index] if self.index >= 0 else None)
+        for widget in self._for_a_step:
+            widget.setEnabled(self.index >= 0)
+
+    def _capture(self, replaces: bool = False) -> None:
+        layout, speed = self.main.board.current_layout(), SPEEDS[self.main.transport.speed.value()]
+
+        def gather(race: Race) -> Step:
+            return drafts.captured(race, layout, speed)
+
+        def place(new: Step) -> None:
+            steps, index = list(self.lesson.steps), self.index + (not replaces)
+            steps[index : index + replaces] = [drafts.with_words_of(steps[index], new) if replaces else new]
+            self._arrange(steps, index)
+            if not replaces:
+                self.forms.setCurrentIndex(0)
+                self.forms.text.title.setFocus()
+
+        if len(self.lesson.steps) >= MOST_STEPS and not replaces:
+            self.message.setText(f"A lesson has room for {MOST_STEPS} steps.")
+        else:
+            self.session.ask(gather, place)
+
+    def _replace(self) -> None:
+        answer = "Replace", _ROLE.AcceptRole, "Its words are kept.", partial(self._capture, replaces=True)
+        ask(self, "Replace step", f"Replace the runs and views of step {self.index + 1} with the window's?", answer)
+
+    def _delete(self) -> None:
+        def delete() -> None:
+            self._arrange([step for i, step in enumerate(self.lesson.steps) if i != self.index], self.index)
+
+        ask(
+            self, "Delete step", f"Delete step {self.index + 1}?", ("Delete", _ROLE.DestructiveRole, "Lose it.", delete)
+        )
+
+    def _shift(self, way: int) -> None:
+        steps = list(self.lesson.steps)
+        if 0 <= self.index + way < len(steps):
+            steps.insert(self.index + way, steps.pop(self.index))
+            self._arrange(steps, self.index + way)
+
+    def _try(self) -> None:
+        lesson = replace(self.lesson, title=self.lesson.title.strip() or "Untitled")
+        if self._is_complete(lesson):
+            self._walk = Walk(lesson, index=self.index)
+            self.guide.start(self._walk)
+
+    def _show_bare(self) -> None:
+        self._walk = Walk(replace(self.lesson, title=f"Step {self.index + 1}"), is_bare=True, index=self.index)
+        self.guide.start(self._walk)
+        self.message.setText("Change the step in the main window, then press Replace. Your own work is set aside.")
+
+    def _follow_guide(self) -> None:
+        """It would cover a lesson that is being tried, so it steps back until that is left."""
+        walk, is_ours = self._walk, self.guide.walk is self._walk
+        if walk and not is_ours:
+            self._walk = None
+        if walk and not walk.is_bare:
+            self.hide() if is_ours else self.come_forward()
+
+
+def _entry(index: int, step: Step) -> str:
+    return f"{index + 1}. {step.script.title.strip() or 'Untitled'}"

@@ -1,0 +1,232 @@
+"""Takes the window through a lesson. The user's own work is set aside meanwhile, whole, and comes back afterwards."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.engine.race import Race
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.jobs import Job
+from mlexplorer.gui.lessons.card import Card
+from mlexplorer.gui.lessons.prose import typeset_ahead
+from mlexplorer.gui.tools.pins import Pins
+from mlexplorer.gui.tools.projects import Aside, Projects
+from mlexplorer.gui.transport import SPEEDS
+from mlexplorer.gui.widgets import discard, row
+from mlexplorer.gui.window import MainWindow
+from mlexplorer.scenes.query import first_query
+from mlexplorer.workspace.history import History
+from mlexplorer.workspace.layout import Layout
+from mlexplorer.workspace.lessons import patches
+from mlexplorer.workspace.lessons.conditions import is_met, off_limits
+from mlexplorer.workspace.lessons.lesson import Lesson, Step
+from mlexplorer.workspace.lessons.playing import opened
+from mlexplorer.workspace.project import Project
+
+
+@dataclass(eq=False)
+class Walk:
+    """One time through a lesson."""
+
+    lesson: Lesson
+    name: str | None = None
+    """Of a bundled lesson."""
+    is_bare: bool = False
+    """No card and every control, for an author who is changing a step."""
+    index: int = 0
+    answers: dict[int, str] = field(default_factory=dict)
+    met: set[int] = field(default_factory=set)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+
+@dataclass(frozen=True)
+class _Own:
+    project: Project
+    history: History
+    speed: float
+
+
+class Guide(QObject):
+    moved = Signal()
+    """To another step, or into or out of a lesson."""
+    finished = Signal(object)
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.window, self.session = window, window.session
+        self.walk: Walk | None = None
+        self.card: Card | None = None
+        self._own: _Own | None = None
+        self._bound_for: tuple[Walk, int] | None = None
+        """The newest step asked for, which may still be training."""
+        self._job: Job | None = None
+        self._speed_due: float | None = None
+        self._has_nudged = False
+        self._judged: object = None
+        self._model = ""
+        # Present mode shows and hides the sidebar itself, so a lesson hides what holds it.
+        self._sidebar = QWidget()
+        self._sidebar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        window.columns.insertWidget(0, self._sidebar)
+        self._sidebar.setLayout(row(window.sidebar))
+        self.session.may_train = self._may_train
+        self.session.framed.connect(self._follow)
+        self.session.changed.connect(self._watch_the_data)
+        window.theme_changed.connect(self._lay_out)
+
+    def start(self, walk: Walk) -> None:
+        self._go(walk, walk.index)
+
+    def turn(self, way: int, may_finish: bool = True) -> None:
+        """It counts from the step last asked for, so quick presses add up, and a step that fails can be passed."""
+        if not (walk := self.walk):
+            return
+        index = way + (self._bound_for[1] if self._bound_for and self._bound_for[0] is walk else walk.index)
+        if 0 <= index < len(walk.lesson.steps):
+            self._go(walk, index)
+        elif index > 0 and may_finish:
+            self.leave()
+            self.finished.emit(walk)
+
+    def restart(self) -> None:
+        if walk := self.walk:
+            walk.answers.pop(walk.index, None)
+            walk.met.discard(walk.index)
+            self._go(walk, walk.index)
+
+    def leave(self) -> None:
+        if self._job:
+            self._job.cancel()
+        own, self._own, self.walk, self._bound_for = self._own, None, None, None
+        if own:
+            self.window.tool(Projects).aside = None
+            self.session.adopt(own.project.race, own.history)
+            self.window.board.restore(own.project.layout)
+            self._speed_due = own.speed
+            self._lay_out()
+            self.moved.emit()
+
+    def take_over(self, label: str = "lesson", with_views: bool = True) -> None:
+        """Leave, but keep what is on screen as a change to the user's own work, which Undo takes back."""
+        session, layout = self.session, self.window.board.current_layout()
+        experiment, dataset, step = session.experiment, session.dataset, session.step if with_views else None
+        self.leave()
+        session.apply(experiment, label, dataset, step=step)
+        self.window.board.restore(layout if with_views else Layout())
+        self._speed_due = None
+
+    def _go(self, walk: Walk, index: int) -> None:
+        step, place = walk.lesson.steps[index], (walk, index)
+        self._bound_for = place
+
+        def typeset(race: Race) -> Race:
+            question = step.script.question
+            typeset_ahead([*step.script.texts, *(question.choices if question else ())])
+            return race
+
+        def trained(new: Race) -> None:
+            self.session.pause()
+            self.session.ask(typeset, partial(self._arrive, place, new))
+
+        self._job = self.session.read("Preparing the lesson's step", partial(opened, step), trained)
+
+    def _arrive(self, place: tuple[Walk, int], new: Race, old: Race) -> None:
+        if place is not self._bound_for:
+            return
+        window, (walk, index) = self.window, place
+        projects = window.tool(Projects)
+        speed = SPEEDS[window.transport.speed.value()]
+        self._own = self._own or _Own(projects.on_screen(old), self.session.history, speed)
+        projects.aside = Aside(self._own.project, walk.lesson.title, self.leave)
+        self.walk, walk.index = walk, index
+        self._has_nudged, self._model = False, ""
+        self._speed_due = walk.step.script.speed or (None if new.run.stage.obstacle else new.run.stage.pace)
+        self.session.adopt(new)
+        self._lay_out()
+        self.moved.emit()
+
+    def _lay_out(self) -> None:
+        window, walk = self.window, None if self.walk and self.walk.is_bare else self.walk
+        if self.card:
+            window.columns.removeWidget(self.card)
+            discard(self.card)
+        self.card, self._judged = None, None
+        self._sidebar.setVisible(walk is None)
+        pins = window.tool(Pins)
+        buttons = {
+            patches.SEED: window.transport.new_seed,
+            patches.PIN: pins.pin_button,
+            patches.RACE: pins.race_button,
+        }
+        for name, widget in buttons.items():
+            widget.setEnabled(walk is None or name in walk.step.script.controls)
+        if walk:
+            card = self.card = Card(
+                self.session, walk.lesson, walk.index, walk.answers.get(walk.index), walk.index in walk.met
+            )
+            card.turned.connect(self.turn)
+            card.restarted.connect(self.restart)
+            card.left.connect(self.leave)
+            card.controls.wants_action.connect(window.sidebar.wants_action)
+            if card.question:
+                card.question.answered.connect(partial(walk.answers.__setitem__, walk.index))
+            window.columns.insertWidget(0, card)
+
+    def _arrange(self, layout: Layout) -> None:
+        """With new views, so that no tool, zoom or query is left over from another step."""
+        self.window.board.set_views([None])
+        if isinstance(problem := self.session.snapshot.problem, TableProblem):
+            self.session.focus.set(query=first_query(problem))
+        self.window.board.restore(layout)
+
+    def _may_train(self) -> bool:
+        """It asks once, so that a lecturer who has asked the room can go straight on."""
+        card, walk = self.card, self.walk
+        if not (card and walk and card.question) or walk.index in walk.answers or self._has_nudged:
+            return True
+        self._has_nudged = True
+        card.reveal(card.question)
+        self.window.flash("Predict first: choose an answer. Or press again to go on without one.")
+        return False
+
+    def _watch_the_data(self) -> None:
+        """Data that the user opens is work of their own, and must be looked after as such."""
+        if not self.walk:
+            return
+        step, source = self.walk.step, self.session.experiment.data
+        if isinstance(source, DataFile | Given):
+            is_foreign = self.session.dataset is not step.carried
+        else:
+            may_choose = self.walk.is_bare or patches.DATA in step.script.controls
+            is_foreign = source.name != getattr(step.experiment.data, "name", None) and not may_choose
+        if is_foreign:
+            self.take_over("choice of data", with_views=False)
+
+    def _follow(self) -> None:
+        if not self.session.is_current:
+            return
+        if self._speed_due:  # only now, after the toolbar has taken up the new model's own pace
+            self.window.transport.set_speed(self._speed_due)
+            self._speed_due = None
+        walk, card, snapshot = self.walk, self.card, self.session.snapshot
+        if walk and snapshot.learner.name != self._model and (card or not self._model):
+            self._model = snapshot.learner.name  # another model would fill the board with its own companions
+            self._arrange(walk.step.script.layout)
+        if not walk or not card or not card.challenge or walk.index in walk.met or snapshot is self._judged:
+            return
+        is_revised = getattr(self._judged, "experiment", None) is not snapshot.experiment
+        self._judged = snapshot
+        if is_met(walk.step, snapshot):
+            walk.met.add(walk.index)
+            card.challenge.tick()
+            card.reveal(card.challenge)
+        elif is_revised:
+            labels = patches.controls_of(snapshot.experiment)
+            names = sorted(off_limits(walk.step, snapshot))
+            card.challenge.show_off_limits([labels.get(name, name).lower() for name in names])

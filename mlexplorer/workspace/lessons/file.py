@@ -1,0 +1,101 @@
+"""Lesson files (.mllesson): an archive like a project's, which carries the data of its steps."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.settings import Settings
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.tables.limits import check_bytes
+from mlexplorer.data.worlds import World
+from mlexplorer.engine.race import MOST_PINS
+from mlexplorer.workspace.lessons.drafts import check_complete
+from mlexplorer.workspace.lessons.handwritten import Cover, parse
+from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
+from mlexplorer.workspace.project import (
+    Format,
+    reading,
+    restore_dataset,
+    restore_experiment,
+    store_dataset,
+    store_experiment,
+    writing,
+)
+from mlexplorer.workspace.project.archive import Json, require
+from mlexplorer.workspace.project.atomic import reason_of
+
+SUFFIX, HANDWRITTEN = ".mllesson", ".toml"
+LESSON = Format("lesson")
+_HANDWRITTEN_BYTES = 1_000_000
+
+
+class _StoredPin(Settings):
+    experiment: Json
+    at: Moment
+    name: Line | None
+
+
+class _StoredStep(Settings):
+    script: Script
+    experiment: Json
+    pins: Annotated[tuple[_StoredPin, ...], Field(max_length=MOST_PINS)]
+    dataset: Annotated[int, Field(ge=0)] | None
+    """None for a world, which is all in its experiment."""
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() in (SUFFIX, HANDWRITTEN)
+
+
+def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
+    if path.suffix.lower() != SUFFIX:
+        raise InputError(f"The name of a lesson must end in {SUFFIX}, and '{path.name}' does not.")
+    check_complete(lesson)
+    datasets: dict[Dataset, int] = {}
+    steps = []
+    for step in lesson.steps:
+        dataset, is_world = step.dataset(), isinstance(step.experiment.data, World)
+        stored = _StoredStep(
+            script=step.script,
+            experiment=store_experiment(step.experiment, dataset),
+            pins=tuple(
+                _StoredPin(experiment=store_experiment(pin.experiment, dataset), at=pin.at, name=pin.name)
+                for pin in step.pins
+            ),
+            dataset=None if is_world else datasets.setdefault(dataset, len(datasets)),
+        )
+        steps.append(stored.model_dump(mode="json"))
+    with writing(path, LESSON, progress) as archive:
+        archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
+        archive.manifest["datasets"] = [store_dataset(archive, dataset) for dataset in datasets]
+
+
+def load(path: Path, progress: Progress = unwatched) -> Lesson:
+    if path.suffix.lower() == HANDWRITTEN and path.is_file():
+        return _load_handwritten(path)
+    with reading(path, LESSON, progress) as archive:
+        cover = Cover.model_validate(archive.manifest["lesson"])
+        datasets: dict[int | None, Dataset | None] = {None: None}
+        steps = []
+        for stored in map(_StoredStep.model_validate, cover.steps):
+            experiment, index = restore_experiment(stored.experiment), stored.dataset
+            require((index is None) == isinstance(experiment.data, World), "a step lacks its data")
+            if index not in datasets:
+                datasets[index] = restore_dataset(archive, archive.manifest["datasets"][index], experiment.data)
+            pins = tuple(Pinned(restore_experiment(pin.experiment), pin.at, pin.name) for pin in stored.pins)
+            require(all(pin.experiment.data == experiment.data for pin in pins), "a pinned run is on other data")
+            steps.append(Step(stored.script, experiment, pins, datasets[index]))
+        return Lesson(cover.title, cover.summary, tuple(steps))
+
+
+def _load_handwritten(path: Path) -> Lesson:
+    try:
+        check_bytes(path.stat().st_size, _HANDWRITTEN_BYTES, f"'{path.name}'")
+        return parse(path.read_text("utf-8-sig"), path.name)
+    except OSError as error:
+        raise InputError(f"'{path.name}' cannot be read: {reason_of(error)}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"'{path.name}' must be saved as UTF-8.") from None
