@@ -17,7 +17,9 @@ class Switching(Tool):
         super().__init__(window)
         self._slow = QTimer(self, singleShot=True, interval=_NOTICEABLE_MS)
         self._slow.timeout.connect(self._say_so)
-        self.session.changed.connect(self._follow)
+        self._soon = QTimer(self, singleShot=True, interval=0)  # the control that asked is still handling its event
+        self._soon.timeout.connect(self._follow)
+        self.session.changed.connect(self._soon.start)
         self.session.changed.connect(self._slow.start)
         self.session.framed.connect(self._follow)
 
