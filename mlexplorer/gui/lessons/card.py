@@ -43,7 +43,9 @@ class Card(QFrame):
         self.controls = StepControls(session, script.controls)
         self.page, self._tray = _scroller(page, "Lesson text"), _scroller(self.controls, "Lesson controls")
         self._tray.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.controls.installEventFilter(self)
+        self._content = page
+        for content in page, self.controls:
+            content.installEventFilter(self)
 
         back = button("◂ Back", partial(self.turned.emit, -1), "Go to the lesson's step before (Page Up).")
         back.setAccessibleName("Back in the lesson")
@@ -54,8 +56,8 @@ class Card(QFrame):
         onward.setAccessibleName("Finish" if is_last else "Next")
         heading, footer = row(self.place, leave), row(back, None, restart, None, onward)
         footer.setContentsMargins(0, 0, 10, 0)
-        layout = column(heading, self.page, self._tray, footer, spacing=theme().px(6))
-        layout.setStretchFactor(self.page, 1)
+        layout = column(heading, self.page, self._tray, None, footer, spacing=theme().px(8))
+        layout.setStretchFactor(self.page, 1_000)
         layout.setContentsMargins(14, 6, 4, 10)
         self.setLayout(layout)
         for box in boxes:
@@ -72,16 +74,22 @@ class Card(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
-            self._fit_tray()
+            self._fit()
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_tray()
+        self._fit()
 
-    def _fit_tray(self) -> None:
-        wanted = self.controls.heightForWidth(self.controls.width())
-        wanted = wanted if wanted >= 0 else self.controls.sizeHint().height()
-        self._tray.setFixedHeight(min(wanted, round(self.height() * _MOST_FOR_CONTROLS)))
+    def _fit(self) -> None:
+        """The controls come straight after the words, and stay in sight when those must scroll."""
+        self.page.setMaximumHeight(_height_of(self._content))
+        self._tray.setFixedHeight(min(_height_of(self.controls), round(self.height() * _MOST_FOR_CONTROLS)))
+
+
+def _height_of(content: QWidget) -> int:
+    return max(
+        0, content.heightForWidth(content.width()) if content.hasHeightForWidth() else content.sizeHint().height()
+    )
 
 
 def _scroller(content: QWidget, name: str) -> QScrollArea:

@@ -47,7 +47,7 @@ class Chooser(QDialog):
         lesson = bundled(name)
         card = button("", partial(self._choose, name), f"{len(lesson.steps)} steps." + " Finished." * is_finished)
         card.setAccessibleName(lesson.title)
-        card.setMinimumHeight(theme().px(72))
+        card.setMinimumHeight(theme().px(76))
         badge = label(str(number), "badge")
         badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         mark = label("✓ done" * is_finished)

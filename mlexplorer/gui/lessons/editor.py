@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QMessageBox, QWidget
 
@@ -30,11 +30,14 @@ _HOW = "Set up the main window as the pupil should find it, then capture it as a
 
 
 class Editor(QWidget):
+    came_or_went = Signal()
+
     def __init__(self, guide: Guide) -> None:
-        super().__init__(guide.window, Qt.WindowType.Window)
+        super().__init__()  # with a parent it would always cover the main window
         self.guide, self.main, self.session = guide, guide.window, guide.session
         self.lesson = self._saved = Lesson("")
         self.path: Path | None = None
+        self.is_in_use = False
         self._walk: Walk | None = None
         self._saving: Job | None = None
         self.setWindowTitle("Make a lesson[*]")
@@ -81,10 +84,6 @@ class Editor(QWidget):
         return self.lesson != self._saved
 
     @property
-    def is_in_use(self) -> bool:
-        return self.isVisible() or self._walk is not None
-
-    @property
     def index(self) -> int:
         return self.steps.currentRow()
 
@@ -93,6 +92,7 @@ class Editor(QWidget):
         self.path = path
         self.title.setText(lesson.title)
         self.summary.setText(lesson.summary)
+        self.summary.setCursorPosition(0)
         self._arrange(list(lesson.steps), 0)
         self.come_forward()
 
@@ -100,6 +100,8 @@ class Editor(QWidget):
         self.showNormal()
         self.raise_()
         self.activateWindow()
+        self.is_in_use = True
+        self.came_or_went.emit()
 
     def once_safe(self, then: Then) -> None:
         if not self.is_modified:
@@ -131,7 +133,8 @@ class Editor(QWidget):
         if self.is_modified:
             self.once_safe(self.close)
             return
-        walk, self._walk = self._walk, None
+        walk, self._walk, self.is_in_use = self._walk, None, False
+        self.came_or_went.emit()
         if walk and self.guide.walk is walk:
             self.guide.leave()
 

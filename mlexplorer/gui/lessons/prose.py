@@ -1,7 +1,8 @@
-"""Draws a lesson's text. The words go in as plain text and the formulas as pictures, so nothing is read as HTML."""
+"""Draws a lesson's text. The words are laid out as plain text, never as HTML, with gaps for the formulas."""
 
 import math
 from collections.abc import Iterable
+from typing import cast
 
 from PySide6.QtCore import QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import (
@@ -20,9 +21,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.gui.painting import draw_formula, formula_size
 from mlexplorer.gui.theme import theme
-from mlexplorer.workspace.lessons.markup import drawn, formulas_in, paragraphs
+from mlexplorer.workspace.lessons.markup import Span, drawn, formulas_in, paragraphs
 
-_TEXT, _INLINE, _ALONE = 15, 16, 20
+_TEXT, _INLINE, _ALONE = 15, 17, 21
+_GAP = "gap:"
 
 
 def typeset_ahead(texts: Iterable[str]) -> None:
@@ -36,7 +38,7 @@ class Prose(QWidget):
     def __init__(self, text: str = "") -> None:
         super().__init__()
         self._text = ""
-        self._documents: dict[tuple[int, str, float], QTextDocument] = {}
+        self._settings: dict[tuple[int, str, float], Setting] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -47,68 +49,83 @@ class Prose(QWidget):
         return self._text
 
     def setText(self, text: str) -> None:
-        self._text, self._documents = text, {}
+        self._text, self._settings = text, {}
         self.setAccessibleName(text.replace("**", ""))
         self.updateGeometry()
         self.update()
 
-    def document(self, width: int) -> QTextDocument:
+    def set_at(self, width: int) -> "Setting":
         key = width, theme().text, theme().text_scale
-        if key not in self._documents:
-            self._documents = dict([*self._documents.items()][-3:]) | {key: self._laid_out(max(width, 20))}
-        return self._documents[key]
+        if key not in self._settings:
+            self._settings = dict([*self._settings.items()][-3:]) | {key: Setting(self._text, max(width, 20))}
+        return self._settings[key]
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self.document(width).size().height())
+        return math.ceil(self.set_at(width).document.size().height())
 
     def sizeHint(self) -> QSize:
         return QSize(theme().px(100), theme().px(18))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.document(self.width()).drawContents(painter)
+            self.set_at(self.width()).paint(painter)
 
-    def _laid_out(self, width: int) -> QTextDocument:
-        document = QTextDocument(documentMargin=0, defaultFont=theme().font(_TEXT), undoRedoEnabled=False)
-        cursor = QTextCursor(document)
-        for index, spans in enumerate(paragraphs(self._text)):
-            block, is_alone = QTextBlockFormat(), [span.kind for span in spans] == ["formula"]
-            is_item = bool(spans) and spans[0].text.startswith("• ")
-            hang = QFontMetricsF(theme().font(_TEXT)).horizontalAdvance("• ") * is_item
-            block.setTopMargin(theme().px(3 if is_item else 8) * bool(index))
-            block.setLeftMargin(hang)
-            block.setTextIndent(-hang)
-            block.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_alone else Qt.AlignmentFlag.AlignLeft)
-            cursor.insertBlock(block) if index else cursor.setBlockFormat(block)
-            for span in spans:
-                if span.kind == "formula" and drawn(span.text):
-                    cursor.insertImage(self._formula(document, span.text, _ALONE if is_alone else _INLINE, width))
-                    continue
-                look = QTextCharFormat()
-                look.setFont(theme().font(_TEXT, span.kind == "bold"))
-                look.setForeground(QColor(theme().text))
-                cursor.insertText(f"${span.text}$" if span.kind == "formula" else span.text, look)
-        document.setTextWidth(width)
-        return document
 
-    def _formula(self, document: QTextDocument, latex: str, size: float, room: int) -> QTextImageFormat:
+class Setting:
+    """A text, set to one width."""
+
+    def __init__(self, text: str, width: int) -> None:
+        self.document = QTextDocument(documentMargin=0, defaultFont=theme().font(_TEXT), undoRedoEnabled=False)
+        self.formulas: list[tuple[int, str, int]] = []
+        """Each with its position in the document, and its size."""
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(Qt.GlobalColor.transparent)
+        self.document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(_GAP), blank)
+        cursor = QTextCursor(self.document)
+        for index, spans in enumerate(paragraphs(text)):
+            self._add_paragraph(cursor, spans, index == 0, width)
+        self.document.setTextWidth(width)
+
+    def paint(self, painter: QPainter) -> None:
+        self.document.drawContents(painter)
+        for position, latex, size in self.formulas:
+            block = self.document.findBlock(position)
+            layout, inside = block.layout(), position - block.position()
+            line = layout.lineForTextPosition(inside)
+            left, _ = cast(tuple[float, int], line.cursorToX(inside))
+            draw_formula(
+                painter, layout.position() + QPointF(left, line.y() + line.ascent()), latex, size, theme().text
+            )
+
+    def _add_paragraph(self, cursor: QTextCursor, spans: list[Span], is_first: bool, width: int) -> None:
+        block, is_alone = QTextBlockFormat(), [span.kind for span in spans] == ["formula"]
+        is_item = bool(spans) and spans[0].text.startswith("• ")
+        hang = QFontMetricsF(theme().font(_TEXT)).horizontalAdvance("• ") * is_item
+        block.setTopMargin(0 if is_first else theme().px(3 if is_item else 8))
+        block.setLeftMargin(hang)
+        block.setTextIndent(-hang)
+        block.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_alone else Qt.AlignmentFlag.AlignLeft)
+        cursor.setBlockFormat(block) if is_first else cursor.insertBlock(block)
+        for span in spans:
+            if span.kind == "formula" and drawn(span.text):
+                self._add_gap(cursor, span.text, _ALONE if is_alone else _INLINE, width - hang)
+                continue
+            look = QTextCharFormat()
+            look.setFont(theme().font(_TEXT, span.kind == "bold"))
+            look.setForeground(QColor(theme().text))
+            cursor.insertText(f"${span.text}$" if span.kind == "formula" else span.text, look)
+
+    def _add_gap(self, cursor: QTextCursor, latex: str, size: int, room: float) -> None:
+        """A formula that is too wide shrinks. Qt centers a gap near the baseline, so a low one asks for its depth."""
         size = max(1, min(size, math.floor(size * (room - 4) / formula_size(latex, size)[0])))
         width, above, below = formula_size(latex, size)
-        # Qt hangs a centered picture with this much more of it above the baseline than below.
-        lift = QFontMetricsF(theme().font(_TEXT)).xHeight() / 2
-        below = max(below, above - lift)
-        ratio = self.devicePixelRatioF()
-        box = QSize(math.ceil(width), math.ceil(2 * below + lift))
-        picture = QImage(box * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            draw_formula(painter, QPointF(0, below + lift), latex, size, theme().text)
-        name, image = f"formula:{document.characterCount()}", QTextImageFormat()
-        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
-        image.setName(name)
-        image.setFont(theme().font(_TEXT))
-        image.setWidth(box.width())
-        image.setHeight(box.height())
-        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
-        return image
+        metrics, gap = QFontMetricsF(theme().font(_TEXT)), QTextImageFormat()
+        is_deep, lift = below > metrics.descent() + 2, metrics.xHeight() / 2
+        gap.setName(_GAP)
+        gap.setFont(theme().font(_TEXT))
+        gap.setWidth(math.ceil(width))
+        gap.setHeight(math.ceil(2 * max(below, above - lift) + lift if is_deep else above))
+        if is_deep:
+            gap.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        self.formulas.append((cursor.position(), latex, size))
+        cursor.insertImage(gap)

@@ -8,6 +8,7 @@ from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.lessons.editor import Editor
 from mlexplorer.gui.tools.lessons import KINDS, Lessons
 from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.widgets import discard
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace.lessons import file
 from mlexplorer.workspace.lessons.drafts import copy_of
@@ -21,6 +22,8 @@ class Authoring(Tool):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.editor: Editor | None = None
+        self._button = window.add_button("Editor", self._make, "Bring back the lesson that you are making.")
+        self._button.hide()
         self.session.stopped.connect(self._put_away)
         window.menus["Lessons"].addSeparator()
         window.add_command("make-lesson", "Lessons", "&Make a lesson…", self._make)
@@ -41,7 +44,11 @@ class Authoring(Tool):
 
     def _put_away(self) -> None:
         if self.editor:
-            self.editor.hide()
+            discard(self.editor)
+            self.editor = None
+
+    def _refresh(self) -> None:
+        self._button.setVisible(bool(self.editor and self.editor.is_in_use))
 
     def _make(self) -> None:
         self.editor.come_forward() if self.editor and self.editor.is_in_use else self._edit(Lesson(""))
@@ -55,5 +62,7 @@ class Authoring(Tool):
         ask_to_open(self.window, "Edit a lesson", self.window.tool(Projects).folder, KINDS, self.open)
 
     def _edit(self, lesson: Lesson, path: Path | None = None) -> None:
-        editor = self.editor = self.editor or Editor(self.window.tool(Lessons).guide)
-        editor.once_safe(partial(editor.edit, lesson, path))
+        if not self.editor:
+            self.editor = Editor(self.window.tool(Lessons).guide)
+            self.editor.came_or_went.connect(self._refresh)
+        self.editor.once_safe(partial(self.editor.edit, lesson, path))

@@ -83,7 +83,8 @@ def offered_controls(step: Step) -> dict[str, str]:
         return key in features if group == "features" else name != "stop.epochs"
 
     known = patches.controls_of(experiment)
-    return {name: known.get(name, name) for name in (*filter(applies, known), *step.script.controls)}
+    ordered = sorted(filter(applies, known), key=lambda name: name not in experiment.learner.controls())
+    return {name: known.get(name, name) for name in (*ordered, *step.script.controls)}
 
 
 def offered_facts(step: Step, progress: Progress = unwatched) -> dict[str, str]:
