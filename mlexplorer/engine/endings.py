@@ -15,7 +15,7 @@ from mlexplorer.engine.curves import CurveLog
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.stages import Stage
 
-_BLOWN_UP = 1e9
+_BLOWN_UP, _FAR_TOO_HIGH = 1e9, 10
 _CLEARLY_WORSE, _CLEARLY_LEARNED, _MEMORIZED = 1.25, 0.8, 0.25
 
 
@@ -41,7 +41,9 @@ def blown_up(stage: Stage, step: int) -> Outcome:
 def out_of_steps(stage: Stage, state: Any, step: int) -> Outcome:
     reason, remedy = stage.learner.at_limit(state, stage.problem.task)
     message = f"Stopped at the limit of {counted(step, stage.learner.step_name)}. {reason}"
-    return Outcome("stopped", message.strip(), remedy, resumable=True)
+    # Steps that overshoot need not overflow: a network's units saturate instead. Either way it has to go back.
+    overshot = remedy is not None and remedy == stage.learner.after_blow_up(stage.problem.task)[1]
+    return Outcome("diverged" if overshot else "stopped", message.strip(), remedy, resumable=True)
 
 
 def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | None:
@@ -68,4 +70,12 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
         f"Validation {measure.label} was best at {stage.learner.step_name} {rest:,} and had not improved "
         f"{counted(given(rule.patience), 'epoch')} later, so training stopped early and went back there."
     )
+    cause, remedy = stage.learner.after_blow_up(stage.problem.task)
+    if remedy and getattr(stage.learner, remedy.setting) > _FAR_TOO_HIGH * remedy.value:
+        # Where even the best step is poor, the damage was done before it, and a lower rate has to start over.
+        ruined = not measure.higher_is_better and values[best] > values[0] / 2
+        message += f" Most likely {cause}."
+        return Ending(Outcome("diverged" if ruined else "stopped", message, remedy, resumable=True), rest)
+    if rest == 0:
+        message += " No step improved on the start: what it learns from the training rows does not carry over."
     return Ending(Outcome("stopped", message, resumable=True), rest)

@@ -53,5 +53,5 @@ def most_rows(points: Matrix, metric: Metric, k: int) -> int:
         shared = np.square(np.bincount(points.indices) / rows).sum()  # features that two rows have in common
         in_time = np.sqrt(_MOST_WORK / (12 + shared * (20 if metric == "l1" else 4)))
     else:
-        in_time = np.sqrt(_MOST_WORK / (5 + width * (0.6 if metric == "l1" else 0.04)))
+        in_time = np.sqrt(_MOST_WORK / (12 + width * (1.5 if metric == "l1" else 0.1)))
     return int(float(f"{min(in_time, _MOST_NEIGHBORS / k):.2g}"))

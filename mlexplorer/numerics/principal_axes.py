@@ -8,19 +8,34 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.numerics.centers import Cloud, chunks
 
 _WORK_FOR_SVD = 2e8
-_WIDEST_COVARIANCE = 1_500
+_LONGEST_SIDE = 3_072
+"""Of a square matrix whose eigenvectors take a few seconds. A color picture of 32 × 32 has this many features."""
+_MOST_PRODUCTS, _MOST_SPARSE_PRODUCTS = 1e11, 2e9
+
+
+def most_rows(width: int) -> int:
+    """How many dense rows can be given their axes within seconds."""
+    if width <= _LONGEST_SIDE:
+        return int(_MOST_PRODUCTS / width**2)
+    return min(_LONGEST_SIDE, int((_MOST_PRODUCTS / width) ** 0.5))
+
+
+def most_sparse_axes(width: int, values: int) -> int:
+    """Each axis takes some passes over the values, and is kept at right angles to all the others."""
+    return int(min(_MOST_SPARSE_PRODUCTS / (4 * max(values, 1)), (_MOST_SPARSE_PRODUCTS / (4 * width)) ** 0.5))
 
 
 def principal_axes(cloud: Cloud, count: int) -> Components:
     """`cloud` is measured from its mean. Each direction's largest entry is made positive, to fix its sign."""
     rows, width = cloud.x.shape
-    if rows * width * min(rows, width) <= _WORK_FOR_SVD or 2 * count >= min(rows, width):
+    is_small = rows * width * min(rows, width) <= _WORK_FOR_SVD
+    if is_small or (is_sparse(cloud.x) and 2 * count >= min(rows, width)):
         _, lengths, directions = np.linalg.svd(dense(cloud.x) - cloud.origin, full_matrices=False)
         squares = lengths**2
-    elif width <= _WIDEST_COVARIANCE and not is_sparse(cloud.x):
-        squares, directions = _from_covariance(cloud)
-    else:
+    elif is_sparse(cloud.x):
         squares, directions = _by_lanczos(cloud, count)
+    else:
+        squares, directions = (_from_covariance if width <= rows else _from_rows)(cloud, count)
     leading = np.argsort(-squares, kind="stable")[:count]
     directions = directions[leading]
     directions *= np.sign(directions[np.arange(count), np.abs(directions).argmax(axis=1)])[:, None]
@@ -28,14 +43,28 @@ def principal_axes(cloud: Cloud, count: int) -> Components:
     return Components(cloud.origin, directions, variances, float(cloud.squares.sum()) / (rows - 1))
 
 
-def _from_covariance(cloud: Cloud) -> tuple[Array, Array]:
+def _from_covariance(cloud: Cloud, count: int) -> tuple[Array, Array]:
     rows, width = cloud.x.shape
     scatter = np.zeros((width, width))
     for chunk in chunks(rows, 16):
         centered = cloud.x[chunk] - cloud.origin
         scatter += centered.T @ centered
-    squares, columns = np.linalg.eigh(scatter)
+    squares, columns = _largest(scatter, count)
     return squares, columns.T
+
+
+def _from_rows(cloud: Cloud, count: int) -> tuple[Array, Array]:
+    """X Xᵀ is the smaller matrix here. It has the eigenvalues of XᵀX, and Xᵀ carries its eigenvectors over."""
+    centered = dense(cloud.x) - cloud.origin
+    squares, columns = _largest(centered @ centered.T, count)
+    return squares, np.linalg.qr(centered.T @ columns)[0].T  # which gives a direction even to an eigenvalue of 0
+
+
+def _largest(symmetric: Array, count: int) -> tuple[Array, Array]:
+    from scipy.linalg import eigh
+
+    values, columns = eigh(symmetric, subset_by_index=(len(symmetric) - count, len(symmetric) - 1))
+    return values[::-1], columns[:, ::-1]
 
 
 def _by_lanczos(cloud: Cloud, count: int) -> tuple[Array, Array]:

@@ -30,6 +30,13 @@ def test_pca_agrees_with_scikit_learn(data, k):
     assert sum(table.column("squared miss")) == pytest.approx(misses[0], abs=1e-12)
 
 
+def test_wide_rows_of_low_rank_still_get_directions_at_right_angles():
+    x = np.tile(np.random.default_rng(0).normal(size=(4, 1_600)), (100, 1))
+    found = principal_axes(Cloud(x), 8)
+    np.testing.assert_allclose(found.directions @ found.directions.T, np.eye(8), atol=1e-9)
+    assert found.shares[:3].sum() == pytest.approx(1)
+
+
 @pytest.mark.parametrize(("shape", "is_sparse"), [((3_000, 300), False), ((400, 1_600), False), ((700, 700), True)])
 def test_every_route_to_the_axes_agrees(shape, is_sparse):
     x = sparse.random_array(shape, density=0.05, format="csr", rng=0)

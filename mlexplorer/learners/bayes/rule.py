@@ -13,6 +13,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings
 from mlexplorer.core.wording import listed, short
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
+from mlexplorer.learners.setbacks import explained
 
 PRIOR = Formula(r"p(y) = n_y / N")
 BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")
@@ -90,7 +91,9 @@ class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
         return ("classes",)
 
     def outcome(self, state: StateT, task: Samples) -> Outcome:
-        return Outcome("converged", "Counts and averages give this fit at once, so there are no steps to take.")
+        fitted = Outcome("converged", "Counts and averages give this fit at once, so there are no steps to take.")
+        cause = "The fitted distributions are much alike: their shape may not suit, or the smoothing is too strong."
+        return explained(fitted, self.view(state, task), task, cause)
 
     def notes(self, task: Samples) -> tuple[str, ...]:
         unseen = [name for name, size in zip(task.classes, class_sizes(task), strict=True) if not size]

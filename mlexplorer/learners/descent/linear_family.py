@@ -10,22 +10,25 @@ from typing import Annotated, Literal, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, dense
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent.conditioning import spread, target_unit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
 from mlexplorer.learners.descent.settings import NEWTON
+from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
+from mlexplorer.learners.setbacks import explained
 from mlexplorer.numerics.autodiff import Node, affine
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 TOLERANCE = 1e-6
-NEWTON_PARAMETERS = 2_000
+NEWTON_PARAMETERS, _NEWTON_WORK = 2_000, 5e9
 _SURVEY_PARAMETERS, _SURVEY_WORK, _SURVEY_STEPS = 300, 2e9, 100
 _PATIENT_STEPS = 10_000
+_TOO_STRAIGHT = "A weighted sum of these features may be too simple: try a higher degree, or a model that can bend."
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,9 @@ class LinearFamily(DescentLearner):
             raise InputError(f"Newton's method needs a smooth loss, and {self.criterion(task).label} has a kink.")
         if (size := self.layout(task).size) > NEWTON_PARAMETERS:
             raise InputError(f"Newton's method takes up to {NEWTON_PARAMETERS:,} parameters, and this has {size:,}.")
+        if task.rows > (most := int(_NEWTON_WORK / self._work_per_row(task))):
+            message = f"With {size:,} parameters, Newton's method takes up to {most:,} training rows"
+            raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
 
     def settled(self, task: Samples) -> Self:
         survey, wide = self.survey(task), not self._surveyable(task)
@@ -153,12 +159,15 @@ class LinearFamily(DescentLearner):
         """A small gradient is not enough, since the floor of a ravine has one. The distance left must be small."""
         if not self.criterion(task).curvature or self.layout(task).size > NEWTON_PARAMETERS:
             return None
+        if task.rows * self._work_per_row(task) > _NEWTON_WORK:
+            return None
         theta, survey = state.parameters, self.survey(task)
         if survey:
             gap = self.objective(task).value(theta) - survey.lowest
             if survey.optimum is None:
                 near = gap < (1e-6 if self.optimizer == NEWTON else 1e-3)
-                return Outcome("stopped", "The loss is about as low as it gets.", resumable=True) if near else None
+                lowest = Outcome("stopped", "The loss is about as low as it gets.", resumable=True)
+                return self._explained(lowest, state, task) if near else None
             if gap > 1e-8 * max(abs(survey.lowest), self.steepest(task) * self.score_unit(task) ** 2):
                 return None
         else:
@@ -167,8 +176,11 @@ class LinearFamily(DescentLearner):
             if np.abs(penalty.steepest_slope(theta, smooth)).max() > TOLERANCE * self.score_unit(task):
                 return None
         if self._arrived(task, theta, self.objective(task).direction(theta)):
-            return Outcome("converged", "No other parameters give a lower training loss.")
+            return self._explained(Outcome("converged", "No other parameters give a lower training loss."), state, task)
         return None
+
+    def _explained(self, outcome: Outcome, state: DescentState, task: Samples) -> Outcome:
+        return explained(outcome, self.view(state, task), task, TOO_STRONG if self.penalty_of(task) else _TOO_STRAIGHT)
 
     def _arrived(self, task: Samples, parameters: Array, distance: Array) -> bool:
         """Judged in standardized units, so that the answer does not depend on scaling."""
@@ -181,8 +193,11 @@ class LinearFamily(DescentLearner):
         return bool(np.abs(moves).max() <= TOLERANCE * size)
 
     def _surveyable(self, task: Samples) -> bool:
-        size = self.layout(task).size
-        return size <= _SURVEY_PARAMETERS and task.rows * size**2 <= _SURVEY_WORK
+        return self.layout(task).size <= _SURVEY_PARAMETERS and task.rows * self._work_per_row(task) <= _SURVEY_WORK
+
+    def _work_per_row(self, task: Samples) -> int:
+        """Of one Hessian, in multiplications. The curvature between two classes costs as much as hundreds."""
+        return self.layout(task).size ** 2 + 500 * (self.outputs(task) ** 2 - 1)
 
     def loss_key(self) -> tuple[object, ...]:
         """The settings that the training loss depends on."""
@@ -231,6 +246,8 @@ class LinearFamily(DescentLearner):
         return max(200, min(20_000 if reachable else 5_000, int(float(f"{affordable:.1g}"))))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
+        if setback := stalled(self, state, task, _TOO_STRAIGHT):
+            return setback
         survey = self.survey(task)
         if not self.criterion(task).curvature:
             return "This loss has a kink at its lowest point, which shrinking steps close in on but never reach.", None

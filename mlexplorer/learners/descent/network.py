@@ -5,16 +5,23 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, thinned
+from mlexplorer.core.arrays import Array, Matrix, is_sparse, thinned
 from mlexplorer.core.differentiable import Layer, Layered
-from mlexplorer.core.settings import Control, Sizes
-from mlexplorer.learners.descent.learner import Graph, Layers
+from mlexplorer.core.errors import InputError, TooManyRowsError
+from mlexplorer.core.learner import Remedy
+from mlexplorer.core.settings import Control, Sizes, given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import short
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
 from mlexplorer.learners.descent.model import DescentModel
+from mlexplorer.learners.descent.stalls import stalled
 from mlexplorer.numerics.autodiff import ACTIVATIONS, Node, affine
 from mlexplorer.numerics.layout import Layout
 
 MOST_LAYERS = 12
+_MOST_PRODUCTS_SCORED, _MOST_PRODUCTS_IN_A_STEP = 3e10, 7e9
 _ROWS_CHECKED_FOR_LIFE = 2_000
+_FAR_ABOVE = 100
 
 Hidden = Annotated[
     Sizes | None,
@@ -46,6 +53,34 @@ def initial(layout: Layout, activation: str, rng: np.random.Generator) -> Array:
         variance = 2 / len(w) if activation == "relu" else 2 / sum(w.shape)
         w[:] = rng.normal(0, np.sqrt(variance), w.shape)
     return parameters
+
+
+def check_work(learner: DescentLearner, task: Samples) -> None:
+    """A pass over the rows cannot be interrupted, so it must be short. Only the words that occur cost anything."""
+    layout = learner.layout(task)
+    unused = (task.width - task.x.nnz / task.rows) * layout.widths[1] if is_sparse(task.x) else 0
+    per_row = layout.size - unused
+    if task.rows > (most := int(_MOST_PRODUCTS_SCORED / per_row)):
+        message = f"A network of {layout.size:,} parameters takes up to {most:,} training rows"
+        raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
+    most = int(_MOST_PRODUCTS_IN_A_STEP / per_row)
+    if learner.batch_size is not None and learner.rows_per_step(task) > most:
+        raise InputError(f"A network of {layout.size:,} parameters takes batches of up to {most:,} rows.")
+
+
+def safe_under_penalty(rate: float, learner: DescentLearner, task: Samples) -> float:
+    """The L2 penalty alone has a curvature of 2λ, and plain steps above 2 / curvature diverge."""
+    l2 = learner.penalty_of(task).l2
+    return min(rate, 1 / (4 * l2)) if l2 else rate
+
+
+def at_limit(learner: DescentLearner, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
+    otherwise = "The network may be too small or too straight for this data, or the features may not tell enough."
+    if setback := stalled(learner, state, task, otherwise):
+        return setback
+    if given(learner.learning_rate) > _FAR_ABOVE * (usual := learner.usual_rate(task)):
+        return f"The learning rate may be too high for a close fit: the usual one is {short(usual, 2)}.", None
+    return "A network has no single optimum to arrive at.", None
 
 
 @dataclass(frozen=True, eq=False)

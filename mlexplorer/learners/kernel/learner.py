@@ -71,6 +71,13 @@ class KernelLearner(Learner[Samples, StateT]):
     def settled(self, task: Samples) -> Self:
         return self.edit(gamma=self.kernel_for(task).gamma)
 
+    def too_stiff(self, first_suspect: str) -> str:
+        """Why a finished fit is no better than a constant."""
+        if self.kernel == "linear" or (self.kernel == "poly" and self.power == 1):
+            return f"{first_suspect}, or this kernel too straight for the data."
+        beside = " beside the offset" * (self.kernel == "poly")
+        return f"{first_suspect}, or gamma too small{beside} for the fit to bend."
+
     def refuse_above(self, task: Samples, most: int, when: str = "") -> None:
         if task.rows > most:
             raise TooManyRowsError(

@@ -20,16 +20,18 @@ from mlexplorer.core.learner import Remedy
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control, given
+from mlexplorer.core.wording import short
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.reinforcement.agent import Agent, MoveLimit
 from mlexplorer.learners.reinforcement.episodes import Episodes, play
 from mlexplorer.learners.reinforcement.policy_network import Lesson, PolicyNetwork, PolicyState
+from mlexplorer.numerics import bellman
 from mlexplorer.numerics.autodiff import Node, Tape, operation
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import log_sum_exp, softmax
 from mlexplorer.numerics.optimizers import OPTIMIZERS
 
-_BASELINE_RATE = 0.3
+_BASELINE_RATE, _ENTROPY = 0.3, 0.15
 _MOST_PARAMETERS = 200_000
 _RATES = {"sgd": 1.0, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.1, "rmsprop": 0.005, "adam": 0.01}
 
@@ -65,7 +67,7 @@ class PolicyGradient(Agent[PolicyState]):
             live=True,
             rare=True,
         ),
-    ] = 0.15
+    ] = _ENTROPY
     move_limit: MoveLimit = None
 
     def automatic(self, task: Mdp) -> dict[str, Any]:
@@ -168,9 +170,35 @@ class PolicyGradient(Agent[PolicyState]):
     def at_limit(self, state: PolicyState, task: Mdp) -> tuple[str, Remedy | None]:
         unused = task.demonstrated.any() and not self.imitation
         remedy = Remedy("Imitate the demonstrations too", "imitation", 0.5) if unused else None
+        model = self.view(state, task)
+        own, best = model.estimates[task.start], model.exact.values[task.start]
+        is_poor = not own >= best - abs(best) / 2
+        if is_poor and (culprit := self._culprit(task)):
+            return f"{model.verdict()} {culprit[0]}", culprit[1]
         if task.can_end[task.start] and not state.visits[task.ends].any():
             return "No episode has reached an end. Drive there a few times, and let it imitate you.", remedy
-        return self.view(state, task).verdict(), None
+        if is_poor and np.isfinite(own):
+            return f"{model.verdict()} More updates, a larger network or another optimizer may do better.", None
+        return model.verdict(), None
+
+    def _culprit(self, task: Mdp) -> tuple[str, Remedy | None] | None:
+        """A setting that is so far from the usual as to account for a poor policy."""
+        rate, usual = given(self.learning_rate), _RATES[given(self.optimizer)]
+        if rate > 10 * usual:
+            return "The learning rate is so high that it settles at once.", self.after_blow_up(task)[1]
+        if rate < usual / 10:
+            remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
+            return "The learning rate is so low that the steps hardly move it.", remedy
+        if given(self.move_limit) < 2 * len(bellman.solution(task, self.gamma).route):
+            return "The episodes are cut off too soon to find the way.", Remedy("Allow longer ones", "move_limit", None)
+        if self.entropy > 2 * _ENTROPY:
+            remedy = Remedy(f"Lower it to {short(_ENTROPY)}", "entropy", _ENTROPY)
+            return "The entropy bonus is so large that it pays to stay undecided.", remedy
+        return None
+
+    def after_blow_up(self, task: Mdp) -> tuple[str, Remedy | None]:
+        lower = min(given(self.learning_rate) / 2, _RATES[given(self.optimizer)])
+        return "the learning rate is too high", Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
         return "step", "curves", "drive"

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _MOVES_SHOWN = 5
 
+_NEVER = "has no value, since the policy may never reach an end"
+
 
 @dataclass(frozen=True)
 class PolicyState:
@@ -109,7 +111,7 @@ class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams, Imitates):
         return f"From the start its policy can expect a return of {number(own)}; the best possible is {number(best)}."
 
     def backup_of_open(self, cell: int) -> Worksheet:
-        (table, q), counts = self.look_ahead(cell), self.mdp.demonstrated[cell]
+        (table, q), counts, value = self.look_ahead(cell), self.mdp.demonstrated[cell], self.estimates[cell]
         rows = tuple(
             (action_name(a), int(counts[a]), float(p), Bar(float(p)), shown(q[a]))
             for a, p in enumerate(self._chances[cell])
@@ -117,7 +119,7 @@ class PolicyNetwork(AgentModel["PolicyGradient", PolicyState], Roams, Imitates):
         return (
             self.heading(cell),
             Table(("a", "demonstrated", "π(a | s)", "", "Q(s, a)"), rows, bold=2),
-            Formula(r"V(s) = \sum_a \pi(a \mid s)\, Q(s, a)", f"= {number(self.estimates[cell])}"),
+            Formula(r"V(s) = \sum_a \pi(a \mid s)\, Q(s, a)", f"= {number(value)}" if isfinite(value) else _NEVER),
             "The network gives only π. The values are worked out from the world's rules, which it does not know:",
             agent.LOOK_AHEAD,
             table,

@@ -28,7 +28,9 @@ Choice: TypeAlias = tuple[int, bool]
 
 _RETURNS_KEPT = 20
 _MOVES_PER_DRAW = 512
-_MOST_UNSEEN_MOVES = 2_000_000
+_MOST_UNSEEN_MOVES, _MOST_MOVES_MADE_UNSEEN = 2_000_000, 400_000
+"""What a head start could take, were every episode cut off, and what it may really take."""
+_EPISODES_AT_ONCE = 10
 _CLOSE = 0.05
 
 
@@ -134,8 +136,14 @@ class TemporalDifference(Agent[Experience]):
 
     def start(self, task: Mdp, seed: int) -> Experience:
         shape = task.cells, len(ACTIONS)
-        blank = Experience(np.zeros(shape), np.zeros(shape, np.intp), np.zeros(task.cells, np.intp), _trail([]), seed)
-        return self._play(blank, task, self.unseen_episodes, by_move=False)[0] if self.unseen_episodes else blank
+        state = Experience(np.zeros(shape), np.zeros(shape, np.intp), np.zeros(task.cells, np.intp), _trail([]), seed)
+        while (left := self.unseen_episodes - state.episode) > 0:
+            if state.moves > _MOST_MOVES_MADE_UNSEEN:
+                raise InputError(
+                    f"The episodes are so long that the head start can be at most {counted(state.episode, 'episode')}."
+                )
+            state = self._play(state, task, min(left, _EPISODES_AT_ONCE), by_move=False)[0]
+        return state
 
     def advance(self, state: Experience, task: Mdp, steps: int) -> Experience:
         return self._play(state, task, steps, by_move=self.unit == "move")[0] if steps else state
@@ -195,9 +203,15 @@ class TemporalDifference(Agent[Experience]):
         )
         if error <= _CLOSE * np.abs(model.exact.values[list(model.exact.route)]).max():
             return Outcome("converged", said, resumable=True)
+        return Outcome("stopped", f"{said} {self._likely_cause(state, task)}".strip(), resumable=True)
+
+    def _likely_cause(self, state: Experience, task: Mdp) -> str:
+        """Of values that are still far from the exact ones."""
+        if self.learning_rate * state.episode < 1:
+            return "The learning rate is too low for so few episodes to move the values."
         if task.can_end[task.start] and not state.visits[task.ends].any():
-            said += " The agent has never reached an end: allow it longer episodes, or more of them."
-        return Outcome("stopped", said, resumable=True)
+            return "The agent has never reached an end: allow it longer episodes, or more of them."
+        return ""
 
     def step_limit(self, task: Mdp) -> int:
         """A run stops by its count of episodes. This only bounds one that is resumed after that."""

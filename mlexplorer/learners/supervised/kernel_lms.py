@@ -24,10 +24,12 @@ from mlexplorer.core.wording import number, short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
 from mlexplorer.learners.kernel.model import MOST_TERMS, KernelRegressor, explicit_map, size_of_map
+from mlexplorer.learners.setbacks import explained, shortfall
 
 MOST_ROWS = 3_000
 TOLERANCE = 1e-6
 _POWER_ITERATIONS = 20
+_UNTELLING = "The features may be too weak"
 
 
 @dataclass(frozen=True)
@@ -93,13 +95,23 @@ class KernelLms(KernelLearner[BothForms]):
         """The squared length of θ's gradient is eᵀK e / N², so this needs no φ either."""
         squared_gradient = state.errors @ self._matrix(task) @ state.errors / task.rows**2
         if squared_gradient <= TOLERANCE**2 * self._curvature(task) * task.y.var():
-            return Outcome("converged", "The gradient has all but vanished.")
+            arrived = Outcome("converged", "The gradient has all but vanished.")
+            return explained(arrived, self.view(state, task), task, self.too_stiff(_UNTELLING))
         return None
 
     def step_limit(self, task: Samples) -> int:
         return 5_000 if task.rows <= 1_000 else 1_000
 
     def at_limit(self, state: BothForms, task: Samples) -> tuple[str, Remedy | None]:
+        symptom = shortfall(self.view(state, task), task)
+        rate, usual = given(self.learning_rate), self._usual_rate(task)
+        if symptom and rate * self._curvature(task) >= 2:
+            return f"{symptom} The learning rate is too high, so the steps overshoot.", self.after_blow_up(task)[1]
+        if rate < usual / 100 or (symptom and rate < usual / 10):
+            remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
+            return f"{symptom} The learning rate is so low that the steps hardly move it.".strip(), remedy
+        if symptom:
+            return f"{symptom} {self.too_stiff(_UNTELLING)}", None
         return "LMS learns the broad shape first and finer detail ever more slowly; kernel ridge solves at once.", None
 
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:

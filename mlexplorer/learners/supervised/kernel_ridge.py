@@ -20,9 +20,14 @@ from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.kernel.learner import KernelLearner
 from mlexplorer.learners.kernel.model import KernelRegressor
+from mlexplorer.learners.setbacks import explained
 
 MOST_ROWS, MOST_ROWS_UNPENALIZED = 4_000, 1_500
 _NEGLIGIBLE = 1e-12
+_SINGULAR = (
+    "The kernel matrix is singular, as duplicate points or a smooth kernel make it, and the penalty is too "
+    "weak to mend that. Of the weights that fit equally well, these are the smallest."
+)
 
 
 @dataclass(frozen=True)
@@ -101,13 +106,8 @@ class KernelRidge(KernelLearner[Solution]):
         return RidgeFit(self.kernel_for(task), task, state.beta, self.strength)
 
     def outcome(self, state: Solution, task: Samples) -> Outcome:
-        if not state.singular:
-            return Outcome("converged", "Solved exactly, with no steps to take.")
-        return Outcome(
-            "converged",
-            "The kernel matrix is singular, as duplicate points or a smooth kernel make it, and the penalty is too "
-            "weak to mend that. Of the weights that fit equally well, these are the smallest.",
-        )
+        solved = Outcome("converged", _SINGULAR if state.singular else "Solved exactly, with no steps to take.")
+        return explained(solved, self.view(state, task), task, self.too_stiff("The penalty may be too strong"))
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "why", "step", "predicted", "lift"

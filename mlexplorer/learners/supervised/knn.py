@@ -24,6 +24,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings, number_answer
 from mlexplorer.core.wording import counted, number, percent
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.learners.setbacks import explained
 from mlexplorer.numerics.neighbor_sweeps import SweepSearch, most_rows
 from mlexplorer.numerics.neighbors import Metric, distances_from
 
@@ -249,7 +250,11 @@ class NearestNeighbors(Learner[Samples, Sweep]):
 
     def outcome(self, state: Sweep, task: Samples) -> Outcome | None:
         k = self.last_k(task)
-        return Outcome("converged", f"It has reached k = {k:,}.") if state.k >= k else None
+        if state.k < k:
+            return None
+        cause = "So many neighbors may be asked that the vote is nearly the same everywhere."
+        cause = cause if k > 1 else "Some rows are at no distance from each other, yet disagree."
+        return explained(Outcome("converged", f"It has reached k = {k:,}."), self.view(state, task), task, cause)
 
     def notes(self, task: Samples) -> tuple[str, ...]:
         notes = []

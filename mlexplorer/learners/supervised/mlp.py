@@ -74,6 +74,7 @@ class Network(DescentLearner):
     def check(self, task: Samples) -> None:
         limits.refuse_above(len(self.sizes(task)), network.MOST_LAYERS, "hidden layers")
         super().check(task)
+        network.check_work(self, task)
 
     def settled(self, task: Samples) -> Self:
         learner = self.filled(hidden=self.sizes(task), optimizer="adam", batch_size="all" if task.rows <= 500 else 64)
@@ -88,6 +89,7 @@ class Network(DescentLearner):
         else:
             rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / max(*self.sizes(task), 1, 1)) ** 0.5
             rate *= 1 if task.classes else 0.2
+            rate = network.safe_under_penalty(rate, self, task)
         size = self.rows_per_step(task)
         return float(rate * (1 if size == task.rows else min(0.5, (size / 256) ** 0.5)))
 
@@ -99,7 +101,7 @@ class Network(DescentLearner):
         return max(200, min(affordable, 3_000 if self.rows_per_step(task) == task.rows else 20_000))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
-        return "A network has no single optimum to arrive at.", None
+        return network.at_limit(self, state, task)
 
     def stops_early(self, task: Samples) -> bool:
         return True

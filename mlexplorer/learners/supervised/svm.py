@@ -22,6 +22,7 @@ from mlexplorer.learners.kernel.learner import KernelLearner, nearest_power
 from mlexplorer.learners.kernel.machine import Machine
 from mlexplorer.learners.kernel.margin import LinearMargin, Margin
 from mlexplorer.learners.kernel.tube import LinearTube, Tube
+from mlexplorer.learners.setbacks import explained, shortfall
 from mlexplorer.numerics.kernels import WIDE
 from mlexplorer.numerics.smo import Solver
 
@@ -110,13 +111,15 @@ class SupportVectorMachine(KernelLearner[SmoState]):
             narrower = _unit(task) / 10
             remedy = Remedy(f"Narrow it to {short(narrower)}", "epsilon", narrower)
             return Outcome("converged", "The tube is so wide that a flat line keeps every point inside it.", remedy)
-        return Outcome("converged", "No pair of weights can improve the fit any further.")
+        solved = Outcome("converged", "No pair of weights can improve the fit any further.")
+        return explained(solved, self.view(state, task), task, self.too_stiff("C may be too small"))
 
     def step_limit(self, task: Samples) -> int:
         return max(20_000, 5 * task.rows * max(2, len(task.classes) - 1))
 
     def at_limit(self, state: SmoState, task: Samples) -> tuple[str, Remedy | None]:
         reason = "SMO is slow where C or the kernel's values are large and some points must have slack."
+        reason = f"{shortfall(self.view(state, task), task)} {reason}".strip()
         if not task.space.is_scaled:
             reason += " Scaling the features may help."
         lower = min(given(self.c) / 10, _unit(task))

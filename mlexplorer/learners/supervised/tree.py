@@ -37,7 +37,7 @@ _IMPURITY = {
     "variance": r"I = \frac{1}{n} \sum (y - \bar{y})^2",
 }
 _GAIN = r"\text{gain} = (n I - n_{\text{yes}} I_{\text{yes}} - n_{\text{no}} I_{\text{no}}) / N"
-_MOST_VALUES, _MOST_ROWS = 30_000_000, 1_000_000
+_MOST_VALUES, _MOST_ROWS = 6_000_000, 500_000
 _MOST_LISTED = 12
 
 

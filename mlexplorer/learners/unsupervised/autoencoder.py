@@ -14,7 +14,7 @@ import numpy as np
 from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Matrix, dense, is_sparse
 from mlexplorer.core.embedding import EXPLAINED, RECONSTRUCTION, Embedding, Encodes, reconstruction_scores
-from mlexplorer.core.errors import TooManyRowsError
+from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.model import Explains
@@ -37,7 +37,7 @@ from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 _LOSS = replace(SQUARED, label="reconstruction error", latex=r"\|\hat{x} - x\|^2")
 _RATES = {"sgd": 0.1, "momentum": 0.03, "nesterov": 0.03, "adagrad": 0.1, "rmsprop": 0.005, "adam": 0.02}
-_MOST_CELLS = 50_000_000
+_MOST_CELLS, _LARGEST_SQUARE = 50_000_000, 1e60
 _FEW_FEATURES = 20
 _CURVE_POINTS = 200
 
@@ -100,6 +100,9 @@ class Autoencoder(DescentLearner):
                 most,
             )
         super().check(task)
+        network.check_work(self, task)
+        if cloud_of(task).squares.max() > _LARGEST_SQUARE:
+            raise InputError("The features are too large to compute with: scale them.")
 
     def settled(self, task: Samples) -> Self:
         batch = "all" if task.rows <= 500 and task.width <= 100 else 64
@@ -112,6 +115,7 @@ class Autoencoder(DescentLearner):
             rate *= min(1, 16 / max(x.mean_row_sum, widest)) ** 0.75
         else:
             rate *= min(1, 12 / widest) / max(x.largest_eigenvalue, float(cloud_of(task).squares.mean()))
+            rate = network.safe_under_penalty(rate, self, task)
         return float(rate * (1 if self.rows_per_step(task) == task.rows else 0.5))
 
     def view(self, state: DescentState, task: Samples) -> "AutoencoderModel":
@@ -130,7 +134,7 @@ class Autoencoder(DescentLearner):
         return max(200, min(affordable, 2_000 if self.rows_per_step(task) == task.rows else 10_000))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
-        return "A network has no single optimum to arrive at.", None
+        return network.at_limit(self, state, task)
 
     def pace(self, task: Samples) -> float:
         return 100.0 * min(self.steps_per_epoch(task), 3)

@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.arrays import Array, Indices, is_sparse
 from mlexplorer.core.clustering import AGREEMENT
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.scores import Scores
@@ -21,7 +20,7 @@ from mlexplorer.numerics.cluster_scores import adjusted_rand_index
 CENTERS = "centers"
 """The handle by which `Learner.moved` is given all the centers."""
 _MOST_CLUSTERS = 256
-_MOST_MEMBERSHIPS = 50_000_000
+_MOST_MEMBERSHIPS, _MOST_PRODUCTS = 50_000_000, 1.5e9
 _FARTHEST = 1e120
 _MOST_LISTED = 12
 _COORDINATES = 3
@@ -35,8 +34,14 @@ def cloud_of(task: Samples) -> Cloud:
     return task.remember("cloud", lambda: Cloud(task.x))
 
 
-def check_k(task: Samples, k: int) -> None:
-    limits.refuse_above(k * task.rows, _MOST_MEMBERSHIPS, "pairs of a row and a cluster", "Use fewer clusters or rows.")
+def check_k(
+    task: Samples, k: int, most_pairs: float = _MOST_MEMBERSHIPS, most_products: float = _MOST_PRODUCTS
+) -> None:
+    """The limits are on pairs of a row and a cluster, and on those times the row's values."""
+    values = task.x.nnz / task.rows if is_sparse(task.x) else task.width
+    if task.rows > (most := int(min(most_pairs, most_products / max(values, 1)) / k)):
+        message = f"Finding {counted(k, 'cluster')} takes too long past {most:,} training rows like these"
+        raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
     if (distinct := distinct_rows(task.x, k)) < k:
         raise InputError(f"{k} clusters need at least {k} different training rows, and the data has {distinct}.")
 

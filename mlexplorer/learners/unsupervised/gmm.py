@@ -28,6 +28,7 @@ from mlexplorer.numerics.centers import random_rows
 from mlexplorer.numerics.gaussians import Covariance
 from mlexplorer.numerics.mixtures import Mixture, Shape, expectation, maximization
 
+_MOST_PAIRS, _MOST_PRODUCTS = 10_000_000, 5e8  # its start is a whole run of k-means
 _FEW_FEATURES, _MANY_ROWS = 20, 2_000
 _WIDEST_FULL = 1_000
 
@@ -98,7 +99,7 @@ class GaussianMixture(Learner[Samples, MixtureState]):
     def check(self, task: Samples) -> None:
         if is_sparse(task.x):
             raise InputError("Word counts are mostly zeros, nothing like a bell shape. k-means can cluster them.")
-        clusters.check_k(task, self.k)
+        clusters.check_k(task, self.k, _MOST_PAIRS, _MOST_PRODUCTS)
         codes.check_varies(task)
         if self.covariance in ("separate", "shared"):
             advice = "Use diagonal covariances, or fewer features."

@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix
+from mlexplorer.core.arrays import Array, Matrix, is_sparse
 from mlexplorer.core.embedding import (
     EXPLAINED,
     RECONSTRUCTION,
@@ -20,7 +20,7 @@ from mlexplorer.core.embedding import (
     Embedding,
     reconstruction_scores,
 )
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.model import Explains, ShowsStep
@@ -33,7 +33,7 @@ from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
 from mlexplorer.numerics.centers import Cloud
-from mlexplorer.numerics.principal_axes import principal_axes
+from mlexplorer.numerics.principal_axes import most_rows, most_sparse_axes, principal_axes
 
 _FOUND_AT_LEAST = 64
 _MOST_LISTED = 10
@@ -57,6 +57,12 @@ class PrincipalComponents(Learner[Samples, Components]):
         if self.k and self.k > min(task.rows, task.width):
             scarce = counted(task.width, "feature") if task.width <= task.rows else counted(task.rows, "training row")
             raise InputError(f"There cannot be {self.k:,} components with only {scarce}.")
+        if is_sparse(task.x):
+            if (self.k or 0) > (most := max(_FOUND_AT_LEAST, most_sparse_axes(task.width, task.x.nnz))):
+                raise InputError(f"With this many words there can be up to {most:,} components, not {self.k:,}.")
+        elif task.rows > (most := most_rows(task.width)):
+            message = f"The components of {task.width:,} features take too long past {most:,} training rows"
+            raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
 
     def settled(self, task: Samples) -> Self:
         return self.edit(k=self.k or codes.usual_k(task))

@@ -42,7 +42,7 @@ _PHASES = (
     "Embedded. Next: cluster the embedding",
     "Clustered in the embedding",
 )
-_MOST_ROWS = 10_000
+_MOST_ROWS, _MOST_COORDINATES = 10_000, 300_000
 _STARTS = 10
 _EIGENVALUES_BEYOND_K, _MOST_LISTED = 3, 15
 
@@ -70,7 +70,7 @@ class SpectralClustering(Learner[Samples, SpectralState]):
 
     def check(self, task: Samples) -> None:
         neighbor_graph.check_graph(task, self.neighbors, self.title, _MOST_ROWS)
-        clusters.check_k(task, self.k)
+        clusters.check_k(task, self.k, _MOST_COORDINATES)
 
     def settled(self, task: Samples) -> Self:
         return self.edit(neighbors=self.neighbors or neighbor_graph.usual_neighbors(task))

@@ -1,0 +1,43 @@
+"""A run that ends no better than a constant guess says so, and names the likeliest cause."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlexplorer.core.arrays import thinned
+from mlexplorer.core.embedding import EXPLAINED, Encodes
+from mlexplorer.core.learner import Outcome
+from mlexplorer.core.model import Classifier, Model, Regressor
+from mlexplorer.core.scores import ACCURACY, R2
+from mlexplorer.core.task import Samples
+
+_ROWS_TO_SCREEN = 500
+_SLIGHT, _CLEAR = 0.05, 0.25
+"""Shares of the constant guess's errors that are mended: too few to count, and plenty even among a few rows."""
+
+
+def shortfall(model: Model, task: Samples) -> str:
+    """A sentence if it hardly beats the baseline on the training rows. Most models show on a few rows that they do."""
+    if isinstance(model, Encodes) and model.scores(task).get(EXPLAINED.key, 0.0) <= _SLIGHT:
+        return "It rebuilds the training rows little or no better than their mean would."
+    if not isinstance(model, Classifier | Regressor):
+        return ""
+    if task.rows > _ROWS_TO_SCREEN and _beats_baseline(model, task.take(thinned(task.rows, _ROWS_TO_SCREEN)), _CLEAR):
+        return ""
+    if _beats_baseline(model, task, _SLIGHT):
+        return ""
+    guess = f"'{task.classes[np.bincount(task.y).argmax()]}'" if task.classes else "with the mean"
+    return f"On the training rows it does little or no better than always answering {guess}."
+
+
+def explained(outcome: Outcome, model: Model, task: Samples, cause: str) -> Outcome:
+    """The outcome as it is if the model has learned something, and otherwise with the cause."""
+    said = shortfall(model, task)
+    return replace(outcome, message=f"{outcome.message} {said} {cause}") if said else outcome
+
+
+def _beats_baseline(model: Classifier | Regressor, samples: Samples, by: float) -> bool:
+    scores = model.scores(samples)
+    if not samples.classes:
+        return scores.get(R2.key, 0.0) > by
+    return bool(1 - scores[ACCURACY.key] < (1 - by) * (1 - np.bincount(samples.y).max() / samples.rows))
