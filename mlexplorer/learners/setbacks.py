@@ -26,7 +26,7 @@ def shortfall(model: Model, task: Samples) -> str:
         return ""
     if _beats_baseline(model, task, _SLIGHT):
         return ""
-    guess = f"'{task.classes[np.bincount(task.y).argmax()]}'" if task.classes else "with the mean"
+    guess = f"'{task.classes[np.bincount(task.y[task.labeled]).argmax()]}'" if task.classes else "with the mean"
     return f"On the training rows it does little or no better than always answering {guess}."
 
 
@@ -40,4 +40,5 @@ def _beats_baseline(model: Classifier | Regressor, samples: Samples, by: float) 
     scores = model.scores(samples)
     if not samples.classes:
         return scores.get(R2.key, 0.0) > by
-    return bool(1 - scores[ACCURACY.key] < (1 - by) * (1 - np.bincount(samples.y).max() / samples.rows))
+    known = samples.y[samples.labeled]
+    return bool(len(known) and 1 - scores[ACCURACY.key] < (1 - by) * (1 - np.bincount(known).max() / len(known)))

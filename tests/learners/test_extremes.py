@@ -122,6 +122,7 @@ def test_a_useless_rate_is_named_and_its_remedy_works(data, model, settings, sta
         ("sine", "svm", {"kernel": "linear"}, "too straight"),
         ("moons", "mlp", {"penalty": "l2", "strength": 1e6, "optimizer": "sgd"}, "penalty may be too strong"),
         ("line", "linear", {"penalty": "l1", "strength": 1e6}, "penalty may be too strong"),
+        ("reviews", "label-propagation", {}, "may not share a class"),
         ("moons", "knn", {"k": 10_000}, "So many neighbors"),
         ("moons", "autoencoder", {"learning_rate": 1e-9}, "so low"),
         ("moons", "autoencoder", {"learning_rate": 1_000}, "too high"),
@@ -133,7 +134,7 @@ def test_a_useless_rate_is_named_and_its_remedy_works(data, model, settings, sta
     ],
 )
 def test_the_cause_that_is_named_is_the_right_one(data, model, settings, cause, monkeypatch):
-    if model != "knn":
+    if model not in ("knn", "label-propagation"):
         monkeypatch.setattr(registry()[model], "step_limit", lambda self, task: 30 if data == "cliff" else 300)
     assert cause in finished(data, model, **settings).outcome.message
 

@@ -22,6 +22,7 @@ from mlexplorer.learners import neighbor_graph
 from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
 from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
+from mlexplorer.learners.setbacks import explained
 from mlexplorer.numerics.graphs import BROAD, NeighborGraph
 
 _MOST_ROWS = 20_000
@@ -165,7 +166,8 @@ class LabelPropagation(Learner[Samples, PropagationState]):
             one_more = Remedy("Keep one more of each class", "per_class", given(self.per_class) + 1)
             return Outcome("converged", f"{message} Label another.", one_more if self.keep == "per-class" else None)
         if not cut_off:
-            return Outcome("converged", message)
+            cause = "Near rows may not share a class in these features, or the labels are too few."
+            return explained(Outcome("converged", message), self.view(state, task), task, cause)
         more = min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
         message += f" No label can reach {counted(cut_off, 'row')}: the graph has a separate piece with none in it."
         remedy = Remedy(f"Use {more} neighbors", "neighbors", more) if more > given(self.neighbors) else None
