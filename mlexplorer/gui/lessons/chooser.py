@@ -10,7 +10,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button, column, label, row
 from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 
-_COLUMNS = 3
+_NARROWEST_CARD = 360
 
 
 class Chooser(QDialog):
@@ -21,11 +21,13 @@ class Chooser(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Choose a lesson to copy" if to_copy else "Lessons")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(QSize(theme().px(1180), theme().px(680)).boundedTo(parent.size() * 0.94))
+        columns = max(1, self.width() // theme().px(_NARROWEST_CARD))
         page, scroller, grid = QWidget(), QScrollArea(widgetResizable=True), QGridLayout()
         grid.setContentsMargins(0, 0, 8, 0)
         for index, name in enumerate(bundled_names()):
-            grid.addWidget(self._card(name, index + 1, name in finished), *divmod(index, _COLUMNS))
-        for index in range(_COLUMNS):
+            grid.addWidget(self._card(name, index + 1, name in finished), *divmod(index, columns))
+        for index in range(columns):
             grid.setColumnStretch(index, 1)
         page.setLayout(column(grid, None))
         scroller.setWidget(page)
@@ -41,7 +43,6 @@ class Chooser(QDialog):
         )
         layout.setContentsMargins(16, 12, 10, 12)
         self.setLayout(layout)
-        self.resize(QSize(theme().px(1180), theme().px(680)).boundedTo(parent.size() * 0.94))
 
     def _card(self, name: str, number: int, is_finished: bool) -> QPushButton:
         lesson = bundled(name)

@@ -24,6 +24,8 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.workspace.lessons.markup import Span, drawn, formulas_in, paragraphs
 
 _TEXT, _INLINE, _ALONE = 15, 17, 21
+_OVERHANG = 2
+"""How far a formula may hang below its line before the line is made taller."""
 _GAP = "gap:"
 
 
@@ -61,7 +63,7 @@ class Prose(QWidget):
         return self._settings[key]
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self.set_at(width).document.size().height())
+        return math.ceil(self.set_at(width).document.size().height()) + _OVERHANG * bool(self.set_at(width).formulas)
 
     def sizeHint(self) -> QSize:
         return QSize(theme().px(100), theme().px(18))
@@ -108,19 +110,20 @@ class Setting:
         cursor.setBlockFormat(block) if is_first else cursor.insertBlock(block)
         for span in spans:
             if span.kind == "formula" and drawn(span.text):
-                self._add_gap(cursor, span.text, _ALONE if is_alone else _INLINE, width - hang)
+                self._add_gap(cursor, span.text, is_alone, width - hang)
                 continue
             look = QTextCharFormat()
             look.setFont(theme().font(_TEXT, span.kind == "bold"))
             look.setForeground(QColor(theme().text))
             cursor.insertText(f"${span.text}$" if span.kind == "formula" else span.text, look)
 
-    def _add_gap(self, cursor: QTextCursor, latex: str, size: int, room: float) -> None:
+    def _add_gap(self, cursor: QTextCursor, latex: str, is_alone: bool, room: float) -> None:
         """A formula that is too wide shrinks. Qt centers a gap near the baseline, so a low one asks for its depth."""
+        size = _ALONE if is_alone else _INLINE
         size = max(1, min(size, math.floor(size * (room - 4) / formula_size(latex, size)[0])))
         width, above, below = formula_size(latex, size)
         metrics, gap = QFontMetricsF(theme().font(_TEXT)), QTextImageFormat()
-        is_deep, lift = below > metrics.descent() + 2, metrics.xHeight() / 2
+        is_deep, lift = is_alone or below > metrics.descent() + _OVERHANG, metrics.xHeight() / 2
         gap.setName(_GAP)
         gap.setFont(theme().font(_TEXT))
         gap.setWidth(math.ceil(width))

@@ -30,12 +30,6 @@ class Authoring(Tool):
         window.add_command("copy-lesson", "Lessons", "Edit a co&py of a lesson…", self._choose)
         window.add_command("edit-lesson", "Lessons", "&Edit a lesson file…", self._ask)
 
-    def may_close(self) -> bool:
-        if self.editor and self.editor.is_modified:
-            self.editor.once_safe(self.window.close)
-            return False
-        return True
-
     def open(self, path: Path) -> None:
         def loaded(lesson: Lesson) -> None:
             self._edit(copy_of(lesson), path if path.suffix.lower() == file.SUFFIX else None)
@@ -66,3 +60,14 @@ class Authoring(Tool):
             self.editor = Editor(self.window.tool(Lessons).guide)
             self.editor.came_or_went.connect(self._refresh)
         self.editor.once_safe(partial(self.editor.edit, lesson, path))
+
+
+class UnsavedLesson(Tool):
+    rank = 5  # before the question about the project, whose "Don't save" holds for one try at closing only
+
+    def may_close(self) -> bool:
+        editor = self.window.tool(Authoring).editor
+        if editor and editor.is_modified:
+            editor.once_safe(self.window.close)
+            return False
+        return True
