@@ -28,7 +28,7 @@ def differences(snapshots: Sequence[Snapshot]) -> dict[str, list[str]]:
 def run_name(run: Snapshot, beside: Snapshot) -> str:
     """The first thing that sets it apart."""
     for label, (value, _) in differences([run, beside]).items():
-        if value != NO_VALUE:
+        if value != NO_VALUE and label != "Changes":
             return value if label in ("Model", "Optimizer") else f"{label.lower()} {value}"
     return f"pinned at {run.learner.step_name} {run.step:,}"
 

@@ -18,11 +18,10 @@ def can_be_target(column: Column) -> bool:
     return column.kind == "number" or (column.kind == "category" and column.distinct <= limits.CLASSES)
 
 
-def likely_target(dataset: Dataset, is_partial: bool = False) -> str | None:
-    """With `is_partial` these are only the first rows, which in a sorted file may all be of one class."""
+def likely_target(dataset: Dataset) -> str | None:
     if dataset.target and can_be_target(dataset.column(dataset.target)):
         return dataset.target
-    candidates = [column for column in _candidates(dataset) if is_partial or dataset.rows < 2 or column.distinct > 1]
+    candidates = [column for column in _candidates(dataset) if dataset.rows < 2 or column.distinct > 1]
     target = _customary(dataset, candidates)
     return target.name if target else None
 

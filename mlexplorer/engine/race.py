@@ -118,14 +118,21 @@ class Race:
             self._add(run, racing=True, automatic=True)
         self.seek(0)
 
+    def end_race(self) -> None:
+        self.pins = [pin for pin in self.pins if not (pin.automatic and pin.racing)]
+
     def snapshot(self) -> Snapshot:
         main, pins = self.run.snapshot(), self.shown_pins
         if not pins:
             return main
         others = [pin.run.snapshot() for pin in pins]
+        names = [pin.name or run_name(other, main) for pin, other in zip(pins, others, strict=True)]
+        names = [
+            f"{name} ({names[: i + 1].count(name)})" if name in names[:i] else name for i, name in enumerate(names)
+        ]
         ghosts = tuple(
-            Ghost(pin.key, pin.name or run_name(other, main), pin.color, pin.racing, other)
-            for pin, other in zip(pins, others, strict=True)
+            Ghost(pin.key, name, pin.color, pin.racing, other)
+            for pin, name, other in zip(pins, names, others, strict=True)
         )
         return replace(main, ghosts=ghosts)
 

@@ -143,6 +143,8 @@ class Stages:
             text = "moved by hand" if isinstance(change, Move) else "points edited"
             if isinstance(change, SettingChange):
                 control, old = controls[change.setting], values[change.setting]
+                if change.value == old:
+                    continue
                 text = f"{control.label.lower()} {control.show(old)} → {control.show(change.value)}"
                 values[change.setting] = change.value if change.step else old
             texts.setdefault(change.step, {})[text] = None

@@ -87,10 +87,15 @@ class Pane(QFrame):
         self.enlarge_toggled.emit()
 
     def _fill_menu(self) -> None:
+        for submenu in self.menu.findChildren(QMenu):
+            submenu.deleteLater()
         self.menu.clear()
         snapshot = self.session.snapshot
-        for name, view in views_for(snapshot).items():
-            action = self.menu.addAction(caption(view.heading(snapshot)), partial(self.chosen.emit, name))
+        menus = {"": self.menu}
+        for name, view in sorted(views_for(snapshot).items(), key=lambda item: item[1].group):
+            if view.group not in menus:
+                menus[view.group] = self.menu.addMenu(view.group)
+            action = menus[view.group].addAction(caption(view.heading(snapshot)), partial(self.chosen.emit, name))
             action.setCheckable(True)
             action.setChecked(type(self.view) is view)
         self.menu.addSeparator()

@@ -20,6 +20,8 @@ class View(QWidget):
     """How a learner asks for it as a companion."""
     title: ClassVar[str]
     rank: ClassVar[int]
+    group: ClassVar[str] = ""
+    """The submenu that it stands in, if any."""
     is_main: ClassVar[bool] = False
     """It pictures the data, and can take the largest pane."""
     is_tall: ClassVar[bool] = False

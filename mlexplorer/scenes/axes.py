@@ -8,7 +8,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Values, thinned
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.wording import listed, number
+from mlexplorer.core.wording import listed, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
@@ -30,6 +30,11 @@ class Bounds(NamedTuple):
     @property
     def height(self) -> float:
         return self.top - self.bottom
+
+    def widened(self, aspect: float) -> "Bounds":
+        """About its middle, until its width over its height is `aspect`."""
+        across, up = max(0, aspect * self.height - self.width) / 2, max(0, self.width / aspect - self.height) / 2
+        return Bounds(self.left - across, self.right + across, self.bottom - up, self.top + up)
 
     def contains(self, x: float, y: float) -> bool:
         return bool(self.left <= x <= self.right and self.bottom <= y <= self.top)
@@ -153,11 +158,22 @@ def home(problem: TableProblem, axes: Axes) -> Bounds:
     return Bounds(*along(axes.x, drawn.x), *along(axes.y, drawn.y))
 
 
+def share_a_unit(problem: TableProblem, axes: Axes, home: Bounds) -> bool:
+    """Two number columns with the same unit, if any, and with ranges of about one size."""
+    columns = [problem.table.column(name) for name in axes.inputs]
+    alike = len(columns) == 2 and {(column.kind, column.unit) for column in columns} == {("number", columns[0].unit)}
+    return alike and 0.6 < home.width / home.height < 2.5
+
+
 def slice_caption(problem: TableProblem, axes: Axes) -> str:
     """Says at which values the other inputs are held."""
     held = []
     for name in problem.features.inputs:
         if name not in axes.inputs:
             column, value = problem.table.column(name), problem.features.typical[name]
-            held.append(f"{name} = {number(value) if column.kind == 'number' else column.text_of(value)}")
-    return f"A slice at {listed(held, most=3)}. The points have their own values there." if held else ""
+            held.append(
+                f"{name} = {short(value).replace(',', '') if column.kind == 'number' else column.text_of(value)}"
+            )
+    if not held:
+        return ""
+    return f"Only a slice, at {listed(held, most=3)}. Each point is predicted from its own values, not by the slice."

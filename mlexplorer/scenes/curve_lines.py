@@ -1,5 +1,6 @@
 """Curves thinned to what a screen can show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from mlexplorer.core.scores import MSE, Measure, Scores
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.stages import Mark
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.grids import NO_LINES, joined
 
@@ -58,6 +60,21 @@ def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> Curve
     return CurveLines(
         measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max(), baseline
     )
+
+
+def merged(marks: Sequence[Mark], within: float) -> list[Mark]:
+    """One drag leaves a trail of marks. It reads better as one, from its first value to its last."""
+    kept: list[Mark] = []
+    for mark in marks:
+        if kept and mark.step - kept[-1].step <= within and _subject(mark) == _subject(kept[-1]):
+            start, arrow, _ = kept.pop().text.partition(" → ")
+            mark = Mark(mark.step, start + arrow + mark.text.partition(" → ")[2])
+        kept.append(mark)
+    return kept
+
+
+def _subject(mark: Mark) -> str:
+    return mark.text.partition(" → ")[0].rpartition(" ")[0] if mark.text.count(" → ") == 1 else mark.text
 
 
 @lru_cache(maxsize=1)

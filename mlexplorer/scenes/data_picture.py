@@ -9,8 +9,10 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
 from mlexplorer.core.clustering import AssignsRows, InPhases
 from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.exhibits import Markers
 from mlexplorer.core.few_labels import FewLabels
-from mlexplorer.core.model import Clusterer, Explains, Model, Partition, Regressor
+from mlexplorer.core.model import Classifier, Clusterer, Explains, Model, Partition, Regressor
+from mlexplorer.core.wording import counted
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -23,6 +25,7 @@ from mlexplorer.scenes.overlays import Drawn, Stroke, overlays
 from mlexplorer.scenes.query import Query
 
 _MOST_RESIDUALS = 400
+_MOST_CHECKED = 1_000
 _MOST_RECOLORED = 50_000
 _FAINTEST, _VIVID = -3.0, -1.3
 """Powers of ten."""
@@ -80,6 +83,8 @@ def data_picture(
         (_along_one if axes.y is None else _over_two)(picture, snapshot, on)
     if axes.y is None and len(problem.features.inputs) == 1 and isinstance(model, Regressor):
         picture.residuals = _residuals(problem, model, axes)
+    if len(problem.features.inputs) > len(axes.inputs) and isinstance(model, Classifier):
+        _mark_mistakes(picture, problem, model)
     if spotlight:
         _light(picture, on, spotlight.function(model, on.features, *spotlight.arguments))
     if isinstance(model, Clusterer | AssignsRows) and len(points(problem, axes).rows) <= _MOST_RECOLORED:
@@ -183,6 +188,17 @@ def _residuals(problem: TableProblem, model: Regressor, axes: Axes) -> Array:
     some = thinned(shown.training, _MOST_RESIDUALS if shown.training <= 5 * _MOST_RESIDUALS else 0)
     ends = np.stack([shown.y[some], model.predict(problem.task.x[some])], axis=1)
     return grids.joined(np.stack([np.repeat(shown.x[some, None], 2, axis=1), ends], axis=-1))
+
+
+def _mark_mistakes(picture: DataPicture, problem: TableProblem, model: Classifier) -> None:
+    """On a slice, a point can lie in another class's color and still be predicted rightly."""
+    shown = points(problem, picture.axes)
+    if problem.paradigm == "supervised" and len(shown.rows) <= _MOST_CHECKED:
+        parts = (problem.samples(part) for part in (Part.TRAIN, Part.VALIDATION))
+        wrong = np.concatenate([model.predict(part.x) != part.y for part in parts if part.rows])
+        places, name = np.column_stack([shown.x, shown.y])[wrong], counted(int(wrong.sum()), "real mistake")
+        picture.drawn.markers.append((Markers(name, places, shape="cross"), places))
+        picture.drawn.key[name] = "cross"
 
 
 def _light(picture: DataPicture, on: Grid, values: Array) -> None:

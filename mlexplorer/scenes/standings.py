@@ -21,7 +21,9 @@ def standings(snapshot: Snapshot) -> Worksheet:
     for measure in shared[:1]:
         for part in snapshot.scores:
             scores = [run.scores.get(part, {}).get(measure.key) for run in runs]
-            results[part] = [NO_VALUE if score is None else measure.show(score) for score in scores]
+            results[f"{part} {measure.title.lower()}"] = [
+                NO_VALUE if score is None else measure.show(score) for score in scores
+            ]
     differing = list(differences(runs).items())
     remarks = [f"The scores are {measure.label}; ✓ marks a run that has converged." for measure in shared[:1]]
     groups = [

@@ -42,10 +42,6 @@ def test_the_likely_target(dataset, target):
     assert likely_target(dataset) == target
 
 
-def test_the_first_rows_of_a_sorted_file_may_be_of_one_class():
-    assert likely_target(table(a=MEASURED, b=MEASURED, kind=["elm"] * 300), is_partial=True) == "kind"
-
-
 def test_one_output_is_no_feature_for_another():
     assert first_features(table(X1=MEASURED, Y1=MEASURED, Y2=MEASURED)).columns == ("X1",)
 

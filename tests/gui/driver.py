@@ -97,6 +97,12 @@ class Driver:
         self.wait_until(lambda: self.session.frame.orders_done >= sent and not self.session.frame.playing)
         self.settle()
 
+    def close(self):
+        """Without saving, however many things may be unsaved."""
+        for _ in range(3):
+            if not self.window.close() and (box := QApplication.activeModalWidget()):
+                next(b for b in box.buttons() if box.buttonRole(b) == box.ButtonRole.DestructiveRole).click()
+
     def view(self, name):
         """Opens it if need be."""
         self.board.show_view(name)

@@ -42,10 +42,27 @@ def test_more_inputs_give_a_labeled_slice_and_predicted_against_actual(app):
     app.choose("Across", "sepal width")
     data, problem = app.view("data"), app.snapshot.table
     assert data.caption.isVisible()
-    assert f"petal length = {problem.features.typical['petal length']:.3f}" in data.caption.text()
+    assert f"petal length = {problem.features.typical['petal length']:.4g}" in data.caption.text()
     x, y = data.layers.curve.points[7]
     assert y == pytest.approx(app.snapshot.model.predict(problem.features.at({"sepal width": np.array([x])}))[0])
     assert np.corrcoef(app.view("predicted").dots.dots.points.T)[0, 1] > 0.95
+
+
+def test_a_slice_marks_the_points_that_are_really_wrong(app):
+    app.open("iris")
+    app.press("Right", times=3)
+    ((_, crosses),) = app.view("data").picture.drawn.markers
+    scores = app.snapshot.scores
+    assert (
+        len(crosses) == round(90 * (1 - scores["train"]["accuracy"]) + 30 * (1 - scores["validation"]["accuracy"])) > 0
+    )
+
+
+def test_rings_look_round(app):
+    app.click("Rings")
+    plot = app.view("data").plot
+    across, up = plot.to_pixels(np.array([[0, 0], [1, -1]])).T
+    assert np.diff(across) == pytest.approx(np.diff(up), rel=0.02)
 
 
 def test_zoom_and_pan_work_while_it_trains_and_the_shading_follows(app):

@@ -171,6 +171,8 @@ def test_one_click_races_six_optimizers_in_step(app):
     assert [len(path) for path in paths] == [app.snapshot.clock + 1] * 6
     assert len({tuple(path[0]) for path in paths}) == 1
     assert len({tuple(path[-1]) for path in paths}) == 6
+    app.command("undo")
+    assert not app.snapshot.ghosts
 
 
 def test_a_change_after_a_rewind_forks(app):

@@ -36,8 +36,5 @@ def test_random_use_breaks_nothing(app, seed, tmp_path, monkeypatch):
     app.window.transport.set_speed(math.inf)
     app.session.play()
     app.qtbot.wait(30)
-    for _ in range(3):  # one answer for each thing that may be unsaved
-        if not app.window.close() and monkey.dialog():
-            box = monkey.dialog()
-            next(b for b in box.buttons() if box.buttonRole(b) == box.ButtonRole.DestructiveRole).click()
+    app.close()
     assert app.session.trainer.isFinished()

@@ -134,6 +134,5 @@ def test_closing_mid_run_ends_the_thread(app):
     app.open("spirals", "Neural network")
     app.window.transport.set_speed(math.inf)
     app.press("Space")
-    app.window.tools.clear()  # nobody asks about saving
-    assert app.window.close()
+    app.close()
     assert app.session.trainer.isFinished()

@@ -65,7 +65,8 @@ def curse(
     experiment: Experiment, dataset: Dataset, folds: int = USUAL_FOLDS, progress: Progress = unwatched
 ) -> Iterator[Curse]:
     """Each noise column is Gaussian, and varies as much as the average feature."""
-    ground = Ground.of(experiment, dataset)
+    had_powers = experiment.features.degree > 1  # powers of a hundred more columns would be past every limit
+    ground = Ground.of(experiment.edit(features=experiment.features.edit(degree=1)), dataset)
     problem, divisions = ground.problem, ground.divisions(folds)
     counts = tuple(count for count in COUNTS if count * problem.table.rows <= _MOST_CELLS)
     x = dense(problem.task.x[thinned(problem.task.rows, _MOST_MEASURED)])
@@ -85,7 +86,7 @@ def curse(
         return fit(*widened(settings["model"], settings["columns"]), divisions[fold], progress)
 
     candidates = [{"model": title, "columns": count} for count in counts for title in models]
-    notes = ground.notes(folds) + ("The degree applies to the noise columns too.",) * (problem.choice.degree > 1)
+    notes = ground.notes(folds) + ("This study uses degree 1.",) * had_powers
     for trials in run_trials(candidates, folds, ground.measure, fit_one, progress):
         by_model = {title: trials[first :: len(models)] for first, title in enumerate(models)}
         yield Curse(ground.measure, counts, distances, by_model, notes + fitting_notes(trials))

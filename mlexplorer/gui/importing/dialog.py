@@ -134,11 +134,12 @@ class ImportDialog(QDialog):
 
     def _show_table(self) -> None:
         dataset = self.preview.dataset
-        guess = likely_target(dataset, self.preview.is_partial) if dataset else None
+        # From the first rows alone there is no guess, since the whole file may suggest another.
+        guess = likely_target(dataset) if dataset and not self.preview.is_partial else None
         names = [each.name for each in dataset.columns if can_be_target(each)] if dataset else []
         if self.incoming.target not in names and dataset:
             self.incoming = replace(self.incoming, target=None)
-        automatic = f"Auto: {guess or 'nothing'}" if dataset else "Auto"
+        automatic = f"Auto: {guess or 'nothing'}" if dataset and not self.preview.is_partial else "Auto"
         self.target.offer([(None, automatic), *((name, name) for name in names)], self.incoming.target)
         if dataset and not self.raw.isChecked():
             self.grid.show_cells(ReadCells(dataset, self.incoming.target or guess))

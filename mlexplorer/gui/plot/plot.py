@@ -58,6 +58,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.layers: list[Layer] = []
         self.bounds = self.home = Bounds(0, 1, 0, 1)
         self.is_zoomed = False
+        self.equal_units = False
+        """A unit is as long across as up, so that circles look round. `home` is widened to suit."""
         self.area = QRectF(0, 0, 1, 1)
         self._corner, self._scale = np.zeros(2), np.ones(2)
         self._drag: Drag | None = None
@@ -115,7 +117,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         home, self.is_zoomed = self.home, False
         self.home_button.hide()
         self.box.setLimits(xMin=None, xMax=None, yMin=None, yMax=None, minXRange=None, minYRange=None)
-        self.box.setRange(xRange=home[:2], yRange=home[2:], padding=0)
+        shown = home.widened(self.area.width() / self.area.height()) if self.equal_units else home
+        self.box.setRange(xRange=shown[:2], yRange=shown[2:], padding=0)
         self.box.setLimits(
             xMin=home.left - _FARTHEST_ZOOM * home.width,
             xMax=home.right + _FARTHEST_ZOOM * home.width,
@@ -162,6 +165,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         if hasattr(self, "home_button"):  # pyqtgraph calls this while it is being made
             self._arrange()
+            if self.equal_units and not self.is_zoomed:
+                self.go_home()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.area.contains(event.position()):
@@ -232,7 +237,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         titles = QFontMetricsF(theme().font(13))
         for item, title, room in zip(self._names, self._titles, (self.width(), self.height()), strict=True):
-            item.setText(titles.elidedText(" ".join(title.split()), Qt.TextElideMode.ElideMiddle, room - px(30)))
+            item.setText(titles.elidedText(" ".join(title.split()), Qt.TextElideMode.ElideRight, room - px(8)))
         x_width, y_width = (item.boundingRect().width() for item in self._names)
         self._names[0].setPos(
             round(min(area.center().x() - x_width / 2, self.width() - x_width)), area.bottom() + px(20)

@@ -15,6 +15,7 @@ class Pins(Tool):
         self.pin_button = window.add_button("Pin run", self._pin, "Keep this run as a ghost, to compare others with.")
         self.race_button = window.add_button("Race", self._race, "Race the optimizers from the same start.")
         self.session.framed.connect(self._follow)
+        self.session.changed.connect(self._end_if_undone)
 
     def _follow(self) -> None:
         snapshot = self.session.snapshot
@@ -22,6 +23,10 @@ class Pins(Tool):
         if can_race != self._race_action.isEnabled():
             self._race_action.setEnabled(can_race)
             self.race_button.setVisible(can_race)
+
+    def _end_if_undone(self) -> None:
+        if self.session.history.redo_label == "race":
+            self.session.ask(Race.end_race)
 
     def _pin(self) -> None:
         self.session.ask(Race.pin, lambda _: self.window.board.show_view("runs"))

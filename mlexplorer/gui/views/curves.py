@@ -17,7 +17,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, clipped, column, toggle
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.curve_lines import CurveLine, CurveLines, curve_lines
+from mlexplorer.scenes.curve_lines import CurveLine, CurveLines, curve_lines, merged
 from mlexplorer.scenes.grids import NO_LINES, joined
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
@@ -42,9 +42,10 @@ class CurvesView(View):
         super().__init__(session)
         look, self.plot = theme(), Plot(self.title, zoomable=False)
         self.measure, self._step_name = Measure("", "", ""), ""
+        self._picked: Measure | None = None
         self._last: tuple[Snapshot, CurveLines] | None = None
         self.measures = Choice("Measure", "What the curves show.", "quiet")
-        self.measures.chosen.connect(self._use)
+        self.measures.chosen.connect(self._pick)
         self.log = toggle("log scale", lambda: self._use(self.measure), "Show each factor of ten as the same height.")
         self.tools.addWidget(self.measures)
         self.tools.addWidget(self.log)
@@ -76,7 +77,7 @@ class CurvesView(View):
         self._step_name = snapshot.learner.step_name
         self.measures.setVisible(len(measures) > 1)
         self._last = None
-        self._use(self.measure if self.measure in measures else measures[self.first_measure])
+        self._use(self._picked if self._picked in measures and self._picked else measures[self.first_measure])
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(curve_lines, (self.measure, self._last_step(snapshot)), period=1 / 20)
@@ -106,14 +107,15 @@ class CurvesView(View):
         self._label(snapshot, scene, bounds)
         if scene.baseline is not None and self.measure.key != "r2":  # there the baseline is the axis itself
             self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
-            self._baseline_name.show("baseline", (bounds.right / 2, self.baseline.points[0, 1]), anchor=(0.5, 1))
+            name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
+            self._baseline_name.show(name, (bounds.right / 2, self.baseline.points[0, 1]), anchor=(0.5, 1))
 
     def choices(self) -> Choices:
         return {"measure": self.measure.key, "log": self.log.isChecked()}
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.log.setChecked(choices.get("log") is True)
-        self._use(next((m for m in snapshot.model.measures() if m.key == choices.get("measure")), self.measure))
+        self._pick(next((m for m in snapshot.model.measures() if m.key == choices.get("measure")), self.measure))
 
     def _label(self, snapshot: Snapshot, scene: CurveLines, bounds: Bounds) -> None:
         """In the corner that the curves leave empty."""
@@ -126,16 +128,19 @@ class CurvesView(View):
             layer.clear() if now is None else texts.append((layer, f"{name} {self.measure.show(now)}", None))
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)
-            texts.append((layer, f"{clipped(name, 26)} {value}", theme().pin_color(color)))
+            texts.append((layer, f"{clipped(name, 30)}: {value}", theme().pin_color(color)))
         for index, (layer, text, ink) in enumerate(texts):
             layer.show(text, corner, (-4, (index - (len(texts) - 1) * rises) * line), anchor, ink)
-        marks = snapshot.marks[-_NAMED_MARKS:]
-        marks = tuple({mark.text: mark for mark in marks}.values())
+        marks = merged(snapshot.marks[-40:], within=0.1 * bounds.width)[-_NAMED_MARKS:]
         for index, (layer, mark) in enumerate(zip(self.mark_names.take(len(marks)), marks, strict=True)):
             on_left, down = mark.step > bounds.right / 2, (index + len(texts) * (not rises)) * line
             layer.show(
                 mark.text, (mark.step, bounds.top), (-4 if on_left else 4, down), (float(on_left), 0), theme().muted
             )
+
+    def _pick(self, measure: Measure) -> None:
+        self._picked = measure
+        self._use(measure)
 
     def _use(self, measure: Measure) -> None:
         self.measure, can_log = measure, not measure.higher_is_better

@@ -19,7 +19,7 @@ from mlexplorer.gui.views.data_parts.detail import Detail
 from mlexplorer.gui.views.data_parts.hands import INSPECT, Hands
 from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler, spread_colors
 from mlexplorer.gui.views.data_parts.layers import DataLayers, blended_colors, height_colors
-from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, toggle, tooltip
+from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, toggle
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes.axes import Axes, Points
 from mlexplorer.scenes.data_picture import DataPicture, data_picture, is_projection
@@ -33,7 +33,7 @@ class DataView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot, self.key, self.caption = Plot("Data"), Key(), ElidedLabel(muted=True)
+        self.plot, self.key, self.caption = Plot("Data"), Key(), label("", "muted", wrap=True)
         self.layers, self.hands = DataLayers(self.plot), Hands(session, self.plot, self.tools)
         self.across = Choice("Across", "The column along the bottom.", "quiet")
         self.up = Choice("Up", "What goes up the side.", "quiet")
@@ -44,11 +44,11 @@ class DataView(View):
         self.tools.insertWidget(0, self._label_button)
         self._grab_by_hand, self.plot.grab_at = self.plot.grab_at, self._grab
         self._takes_labels = False
-        for text in self.phase, self.caption:
-            text.setFixedHeight(text.sizeHint().height())
         brushes = self.hands.brush, self.labeler.brush
         choosers = row(self._axis_names[0], self.across, self._axis_names[1], self.up, *brushes, None)
-        self.setLayout(column(choosers, self.phase, self.key, self.plot, self.caption, spacing=2))
+        layout = column(choosers, self.phase, self.key, self.plot, self.caption, spacing=2)
+        layout.setStretchFactor(self.plot, 1)
+        self.setLayout(layout)
         self.axes = Axes("", None)
         self.picture: DataPicture | None = None
         self._subject: object = None
@@ -85,6 +85,8 @@ class DataView(View):
         is_new = subject != self._subject or (
             len(problem.features.inputs) > 1 and self.axes.y is None and not self._may_rise(snapshot)
         )
+        if is_new and self.hands.tool != LABEL:
+            self.hands.use(INSPECT)  # or the first click on other data would edit it
         self._subject, self._detail = subject, Detail()
         self._use_axes(snapshot, placing.usual_axes(problem) if is_new else self.axes, go_home=is_new)
 
@@ -185,7 +187,6 @@ class DataView(View):
         if is_projection(problem, axes):
             caption = f"A view along {len(axes.inputs)} of the {len(inputs):,} inputs. The model sees them all."
         self.caption.setText(caption)
-        self.caption.setToolTip(tooltip(caption))
         self.caption.setVisible(bool(caption))
 
         x, y = problem.table.column(axes.x), problem.table.column(axes.y) if axes.y else None
@@ -194,6 +195,7 @@ class DataView(View):
             axis.scale_kind = "date" if along and along.kind == "date" else "linear"
         self.plot.name_axes(x.label, y.label if y else _upright_name(snapshot))
         home = placing.home(problem, axes)
+        self.plot.equal_units = placing.share_a_unit(problem, axes, home)
         self.plot.set_home(home, go=go_home)
         self.focus.set(plane=(axes, home))
         self._show_points(problem, None)

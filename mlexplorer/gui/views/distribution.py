@@ -68,8 +68,10 @@ class DistributionView(View):
         self._show_distribution(predicted, truth)
         self._show_partition(predicted.log_partition)
         self.sheet.show_blocks(predicted.sheet)
-        slope = "probability" if predicted.mean is None else "mean"
-        entries = [Entry(f"{slope} {number(predicted.log_partition.slope)}: the slope of A", "solid", look.model)]
+        slope = (
+            "mean" if predicted.mean is not None else f"p({problem.classes[1]})" if len(problem.classes) == 2 else "p"
+        )
+        entries = [Entry(f"{slope} = {number(predicted.log_partition.slope)}, the slope of A(η)", "solid", look.model)]
         if truth is not None:
             entries.append(Entry("truth" if problem.classes else f"truth {short(truth)}", "dashed", look.text))
         self.key.show_entries(entries)

@@ -1,7 +1,7 @@
 """The learning loop, walked through phase by phase."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
 from mlexplorer.core.differentiable import Parametric, Phase
 from mlexplorer.engine.snapshot import Snapshot
@@ -98,13 +98,8 @@ class LoopView(PaintedView):
         draw_formula(painter, baseline, phase.latex, 16 * fit, look.text)
         for index, text in enumerate(phase.lines if is_known else ("?",)):
             place = QRectF(inner.left(), inner.top() + (2.5 + index) * line, inner.width(), line)
-            name, _, value = text.rpartition(": ")
-            painter.setFont(look.font(size - 1))
-            room = place.width() - painter.fontMetrics().horizontalAdvance(f": {value}") - 2
-            fitted = f"{painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, round(room))}: {value}"
-            draw_text(
-                painter, place, fitted if name else text, look.model if is_known else look.muted, CENTER, size - 1
-            )
+            fitted, fitted_size = _fitted(text, place.width(), size - 1)
+            draw_text(painter, place, fitted, look.model if is_known else look.muted, CENTER, fitted_size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._go_to(next((i for i in range(_PHASES) if self.box(i).contains(event.position())), None))
@@ -119,6 +114,17 @@ class LoopView(PaintedView):
         self.session.pause()
         self._paused_by = self.session.trainer.orders_sent
         self.focus.set(phase=phase)
+
+
+def _fitted(text: str, width: float, size: float) -> tuple[str, float]:
+    """Smaller type first, then a shorter name. A number is never cut."""
+    name, _, value = text.rpartition(": ")
+    smallest = 9 if name else 6
+    while size > smallest and QFontMetricsF(theme().font(size)).horizontalAdvance(text) > width:
+        size -= 1
+    metrics = QFontMetricsF(theme().font(size))
+    name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, width - metrics.horizontalAdvance(f": {value}"))
+    return f"{name}: {value}" if name else value, size
 
 
 def _sign(value: float) -> int:

@@ -158,25 +158,20 @@ class NetworkView(PaintedView):
             painter.drawLines([box.topLeft(), box.bottomRight(), box.topRight(), box.bottomLeft()])
         px = look.px
         if column.layer:
-            bias = float(column.layer.bias[unit])
-            self._tag(
-                painter,
-                f"{bias:+.2f}" if abs(bias) < 100 else short(bias, 2),
-                QPointF(box.right() + 2, box.top() - 1),
-                look.sign_color(bias),
-            )
+            self._tag(painter, float(column.layer.bias[unit]), box)
         if unit < len(column.names) and box.height() > px(22):
             name_box = QRectF(box.center().x() - self._pitch / 2, box.bottom(), self._pitch, px(15))
             if column.size * (box.height() + px(15)) < self.height() - px(62):
                 draw_text(painter, name_box, column.names[unit], look.text, CENTER, 12)
 
-    def _tag(self, painter: QPainter, text: str, at: QPointF, color: str) -> None:
-        box = QRectF(at.x(), at.y(), theme().px(6.4 * len(text) + 2), theme().px(12))
-        if box.width() < self._pitch * 0.58:
-            painter.fillRect(box, faded(theme().card, 0.85))
-            draw_text(painter, box, text, color, CENTER, 10, bold=True)
-        else:
-            painter.fillRect(QRectF(at.x(), at.y(), 4, 4), QColor(color))
+    def _tag(self, painter: QPainter, bias: float, unit: QRectF) -> None:
+        """Beside the unit, or over its lower edge where the layers stand close."""
+        look, text = theme(), f"{bias:+.2f}" if abs(bias) < 100 else short(bias, 2)
+        box = QRectF(unit.right() + 2, unit.top() - 1, look.px(6.4 * len(text) + 2), look.px(12))
+        if box.width() > self._pitch - unit.width() - look.px(6):
+            box.moveCenter(QPointF(unit.center().x(), unit.bottom() - look.px(3)))
+        painter.fillRect(box, faded(look.card, 0.85))
+        draw_text(painter, box, text, look.sign_color(bias), CENTER, 10, bold=True)
 
     def _paint_summary(self, painter: QPainter, column: UnitColumn, box: QRectF) -> None:
         """Its biases as stripes, since its units are too many to draw."""
@@ -203,7 +198,13 @@ class NetworkView(PaintedView):
         assert self.scene
         look, px = theme(), theme().px
         top = self.height() - px(32)
-        draw_text(painter, QRectF(0, top, self._pitch * 0.62, px(16)), "gradient", look.muted, size=11)
+        draw_text(
+            painter,
+            QRectF(0, top, self._pitch * 0.62, px(16)),
+            "gradient" if self._pitch > px(80) else "|g|",
+            look.muted,
+            size=11,
+        )
         for depth, column in enumerate(self.scene):
             if column.layer:
                 size, track = (
@@ -215,7 +216,14 @@ class NetworkView(PaintedView):
                 painter.fillRect(
                     QRectF(track.left(), track.top(), share * track.width(), track.height()), faded(look.model, 0.45)
                 )
-                draw_text(painter, track.adjusted(-4, -2, 4, 2), number(size, 2), look.text, CENTER, 11)
+                draw_text(
+                    painter,
+                    track.adjusted(-4, -2, 4, 2),
+                    number(size, 2) if track.width() > px(50) else f"{size:.0e}",
+                    look.text,
+                    CENTER,
+                    11,
+                )
         key = "Purple is positive, khaki negative. Small numbers are biases; × is a dead unit."
         draw_text(painter, QRectF(0, top + px(16), self.width(), px(16)), key, look.muted, size=11)
 

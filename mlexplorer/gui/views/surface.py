@@ -41,7 +41,7 @@ class SurfaceView(View):
 
         self._shading = ImageLayer(plot)
         self.rings = LineLayer(plot, look.pen(look.accent, 1, 0.4))
-        self.penalty = LineLayer(plot, look.pen(look.positive, 1.8))
+        self.penalty = LineLayer(plot, look.pen(look.text, 1.4, dashed=True))
         plot.cached += [self._shading.item, self.rings.item, self.penalty.item]
         plot.set_caching(True)
         self.ghosts = line_pool(plot)
@@ -126,12 +126,12 @@ class SurfaceView(View):
         return self.across.count() == 3
 
     def _explain(self, scene: Surface) -> None:
-        text = "The arrow points against the gradient."
+        text = "The arrow points against the gradient." if len(self.arrow.points) else "The exact training loss."
         if self.pair is None:
             text = f"A slice: the plane that holds {percent(scene.relief.plane.share)} of the path's spread."
         elif not self._is_exact:
             text = "A slice: the other parameters keep their values of this step."
-        text += " Purple: equal penalty." * bool(len(scene.relief.penalty))
+        text += " Dashed: equal penalty." * bool(len(scene.relief.penalty))
         self.caption.setText(text)
         self.caption.setToolTip(tooltip(text))
 

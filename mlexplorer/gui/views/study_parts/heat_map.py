@@ -84,15 +84,16 @@ class HeatMap(QWidget):
         return QRectF(left, top, self.width() - left - px(4), self.height() - top - px(40))
 
     def _paint_cells(self, painter: QPainter, result: Sweep) -> None:
-        """Shades go by rank, so that one dreadful score does not make all the others look alike."""
+        """Shades end at the worst quarter, so that one dreadful score does not make all the others look alike."""
         look, best, measure = theme(), result.best(), result.measure
-        means = {trial.mean() for trial in result.trials if isfinite(trial.mean())}
-        ranks = {mean: rank + 1 for rank, mean in enumerate(sorted(means, reverse=not measure.higher_is_better))}
+        means = sorted((t.mean() for t in result.trials if isfinite(t.mean())), reverse=measure.higher_is_better)
+        top, floor = (means[0], means[len(means) * 3 // 4]) if means else (0, 0)
         for index, trial in enumerate(result.trials):
             box, mean = self.cell(index).adjusted(0.5, 0.5, -0.5, -0.5), trial.mean()
             text: str = trial.status if trial.trouble else ""
-            if mean in ranks:
-                painter.fillRect(box, faded(look.validation, 0.03 + 0.55 * (ranks[mean] / len(ranks)) ** 1.5))
+            if isfinite(mean):
+                share = max(0, (mean - floor) / (top - floor)) if top != floor else float(mean == top)
+                painter.fillRect(box, faded(look.validation, 0.03 + 0.55 * share**2))
                 text = percent(mean) if measure.is_share else number(mean, 3)
             if box.height() > look.px(14) and box.width() > look.px(36):
                 size = 13 if box.width() > look.px(60) else 11

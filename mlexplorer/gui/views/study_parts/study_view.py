@@ -61,6 +61,8 @@ def train_to_the_end(session: Session) -> None:
 class GeneralizationView(View):
     """The Generalization menu offers each of these."""
 
+    group = "Generalization"
+
     is_tall = True
     is_wide: ClassVar[bool] = False
     """It holds several plots, so the menu gives it the whole board."""
@@ -235,8 +237,11 @@ class StudyView(GeneralizationView):
         self._show()
 
     def _show(self) -> None:
-        self._plots.setVisible(self.state != "refused")
-        self.refusal.setVisible(self.state == "refused")
+        has_nothing = self.state == "stopped" and self.result is None
+        if has_nothing:
+            self.refusal.setText("No results yet. Press Run the study.")
+        self._plots.setVisible(self.state != "refused" and not has_nothing)
+        self.refusal.setVisible(self.state == "refused" or has_nothing)
         self.run_button.setVisible(self.state == "stopped")
         self.verdict.clear()
         self.present()
