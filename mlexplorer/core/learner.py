@@ -94,6 +94,9 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def steps_per_epoch(self, task: TaskT) -> int:
         return 1
 
+    def epochs_done(self, state: StateT, task: TaskT, step: int) -> float:
+        return step / self.steps_per_epoch(task)
+
     def step_limit(self, task: TaskT) -> int:
         """Where a run stops if it has no outcome by then."""
         return 1_000

@@ -23,6 +23,10 @@ class Model:
         """How well it does on one part of the split. Rows may lack labels only if the learner allows that."""
         return {}
 
+    def baseline_loss(self, samples: Samples) -> float | None:
+        """Its "loss" if it answered every row with the training rows' mean, or their class shares."""
+        return None
+
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         """What to draw over the data. `query` is the point being asked about, as one row of features."""
         return ()

@@ -23,7 +23,7 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
     }
     if isinstance(problem, TableProblem):
         result["rows"] = {part.name.lower(): len(problem.rows(part)) for part in Part}
-        result["baseline"] = {TRAIN: problem.baseline(Part.TRAIN), VALIDATION: problem.baseline(Part.VALIDATION)}
+        result["baseline"] = {TRAIN: snapshot.baseline(Part.TRAIN), VALIDATION: snapshot.baseline(Part.VALIDATION)}
         if problem.classes and problem.paradigm != "unsupervised":
             result["classes"] = list(problem.classes)
         if isinstance(snapshot.model, Linear):

@@ -178,6 +178,7 @@ class Run:
             self.stage,
             model,
             self.step,
+            self._epochs_done(),
             self.frontier,
             _finite(scores),
             self._curves.view(),
@@ -201,10 +202,17 @@ class Run:
 
     def _last_step(self) -> int:
         """Where the run stops if nothing else stops it first."""
-        stage, epochs = self.stage, self.experiment.stop.epochs
-        if epochs is not None and self.step < epochs * stage.steps_per_epoch:
-            return epochs * stage.steps_per_epoch
-        return (self.step // stage.step_limit + 1) * stage.step_limit
+        limit, left = self.stage.step_limit, self._steps_asked_for()
+        return self.step + left if left > 0 else (self.step // limit + 1) * limit
+
+    def _epochs_done(self) -> float:
+        stage = self.stage
+        return 0.0 if stage.obstacle else stage.learner.epochs_done(self._state, stage.problem.task, self.step)
+
+    def _steps_asked_for(self) -> int:
+        """How many are left of a set number of epochs. Negative past them, or if none were set."""
+        epochs = self.experiment.stop.epochs
+        return -1 if epochs is None else round((epochs - self._epochs_done()) * self.stage.steps_per_epoch)
 
     def _next_record(self) -> int:
         due = min(next_recorded(self.step, self.stage.curve_stride), self._stages.next_change(self.step))
@@ -246,10 +254,10 @@ class Run:
             self._end(ending)
 
     def _learner_outcome(self) -> Outcome | None:
-        stage, epochs = self.stage, self.experiment.stop.epochs
+        stage = self.stage
         if stage.obstacle:
             return Outcome("waiting", stage.obstacle)
-        if epochs is not None and self.step < epochs * stage.steps_per_epoch:
+        if self._steps_asked_for() > 0:
             return None
         outcome = stage.learner.outcome(self.state, stage.problem.task)
         return None if outcome and outcome.resumable and self._resumed else outcome
@@ -258,14 +266,13 @@ class Run:
         stage, rule = self.stage, self.experiment.stop
         if outcome := self._learner_outcome():
             return Ending(outcome, self.step)
-        if rule.epochs is not None and self.step == rule.epochs * stage.steps_per_epoch:
+        if rule.epochs is not None and self._steps_asked_for() == 0:
             return Ending(Outcome("stopped", f"Ran for {counted(rule.epochs, 'epoch')}.", resumable=True), self.step)
         if model.measures() and not self._resumed:
             early = endings.early_stop(stage, model.measures()[0], self._curves)
             if early:
                 return early
-        past_epochs = rule.epochs is None or self.step > rule.epochs * stage.steps_per_epoch
-        if past_epochs and self.step > stage.since and self.step % stage.step_limit == 0:
+        if self._steps_asked_for() < 0 and self.step > stage.since and self.step % stage.step_limit == 0:
             return Ending(endings.out_of_steps(stage, self.state, self.step), self.step)
         return None
 

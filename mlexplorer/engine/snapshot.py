@@ -7,6 +7,7 @@ from mlexplorer.core.learner import AnyLearner, Outcome
 from mlexplorer.core.model import Model
 from mlexplorer.core.scores import Scores
 from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.split import Part
 from mlexplorer.engine.curves import Curves
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import Problem
@@ -22,6 +23,7 @@ class Snapshot:
     model: Model
     """A bare Model while the run waits for data."""
     step: int
+    epoch: float
     frontier: int
     """The furthest step reached."""
     scores: Mapping[str, Scores]
@@ -44,6 +46,14 @@ class Snapshot:
         """The problem, for a view that has accepted it as a table."""
         assert isinstance(self.problem, TableProblem)
         return self.problem
+
+    def baseline(self, part: Part) -> Scores:
+        """The scores, the model's own loss among them, of ignoring the features. Empty without labeled rows."""
+        if not isinstance(self.problem, TableProblem) or not (scores := self.problem.baseline(part)):
+            return {}
+        samples = self.problem.samples(part)
+        loss = samples.remember(("baseline", self.learner), lambda: self.model.baseline_loss(samples))
+        return scores if loss is None else {"loss": loss} | scores
 
     @property
     def runners(self) -> list["Snapshot"]:

@@ -127,6 +127,9 @@ class TableProblem(Problem):
 
     def baseline(self, part: Part) -> Scores:
         """The scores of always answering with the training rows' commonest class, or their mean."""
+        return self.samples(part).remember("baseline", lambda: self._baseline(part))
+
+    def _baseline(self, part: Part) -> Scores:
         known, asked = (s.y[s.labeled] for s in (self.samples(Part.TRAIN), self.samples(part)))
         if self.paradigm == "unsupervised" or not len(known) or not len(asked):
             return {}

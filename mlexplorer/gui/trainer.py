@@ -146,6 +146,7 @@ class Trainer(QThread):
             rest = max(scene.period, old.seconds / _SHARE_FOR_LOOKING - old.seconds if old.seconds > 0.008 else 0)
             if self._playback.is_moving and started < old.finished_at + rest:
                 return False
+        worked = time.thread_time()  # a moment in which the machine was busy must not pass for a slow scene
         try:
             result = scene.build(snapshot)
         except Exception as error:
@@ -154,5 +155,6 @@ class Trainer(QThread):
             self.failed.emit(error)
             return True
         finished = time.perf_counter()
-        self._built[slot] = Built(scene, snapshot, result, finished - started, finished)
+        seconds = min(finished - started, time.thread_time() - worked + time.get_clock_info("thread_time").resolution)
+        self._built[slot] = Built(scene, snapshot, result, seconds, finished)
         return True

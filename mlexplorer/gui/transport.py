@@ -100,7 +100,7 @@ def status_parts(frame: Frame) -> list[tuple[str, bool]]:
         parts = [("Fitted", True), (" · nothing to iterate", False)]
     else:
         of = f" of {snapshot.horizon:,}" * (snapshot.clock < snapshot.horizon)
-        epoch = f" · epoch {snapshot.step / snapshot.stage.steps_per_epoch:,.1f}" * has_batches
+        epoch = f" · epoch {snapshot.epoch:,.1f}" * has_batches
         parts = [
             (f"{snapshot.learner.step_name.capitalize()} {snapshot.clock:,}", True),
             (f"{of}{epoch} · {state}", False),

@@ -107,7 +107,7 @@ FAMILIES = {
         log_partition=lambda eta: eta[:, 0] ** 2 / 2,
         mean=lambda s: s,
         loss=Loss(
-            "half the mean squared error",
+            "½ mean squared error",
             r"\frac{1}{2} (\mu - y)^2",
             value=lambda s, t: (s - t)[:, 0] ** 2 / 2,
             slope=lambda s, t: s - t,
@@ -142,7 +142,7 @@ FAMILIES = {
         log_partition=lambda eta: _exp(eta[:, 0]),
         mean=_exp,
         loss=Loss(
-            "half the mean Poisson deviance",
+            "½ Poisson deviance",
             r"(\mu - y + y \ln(y / \mu))",
             value=_poisson_loss,
             slope=lambda s, t: _exp(s) - t,
@@ -162,7 +162,7 @@ FAMILIES = {
         log_partition=lambda eta: -np.log(-eta[:, 0]),
         mean=_exp,
         loss=Loss(
-            "half the mean gamma deviance",
+            "½ gamma deviance",
             r"(y / \mu - 1 - \ln(y / \mu))",
             value=lambda s, t: _above_tangent(np.log(t) - s)[:, 0],
             slope=lambda s, t: 1 - _exp(np.log(t) - s),

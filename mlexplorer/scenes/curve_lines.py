@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
-from mlexplorer.core.scores import MSE, Measure, Scores
+from mlexplorer.core.scores import Measure
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Mark
-from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.grids import NO_LINES, joined
 
 _BUCKETS = 260
@@ -54,9 +52,8 @@ def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> Curve
     values = values[np.isfinite(values[:, 1]), 1]
     if not len(values):
         return CurveLines(measure, own, ghosts, 0.0, 0.1, 1.0, None)
-    positive, problem, baseline = values[values > 0], snapshot.problem, None
-    if isinstance(problem, TableProblem):
-        baseline = _baseline(problem).get(MSE.key if measure.label == MSE.label else measure.key)
+    positive = values[values > 0]
+    baseline = (snapshot.baseline(Part.VALIDATION) or snapshot.baseline(Part.TRAIN)).get(measure.key)
     return CurveLines(
         measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max(), baseline
     )
@@ -75,11 +72,6 @@ def merged(marks: Sequence[Mark], within: float) -> list[Mark]:
 
 def _subject(mark: Mark) -> str:
     return mark.text.partition(" → ")[0].rpartition(" ")[0] if mark.text.count(" → ") == 1 else mark.text
-
-
-@lru_cache(maxsize=1)
-def _baseline(problem: TableProblem) -> Scores:
-    return problem.baseline(Part.VALIDATION) or problem.baseline(Part.TRAIN)
 
 
 def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:

@@ -14,6 +14,7 @@ from mlexplorer.scenes.axes import Axes, Bounds
 
 _MOST_CELLS = 4_000_000
 _PLAIN_TRACING: dict[str, Any] = {
+    "mask": None,
     "corner_mask": False,
     "fill_type": contourpy.FillType.OuterOffset,
     "quad_as_tri": False,
@@ -61,7 +62,7 @@ def contours(xs: Array, ys: Array, heights: Array, levels: Sequence[float]) -> A
     # contourpy's own factory spends longer masking NaN than tracing takes, so it is only used when there is some.
     style = contourpy.LineType.ChunkCombinedNan
     tracer = (
-        contourpy.SerialContourGenerator(*np.meshgrid(xs, ys), heights, None, line_type=style, **_PLAIN_TRACING)
+        contourpy.SerialContourGenerator(*np.meshgrid(xs, ys), heights, line_type=style, **_PLAIN_TRACING)
         if np.isfinite(heights).all()
         else contourpy.contour_generator(xs, ys, heights, line_type=style)
     )

@@ -8,7 +8,7 @@ from mlexplorer.core.arrays import Array, Matrix, dense
 from mlexplorer.core.differentiable import Layer, Layered
 from mlexplorer.core.model import Model, Partition, Regressor
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.scenes.axes import Axes, Bounds
+from mlexplorer.scenes.axes import Axes, Bounds, home, plottable, usual_axes
 from mlexplorer.scenes.grids import grid
 
 MOST_UNITS = 10
@@ -38,6 +38,9 @@ def network(snapshot: Snapshot, axes: Axes | None, bounds: Bounds | None) -> lis
     layers, names = model.layers(), problem.features.space.names
     sizes = [len(names), *(len(layer.bias) for layer in layers)]
     pictures: list[Array | None] = [None] * len(sizes)
+    if not axes and plottable(problem):  # no data view is open to take them from
+        axes = usual_axes(problem)
+        bounds = home(problem, axes)
     if axes and bounds:
         on = grid(problem, axes, bounds, _SIDE)
         for depth, values in enumerate(_responses(model, on.features)[: len(sizes)]):

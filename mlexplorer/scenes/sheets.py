@@ -6,7 +6,6 @@ from mlexplorer.core.worksheet import Cell, Table, Worksheet
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.typeset import prepared
 
@@ -23,13 +22,13 @@ def why(snapshot: Snapshot, query: Query) -> Worksheet:
 
 def scores(snapshot: Snapshot) -> Worksheet:
     """Each score beside what a model that ignores the features would get."""
-    problem, columns, remarks = snapshot.problem, {}, tuple[str, ...]()
+    columns, remarks = {}, tuple[str, ...]()
     for name, part in (TRAIN, Part.TRAIN), (VALIDATION, Part.VALIDATION):
         if name in snapshot.scores:
             columns[name] = snapshot.scores[name]
-            if isinstance(problem, TableProblem) and (baseline := problem.baseline(part)):
+            if baseline := snapshot.baseline(part):
                 columns[f"{name} baseline"] = baseline
-                answer = "commonest class" if problem.classes else "mean"
+                answer = "class shares, or their commonest class" if snapshot.table.classes else "mean"
                 remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))

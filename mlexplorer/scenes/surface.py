@@ -143,6 +143,9 @@ def _plane(snapshot: Snapshot, model: Parametric, pair: Pair) -> Plane:
 def _framing(anchors: Array, path: Array, aspect: float, old: Bounds | None, has_minimum: bool) -> Bounds:
     """A path that blows up is left to run out of the picture."""
     reach = np.ptp(anchors, axis=0)
+    if reach.max() < 1e-4 * (1 + np.abs(anchors).max()):  # it starts at the minimum, which gives no scale
+        reach = np.ones(2)
+        anchors = np.vstack([anchors[-1] - 0.5, anchors[-1] + 0.5, anchors[-1]]) if has_minimum else anchors
     near = (
         path[(np.abs(path - anchors[-1]) <= 4 * np.maximum(reach, reach.max() / 5)).all(axis=1)]
         if has_minimum

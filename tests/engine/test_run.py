@@ -114,6 +114,21 @@ def test_epochs_run_exactly_that_many_even_past_convergence():
     assert finished("line", "linear", stop={"epochs": 0}).step == 0
 
 
+def test_epochs_are_counted_through_a_change_of_batch_size():
+    run = run_of("line", "linear", batch_size=10, stop={"epochs": 2})
+    run.advance(9)
+    change(run, batch_size=30)
+    run.finish()
+    assert (run.step, run.snapshot().epoch) == (10, 2)
+
+
+def test_the_baseline_has_a_loss_too():
+    assert run_of("three-blobs", "mlp").snapshot().baseline(Part.TRAIN)["loss"] == pytest.approx(np.log(3))
+    for model in "linear", "mlp":
+        snapshot = run_of("line", model).snapshot()
+        assert snapshot.baseline(Part.TRAIN)["loss"] == pytest.approx(snapshot.problem.task.y.var())
+
+
 def test_early_stopping_goes_back_to_the_best_step_and_can_be_overruled():
     run = run_of("blobs", "mlp", stop={"early": "on", "patience": 15})
     run.finish()

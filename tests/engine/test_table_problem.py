@@ -66,6 +66,7 @@ def test_numbers_that_are_classes_sort_as_numbers():
         (table(x=[1, 2, 3, 4], y=[0.1, 0.2, 0.3, 0.4]), "logistic", {}, "predicts classes"),
         (table(x=[1, 2, 3, 4], y=[1, 2, 3, 5]), "linear", {"columns": ("y",)}, "cannot also be a feature"),
         (table(x=[1e20, 2e20, 3e20, 4e20], y=[1, 2, 3, 5]), "linear", {"degree": 20}, "too large"),
+        (table(x=[1e-200, 2e-200, 3e-200, 4e-200], y=[1, 2, 3, 5]), "linear", {}, "too small"),
         (table(**{f"x{j}": [1, 2, 4, 8] for j in range(40)}), "linear", {"degree": 9}, "polynomial terms"),
     ],
 )

@@ -62,13 +62,24 @@ def test_inertia_and_silhouette_are_plotted_against_k_and_a_click_sets_it(app):
     assert view.trials is not trials and len(view.cost.line.points) == 10
 
 
-def test_cancelled_trials_can_be_taken_up_again(app):
+def test_cancelled_trials_can_be_taken_up_again(app, monkeypatch):
     app.open("digits")
-    app.session.apply(app.session.experiment.edit(learner={"name": "kmeans"}), "model")
-    app.wait_until(lambda: app.session.jobs.running)
-    app.session.jobs.running[0].cancel()
-    view = app.view("choose-k")
-    app.wait_until(lambda: "Stopped" in view.caption.text())
+    start = app.session.jobs.start
+
+    def start_and_cancel(label, work, *handlers):
+        def never_ending(progress):
+            while True:
+                progress(0)
+
+        job = start(label, never_ending, *handlers)
+        job.cancel()
+        return job
+
+    with monkeypatch.context() as patch:
+        patch.setattr(app.session.jobs, "start", start_and_cancel)
+        app.choose("Model", "k-means")
+        view = app.view("choose-k")
+        app.wait_until(lambda: "Stopped" in view.caption.text())
     app.click("Go on")
     assert len(view.cost.line.points) == 10
     assert [example.picture.shape for example in app.view("components").grid.examples] == [(8, 8, 1)] * 3

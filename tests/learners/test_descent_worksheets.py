@@ -58,10 +58,15 @@ def test_next_is_what_the_run_then_does(optimizer):
     extras = {} if optimizer == "newton" else {"batch_size": 9, "decay": 0.1}
     run = run_of("blobs", "logistic", optimizer=optimizer, **extras)
     for _ in range(3):
-        (step,) = tables(run.snapshot().model.this_step())
+        step, *_ = tables(run.snapshot().model.this_step())
         run.advance(1)
         assert step.column("next") == run.state.parameters.tolist()
         assert np.add(step.column("now"), step.column("update")) == pytest.approx(run.state.parameters)
+
+
+def test_newtons_step_shows_its_second_derivatives():
+    _, hessian = tables(model_at((1, 0.5), optimizer="newton").this_step())
+    assert [row[1:] for row in hessian.rows] == [pytest.approx((28 / 3, 4)), pytest.approx((4, 2))]
 
 
 def test_why_a_class_is_predicted():

@@ -72,7 +72,10 @@ class Features:
         raw = _encode(tabular, inputs, training.rows)
         if too_large := [names[j] for j in np.flatnonzero(~(np.abs(raw) < _LARGEST_VALUE).all(axis=0))]:
             raise InputError(f"The values of {listed(too_large, most=3)} are too large to compute with.")
-        varies = np.ptp(raw, axis=0) > 0 if training.rows else np.ones(raw.shape[1], dtype=bool)
+        ranges = np.ptp(raw, axis=0) if training.rows else np.ones(raw.shape[1])
+        varies = ranges > 0
+        if too_small := [names[j] for j in np.flatnonzero(varies & (ranges < 1 / _LARGEST_VALUE))]:
+            raise InputError(f"The values of {listed(too_small, most=3)} are too small to compute with.")
         if flat := [names[j] for j in np.flatnonzero(~varies)]:
             notes.append(f"Left out, for not varying among the training rows: {listed(flat)}.")
         kept = np.append(np.flatnonzero(varies), np.arange(len(varies), len(names)))

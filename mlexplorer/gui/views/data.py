@@ -115,7 +115,8 @@ class DataView(View):
         inputs, x, y = snapshot.table.features.inputs, choices.get("across"), choices.get("up")
         if x in inputs and x != y and (y in inputs or (y is None and self._may_rise(snapshot))):
             self._choose(str(x), None if y is None else str(y))
-        if (tool := str(choices.get("tool"))) in (*self.hands.offered, *(INSPECT, LABEL) * self._takes_labels):
+        usual = LABEL if self._takes_labels else INSPECT if snapshot.table.table.rows else "Paint"
+        if (tool := str(choices.get("tool", usual))) in (INSPECT, *self.hands.offered, *[LABEL] * self._takes_labels):
             self.hands.use(tool)
         self.plot.restore_zoom(choices.get("zoom"))
 

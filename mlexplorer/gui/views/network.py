@@ -168,7 +168,7 @@ class NetworkView(PaintedView):
         """Beside the unit, or over its lower edge where the layers stand close."""
         look, text = theme(), f"{bias:+.2f}" if abs(bias) < 100 else short(bias, 2)
         box = QRectF(unit.right() + 2, unit.top() - 1, look.px(6.4 * len(text) + 2), look.px(12))
-        if box.width() > self._pitch - unit.width() - look.px(6):
+        if box.width() > self._pitch - unit.width() - look.px(6) or box.right() > self.width():
             box.moveCenter(QPointF(unit.center().x(), unit.bottom() - look.px(3)))
         painter.fillRect(box, faded(look.card, 0.85))
         draw_text(painter, box, text, look.sign_color(bias), CENTER, 10, bold=True)
@@ -224,7 +224,7 @@ class NetworkView(PaintedView):
                     CENTER,
                     11,
                 )
-        key = "Purple is positive, khaki negative. Small numbers are biases; × is a dead unit."
+        key = "Purple +, khaki −. Numbers are biases; × marks a dead unit."
         draw_text(painter, QRectF(0, top + px(16), self.width(), px(16)), key, look.muted, size=11)
 
     def _unit_button(self, layer: int, change: int) -> QPushButton:

@@ -32,13 +32,18 @@ def spread(task: Samples) -> Spread:
 def _measure(task: Samples) -> Spread:
     x = task.x
     direction, size = generator(0, "power").normal(size=task.width + 1), 1.0
+    mean, is_long = np.asarray(x.mean(axis=0)), not is_sparse(x) and task.rows > 100 * task.width
+    gram = np.block([[x.T @ x / task.rows, mean[:, None]], [mean, 1]]) if is_long else None  # one pass, not sixty
     for _ in range(_POWER_ITERATIONS):
-        scores = (x @ direction[:-1] + direction[-1]) / task.rows
-        direction = np.append(x.T @ scores, scores.sum())
+        if gram is None:
+            scores = (x @ direction[:-1] + direction[-1]) / task.rows
+            direction = np.append(x.T @ scores, scores.sum())
+        else:
+            direction = gram @ direction
         largest = np.abs(direction).max()  # divided out first, since its square may overflow
         size = float(largest * np.linalg.norm(direction / largest))
         direction /= size
-    mean, squares = np.asarray(x.mean(axis=0)), x * x
+    squares = x * x
     deviation = np.sqrt(np.maximum(squares.mean(axis=0) - mean**2, 0)) if is_sparse(x) else x.std(axis=0)
     return Spread(
         size,

@@ -14,7 +14,7 @@ _LARGEST_EXPONENT = 20
 
 
 def contributions(
-    names: tuple[str, ...], values: Array, weights: Array, bias: Array, outputs: tuple[str, ...]
+    names: tuple[str, ...], values: Array, weights: Array, bias: Array, outputs: tuple[str, ...], scaled: bool = False
 ) -> Table:
     """Each input's share of each score. Beyond a few, the small ones are summed so that the total still adds up."""
     shares = values[:, None] * weights
@@ -31,7 +31,7 @@ def contributions(
         rows.append(row(f"{len(names) - len(shown):,} others", "", "", shares.sum(axis=0) - shares[shown].sum(axis=0)))
     rows += [row("bias", "", "", bias), row("score s", "", "", shares.sum(axis=0) + bias)]
     headers = ("weight", "contribution", "") if single else tuple(f"adds to {output}" for output in outputs)
-    return Table(("", "value", *headers), tuple(rows), bold=3 if single else None)
+    return Table(("", "scaled value" if scaled else "value", *headers), tuple(rows), bold=3 if single else None)
 
 
 def number_verdict(target: str, prediction: float, truth: float | None, loss: Loss, charge: float | None) -> Worksheet:

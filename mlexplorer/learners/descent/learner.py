@@ -121,6 +121,13 @@ class DescentLearner(Learner[Samples, DescentState]):
             return task.remember("one-hot", lambda: np.eye(len(task.classes))[task.y])
         return np.asarray(task.y, dtype=float)[:, None]
 
+    def flat_bias(self, task: Samples) -> Array:
+        """The best scores that ignore the features: the mean, or the logarithms of the class shares."""
+        if not task.classes:
+            return np.asarray(self.targets(task).mean(axis=0))
+        log_counts = np.log(np.bincount(task.y, minlength=len(task.classes)).clip(0.5))
+        return np.asarray(log_counts - log_counts.mean() if len(log_counts) > 2 else np.diff(log_counts))
+
     def penalty_of(self, task: Samples) -> Penalty:
         strength = {self.penalty: self.strength}
         return Penalty(self.layout(task).weight_mask, l1=strength.get("l1", 0.0), l2=strength.get("l2", 0.0))
@@ -189,6 +196,13 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def steps_per_epoch(self, task: Samples) -> int:
         return -(-task.rows // self.rows_per_step(task))
+
+    def epochs_done(self, state: DescentState, task: Samples, step: int) -> float:
+        """From the state, since the batch size may have changed on the way."""
+        if self.optimizer == settings.NEWTON:
+            return step
+        steps_left = max(0, -((state.position - task.rows) // self.rows_per_step(task)))
+        return state.epoch + 1 - steps_left / self.steps_per_epoch(task)
 
     def curve_stride(self, task: Samples) -> int:
         return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)

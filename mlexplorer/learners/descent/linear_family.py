@@ -69,13 +69,6 @@ class LinearFamily(DescentLearner):
     def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
         return [], affine(x, *layers[0])
 
-    def flat_bias(self, task: Samples) -> Array:
-        """The best scores that ignore the features: the mean, or the logarithms of the class shares."""
-        if not task.classes:
-            return np.array([task.y.mean()])
-        log_counts = np.log(np.bincount(task.y, minlength=len(task.classes)).clip(0.5))
-        return np.asarray(log_counts - log_counts.mean() if len(log_counts) > 2 else np.diff(log_counts))
-
     def score_unit(self, task: Samples) -> float:
         return target_unit(task)
 

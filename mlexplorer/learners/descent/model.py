@@ -116,6 +116,13 @@ class DescentModel(Parametric, ShowsStep):
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
         return float(self.learner.criterion(self.task).value(outputs, self.learner.targets(samples)).mean())
 
+    def baseline_loss(self, samples: Samples) -> float:
+        return self.mean_loss(np.tile(self.learner.flat_bias(self.task), (samples.rows, 1)), samples)
+
+    @property
+    def shows_scaled_inputs(self) -> bool:
+        return self.task.space.is_scaled and len(self.learner.layout(self.task).widths) == 2
+
     def last_layer(self, query: Array) -> tuple[tuple[str, ...], Array, Array, Array]:
         """The names and values of what the scores are summed from, with their weights and biases."""
         graph = Graph(self.learner, self.task, self.parameters)
@@ -152,7 +159,7 @@ class DescentRegressor(DescentModel, Regressor, Explains):
             charge = self.mean_loss(self.outputs(query), Samples(query, np.array([truth]), self.task.space))
         return (
             *self.formulas(),
-            explanations.contributions(*self.last_layer(query), ("score",)),
+            explanations.contributions(*self.last_layer(query), ("score",), self.shows_scaled_inputs),
             *explanations.number_verdict(self.task.target, prediction, truth, loss, charge),
             *self.remarks(),
         )
@@ -202,7 +209,9 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         return (
             *self.formulas(),
             *explanations.class_verdict(classes, scores[0], chances, label, self.learner.criterion(self.task), charge),
-            explanations.contributions(names, values, weights[:, shown], bias[shown], outputs),
+            explanations.contributions(
+                names, values, weights[:, shown], bias[shown], outputs, self.shows_scaled_inputs
+            ),
             *self.remarks(),
         )
 
@@ -211,7 +220,7 @@ def scaling_remark(task: Samples) -> tuple[str, ...]:
     if not task.space.is_scaled:
         return ()
     if task.width == 1:
-        return (f"x = {task.space.definition(0)}.",)
+        return (f"In the formulas, x is the scaled feature: {task.space.definition(0)}.",)
     more = ", and so on" if task.width > 2 else ""
     return (f"The features x are scaled: {task.space.definition(0)}, {task.space.definition(1)}{more}.",)
 

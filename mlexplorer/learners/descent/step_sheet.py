@@ -10,12 +10,14 @@ from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.descent.coming_step import ComingStep
+from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.numerics import newton
 from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 Namer = Callable[[int], str]
 _MOST_PARAMETERS = 12
+_MOST_FOR_HESSIAN = 3
 _LOOP_LINES = 2
 _ANY_UPDATE = r"\theta \leftarrow \theta + \Delta\theta"
 
@@ -42,8 +44,17 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
     sentences = [_constants(step), *remarks]
     if len(shown) < len(step.gradient):
         sentences.append(f"The table shows {len(shown)} of the {len(step.gradient):,} parameters.")
-    rule = (Formula(_gradient_latex(step)), *map(Formula, _update_latex(step)))
-    return (*model, *losses, *rule, Table(("", *columns), rows, bold=len(columns)), " ".join(sentences))
+    rule = [Formula(_gradient_latex(step)), *map(Formula, _update_latex(step))]
+    if step.learner.decay and step.learner.optimizer != NEWTON:
+        rule.append(Formula(r"\alpha = \alpha_0 / (1 + \text{decay} \times \text{step})", f"= {number(step.rate)}"))
+    return (
+        *model,
+        *losses,
+        *rule,
+        Table(("", *columns), rows, bold=len(columns)),
+        *_hessian(step, name_of),
+        " ".join(sentences),
+    )
 
 
 def learning_loop(
@@ -82,6 +93,17 @@ def learning_loop(
             "Move each parameter against its gradient, and go round again.",
         ),
     )
+
+
+def _hessian(step: ComingStep, name_of: Namer) -> tuple[Table, ...]:
+    """While it is small enough to invert by hand."""
+    learner = step.learner
+    if not isinstance(learner, LinearFamily) or learner.optimizer != NEWTON or len(step.gradient) > _MOST_FOR_HESSIAN:
+        return ()
+    hessian = learner.objective(step.task).hessian(step.scores)
+    hessian[np.abs(hessian) < 1e-12 * hessian.diagonal().min()] = 0  # rounding noise
+    names = [name_of(index) for index in range(len(hessian))]
+    return (Table(("H", *names), tuple((name, *row) for name, row in zip(names, hessian.tolist(), strict=True))),)
 
 
 def _shown(step: ComingStep, most: int) -> list[int]:
