@@ -98,6 +98,7 @@ class Playback:
         same_setup = new.same_setup(old.experiment) and not opening.afresh
         by_hand = same_setup and bool(new.changes) and isinstance(new.changes[-1], Move)
         goal, self.goal = self.goal, None
+        self.playing &= same_model or not old.stage.obstacle  # Play on a blank canvas is not meant for other data
         if opening.step is not None:
             self._played_to_end = False
             self.go_to(opening.step)

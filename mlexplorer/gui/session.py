@@ -161,6 +161,8 @@ class Session(QObject):
         self._open(before, afresh=afresh, fork=step is None, step=step)
 
     def set_setting(self, key: str, value: Any, gesture: object = None) -> None:
+        if key not in self.experiment.learner.controls():
+            return  # a field or slider of the model before has spoken late
         label = self.experiment.learner.controls()[key].label.lower()
         self.apply(revisions.with_setting(self.experiment, key, value, self.step), label, gesture=gesture)
 

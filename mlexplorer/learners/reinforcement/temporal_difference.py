@@ -196,12 +196,13 @@ class TemporalDifference(Agent[Experience]):
             return None
         model = self.view(state, task)
         error = model.errors()[ROUTE_ERROR.key]
-        near = f"within {number(error, 2)} of " * bool(error)
+        is_close = error <= _CLOSE * np.abs(model.exact.values[list(model.exact.route)]).max()
+        near = f"within {number(error, 2)} of " * bool(error) if is_close else f"still up to {number(error, 2)} from "
         said = (
             f"After {counted(state.episode, 'episode')} ({counted(state.moves, 'move')}), the values along the best "
             f"route are {near}the exact ones."
         )
-        if error <= _CLOSE * np.abs(model.exact.values[list(model.exact.route)]).max():
+        if is_close:
             return Outcome("converged", said, resumable=True)
         return Outcome("stopped", f"{said} {self._likely_cause(state, task)}".strip(), resumable=True)
 

@@ -45,7 +45,7 @@ class Facts:
             features["count"] = len(problem.features.space.names)
         return {
             "step": snapshot.step,
-            "epoch": snapshot.step / snapshot.stage.steps_per_epoch,
+            "epoch": snapshot.epoch,
             "status": snapshot.outcome.status if snapshot.outcome else "paused",
             "train": snapshot.scores.get("train", {}),
             "validation": snapshot.scores.get("validation", {}),
