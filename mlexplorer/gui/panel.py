@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from mlexplorer.core.discovery import classes_in
@@ -80,10 +80,18 @@ class Sidebar(QScrollArea):
         super().resizeEvent(event)
         self._fit_height()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._fit_height)  # until the window is up, its height means nothing
+
     def _fit_height(self) -> None:
         """On a projector's few lines, the controls close ranks so that the learning rate stays in sight."""
         content, is_low = self.widget(), self.height() < theme().px(_ROOMY_HEIGHT)
-        if content and (layout := content.layout()) and bool(content.styleSheet()) != is_low:
+        if (
+            content
+            and self.window().isVisible()
+            and (layout := content.layout())
+            and bool(content.styleSheet()) != is_low
+        ):
             content.setStyleSheet(_COMPACT * is_low)
             layout.setSpacing(theme().px(6 if is_low else 12))
             layout.setContentsMargins(14, 6 if is_low else 12, 10, 4)

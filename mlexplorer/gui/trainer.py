@@ -44,6 +44,8 @@ class Frame:
     busy: bool
     """It is on its way to some step, or some scene is not yet of this snapshot."""
     orders_done: int
+    flat_out: bool = False
+    """It is playing as fast as it can, so whatever a scene costs comes out of training."""
 
 
 class Pacer:
@@ -135,7 +137,8 @@ class Trainer(QThread):
         self._dirty = not all(fresh)
         built = {slot: self._built[slot] for slot in scenes if slot in self._built}
         busy = self._dirty or playback.goal is not None
-        self._mailbox.append(Frame(snapshot, binding, built, playback.playing, busy, self._orders_done))
+        flat_out = playback.playing and math.isinf(playback.speed)
+        self._mailbox.append(Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, flat_out))
 
     def _refresh(self, slot: int, scene: Scene, snapshot: Snapshot) -> bool:
         """Says whether the scene is now up to date. While training runs, a slow one is built less often."""

@@ -36,18 +36,17 @@ class Loss:
 
 
 def log_sum_exp(s: Array) -> Array:
-    largest = _row_maxima(s)
-    return np.asarray(largest + np.log(np.exp(s - largest[:, None]).dot(np.ones(s.shape[1]))))
+    by_class = np.ascontiguousarray(s.T)
+    largest = by_class.max(axis=0)
+    return np.asarray(largest + np.log(np.exp(by_class - largest).sum(axis=0)))
 
 
 def softmax(s: Array) -> Array:
-    raised = np.exp(s - _row_maxima(s)[:, None])
-    return np.asarray(raised / raised.dot(np.ones(s.shape[1]))[:, None])
-
-
-def _row_maxima(s: Array) -> Array:
-    """NumPy is many times slower along a short last axis than along a long first one."""
-    return np.asarray(np.maximum.reduce(s.T.copy() if len(s) > 64 else s.T))
+    raised = s.T.astype(float, order="C")  # NumPy is several times slower along a short last axis
+    raised -= np.maximum.reduce(raised)
+    np.exp(raised, out=raised)
+    raised /= np.add.reduce(raised)
+    return raised.T
 
 
 SQUARED = Loss(

@@ -91,7 +91,9 @@ class DataView(View):
         self._use_axes(snapshot, placing.usual_axes(problem) if is_new else self.axes, go_home=is_new)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        side = self._detail.side(moving=self.session.frame.playing or self.hands.is_dragging)
+        side = self._detail.side(
+            moving=self.session.frame.playing or self.hands.is_dragging, flat_out=self.session.frame.flat_out
+        )
         query = self.focus.query if self.focus.query_is_shown else None
         return Scene(data_picture, (self.axes, self.plot.bounds, side, query, self.focus.spotlight))
 

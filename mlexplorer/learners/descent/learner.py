@@ -79,7 +79,9 @@ class Graph:
 
     def predict(self, x: Matrix) -> Array:
         """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
-        tape, rows, blocks = Tape(self.output), max(64, _BLOCK_VALUES // max(self._layout.widths[1:])), []
+        tape, blocks = Tape(self.output), []
+        # Large weights are read once for each block, so they need longer ones.
+        rows = max(_BLOCK_VALUES // max(self._layout.widths[1:]), min(self._layout.size // 100, 1_024), 64)
         for start in range(0, max(x.shape[0], 1), rows):
             self.x.value = x[start : start + rows]
             blocks.append(tape.forward())

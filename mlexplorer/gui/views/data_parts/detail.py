@@ -12,8 +12,10 @@ class Detail:
         self._slow_frames = 0
         self._is_moving = False
 
-    def side(self, moving: bool) -> int:
+    def side(self, moving: bool, flat_out: bool) -> int:
         self._is_moving = moving
+        if flat_out:
+            self._moving = min(self._moving, _SIDES.index(52))
         return _SIDES[self._moving if moving else self._still]
 
     def learn(self, side: int, seconds: float) -> bool:
