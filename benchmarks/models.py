@@ -47,8 +47,11 @@ if __name__ == "__main__":
     grid("kNN on a 200x200 grid, 2,000 points", "knn", {"k": 5}, KNeighborsClassifier(5), 2)
     grid("RBF SVM on a 200x200 grid, 2,000 points", "svm", {"kernel": "rbf", "c": 1, "gamma": 0.5}, SVC(gamma=0.5), 8)
     blobs = make_blobs(100_000, 16, centers=8, cluster_std=6, random_state=0)
-    fit("k-means, 100,000 x 16", "kmeans", {"k": 8}, blobs, KMeans(8, n_init=1, tol=0, random_state=0), per_round=True)
-    blobs = make_blobs(20_000, 8, centers=5, cluster_std=3, random_state=0)
+    start = Run(experiment_of("kmeans", k=8), dataset_of(*blobs)).state.centers
+    fit(
+        "k-means, 100,000 x 16, from the same centers", "kmeans", {"k": 8}, blobs, KMeans(8, init=start), per_round=True
+    )
+    blobs = make_blobs(20_000, 8, centers=5, cluster_std=7, random_state=0)
     fit("Mixture, 20,000 x 8", "gmm", {"k": 5}, blobs, GaussianMixture(5, random_state=0), per_round=True)
     fit("Tree, 20,000 x 20", "tree", {}, make_classification(20_000, random_state=0), DecisionTreeClassifier())
     moons = make_moons(2_000, noise=0.3, random_state=0)

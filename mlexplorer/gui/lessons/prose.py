@@ -124,6 +124,8 @@ class Setting:
         width, above, below = formula_size(latex, size)
         metrics, gap = QFontMetricsF(theme().font(_TEXT)), QTextImageFormat()
         is_deep, lift = is_alone or below > metrics.descent() + _OVERHANG, metrics.xHeight() / 2
+        if is_deep and not is_alone:  # a gap lower than its line would hang from the top, like a superscript
+            below = max(below, metrics.ascent() - lift - _OVERHANG)
         gap.setName(_GAP)
         gap.setFont(theme().font(_TEXT))
         gap.setWidth(math.ceil(width))
