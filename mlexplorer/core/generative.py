@@ -29,10 +29,6 @@ class ClassConditional(Classifier, Generative, ABC):
         """ln p(x|y), one column for each class. A density is per unit of the features in the user's units."""
 
     @abstractmethod
-    def class_means(self) -> Array:
-        """The mean of p(x|y) in feature space, one row for each class: the average digit, say."""
-
-    @abstractmethod
     def sample_of(self, classes: Indices, seed: int) -> Matrix:
         """One new row in feature space for each of `classes`."""
 

@@ -103,9 +103,6 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
     def priors(self) -> Array:
         return self.fit.priors
 
-    def class_means(self) -> Array:
-        return self.fit.means
-
     def log_densities(self, x: Array) -> Array:
         """In feature space."""
         return np.column_stack([self.fit.covariance(k).log_density(x - mean) for k, mean in enumerate(self.fit.means)])

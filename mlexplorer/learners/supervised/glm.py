@@ -23,7 +23,7 @@ from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.numerics.families import FAMILIES, Family
 from mlexplorer.numerics.losses import Loss
 
-GAUSSIAN, BERNOULLI, POISSON, GAMMA = (FAMILIES[name] for name in ("gaussian", "bernoulli", "poisson", "gamma"))
+BERNOULLI, POISSON, GAMMA = FAMILIES["bernoulli"], FAMILIES["poisson"], FAMILIES["gamma"]
 _ROWS_TO_JUDGE_SPREAD, _SMALL_COUNT = 20, 10
 
 

@@ -108,9 +108,6 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
     def _as_features(self, counts: Array) -> Array:
         return (counts - self.task.space.offset) / self.task.space.scale
 
-    def class_means(self) -> Array:
-        return self._as_features(self.fit.theta * self._lengths()[:, None])
-
     def sample_of(self, classes: Indices, seed: int) -> Matrix:
         from scipy.sparse import csr_array
 
