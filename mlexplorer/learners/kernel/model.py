@@ -10,6 +10,7 @@ from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.lift import Comparison, FeatureMap, Height, Lifts
 from mlexplorer.core.model import Explains, Regressor, ShowsStep
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import number_answer
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.learners.descent.model import scaling_remark
@@ -75,10 +76,6 @@ class KernelModel(Lifts, ShowsStep, Explains, ABC):
         sums |= {symbols[1]: bias, symbols[2]: shares.sum() + bias}
         lines += [(name, "", "", "", float(amount), "") for name, amount in sums.items()]
         return Table(("xᵢ", "yᵢ", symbols[0], "K(xᵢ, x)", "product", ""), tuple(lines), bold=4)
-
-    def number_verdict(self, prediction: float, truth: float | None) -> str:
-        told = "" if truth is None else f" The truth is {number(truth)}."
-        return f"The predicted {self.task.target} is {number(prediction)}.{told}"
 
     def feature_map(self) -> FeatureMap | None:
         return explicit_map(self.kernel, self.task)
@@ -153,6 +150,6 @@ class KernelRegressor(KernelModel, Regressor, ABC):
             self.formula,
             Formula(self.kernel.latex),
             self.terms(query, np.arange(self.task.rows), self.beta, ("βᵢ", "mean ȳ", "prediction ŷ"), self.mean),
-            self.number_verdict(float(self.predict(query)[0]), truth),
+            number_answer(self.task, float(self.predict(query)[0]), truth),
             self.constants(),
         )

@@ -11,6 +11,7 @@ from mlexplorer.core.lift import Height
 from mlexplorer.core.model import Regressor
 from mlexplorer.core.scores import MSE, R2, Measure, Scores
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import number_answer
 from mlexplorer.core.wording import number, short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.kernel.machine import DUAL, SCORE, SUPPORT, LinearMachine, Machine
@@ -64,7 +65,7 @@ class Tube(Machine, Regressor):
             SCORE,
             Formula(self.kernel.latex),
             self.terms(query, *self.expansion(), ("βᵢ", "bias b", "f(x)"), float(self.biases[0])),
-            self.number_verdict(prediction, truth),
+            number_answer(self.task, prediction, truth),
             *(Formula(r"\xi = \max(0, |y - f| - \epsilon)", f"= {number(value)}") for value in slack),
             self.constants(f"ε = {short(self.epsilon)}"),
         )
