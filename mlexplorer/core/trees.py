@@ -9,7 +9,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, dense, is_sparse
 from mlexplorer.core.model import Model
 from mlexplorer.core.task import FeatureSpace
-from mlexplorer.core.wording import short
+from mlexplorer.core.wording import rounded, short
 
 NO_NODE = -1
 _MOST_DIGITS = 15
@@ -118,7 +118,7 @@ class Tree:
         slack = gap / 20 if beside is None else min(gap / 20, max(abs(beside - threshold) / 2, gap * 1e-8))
         if abs(threshold) <= gap * 1e-8:
             threshold = 0.0
-        digits = (n for n in range(4, _MOST_DIGITS) if abs(float(f"{threshold:.{n}g}") - threshold) <= slack)
+        digits = (n for n in range(4, _MOST_DIGITS) if abs(rounded(threshold, n) - threshold) <= slack)
         return f"{name} ≤ {short(threshold, next(digits, _MOST_DIGITS))}"
 
 

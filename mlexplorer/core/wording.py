@@ -6,13 +6,18 @@ from collections.abc import Sequence
 NO_VALUE = "–"
 
 
+def rounded(value: float, digits: int) -> float:
+    """To `digits` significant digits: for a rate or a limit that people will read and type."""
+    return float(f"{value:.{digits}g}")
+
+
 def number(value: float, digits: int = 4) -> str:
     """`digits` significant digits, without an exponent where a person would not write one."""
     if not math.isfinite(value):
         return NO_VALUE
     if value == 0:
         return "0"
-    magnitude = math.floor(math.log10(abs(float(f"{value:.{digits}g}"))))
+    magnitude = math.floor(math.log10(abs(rounded(value, digits))))
     if -4 <= magnitude < 9:
         return f"{value:,.{max(0, digits - 1 - magnitude)}f}"
     return f"{value:.{digits - 1}e}"

@@ -9,6 +9,7 @@ from typing import Any
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.scores import Measure
+from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
@@ -32,7 +33,7 @@ class Sweep:
         """Of those that finished in every fold. In a tie, the first."""
         sign = -1 if self.measure.higher_is_better else 1
         scored = [trial for trial in self.trials if isfinite(trial.mean(part))]
-        return min(scored, key=lambda trial: sign * float(f"{trial.mean(part):.12g}"), default=None)
+        return min(scored, key=lambda trial: sign * rounded(trial.mean(part), 12), default=None)
 
     def name(self, trial: Trial) -> str:
         return ", ".join(f"{dial.name} = {dial.control.show(trial.settings[dial.key])}" for dial in self.dials)

@@ -9,7 +9,7 @@ from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Highlight, Lines, Overlay
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import counted
+from mlexplorer.core.wording import counted, rounded
 from mlexplorer.numerics.graphs import NeighborGraph, Weighting, neighbor_graph
 from mlexplorer.numerics.neighbors import uses_tree
 
@@ -37,7 +37,7 @@ def usual_neighbors(task: Samples) -> int:
 
 def check_graph(task: Samples, neighbors: int | None, title: str, most: int) -> None:
     if not uses_tree(task.x) and not is_sparse(task.x):
-        most = min(most, int(float(f"{(_MOST_COMPARISONS / task.width) ** 0.5:.2g}")))
+        most = min(most, int(rounded((_MOST_COMPARISONS / task.width) ** 0.5, 2)))
     if task.rows > most:
         raise TooManyRowsError(f"{title} takes up to {most:,} training rows of this data, not {task.rows:,}.", most)
     if neighbors and neighbors >= task.rows:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, is_sparse
+from mlexplorer.core.wording import rounded
 from mlexplorer.numerics.neighbors import Found, Metric, Search, search_among, uses_tree
 
 _MOST_KEPT = 4_500_000
@@ -54,4 +55,4 @@ def most_rows(points: Matrix, metric: Metric, k: int) -> int:
         in_time = np.sqrt(_MOST_WORK / (12 + shared * (20 if metric == "l1" else 4)))
     else:
         in_time = np.sqrt(_MOST_WORK / (12 + width * (1.5 if metric == "l1" else 0.1)))
-    return int(float(f"{min(in_time, _MOST_NEIGHBORS / k):.2g}"))
+    return int(rounded(min(in_time, _MOST_NEIGHBORS / k), 2))

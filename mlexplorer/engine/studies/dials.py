@@ -10,7 +10,7 @@ import numpy as np
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, Settings
-from mlexplorer.core.wording import listed
+from mlexplorer.core.wording import listed, rounded
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
@@ -109,9 +109,9 @@ def usual_dial(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> Dial:
         values = (np.geomspace if control.log else np.linspace)(low, high, most).round().astype(int).tolist()
     elif control.log:
         halves = np.arange(math.ceil(2 * math.log10(low)), math.floor(2 * math.log10(high) + 1e-9) + 1)
-        values = [float(f"{10 ** (half / 2):.1g}") for half in halves[:: math.ceil(len(halves) / most)].tolist()]
+        values = [rounded(10 ** (half / 2), 1) for half in halves[:: math.ceil(len(halves) / most)].tolist()]
     else:
-        values = [float(f"{value:.2g}") for value in np.linspace(low, high, min(most, 6))]
+        values = [rounded(value, 2) for value in np.linspace(low, high, min(most, 6))]
     return Dial.of(snapshot.experiment, key, values)
 
 

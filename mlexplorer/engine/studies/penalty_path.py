@@ -11,6 +11,7 @@ from mlexplorer.core.model import Linear
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.scores import Measure
 from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
@@ -87,6 +88,5 @@ def _strengths(task: Samples) -> dict[str, list[float]]:
     curvature = max(variance, 1e-12) * (0.1 if task.classes else 1)
     ranges = {"l1": (1.5 * slope, 1e-3 * slope), "l2": (1e3 * curvature, 1e-3 * curvature)}
     return {
-        kind: [min(float(f"{value:.2g}"), 1e12) for value in np.geomspace(*ends, _POINTS)]
-        for kind, ends in ranges.items()
+        kind: [min(rounded(value, 2), 1e12) for value in np.geomspace(*ends, _POINTS)] for kind, ends in ranges.items()
     }

@@ -20,7 +20,7 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import MSE, R2, Measure, Scores, number_scores
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import number, short
+from mlexplorer.core.wording import number, rounded, short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
 from mlexplorer.learners.kernel.model import MOST_TERMS, KernelRegressor, explicit_map, size_of_map
@@ -156,7 +156,7 @@ class KernelLms(KernelLearner[BothForms]):
 
     def _usual_rate(self, task: Samples) -> float:
         # A linear kernel's bowl can be round, and the full rate would arrive in one step with nothing to watch.
-        return float(f"{(0.2 if self.kernel == 'linear' else 1.0) / self._curvature(task):.2g}")
+        return rounded((0.2 if self.kernel == "linear" else 1.0) / self._curvature(task), 2)
 
 
 @dataclass(frozen=True, eq=False)

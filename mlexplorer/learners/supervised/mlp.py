@@ -19,7 +19,7 @@ from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import number
+from mlexplorer.core.wording import number, rounded
 from mlexplorer.core.worksheet import Formula
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread, target_unit
@@ -97,7 +97,7 @@ class Network(DescentLearner):
         return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)
 
     def step_limit(self, task: Samples) -> int:
-        affordable = int(float(f"{3e10 / (self.rows_per_step(task) * self.layout(task).size):.1g}"))
+        affordable = int(rounded(3e10 / (self.rows_per_step(task) * self.layout(task).size), 1))
         return max(200, min(affordable, 3_000 if self.rows_per_step(task) == task.rows else 20_000))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:

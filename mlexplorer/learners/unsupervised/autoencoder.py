@@ -21,7 +21,7 @@ from mlexplorer.core.model import Explains
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control, Sizes, given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import subscript
+from mlexplorer.core.wording import rounded, subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread
@@ -130,7 +130,7 @@ class Autoencoder(DescentLearner):
         return tuple(notes)
 
     def step_limit(self, task: Samples) -> int:
-        affordable = int(float(f"{2e10 / (self.rows_per_step(task) * self.layout(task).size):.1g}"))
+        affordable = int(rounded(2e10 / (self.rows_per_step(task) * self.layout(task).size), 1))
         return max(200, min(affordable, 2_000 if self.rows_per_step(task) == task.rows else 10_000))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
