@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values, is_sparse
 from mlexplorer.core.wording import number
 
 T = TypeVar("T")
@@ -70,6 +70,11 @@ class Samples(Task):
     @property
     def width(self) -> int:
         return int(self.x.shape[1])
+
+    @property
+    def values_per_row(self) -> float:
+        """A measure of work: the features or, among word counts, the mean number that are not 0."""
+        return float(self.x.nnz / self.rows) if is_sparse(self.x) else self.width
 
     @property
     def labeled(self) -> Mask:

@@ -16,7 +16,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.learner import Learner, Outcome
@@ -200,8 +200,7 @@ class DecisionTree(Learner[Samples, Growth]):
     def check(self, task: Samples) -> None:
         if task.classes and self.criterion == "variance":
             raise InputError("Variance is the impurity of numbers. For classes, choose Gini or entropy.")
-        per_row = task.x.nnz / task.rows if is_sparse(task.x) else task.width
-        if task.rows > (most := min(_MOST_ROWS, int(_MOST_VALUES / max(per_row, 1)))):
+        if task.rows > (most := min(_MOST_ROWS, int(_MOST_VALUES / max(task.values_per_row, 1)))):
             message = f"A tree sorts every feature, which takes too long past {most:,} training rows like these."
             raise TooManyRowsError(f"{message} There are {task.rows:,}.", most)
 

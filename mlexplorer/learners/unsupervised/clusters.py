@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, is_sparse
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
@@ -38,8 +38,7 @@ def check_k(
     task: Samples, k: int, most_pairs: float = _MOST_MEMBERSHIPS, most_products: float = _MOST_PRODUCTS
 ) -> None:
     """The limits are on pairs of a row and a cluster, and on those times the row's values."""
-    values = task.x.nnz / task.rows if is_sparse(task.x) else task.width
-    if task.rows > (most := int(min(most_pairs, most_products / max(values, 1)) / k)):
+    if task.rows > (most := int(min(most_pairs, most_products / max(task.values_per_row, 1)) / k)):
         message = f"Finding {counted(k, 'cluster')} takes too long past {most:,} training rows like these"
         raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
     if (distinct := distinct_rows(task.x, k)) < k:
