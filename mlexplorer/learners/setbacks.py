@@ -1,4 +1,4 @@
-"""A run that ends no better than a constant guess says so, and names the likeliest cause."""
+"""A run that blows up, or ends no better than a constant guess, says so, and names the likeliest cause."""
 
 from dataclasses import replace
 
@@ -6,10 +6,11 @@ import numpy as np
 
 from mlexplorer.core.arrays import thinned
 from mlexplorer.core.embedding import EXPLAINED, Encodes
-from mlexplorer.core.learner import Outcome
+from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.model import Classifier, Model, Regressor
 from mlexplorer.core.scores import ACCURACY, R2
 from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import short
 
 _ROWS_TO_SCREEN = 500
 _SLIGHT, _CLEAR = 0.05, 0.25
@@ -34,6 +35,16 @@ def explained(outcome: Outcome, model: Model, task: Samples, cause: str) -> Outc
     """The outcome as it is if the model has learned something, and otherwise with the cause."""
     said = shortfall(model, task)
     return replace(outcome, message=f"{outcome.message} {said} {cause}") if said else outcome
+
+
+def rate_too_high(lower: float) -> tuple[str, Remedy]:
+    """The cause of a blow-up, and the offer of a `lower` rate."""
+    return "the learning rate is too high", Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
+
+
+def rate_too_low(usual: float) -> tuple[str, Remedy]:
+    remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
+    return "The learning rate is so low that the steps hardly move it.", remedy
 
 
 def _beats_baseline(model: Classifier | Regressor, samples: Samples, by: float) -> bool:

@@ -25,6 +25,7 @@ from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.reinforcement.agent import Agent, MoveLimit
 from mlexplorer.learners.reinforcement.episodes import Episodes, play
 from mlexplorer.learners.reinforcement.policy_network import Lesson, PolicyNetwork, PolicyState
+from mlexplorer.learners.setbacks import rate_too_high, rate_too_low
 from mlexplorer.numerics import bellman
 from mlexplorer.numerics.autodiff import Node, Tape, operation
 from mlexplorer.numerics.layout import Layout
@@ -187,8 +188,7 @@ class PolicyGradient(Agent[PolicyState]):
         if rate > 10 * usual:
             return "The learning rate is so high that it settles at once.", self.after_blow_up(task)[1]
         if rate < usual / 10:
-            remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
-            return "The learning rate is so low that the steps hardly move it.", remedy
+            return rate_too_low(usual)
         if given(self.move_limit) < 2 * len(bellman.solution(task, self.gamma).route):
             return "The episodes are cut off too soon to find the way.", Remedy("Allow longer ones", "move_limit", None)
         if self.entropy > 2 * _ENTROPY:
@@ -198,7 +198,7 @@ class PolicyGradient(Agent[PolicyState]):
 
     def after_blow_up(self, task: Mdp) -> tuple[str, Remedy | None]:
         lower = min(given(self.learning_rate) / 2, _RATES[given(self.optimizer)])
-        return "the learning rate is too high", Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
+        return rate_too_high(lower)
 
     def companions(self, task: Mdp) -> tuple[str, ...]:
         return "step", "curves", "drive"

@@ -24,7 +24,7 @@ from mlexplorer.core.wording import number, rounded, short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
 from mlexplorer.learners.kernel.model import MOST_TERMS, KernelRegressor, explicit_map, size_of_map
-from mlexplorer.learners.setbacks import explained, shortfall
+from mlexplorer.learners.setbacks import explained, rate_too_high, rate_too_low, shortfall
 
 MOST_ROWS = 3_000
 TOLERANCE = 1e-6
@@ -108,15 +108,15 @@ class KernelLms(KernelLearner[BothForms]):
         if symptom and rate * self._curvature(task) >= 2:
             return f"{symptom} The learning rate is too high, so the steps overshoot.", self.after_blow_up(task)[1]
         if rate < usual / 100 or (symptom and rate < usual / 10):
-            remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
-            return f"{symptom} The learning rate is so low that the steps hardly move it.".strip(), remedy
+            cause, remedy = rate_too_low(usual)
+            return f"{symptom} {cause}".strip(), remedy
         if symptom:
             return f"{symptom} {self.too_stiff(_UNTELLING)}", None
         return "LMS learns the broad shape first and finer detail ever more slowly; kernel ridge solves at once.", None
 
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
         lower = min(given(self.learning_rate) / 2, self._usual_rate(task))
-        return "the learning rate is too high", Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
+        return rate_too_high(lower)
 
     def curve_stride(self, task: Samples) -> int:
         return 1 if task.rows**2 * task.width < 200_000 else 25
