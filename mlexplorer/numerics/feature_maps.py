@@ -59,7 +59,7 @@ def feature_map(kernel: Kernel, names: tuple[str, ...]) -> FeatureMap | None:
         powers = Counter(monomial)
         factor = stretch ** len(monomial) * sqrt(weights[len(monomial)] / prod(map(factorial, powers.values())))
         parts = [names[j] if power == 1 else f"{_bracketed(names[j])}^{power}" for j, power in powers.items()]
-        return "·".join(part for part in (short(factor), *parts, *["g"] * bump) if part != "1") or "1"
+        return "·".join(part for part in (short(factor), *parts, "g" if bump else "1") if part != "1") or "1"
 
     return FeatureMap(tuple(name(monomials[index]) for index in kept), function, complete=not bump)
 

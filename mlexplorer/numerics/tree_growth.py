@@ -82,7 +82,7 @@ def _describe(y: Values, nodes: Indices, sizes: Indices, classes: int, criterion
 
 def _best_first(tree: Tree) -> Tree:
     yes, losses = tree.yes.tolist(), (-gains(tree)).tolist()
-    order, waiting = [0], [(0.0, 0)] * bool(tree.splits)
+    order, waiting = [0], [(0.0, 0)] if tree.splits else []
     while waiting:
         first = yes[heappop(waiting)[1]]
         for child in first, first + 1:

@@ -141,4 +141,6 @@ def _notes_on_training(snapshot: Snapshot) -> list[str]:
     where = f"{snapshot.learner.step_name} {snapshot.step:,}"
     if snapshot.outcome is None:
         return [f"The model is used as it is at {where}, before the end of its training."]
-    return [f"Training diverged, so the model at {where} is of little use."] * (snapshot.outcome.status == "diverged")
+    if snapshot.outcome.status == "diverged":
+        return [f"Training diverged, so the model at {where} is of little use."]
+    return []

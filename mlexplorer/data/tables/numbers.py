@@ -51,7 +51,7 @@ def read_number(text: str) -> tuple[float, float, str]:
     match = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
     if not match:
         return _NOT_A_NUMBER
-    signs = match[1] + match[3] + match[6] + "-" * bracketed
+    signs = match[1] + match[3] + match[6] + ("-" if bracketed else "")
     if len(signs) > 1:
         return _NOT_A_NUMBER
     point, comma = (

@@ -57,7 +57,7 @@ class Dial:
     def text(self) -> str:
         """What `typed` reads back."""
         if any(isinstance(value, tuple) for value in self.values):
-            return "; ".join(map(self.control.show, self.values)) + ";" * (len(self.values) == 1)
+            return "; ".join(map(self.control.show, self.values)) + (";" if len(self.values) == 1 else "")
         return ", ".join(value if isinstance(value, str) else self.control.show(value) for value in self.values)
 
     @property

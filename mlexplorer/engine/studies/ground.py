@@ -112,7 +112,7 @@ class Ground:
         if not rare:
             return ()
         named = listed([f"{name} ({counted(count, 'row')})" for name, count in rare.items()], most=4)
-        unseen = " A class with one row cannot be learned in the fold that scores it." * (1 in rare.values())
+        unseen = " A class with one row cannot be learned in the fold that scores it." if 1 in rare.values() else ""
         return (f"With fewer rows than the {folds} folds, some folds cannot score {named}.{unseen}",)
 
     def _scoring(self, rows: Indices) -> Values:

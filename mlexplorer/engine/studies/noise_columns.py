@@ -86,7 +86,9 @@ def curse(
         return fit(*widened(settings["model"], settings["columns"]), divisions[fold], progress)
 
     candidates = [{"model": title, "columns": count} for count in counts for title in models]
-    notes = ground.notes(folds) + ("This study uses degree 1.",) * had_powers
+    notes = ground.notes(folds)
+    if had_powers:
+        notes += ("This study uses degree 1.",)
     for trials in run_trials(candidates, folds, ground.measure, fit_one, progress):
         by_model = {title: trials[first :: len(models)] for first, title in enumerate(models)}
         yield Curse(ground.measure, counts, distances, by_model, notes + fitting_notes(trials))

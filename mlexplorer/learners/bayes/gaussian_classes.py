@@ -157,7 +157,8 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
     def this_step(self) -> Worksheet:
         (features, classes), width = self._listed(), self.task.width
         remarks = [f"N = {self.task.rows:,}. Numbers are in the data's own units."]
-        remarks += [ridge_sentence(self.ridge, self.task)] * bool(self.ridge)
+        if self.ridge:
+            remarks.append(ridge_sentence(self.ridge, self.task))
         if len(features) < width:
             remarks.append(f"The tables show the {len(features)} of {width:,} features whose means differ most.")
         if len(classes) < np.count_nonzero(self.priors):

@@ -58,7 +58,8 @@ def evidence_table(
         )
         for j in shown
     ]
-    rows += [(f"{len(rest):,} others", "", "", "", float(lead[rest].sum()), "")] * bool(len(rest))
+    if len(rest):
+        rows.append((f"{len(rest):,} others", "", "", "", float(lead[rest].sum()), ""))
     rows.append(("all", "", "", "", float(lead.sum()), ""))
     headers = f"{symbol} {task.classes[first]}", f"{symbol} {task.classes[second]}", f"ln lead of {task.classes[first]}"
     return Table(("", "x", *headers, " "), tuple(rows), bold=4)
@@ -97,7 +98,7 @@ class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
 
     def notes(self, task: Samples) -> tuple[str, ...]:
         unseen = [name for name, size in zip(task.classes, class_sizes(task), strict=True) if not size]
-        return (f"With no training row, {listed(unseen)} will never be predicted.",) * bool(unseen)
+        return (f"With no training row, {listed(unseen)} will never be predicted.",) if unseen else ()
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         if task.space.image_shape:

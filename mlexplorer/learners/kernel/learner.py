@@ -75,7 +75,7 @@ class KernelLearner(Learner[Samples, StateT]):
         """Why a finished fit is no better than a constant."""
         if self.kernel == "linear" or (self.kernel == "poly" and self.power == 1):
             return f"{first_suspect}, or this kernel too straight for the data."
-        beside = " beside the offset" * (self.kernel == "poly")
+        beside = " beside the offset" if self.kernel == "poly" else ""
         return f"{first_suspect}, or gamma too small{beside} for the fit to bend."
 
     def refuse_above(self, task: Samples, most: int, when: str = "") -> None:
@@ -94,7 +94,7 @@ class KernelLearner(Learner[Samples, StateT]):
                 if kernel.gamma * lengths.max() > _LARGEST_EXPONENT:
                     raise InputError("Gamma is so large that no point is like any other: lower it.")
             elif kernel.diagonal(task.x).max() > _LARGEST_VALUE:
-                advice = ", or lower gamma or the power" * (self.kernel == "poly")
+                advice = ", or lower gamma or the power" if self.kernel == "poly" else ""
                 raise InputError(f"The kernel's values are too large to compute with: scale the features{advice}.")
 
 

@@ -113,7 +113,9 @@ class Machine(KernelModel, ABC):
                 ("j", pair.falls, beta[pair.falls] - pair.amount),
             )
         )
-        stopped = f"A weight meets its bound first, so δ is cut to {number(pair.amount)}. " * (pair.amount < free)
+        stopped = (
+            f"A weight meets its bound first, so δ is cut to {number(pair.amount)}. " if pair.amount < free else ""
+        )
         return (
             Formula(r"g_i = \partial W / \partial \beta_i"),
             Formula(r"\eta = K_{ii} + K_{jj} - 2 K_{ij}", f"= {number(pair.curvature)}"),

@@ -40,10 +40,13 @@ class KernelModel(Lifts, ShowsStep, Explains, ABC):
     task: Samples
 
     def constants(self, *more: str) -> str:
-        kernel = self.kernel
-        parts = [*more, *[f"γ = {short(kernel.gamma)}"] * (kernel.name != "linear")]
-        parts += [f"r = {short(kernel.offset)}", f"d = {kernel.power}"] * (kernel.name == "poly")
-        return " ".join([*[", ".join(parts) + "."] * bool(parts), *scaling_remark(self.task)])
+        kernel, parts = self.kernel, list(more)
+        if kernel.name != "linear":
+            parts.append(f"γ = {short(kernel.gamma)}")
+        if kernel.name == "poly":
+            parts += [f"r = {short(kernel.offset)}", f"d = {kernel.power}"]
+        sentences = [", ".join(parts) + "."] if parts else []
+        return " ".join([*sentences, *scaling_remark(self.task)])
 
     def row_name(self, row: int) -> str:
         """By its place in the user's units, where that is short enough to find it by."""

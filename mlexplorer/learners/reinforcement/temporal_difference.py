@@ -164,7 +164,7 @@ class TemporalDifference(Agent[Experience]):
                 visits[s] += 1
             luck = _draws(state.seed, moves // _MOVES_PER_DRAW)[moves % _MOVES_PER_DRAW]
             a, exploratory = chosen or _epsilon_greedy(q[s], epsilon, luck[0], luck[1])
-            way = (luck[2] >= straight) + (luck[2] >= left)
+            way = (luck[2] >= straight) + (luck[2] >= left)  # 0 goes straight; 1 and 2 slip to a side
             to, r = rules.successors[s][a][way], rules.rewards[s][a][way]
             if rules.ends[to]:
                 ahead, chosen = rules.worth[to], None
@@ -182,7 +182,8 @@ class TemporalDifference(Agent[Experience]):
             moves, s = moves + 1, to
             if rules.ends[to] or len(trail) >= limit:
                 s, chosen, episode, returns = None, None, episode + 1, (*returns, payoff)[-_RETURNS_KEPT:]
-            steps -= by_move or s is None
+            if by_move or s is None:
+                steps -= 1
         tables = np.array(q), np.array(tries, np.intp), np.array(visits, np.intp), _trail(trail)
         after = Experience(*tables, state.seed, s, chosen, moves, episode, payoff, returns)
         return after, Update(task.transition(*trail[-1]), *last)
@@ -197,7 +198,10 @@ class TemporalDifference(Agent[Experience]):
         model = self.view(state, task)
         error = model.errors()[ROUTE_ERROR.key]
         is_close = error <= _CLOSE * np.abs(model.exact.values[list(model.exact.route)]).max()
-        near = f"within {number(error, 2)} of " * bool(error) if is_close else f"still up to {number(error, 2)} from "
+        if not is_close:
+            near = f"still up to {number(error, 2)} from "
+        else:
+            near = f"within {number(error, 2)} of " if error else ""
         said = (
             f"After {counted(state.episode, 'episode')} ({counted(state.moves, 'move')}), the values along the best "
             f"route are {near}the exact ones."

@@ -180,7 +180,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
 
     def notes(self, task: Samples) -> tuple[str, ...]:
         gaps = int((~task.labeled).sum())
-        return (f"Used {counted(gaps, 'row')} with no {task.target}, unlabeled, for training.",) * bool(gaps)
+        return (f"Used {counted(gaps, 'row')} with no {task.target}, unlabeled, for training.",) if gaps else ()
 
     def step_limit(self, task: Samples) -> int:
         return 5_000

@@ -84,7 +84,7 @@ class PropagationModel(FewLabels, ShowsStep, Explains):
             Formula(BROAD.latex),
         )
         reached = int(now.any(axis=1).sum())
-        said = f"Reached so far: {reached:,} of {self.task.rows:,} rows." * (reached < self.task.rows)
+        said = f"Reached so far: {reached:,} of {self.task.rows:,} rows." if reached < self.task.rows else ""
         changes = np.abs(after - now).max(axis=1)
         if not changes.any():
             return *rule, said or "Nothing changes any more."
@@ -115,7 +115,11 @@ class PropagationModel(FewLabels, ShowsStep, Explains):
         order = np.lexsort((-weights, -parts.sum(axis=1)))
         shown, rest = order[:_MOST_LISTED], order[_MOST_LISTED:]
         lines: list[tuple[Cell, ...]] = [
-            (f"{place}{', labeled' * (rows[j] in self.state.labeled)}", float(weights[j]), *parts[j, classes].tolist())
+            (
+                f"{place}{', labeled' if rows[j] in self.state.labeled else ''}",
+                float(weights[j]),
+                *parts[j, classes].tolist(),
+            )
             for place, j in enumerate(shown, 1)
         ]
         if len(rest):

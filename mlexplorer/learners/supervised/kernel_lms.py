@@ -178,8 +178,9 @@ class LmsFit(KernelRegressor, HasTwoForms):
         return self.mean + np.concatenate(parts)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        both = len(self.state.theta) > 0
-        return *super().overlays(query), *[Curves("feature-map form", self.predict_with_map)] * both
+        if not len(self.state.theta):
+            return super().overlays(query)
+        return *super().overlays(query), Curves("feature-map form", self.predict_with_map)
 
     def disagreement(self) -> float | None:
         if not len(self.state.theta):

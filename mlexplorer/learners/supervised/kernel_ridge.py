@@ -53,7 +53,7 @@ class RidgeFit(KernelRegressor):
             Formula(r"\beta = (K + N \lambda I)^{-1} (y - \bar{y})"),
             Table(("xᵢ", "yᵢ", "ŷᵢ", "yᵢ − ŷᵢ", "βᵢ"), lines, bold=4),
             "There are no steps: one system of equations gives every weight."
-            + " To check one: N λ βᵢ = yᵢ − ŷᵢ." * (self.strength > 0),
+            + (" To check one: N λ βᵢ = yᵢ − ŷᵢ." if self.strength > 0 else ""),
             self.constants(f"N = {self.task.rows:,}", f"λ = {short(self.strength)}", f"ȳ = {short(self.mean)}"),
         )
 

@@ -105,12 +105,12 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
         if query is None:
             return ()
         task, near = self.task, self.neighborhood(query)
-        rings = (Highlight(counted(self.k, "neighbor"), near.rows),) * bool(self.k)
+        rings = (Highlight(counted(self.k, "neighbor"), near.rows),) if self.k else ()
         if is_sparse(task.x) or task.width > _MOST_DRAWN_FEATURES:
             return *rings, self._vote(query)
         point, spoked = dense(query)[0], near.rows[:_MOST_SPOKES] if self.k else thinned(task.rows, _MOST_FIRST_SPOKES)
         ends = np.stack(np.broadcast_arrays(point, task.x[spoked]), axis=1)
-        spokes = (Lines("", ends, task.y[spoked] if task.classes else None, "faint"),) * (task.width > 1)
+        spokes = (Lines("", ends, task.y[spoked] if task.classes else None, "faint"),) if task.width > 1 else ()
         ball = (self._ball(point, float(near.distances[-1])),) if self.k else ()
         return *rings, *spokes, *ball, self._vote(query)
 
@@ -141,7 +141,7 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
     def _who_is_asked(self) -> str:
         if not self.k:
             return f"No neighbor is asked yet, so all {self.task.rows:,} training rows have the same say."
-        scaled = ", by distance between the scaled features" * self.task.space.is_scaled
+        scaled = ", by distance between the scaled features" if self.task.space.is_scaled else ""
         return f"k = {self.k:,}: the query q asks the nearest {self.k:,} of {self.task.rows:,} training rows{scaled}."
 
     def this_step(self) -> Worksheet:
@@ -164,7 +164,8 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
             rest, their_y = weights[len(rows) :], y[len(rows) :]
             mean = float(rest @ their_y / rest.sum()) if rest.any() and not task.classes else ""
             rows.append((f"{len(rest):,} more", "", float(rest.sum()), mean))
-        sheet += (Table(("neighbor i", "distance d", "weight w", task.target), tuple(rows)),) * bool(rows)
+        if rows:
+            sheet += (Table(("neighbor i", "distance d", "weight w", task.target), tuple(rows)),)
         if self.k and self.learner.weights == "distance" and not near.distances[0]:
             sheet += ("Rows at distance 0 take the whole vote.",)
         if not task.classes:

@@ -246,7 +246,7 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
         notes = super().notes(task)
         if self.distribution == "multinomial":
             mixed = is_sparse(task.x) and task.space.is_scaled
-            return notes + ("The other columns are read as counts too, as if they were words.",) * mixed
+            return (*notes, "The other columns are read as counts too, as if they were words.") if mixed else notes
         if not len(constant := self.constant(task)):
             return notes
         names = [task.space.names[j] for j in constant]

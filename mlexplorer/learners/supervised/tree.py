@@ -96,11 +96,12 @@ class TreeModel(Branching, ShowsStep, Explains):
         gain, yes = self.task.remember(("gains", full), lambda: gains(full)) / self.task.rows, int(full.yes[node])
         question = full.question(node, self.task.space)
         rows = ("leaf", *self._cells(node)), ("yes", *self._cells(yes)), ("no", *self._cells(yes + 1))
+        no_gain = "" if gain[node] else " It gains nothing itself, but splits below it may."
         sheet: Worksheet = (
             impurity,
             Formula(_GAIN, f"= {number(gain[node])}"),
             f"{'The next split asks' if self.splits < full.splits else 'The last split asked'}: {question}? "
-            f"N = {self.task.rows:,}." + " It gains nothing itself, but splits below it may." * (not gain[node]),
+            f"N = {self.task.rows:,}.{no_gain}",
             Table(("", *headers), rows, bold=2),
         )
         waiting = np.flatnonzero(self.tree.is_leaf & ~full.is_leaf[: self.tree.size])
@@ -117,7 +118,7 @@ class TreeModel(Branching, ShowsStep, Explains):
             rows.append((tree.question(node, space, value), shown, answer, int(tree.rows[child])))
         if (hidden := len(rows) - _MOST_LISTED) > 1:
             rows[_MOST_LISTED // 2 : -_MOST_LISTED // 2] = [(f"{hidden:,} more questions", "", "", "")]
-        asked: Worksheet = (Table(("question", "value", "answer", "rows left"), tuple(rows), bold=2),) * bool(rows)
+        asked: Worksheet = (Table(("question", "value", "answer", "rows left"), tuple(rows), bold=2),) if rows else ()
         asked += (f"It ends in a leaf with {counted(int(tree.rows[leaf]), 'training row')}.",)
         if not self.task.classes:
             mean = float(tree.values[leaf, 0])
@@ -142,7 +143,7 @@ class TreeModel(Branching, ShowsStep, Explains):
             (step, tree.question(node, self.task.space), int(tree.depth[node]), int(tree.rows[node]), float(gain[node]))
             for step, node in enumerate(tree.split_order[:_MOST_LISTED], start=1)
         )
-        return (Table(("split", "question", "depth", "rows", "gain"), rows),) * bool(rows)
+        return (Table(("split", "question", "depth", "rows", "gain"), rows),) if rows else ()
 
 
 class ClassTree(TreeModel, Classifier):

@@ -91,7 +91,8 @@ def cluster_name(index: int) -> ClassName:
 
 
 def coordinates(point: Array) -> str:
-    return f"({', '.join(number(value) for value in point[:_COORDINATES])}{', …' * (len(point) > _COORDINATES)})"
+    shown = ", ".join(number(value) for value in point[:_COORDINATES])
+    return f"({shown}, …)" if len(point) > _COORDINATES else f"({shown})"
 
 
 def cluster_table(columns: dict[str, Any], bold: int | None = None, best_first: Array | None = None) -> Table:
@@ -106,9 +107,10 @@ def cluster_table(columns: dict[str, Any], bold: int | None = None, best_first: 
         return coordinates(value) if np.ndim(value) else value.item()
 
     shown = sorted(order[:_MOST_LISTED].tolist())
-    rows = [(cluster_name(index), *(cell(header, index) for header in columns)) for index in shown]
-    others: list[tuple[Cell, ...]] = [(f"{k - len(shown)} more", *[""] * len(columns))] * (k > len(shown))
-    return Table(("", *columns), (*rows, *others), bold)
+    rows: list[tuple[Cell, ...]] = [(cluster_name(j), *(cell(header, j) for header in columns)) for j in shown]
+    if k > len(shown):
+        rows.append((f"{k - len(shown)} more", *[""] * len(columns)))
+    return Table(("", *columns), tuple(rows), bold)
 
 
 def center_summary(task: Samples, centers: Array, header: str, sizes: Any) -> tuple[Table, ...]:

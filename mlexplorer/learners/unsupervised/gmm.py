@@ -172,7 +172,7 @@ class GaussianMixture(Learner[Samples, MixtureState]):
 
     def troubles(self, state: MixtureState, task: Samples) -> list[str]:
         def named(mask: Mask) -> str:
-            return f"component{'s' * int(mask.sum() > 1)} {listed([str(j) for j in np.flatnonzero(mask)])}"
+            return f"component{'s' if mask.sum() > 1 else ''} {listed([str(j) for j in np.flatnonzero(mask)])}"
 
         empty, said = state.mixture.weights * task.rows < 0.5, []
         if empty.any():

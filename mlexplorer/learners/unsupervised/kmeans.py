@@ -104,7 +104,9 @@ class KMeans(Learner[Samples, KMeansState]):
         if state.coming != "done":
             return None
         reason = "The centers have all but stopped moving." if state.changed else "No row changed its cluster."
-        return Outcome("converged", reason + " Another start may end at a lower inertia." * (self.k > 1))
+        if self.k > 1:
+            reason += " Another start may end at a lower inertia."
+        return Outcome("converged", reason)
 
     def best_of(self, starts: int, task: Samples, seed: int) -> KMeansState:
         seeds = [seed, *generator(seed, "restarts").integers(2**32, size=starts - 1).tolist()]

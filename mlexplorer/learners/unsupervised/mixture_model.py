@@ -74,7 +74,8 @@ class MixtureModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, Gener
             return "E step shared out the points. The clouds are at rest"
         if self.state.coming == "M":
             return "E step shared out the points. Next: M fits the clouds"
-        return f"{'M step fitted the clouds. ' * (self.state.held is not None)}Next: E shares out the points"
+        done = "" if self.state.held is None else "M step fitted the clouds. "
+        return f"{done}Next: E shares out the points"
 
     def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
         mixture, rng = self.state.mixture, generator(seed, "sample")

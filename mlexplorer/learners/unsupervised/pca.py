@@ -129,7 +129,7 @@ class Projection(Decomposes, ShowsStep, Explains):
         found = self.found
         reach = 2 * np.sqrt(found.variances[:_AXES_DRAWN, None]) * found.directions[:_AXES_DRAWN]
         axes = np.stack([found.mean - reach, found.mean + reach], axis=1)
-        dropped = [Lines("axes left out", axes[self.k :], style="dashed")] * (self.k < len(axes))
+        dropped = [Lines("axes left out", axes[self.k :], style="dashed")] if self.k < len(axes) else []
         return (
             *codes.projections(self, self.task, query),
             Lines("principal axes", axes[: self.k]),

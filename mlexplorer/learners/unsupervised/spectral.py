@@ -194,7 +194,7 @@ class Stages(Embeds, ChoosesK, InPhases, ShowsStep):
     def _embedding(self) -> Worksheet:
         graph, k = self.learner.graph(self.task), self.learner.k
         values = list(enumerate(self.learner.embed(self.task)[0].tolist()))[-_MOST_LISTED:]
-        rows = tuple((j + 1, value, "used" * (j < k)) for j, value in values)
+        rows = tuple((j + 1, value, "used" if j < k else "") for j, value in values)
         said = (
             f"The graph has {counted(graph.weights.nnz // 2, 'link')}, in {counted(graph.piece_count, 'piece')}. Next, "
             f"place each row by its entries in the first {counted(k, 'eigenvector')}, scaled to length 1. Each piece "

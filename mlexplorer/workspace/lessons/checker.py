@@ -59,7 +59,7 @@ def _claims(step: Step) -> Iterator[str]:
         for condition in claim.holds:
             if not holds(condition, facts, other):
                 value, wanted = sides(condition, facts, other)
-                known = f" The facts are {', '.join(facts.listed())}." * (value is None)
+                known = f" The facts are {', '.join(facts.listed())}." if value is None else ""
                 yield f"'{claim.quote}' is false: {condition[0]} is {value!r}, not {condition[1]} {wanted!r}.{known}"
 
 

@@ -148,11 +148,15 @@ def _training(snapshot: Snapshot, replay: Replay) -> Filling:
         if (changed := {key: new[key] for key in keys if new[key] != old[key]})
     }
     penalties = [key for key in ("l1", "l2") if key in keys]
-    memory = [] if optimizer == NEWTON else [*OPTIMIZERS[optimizer].memory_names, *["updates"] * (optimizer == "adam")]
+    memory = [] if optimizer == NEWTON else list(OPTIMIZERS[optimizer].memory_names)
+    if optimizer == "adam":
+        memory.append("updates")
     rows = "[batch]" if "batch_size" in keys else ""
     targets = f"t{rows}"
     if isinstance(learner, Network) and not task.classes:
-        targets = f"({targets} - center) / unit" + ", DELTA / unit" * (learner.loss == "huber")
+        targets = f"({targets} - center) / unit"
+        if learner.loss == "huber":
+            targets += ", DELTA / unit"
     flags = _chosen(
         settings=keys,
         live=changes,
@@ -181,7 +185,9 @@ def _settings(learner: Any) -> dict[str, Any]:
     penalty = {key: learner.strength if learner.penalty == key else 0 for key in ("l1", "l2")}
     if learner.optimizer == NEWTON:
         return penalty
-    keys = ["learning_rate", "batch_size", "decay", *["momentum"] * OPTIMIZERS[learner.optimizer].uses_beta]
+    keys = ["learning_rate", "batch_size", "decay"]
+    if OPTIMIZERS[learner.optimizer].uses_beta:
+        keys.append("momentum")
     return {key: getattr(learner, key) for key in keys} | penalty
 
 
