@@ -73,9 +73,9 @@ class KernelModel(Lifts, ShowsStep, Explains, ABC):
                 *(a[shown].tolist() for a in (rows, weights, similar, shares)), strict=True
             )
         ]
-        sums = (
-            {counted(len(rows) - len(shown), "other"): np.delete(shares, shown).sum()} if len(rows) > len(shown) else {}
-        )
+        sums = {}
+        if len(rows) > len(shown):
+            sums[counted(len(rows) - len(shown), "other")] = np.delete(shares, shown).sum()
         sums |= {symbols[1]: bias, symbols[2]: shares.sum() + bias}
         lines += [(name, "", "", "", float(amount), "") for name, amount in sums.items()]
         return Table(("xᵢ", "yᵢ", symbols[0], "K(xᵢ, x)", "product", ""), tuple(lines), bold=4)

@@ -160,7 +160,9 @@ class DiscriminantAnalysis(BayesLearner[GaussianFit]):
         else:
             whose = f"The covariance of {listed([task.classes[k] for k in singular])}"
             too_few = class_sizes(task)[singular].max() <= task.width
-        cause = "within a class, some feature is constant or follows from the others"
-        cause = f"there are too few rows for {task.width:,} features" if too_few else cause
+        if too_few:
+            cause = f"there are too few rows for {task.width:,} features"
+        else:
+            cause = "within a class, some feature is constant or follows from the others"
         remedy = gaussian_classes.ridge_sentence(self.ridge_used(task), task)
         return *super().notes(task), f"{whose} is singular: {cause}. {remedy}"

@@ -83,7 +83,10 @@ class NeighborModel(AsksNeighbors, ShowsStep, Explains):
             distances, rows = search.nearest(samples.x, search.k)
             sums, total, each = np.zeros((samples.rows, classes or 1)), np.zeros(samples.rows), np.arange(samples.rows)
             for weights, y in zip(self.weights(distances).T, self.task.y[rows].T, strict=True):
-                sums[each, y if classes else 0] += weights if classes else weights * y
+                if classes:
+                    sums[each, y] += weights
+                else:
+                    sums[:, 0] += weights * y
                 total += weights
                 yield score(sums / total[:, None])
 
@@ -219,9 +222,8 @@ class NearestNeighbors(Learner[Samples, Sweep]):
     def settled(self, task: Samples) -> Self:
         """k is about √n, odd so that two classes cannot tie, and small enough for a class of average size to win."""
         usual = min(int(task.rows**0.5), task.rows // max(1, len(task.classes)), _LARGEST_AUTOMATIC_K)
-        return self.edit(
-            k=self.k or max(1, (usual - 1) | 1), metric=self.metric or ("cosine" if is_sparse(task.x) else "l2")
-        )
+        odd = usual if usual % 2 else usual - 1
+        return self.edit(k=self.k or max(1, odd), metric=self.metric or ("cosine" if is_sparse(task.x) else "l2"))
 
     def check(self, task: Samples) -> None:
         settled = self.settled(task)
@@ -253,8 +255,10 @@ class NearestNeighbors(Learner[Samples, Sweep]):
         k = self.last_k(task)
         if state.k < k:
             return None
-        cause = "So many neighbors may be asked that the vote is nearly the same everywhere."
-        cause = cause if k > 1 else "Some rows are at no distance from each other, yet disagree."
+        if k > 1:
+            cause = "So many neighbors may be asked that the vote is nearly the same everywhere."
+        else:
+            cause = "Some rows are at no distance from each other, yet disagree."
         return explained(Outcome("converged", f"It has reached k = {k:,}."), self.view(state, task), task, cause)
 
     def notes(self, task: Samples) -> tuple[str, ...]:

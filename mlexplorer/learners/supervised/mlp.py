@@ -29,6 +29,7 @@ from mlexplorer.learners.descent.regression_loss import regression_loss, usual_d
 from mlexplorer.numerics.autodiff import Node
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, Loss
+from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 _RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
 _FEW_FEATURES = 20
@@ -84,10 +85,10 @@ class Network(DescentLearner):
 
     def usual_rate(self, task: Samples) -> float:
         rate, x = _RATES[given(self.optimizer)], spread(task)
-        if self.optimizer in ("adagrad", "rmsprop", "adam"):
+        if OPTIMIZERS[given(self.optimizer)].adaptive:
             rate *= min(1, 16 / max(x.mean_row_sum, *self.sizes(task), 1)) ** 0.75
         else:
-            rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / max(*self.sizes(task), 1, 1)) ** 0.5
+            rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / max(self.sizes(task), default=1)) ** 0.5
             rate *= 1 if task.classes else 0.2
             rate = network.safe_under_penalty(rate, self, task)
         size = self.rows_per_step(task)

@@ -123,13 +123,13 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
         telling = (fit.theta * (np.log(fit.theta) - np.log(fit.theta[seen].mean(axis=0)))).argmax(axis=1)
         rows = tuple(
             (
-                *(
-                    ClassName(task.classes[k], int(k)),
-                    int(sizes[k]),
-                    float(fit.priors[k]),
-                    short(fit.counts[k].sum(), 7),
-                ),
-                *(task.space.names[telling[k]], short(fit.counts[k, telling[k]], 7), float(fit.theta[k, telling[k]])),
+                ClassName(task.classes[k], int(k)),
+                int(sizes[k]),
+                float(fit.priors[k]),
+                short(fit.counts[k].sum(), 7),
+                task.space.names[telling[k]],
+                short(fit.counts[k, telling[k]], 7),
+                float(fit.theta[k, telling[k]]),
             )
             for k in seen
         )

@@ -140,7 +140,9 @@ def move(state: KMeansState, cloud: Cloud) -> KMeansState:
     sizes = np.bincount(state.members, minlength=len(state.centers))
     centers, placed = cloud.sums(state.members, len(sizes)) / np.maximum(sizes, 1)[:, None], sizes > 0
     for empty in np.flatnonzero(~placed):  # it has no mean, so it goes to the row that is served worst
-        centers[empty], placed[empty] = cloud.at([int(cloud.nearest(centers[placed])[1].argmax())])[0], True
+        _, squared = cloud.nearest(centers[placed])
+        centers[empty] = cloud.at([int(squared.argmax())])[0]
+        placed[empty] = True
     shifts = ((centers - state.centers) ** 2).sum(axis=1)
     # Going a distance d to the mean of n rows lowers their summed squares by exactly n d².
     inertia = max(0.0, state.inertia - float(sizes @ shifts))
@@ -189,9 +191,8 @@ class KMeansModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, ShowsS
         if members is None or samples.x is not self.task.x:
             members, squared = self._nearest(samples.x)
             inertia = float(squared.sum())
-        return {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows} | clusters.agreement(
-            members, samples
-        )
+        own = {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows}
+        return own | clusters.agreement(members, samples)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         centers, members, lines = self.state.centers, self.state.members, []

@@ -89,16 +89,7 @@ class SpectralClustering(Learner[Samples, SpectralState]):
 
         def compute() -> tuple[Array, Array]:
             values, vectors = laplacian_eigenvectors(self.graph(task), min(self.k + _EIGENVALUES_BEYOND_K, task.rows))
-            points, placed = vectors[:, : self.k], self.graph(task).pieces < self.k
-            if not placed.all():  # a piece with no eigenvector of its own goes with the nearest that has one
-                gaps, found = nearest(task.x[np.flatnonzero(placed)], task.x[np.flatnonzero(~placed)], 1)
-                pieces = self.graph(task).pieces[~placed] - self.k
-                by_gap = np.argsort(gaps[:, 0], kind="stable")
-                closest = by_gap[np.unique(pieces[by_gap], return_index=True)[1]]
-                points[~placed] = points[placed][found[closest, 0]][pieces]
-            totals, originals = np.zeros_like(points), self.graph(task).originals
-            np.add.at(totals, originals, points)  # copies of a row have links of their own, but must not be parted
-            points = totals[originals]
+            points = _with_every_row_placed(vectors[:, : self.k], self.graph(task), task.x)
             return values, points / np.linalg.norm(points, axis=1, keepdims=True)
 
         return task.remember(("embedding", self), compute)
@@ -131,6 +122,21 @@ class SpectralClustering(Learner[Samples, SpectralState]):
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "embedding", "step", "choose-k", "why"
+
+
+def _with_every_row_placed(points: Array, graph: NeighborGraph, x: Matrix) -> Array:
+    """Two repairs to the eigenvectors' rows, which a connected graph of distinct rows does not need."""
+    k = points.shape[1]
+    placed = graph.pieces < k
+    if not placed.all():  # a piece with no eigenvector of its own goes with the nearest that has one
+        gaps, found = nearest(x[np.flatnonzero(placed)], x[np.flatnonzero(~placed)], 1)
+        pieces = graph.pieces[~placed] - k
+        by_gap = np.argsort(gaps[:, 0], kind="stable")
+        closest = by_gap[np.unique(pieces[by_gap], return_index=True)[1]]
+        points[~placed] = points[placed][found[closest, 0]][pieces]
+    totals = np.zeros_like(points)
+    np.add.at(totals, graph.originals, points)  # copies of a row have links of their own, but must not be parted
+    return totals[graph.originals]
 
 
 def _axes(count: int) -> tuple[str, ...]:
@@ -217,10 +223,9 @@ class Stages(Embeds, ChoosesK, InPhases, ShowsStep):
     def _cuts(self) -> tuple[Indices, Array, Array]:
         """Each cluster's rows, the weight of its links to other clusters, and that of all its links."""
         members, links = self.learner.members(self.task, self.state.seed), self.learner.graph(self.task).weights.tocoo()
-        source, crossing, k = members[links.row], members[links.row] != members[links.col], self.learner.k
-        cuts, volumes = (
-            np.bincount(source, weights, k).astype(float) for weights in (links.data * crossing, links.data)
-        )
+        source, destination, k = members[links.row], members[links.col], self.learner.k
+        cuts = np.bincount(source, links.data * (source != destination), k).astype(float)
+        volumes = np.bincount(source, links.data, k).astype(float)
         return np.bincount(members, minlength=k), cuts, volumes
 
     def _normalized_cut(self) -> float:
