@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices, Matrix, Values
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.task import FeatureSpace
 from mlexplorer.core.wording import counted, listed
@@ -40,7 +40,7 @@ class Features:
     def fit(cls, training: Dataset, choice: FeatureChoice, every_level: bool = False) -> Self:
         notes = []
         if constant := [name for name in choice.inputs if training.rows and _is_constant(training.column(name))]:
-            notes.append(f"Left out, for not varying among the training rows: {listed(constant)}.")
+            notes.append(_left_out(constant))
             choice = choice.edit(
                 columns=tuple(name for name in choice.columns or () if name not in constant),
                 terms=tuple(term for term in choice.terms if not set(term.columns) & set(constant)),
@@ -70,14 +70,9 @@ class Features:
         names = [name for encoder in encoders for name in encoder.names]
         inputs = {column.name: column.values for column in columns}
         raw = _encode(tabular, inputs, training.rows)
-        if too_large := [names[j] for j in np.flatnonzero(~(np.abs(raw) < _LARGEST_VALUE).all(axis=0))]:
-            raise InputError(f"The values of {listed(too_large, most=3)} are too large to compute with.")
-        ranges = np.ptp(raw, axis=0) if training.rows else np.ones(raw.shape[1])
-        varies = ranges > 0
-        if too_small := [names[j] for j in np.flatnonzero(varies & (ranges < 1 / _LARGEST_VALUE))]:
-            raise InputError(f"The values of {listed(too_small, most=3)} are too small to compute with.")
+        varies = _varying(raw, names)
         if flat := [names[j] for j in np.flatnonzero(~varies)]:
-            notes.append(f"Left out, for not varying among the training rows: {listed(flat)}.")
+            notes.append(_left_out(flat))
         kept = np.append(np.flatnonzero(varies), np.arange(len(varies), len(names)))
         scalings = [
             _scaling(raw[:, varies], choice.scale),
@@ -143,6 +138,21 @@ def _is_constant(column: Column) -> bool:
     if column.is_numeric:  # counting the distinct values would sort them
         return not np.fmin.reduce(column.values) < np.fmax.reduce(column.values)
     return column.distinct + (column.kind == "text" and bool(column.missing.any())) < 2
+
+
+def _varying(raw: Array, names: list[str]) -> Mask:
+    """Which columns vary. Those too large or too small to compute with are refused."""
+    if too_large := [names[j] for j in np.flatnonzero(~(np.abs(raw) < _LARGEST_VALUE).all(axis=0))]:
+        raise InputError(f"The values of {listed(too_large, most=3)} are too large to compute with.")
+    ranges = np.ptp(raw, axis=0) if len(raw) else np.ones(raw.shape[1])
+    varies: Mask = ranges > 0
+    if too_small := [names[j] for j in np.flatnonzero(varies & (ranges < 1 / _LARGEST_VALUE))]:
+        raise InputError(f"The values of {listed(too_small, most=3)} are too small to compute with.")
+    return varies
+
+
+def _left_out(names: list[str]) -> str:
+    return f"Left out, for not varying among the training rows: {listed(names)}."
 
 
 def _typical(column: Column) -> float:
