@@ -10,34 +10,18 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix, dense, thinned
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
-from mlexplorer.core.exhibits import Lines, Overlay
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.learner import Learner, Outcome
-from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import counted, listed, number
-from mlexplorer.core.worksheet import Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import clusters
-from mlexplorer.learners.unsupervised.clusters import cloud_of, cluster_table
+from mlexplorer.learners.unsupervised.clusters import cloud_of
+from mlexplorer.learners.unsupervised.kmeans_model import (
+    KMeansModel,
+)
 from mlexplorer.numerics.centers import Cloud, random_rows, spread_rows
-from mlexplorer.numerics.cluster_scores import silhouette
 
-INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
-INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "inertia per row")
-_ASSIGN = Formula(r"c_i \leftarrow \arg\min_j \|x_i - \mu_j\|^2")
-_MOVE = Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_{c_i = j} x_i")
-_PHASES = {
-    "move": "Points assigned. Next: move the centers",
-    "assign": "Centers moved. Next: assign the points",
-    "done": "Points assigned. The centers are at rest",
-}
-_MOST_SPOKES = 500
-_TRIAL_STARTS = 5
 # Among many rows, a few keep changing sides long after the centers have all but stopped.
 _MANY_ROWS, _AT_REST = 2_000, 1e-4
 
@@ -91,13 +75,17 @@ class KMeans(Learner[Samples, KMeansState]):
         for _ in range(steps):
             if state.coming == "done":
                 break
-            state = (assign if state.coming == "assign" else move)(state, cloud_of(task))
+            state = self.half_step(state, task)
         return state
+
+    def half_step(self, state: KMeansState, task: Samples) -> KMeansState:
+        cloud = cloud_of(task)
+        return move(state, cloud) if state.coming == "move" else assign(state, cloud)
 
     def moved(self, state: KMeansState, task: Samples, handle: str, values: Array) -> KMeansState:
         return KMeansState(clusters.dragged(state.centers, values)[:, None], state.seed)
 
-    def view(self, state: KMeansState, task: Samples) -> "KMeansModel":
+    def view(self, state: KMeansState, task: Samples) -> KMeansModel:
         return KMeansModel(self, state, task)
 
     def outcome(self, state: KMeansState, task: Samples) -> Outcome | None:
@@ -148,114 +136,3 @@ def move(state: KMeansState, cloud: Cloud) -> KMeansState:
     inertia = max(0.0, state.inertia - float(sizes @ shifts))
     trail = clusters.extended(state.trail, centers)
     return replace(state, trail=trail, inertia=inertia, shift=float(shifts.sum()), coming="assign")
-
-
-@dataclass(frozen=True, eq=False)
-class KMeansModel(Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, ShowsStep, Explains):
-    learner: KMeans
-    state: KMeansState
-    task: Samples
-
-    @property
-    def groups(self) -> int:
-        return self.learner.k
-
-    @property
-    def has_probabilities(self) -> bool:
-        return False
-
-    def predict(self, x: Matrix) -> Indices:
-        return self._nearest(x)[0]
-
-    def probabilities(self, x: Matrix) -> Array:
-        return np.eye(self.groups)[self.predict(x)]
-
-    def memberships(self) -> Array:
-        members = self.state.members
-        return np.zeros((self.task.rows, self.groups)) if members is None else np.eye(self.groups)[members]
-
-    def centers(self) -> Array:
-        return self.state.centers
-
-    def phase(self) -> str:
-        if self.state.members is None:
-            return "Next: assign each point to a center"
-        return _PHASES[self.state.coming]
-
-    def measures(self) -> tuple[Measure, ...]:
-        return INERTIA_PER_ROW, INERTIA, AGREEMENT
-
-    def scores(self, samples: Samples) -> Scores:
-        """Training rows count in the cluster that they were last given; other rows in the nearest."""
-        members, inertia = self.state.members, self.state.inertia
-        if members is None or samples.x is not self.task.x:
-            members, squared = self._nearest(samples.x)
-            inertia = float(squared.sum())
-        own = {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows}
-        return own | clusters.agreement(members, samples)
-
-    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
-        centers, members, lines = self.state.centers, self.state.members, []
-        if members is not None:
-            rows = thinned(self.task.rows, _MOST_SPOKES)
-            spokes = np.stack([cloud_of(self.task).at(rows), centers[members[rows]]], axis=1)
-            lines.append(Lines("assignments", spokes, members[rows], "faint"))
-        if query is not None:
-            nearest = self.predict(query)
-            lines.append(Lines("nearest center", np.stack([dense(query), centers[nearest]], axis=1), nearest, "dashed"))
-        return *lines, *clusters.center_overlays(self.state.trail)
-
-    def this_step(self) -> Worksheet:
-        state, cloud = self.state, cloud_of(self.task)
-        after = (move if state.coming == "move" else assign)(state, cloud)
-        assert after.members is not None
-        sizes, before = np.bincount(after.members, minlength=self.groups), self.scores(self.task)[INERTIA.key]
-        columns = {"rows n": sizes, "center μ": state.centers}
-        if state.coming == "move":
-            rule, said, columns["next μ"] = _MOVE, "Move: each center goes to the mean of its rows.", after.centers
-        elif state.coming == "assign":
-            rule = _ASSIGN
-            said = f"Assign: each row goes to its nearest center, which is new for {counted(after.changed, 'row')}."
-        else:
-            rule, said = _ASSIGN, "Done: each row is with its nearest center."
-        if empty := [str(index) for index in np.flatnonzero(sizes == 0)]:
-            said += f" No row is nearest to center {listed(empty, last='or')}, so it jumps to the row farthest from"
-            said += " the other centers."
-        inertia = Formula(r"J = \sum_i \|x_i - \mu_{c_i}\|^2", f"= {number(before)} → {number(after.inertia)}")
-        return rule, inertia, cluster_table(columns, bold=len(columns)), " ".join([said, *scaling_remark(self.task)])
-
-    def why(self, query: Array, truth: float | None) -> Worksheet:
-        squared = ((dense(query) - self.state.centers) ** 2).sum(axis=1)
-        table = cluster_table({"center μ": self.state.centers, "‖x − μ‖²": squared}, bold=2, best_first=squared)
-        verdict = f"x = {clusters.coordinates(dense(query)[0])} is nearest to center {self.predict(query)[0]}."
-        return Formula(r"c = \arg\min_j \|x - \mu_j\|^2"), table, verdict, *scaling_remark(self.task)
-
-    def cost_measure(self) -> Measure:
-        return INERTIA
-
-    def candidates(self) -> tuple[int, ...]:
-        return clusters.candidates(self.task, self.groups)
-
-    def trial(self, k: int) -> Trial:
-        """The best of a few starts, since one unlucky start would put a false elbow in the curve."""
-
-        def run() -> Trial:
-            best = KMeans(k=k).best_of(_TRIAL_STARTS, self.task, self.state.seed)
-            assert best.members is not None
-            return Trial(k, best.inertia, silhouette(self.task.x, best.members))
-
-        return self.task.remember(("k-means trial", k, self.state.seed), run)
-
-    def report(self) -> dict[str, object]:
-        centers = self.task.space.to_original(self.state.centers)
-        return {"features": list(self.task.space.names), "centers": centers.tolist(), "sizes": self._sizes().tolist()}
-
-    def summary(self) -> tuple[Table, ...]:
-        return clusters.center_summary(self.task, self.state.centers, "rows", self._sizes())
-
-    def _sizes(self) -> Indices:
-        return np.bincount(self.predict(self.task.x), minlength=self.groups)
-
-    def _nearest(self, x: Matrix) -> tuple[Indices, Array]:
-        training = cloud_of(self.task)
-        return (training if x is training.x else Cloud(x, training.origin)).nearest(self.state.centers)
