@@ -12,8 +12,9 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.tables.cells import Cells, quoted
-from mlexplorer.data.tables.columns import Draft, Typist
+from mlexplorer.data.tables.columns import Typist
 from mlexplorer.data.tables.decimal_marks import with_marks
+from mlexplorer.data.tables.draft import Draft
 from mlexplorer.data.tables.grid import Body, Heading
 from mlexplorer.data.tables.identifiers import mark_identifiers, numbers_rows
 from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions

@@ -5,8 +5,8 @@ from dataclasses import replace
 from mlexplorer.core.arrays import Indices
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables.cells import as_text, quoted
-from mlexplorer.data.tables.columns import Draft
 from mlexplorer.data.tables.doubts import doubt
+from mlexplorer.data.tables.draft import Draft
 from mlexplorer.data.tables.options import Mark, ReadOptions
 
 

@@ -12,7 +12,8 @@ from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.tables import limits
 from mlexplorer.data.tables.assembly import distinct_names, shortened
 from mlexplorer.data.tables.cells import Cell, Collector, as_text
-from mlexplorer.data.tables.columns import Draft, Typist
+from mlexplorer.data.tables.columns import Typist
+from mlexplorer.data.tables.draft import Draft
 from mlexplorer.data.tables.identifiers import mark_identifiers
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 

@@ -2,103 +2,23 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 from statistics import median_high
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.tables.cells import Row, as_text, quoted, rows_named, tidy
-from mlexplorer.data.tables.dates import is_date
+from mlexplorer.data.tables.cells import Row, quoted, rows_named
 from mlexplorer.data.tables.doubts import doubt
-from mlexplorer.data.tables.grid import Heading, Layout, NoTableError
+from mlexplorer.data.tables.grid import Heading, Layout
 from mlexplorer.data.tables.identifiers import is_identifier_name
-from mlexplorer.data.tables.markers import SHEET_ERRORS, is_gap
-from mlexplorer.data.tables.numbers import is_number, read_number
+from mlexplorer.data.tables.numbers import is_number
 from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
+from mlexplorer.data.tables.top_rows import BRACKETED, TopRows, filled, is_value
 
 _MOST_TITLE_ROWS = 100
 _RULE = re.compile(r":?[-=–]+:?|\[-\]|")
-_BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)")
-
-
-class _Top:
-    """The first rows that are not empty, by row number, and what the table under them looks like."""
-
-    def __init__(self, head: list[Row], options: ReadOptions) -> None:
-        rows = ((number, [tidy(as_text(cell)) for cell in row]) for number, row in enumerate(head, 1))
-        self.rows = {number: row for number, row in rows if any(row)}
-        for (number, row), next_row in zip(list(self.rows.items()), list(self.rows.values())[1:], strict=False):
-            if row[0] == "#" and len(row) == len(next_row) + 1 > 1 and _is_value(next_row[0]):
-                self.rows[number] = row[1:]  # NumPy writes its header as a comment
-        if not self.rows:
-            raise NoTableError
-        self._markers = {"", *options.markers, *SHEET_ERRORS}
-        below = [row for number, row in self.rows.items() if number > (options.header_row or 0)]
-        self.usual_fill = median_high([_fill(row) for row in below[-200:]] or [1])
-        data = [row for row in below[1:] if self.is_wide(row)][-min(60, 5 + 20_000 // self.usual_fill) :]
-        self.valued = [
-            index
-            for index in range(max(map(len, data), default=0))
-            if (cells := [row[index] for row in data if index < len(row) and not self._is_missing(row[index])])
-            and sum(map(_is_value, cells)) >= len(cells) / 2
-        ]
-        """The columns of numbers or dates."""
-
-    def after(self, number: int) -> list[list[str]]:
-        return [row for other, row in self.rows.items() if other > number]
-
-    def is_wide(self, row: list[str]) -> bool:
-        if row[0].startswith(("# ", "```")) and _fill(row) != self.usual_fill:
-            return False
-        return _fill(row) + (not row[0] and len(row) == self.usual_fill) > self.usual_fill / 2
-
-    def in_valued(self, row: list[str]) -> list[str]:
-        return [row[index] for index in self.valued if index < len(row) and not self._is_missing(row[index])]
-
-    def names_columns(self, number: int) -> bool:
-        """Whether a row has words, or a series such as years, where the rows under it have numbers."""
-        cells = self.in_valued(self.rows[number])
-        values = [cell for cell in cells if _is_value(cell)]
-        words = len(cells) - len(values)
-        if words and words >= len(values):
-            return True
-        if not _is_series(values, beside_words=words > 0):
-            return False
-        positions = [index for index, cell in enumerate(self.rows[number]) if cell in values]
-        below = [[row[index] for index in positions if index < len(row)] for row in self.after(number)[:20]]
-        if len(values) == 1:  # a lone 2000 may well be one of the column's values
-            others = [read_number(cell)[0] for row in below for cell in row]
-            if any(200 <= other <= 20_000 for other in others):
-                return False
-        return bool(words) or not any(_is_series(row, beside_words=False) for row in below)
-
-    def recurs(self, number: int) -> int:
-        """How many of a row's words come again in their own column, as those of a data row do."""
-        row, below = self.rows[number], self.after(number)
-        return sum(
-            any(other[index : index + 1] == [cell] for other in below if other != row or len(row) == 1)
-            for index, cell in enumerate(row[:50])
-            if not self._is_missing(cell) and index not in self.valued
-        )
-
-    def gives_units(self, number: int) -> bool:
-        row = self.rows[number]
-        cells = [cell for cell in self.in_valued(row) if cell != "1"]  # the unit of a pure number
-        if not cells or any(_is_value(cell) or len(cell) > 25 for cell in cells) or self.recurs(number):
-            return False
-        others = [cell for index, cell in enumerate(row) if index not in self.valued and not self._is_missing(cell)]
-        if all(map(is_gap, cells)) or (len(cells) < len(self.in_valued(row)) and (others or len(cells) < 2)):
-            return False
-        if all(map(_BRACKETED.fullmatch, cells)):
-            return True
-        is_remark = all(re.search(r"\d[.,]\d|\d\d\d|^[<>~≈]?\d+ ?\w*$| \d+$", cell) for cell in cells)
-        return not is_remark and (len(cells) > 1 or not others)
-
-    def _is_missing(self, cell: str) -> bool:
-        return cell in self._markers or (is_gap(cell) and not cell.isalpha())
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
-    top, notes = _Top(head, options), []
+    top, notes = TopRows(head, options), []
     first = next((number for number, row in top.rows.items() if top.is_wide(row)), next(iter(top.rows)))
     header = _find_header(top, first) if options.header_row is None else options.header_row
     if header and header not in top.rows:
@@ -109,7 +29,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
         notes.append(f"Left out {rows_named(titles)} above the table, starting with {text}.")
     if not header and options.header_row is None:
         notes.append("The first row looks like data rather than a header, so the columns are numbered.")
-    elif options.header_row is None and any(map(_is_value, top.rows[header])):
+    elif options.header_row is None and any(map(is_value, top.rows[header])):
         notes.append(doubt("header_row", f"Row {header} is taken for the header, although it holds numbers."))
 
     units: list[str] = []
@@ -117,7 +37,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
         row = top.rows[skipped + 1]
         if top.gives_units(skipped + 1) and len(top.after(skipped + 1)) > 1:
             notes.append(f"Row {skipped + 1} holds units or labels, such as {quoted(top.in_valued(row)[0])}, not data.")
-            units = units or [cell if (m := _BRACKETED.fullmatch(cell)) is None else m[1] or m[2] or "" for cell in row]
+            units = units or [cell if (m := BRACKETED.fullmatch(cell)) is None else m[1] or m[2] or "" for cell in row]
         elif all(map(_RULE.fullmatch, row)):
             notes.append(f"Row {skipped + 1} holds only dashes, not data.")
         else:
@@ -137,14 +57,14 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     return Layout(headings, header, skipped, tuple(notes))
 
 
-def _first_data_row(top: _Top, first: int) -> int:
+def _first_data_row(top: TopRows, first: int) -> int:
     """Without a header, rows with gaps may come first. Only rows without a value are titles."""
-    return next((n for n, row in top.rows.items() if n < first and any(map(_is_value, top.in_valued(row)))), first)
+    return next((n for n, row in top.rows.items() if n < first and any(map(is_value, top.in_valued(row)))), first)
 
 
-def _find_header(top: _Top, first: int) -> int:
+def _find_header(top: TopRows, first: int) -> int:
     if not top.valued:
-        wide = [number for number, row in top.rows.items() if _fill(row) >= top.usual_fill or not row[0]]
+        wide = [number for number, row in top.rows.items() if filled(row) >= top.usual_fill or not row[0]]
         first = next((number for number in wide if number >= first), first)
         return NO_HEADER if top.recurs(first) > min(len(top.rows[first]), 50) / 2 else first
     candidates: list[int] = []
@@ -154,8 +74,8 @@ def _find_header(top: _Top, first: int) -> int:
             continue
         if top.names_columns(number) and not top.recurs(number):
             stands_apart = number - 1 not in top.rows
-            names = sum(not _is_value(cell) for cell in top.in_valued(row))
-            if lookalikes and not (_fill(row) > 2 or (stands_apart and number < 12 and names == 2)):
+            names = sum(not is_value(cell) for cell in top.in_valued(row))
+            if lookalikes and not (filled(row) > 2 or (stands_apart and number < 12 and names == 2)):
                 continue
             if candidates and row == top.rows[candidates[0]]:
                 break
@@ -163,26 +83,26 @@ def _find_header(top: _Top, first: int) -> int:
             lookalikes = False
         elif not candidates and top.names_columns(number):
             candidates = [number]
-        elif _fill(row) > 2 or (candidates and _fill(row) >= top.usual_fill):
+        elif filled(row) > 2 or (candidates and filled(row) >= top.usual_fill):
             break
         else:
             lookalikes = True
 
     def fullness(number: int) -> tuple[int, int]:
         row = top.rows[number]
-        return _fill(row[1:]), len(set(row[1:]) - {""})
+        return filled(row[1:]), len(set(row[1:]) - {""})
 
     # A dirty first row of data must not outdo a header that has a blank.
     candidates = [n for n in candidates if n == candidates[0] or not any(map(is_number, top.rows[n]))] or candidates
     return max(candidates, key=fullness, default=NO_HEADER)
 
 
-def _names(top: _Top, header: int) -> list[str]:
+def _names(top: TopRows, header: int) -> list[str]:
     """A row of group names above the header fills its blanks, and tells its repeated names apart."""
     names = [" ".join(name.split()) for name in top.rows[header]]
     names[0] = names[0] if names[0].startswith("# of ") else names[0].removeprefix("# ")
     above = top.rows.get(header - 1, [])
-    if len(above) != len(names) or _fill(above) < 2:
+    if len(above) != len(names) or filled(above) < 2:
         return names
     groups = above.copy()
     for index in range(1, len(groups)):
@@ -217,25 +137,3 @@ def _aligned(names: list[str], data: list[list[str]], width: int) -> tuple[list[
             f"{names.index(name) + 2}; check that the names fit their values."
         )
     return names, f"{problem}. They are given to the columns from the left; check that the names fit their values."
-
-
-def _fill(row: list[str]) -> int:
-    return len(row) - row.count("")
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
-
-
-def _is_series(cells: list[str], beside_words: bool) -> bool:
-    """Years, dates or evenly spaced whole numbers, in order: names of columns rather than measurements."""
-    if len(cells) > 2 and all(map(is_date, cells)):
-        return True
-    values = [read_number(cell)[0] for cell in cells]
-    steps = {second - first for first, second in pairwise(values)}
-    rising = all(step > 0 for step in steps)
-    if not cells or not all(cell.isdecimal() for cell in cells):
-        return beside_words and rising and len(cells) > 2
-    if all(1900 <= value <= 2100 for value in values):
-        return rising or all(step < 0 for step in steps)
-    return rising and len(cells) > 2 and (beside_words or (len(steps) == 1 and (values[0] == 0 or len(cells) > 5)))

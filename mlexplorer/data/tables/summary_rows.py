@@ -6,7 +6,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.data.tables.cells import NO_TEXT, Tick, quoted, rows_named
-from mlexplorer.data.tables.columns import Draft
+from mlexplorer.data.tables.draft import Draft
 
 _TOTAL = (
     r"(?:grand |sub-? ?)?total(?:s|e|es)?|sum|summe|gesamt|insgesamt|totaal|totalt|summa|suma|somme|razem"
