@@ -44,8 +44,9 @@ if __name__ == "__main__":
         path = Path(folder, "million.csv")
         write(path)
         started = time.perf_counter()
-        pause = stage.open(str(path), "linear", FOREVER).max()
+        pause = stage.open_file(path).max()
         drawn = time.perf_counter() - started
+        stage.session.apply(stage.session.experiment.edit(stop=FOREVER), "benchmark")
         stage.window.transport.set_speed(math.inf)
         stage.session.play()
         rate, steps, peak = pan(stage), stage.session.snapshot.step, megabytes("VmHWM")
@@ -60,7 +61,7 @@ if __name__ == "__main__":
         ours <= 2 * theirs,
     )
     report(
-        f"{work}: from Open to drawn",
+        f"{work}: from choosing the file to drawn, preview included",
         f"{drawn / theirs:.1f} times pandas ({drawn:.1f} s)",
         "2 times",
         drawn <= 2 * theirs,

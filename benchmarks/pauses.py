@@ -3,8 +3,11 @@
 import math
 import tempfile
 
+from PySide6.QtCore import QTimer
+
 from benchmarks.common import report
 from benchmarks.stage import Stage
+from mlexplorer.gui.tools.exports import Exports
 
 CASES = [
     *(("moons", model) for model in ("logistic", "knn", "tree", "svm", "gda", "naive-bayes", "label-propagation")),
@@ -35,3 +38,20 @@ if __name__ == "__main__":
             training[f"{model} on {data}"] = stage.watch(2).max()
         longest("Pauses while each other learner trains flat out", training)
         longest("Pauses while changing data and model", opening)
+
+        stage.open("spirals", "mlp")
+        stage.session.apply(stage.session.experiment, "benchmark", afresh=True, step=300)
+        stage.settle()
+        exports, window, out = stage.window.tool(Exports), stage.window, Path(folder)
+        chores = {
+            "PNG": lambda: exports.save_still(window, out / "window.png"),
+            "SVG": lambda: exports.save_still(window, out / "window.svg"),
+            "GIF": lambda: exports.save_film(stage.board.panes[0], out / "film.gif"),
+            "script": lambda: exports.save_script(out / "script.py"),
+            "sweep": lambda: (stage.board.show_view("sweep", 0), stage.board.panes[0].view.run()),
+        }
+        pauses = {}
+        for name, chore in chores.items():
+            QTimer.singleShot(10, chore)
+            pauses[name] = max(stage.watch(0.3).max(), stage.settle().max())
+        longest("Pauses while exporting and sweeping", pauses)

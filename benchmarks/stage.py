@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -12,6 +13,7 @@ from mlexplorer.data.sources import source_named
 from mlexplorer.engine.experiment import StopRule
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.tools.importing import Importing
 from mlexplorer.learners import learner_named
 
 FOREVER = StopRule(epochs=10**8)
@@ -67,6 +69,13 @@ class Stage:
         self.session.pause()
         self.session.load(source, "Loading", loaded)
         return self.settle()
+
+    def open_file(self, path: Path) -> np.ndarray:
+        """Through the import preview, as a user does."""
+        self.window.open_source(source_named(str(path)))
+        previewing = self.settle()
+        self.window.tool(Importing).dialog.open_button.click()
+        return np.concatenate([previewing, self.settle(), self.settle()])
 
     def frames_while(self, work: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
         """How many times a second the main view drew something new."""

@@ -10,7 +10,6 @@ from mlexplorer.data.sources import Source
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.guesses import can_be_target, constant_target, first_features
 from mlexplorer.engine.setups import experiment_on, learners, prepare, with_learner
-from mlexplorer.engine.stages import Stages
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,9 @@ def _why_another_target(dataset: Dataset, target: str | None) -> str:
 
 def _refusal(experiment: Experiment, dataset: Dataset) -> str | None:
     try:
-        return Stages(experiment, prepare(experiment, dataset)).at(0).obstacle
+        problem = prepare(experiment, dataset)
+        if not (obstacle := problem.obstacle()):
+            experiment.learner.check(problem.task)
     except InputError as error:
         return str(error)
+    return obstacle

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from mlexplorer.core.errors import Cancelled
 from mlexplorer.core.progress import Progress
+from mlexplorer.gui import right_of_way
 
 
 class Job(QThread):
@@ -41,6 +42,7 @@ class Job(QThread):
 
     def _progress(self, share: float) -> None:
         self.share = share
+        right_of_way.give_way()
         if self.cancelled:
             raise Cancelled
 

@@ -2,6 +2,7 @@
 
 On Python 3.11, an exception raised by C code is only turned into an object when some Python handler sees it.
 PySide 6.12 reads it as an object regardless, and crashes. Passing it through one handler is enough.
+Each `paintEvent` is given the right of way here too.
 """
 
 import functools
@@ -10,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from mlexplorer.core.discovery import modules_in
+from mlexplorer.gui import right_of_way
 
 
 @functools.cache
@@ -24,7 +26,8 @@ def guard(kind: type) -> None:
     from_qt = [base for base in kind.__mro__ if base.__module__.startswith("PySide6")]
     for name, method in list(vars(kind).items()):
         if isinstance(method, FunctionType) and name[0] != "_" and any(hasattr(base, name) for base in from_qt):
-            setattr(kind, name, _through_a_handler(method))
+            guarded = _through_a_handler(method)
+            setattr(kind, name, right_of_way.taken()(guarded) if name == "paintEvent" else guarded)
 
 
 def _through_a_handler(method: Callable[..., Any]) -> Callable[..., Any]:

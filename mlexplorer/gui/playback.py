@@ -10,7 +10,7 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 
-_SLICE = 0.003
+_SLICE = 0.0015
 _UNSEEN_CATCH_UP = 0.25
 
 

@@ -20,6 +20,7 @@ from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui import right_of_way
 from mlexplorer.gui.focus import Focus
 from mlexplorer.gui.jobs import Job, Jobs
 from mlexplorer.gui.notice import Notice, Offer, notice_of
@@ -272,4 +273,5 @@ class Session(QObject):
         frame = self.trainer.take()
         if frame and frame.binding[0] == self._revision:
             self.frame = frame
-            self.framed.emit()
+            with right_of_way.taken():
+                self.framed.emit()

@@ -15,6 +15,7 @@ import numpy as np
 from PySide6.QtCore import QThread, Signal
 
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui import right_of_way
 from mlexplorer.gui.playback import Playback
 from mlexplorer.scenes.scene import READABLE, Scene
 
@@ -115,6 +116,7 @@ class Trainer(QThread):
         try:
             order = self._orders.get(timeout=None if math.isinf(wait) else wait)
         except queue.Empty:
+            right_of_way.give_way()
             self._dirty |= self._playback.work()
             if self._dirty and not self._mailbox and self._playback.is_presentable:
                 self._dirty = False  # first, so that a failure is not repeated without end
