@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 

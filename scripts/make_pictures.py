@@ -12,6 +12,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from mlexplorer.data.sources import source_named
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.window import MainWindow
 from mlexplorer.learners import learner_named
 
@@ -37,14 +38,15 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 
 def save(window: MainWindow, name: str) -> None:
-    wait_until(lambda: window.board.is_settled)
+    for _ in range(8):  # a study starts only once the window has been quiet for a moment
+        wait_until(lambda: window.board.is_settled)
     window.grab().save(str(FOLDER / f"{name}.png"))
 
 
 def screenshots() -> None:
     app, window = application(), first_window()
     share_the_process(app)
-    window.resize(1440, 810)
+    window.resize(1500, 870)
     window.show()
     for name, (data, model, step, views) in PICTURES.items():
         source = source_named(data)
@@ -53,6 +55,9 @@ def screenshots() -> None:
         window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
         window.board.set_views(views, model)
         save(window, name)
+    lessons = window.tool(Lessons)
+    lessons.start("03-learning-rate")
+    save(window, "lesson")
     window.session.stop()
 
 

@@ -30,11 +30,12 @@ def draw_text(
     bold: bool = False,
 ) -> None:
     """One line, cut short if it does not fit."""
-    painter.setFont(font(theme(), size, bold))
+    look = theme()
+    painter.setFont(font(look, size, bold))
     painter.setPen(color)
-    painter.drawText(
-        box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, math.ceil(box.width()))
-    )
+    if len(text) * size * look.text_scale > box.width():  # otherwise it fits, however wide its letters
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, math.ceil(box.width()))
+    painter.drawText(box, align, text)
 
 
 font = lru_cache(maxsize=64)(Theme.font)

@@ -43,6 +43,10 @@ class Playback:
         return self.playing or self.goal is not None
 
     @property
+    def is_flat_out(self) -> bool:
+        return self.playing and math.isinf(self.speed)
+
+    @property
     def is_presentable(self) -> bool:
         """A short catch-up is not shown, or every refit would flash its first steps."""
         return self.goal is None or time.perf_counter() > self._goal_since + _UNSEEN_CATCH_UP

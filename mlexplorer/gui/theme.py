@@ -42,6 +42,10 @@ class Theme:
         """For settings files and the command line."""
         return "-".join(self.name.lower().replace(",", "").split())
 
+    def __hash__(self) -> int:
+        """Fonts are cached by theme, and hashing every color for each word drawn would cost more than drawing it."""
+        return hash((self.name, self.text_scale, self.line_scale))
+
     def class_color(self, index: int) -> str:
         return self.muted if index < 0 else self.classes[index % len(self.classes)]
 

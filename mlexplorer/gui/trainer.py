@@ -25,6 +25,7 @@ Binding = tuple[int, type]
 
 _POLL = 0.003
 _SHARE_FOR_LOOKING = 1 / 3
+_SLOWER_FLAT_OUT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,8 +140,9 @@ class Trainer(QThread):
         self._dirty = not all(fresh)
         built = {slot: self._built[slot] for slot in scenes if slot in self._built}
         busy = self._dirty or playback.goal is not None
-        flat_out = playback.playing and math.isinf(playback.speed)
-        self._mailbox.append(Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, flat_out))
+        self._mailbox.append(
+            Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, playback.is_flat_out)
+        )
 
     def _refresh(self, slot: int, scene: Scene, snapshot: Snapshot) -> bool:
         """Says whether the scene is now up to date. While training runs, a slow one is built less often."""
@@ -148,7 +150,8 @@ class Trainer(QThread):
         if old and old.scene == scene:
             if old.snapshot is snapshot:
                 return True
-            rest = max(scene.period, old.seconds / _SHARE_FOR_LOOKING - old.seconds if old.seconds > 0.008 else 0)
+            period = scene.period * (_SLOWER_FLAT_OUT if self._playback.is_flat_out else 1)
+            rest = max(period, old.seconds / _SHARE_FOR_LOOKING - old.seconds if old.seconds > 0.008 else 0)
             if self._playback.is_moving and started < old.finished_at + rest:
                 return False
         worked = time.thread_time()  # a moment in which the machine was busy must not pass for a slow scene
