@@ -1,42 +1,48 @@
-"""Check an installed mlexplorer: its window opens, and trains. Run it from outside the checkout."""
+"""Check an installed mlexplorer: its window opens, trains and shows a lesson. Run it from outside the checkout."""
 
 import math
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 
 import mlexplorer
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.tools.lessons import Lessons
+from mlexplorer.gui.window import MainWindow
 
-_PATIENCE_MS = 120_000
+_PATIENCE = 120
 
 
-def main() -> int:
+def expect(window: MainWindow, what: str, condition: Callable[[], object]) -> None:
+    deadline, loop = time.monotonic() + _PATIENCE, QEventLoop()
+    while not (condition() and window.board.is_settled):
+        if time.monotonic() > deadline or (window.banner.notice and window.banner.notice.is_trouble):
+            sys.exit(f"Failed: {what}. {window.banner.notice}")
+        QTimer.singleShot(50, loop.quit)
+        loop.exec()
+    print(f"ok: {what}")
+
+
+def main() -> None:
     if Path(__file__).resolve().parent.parent == Path(mlexplorer.__file__).resolve().parent.parent:
         sys.exit("This is the checkout, not an installed copy.")
-    app = application()
-    window = first_window()
+    app, window = application(), first_window()
     share_the_process(app)
-    session = window.session
-
-    def look() -> None:
-        outcome = session.snapshot.outcome
-        if outcome and window.board.is_settled:
-            print(window.transport.status.text())
-            app.exit(0 if outcome.status == "converged" else 1)
-
-    session.framed.connect(look)
-    session.noticed.connect(lambda _: app.exit(1))
-    QTimer.singleShot(_PATIENCE_MS, lambda: app.exit(1))
-    window.show()
-    window.transport.set_speed(math.inf)
-    session.play()
+    session, lessons = window.session, window.tool(Lessons)
     try:
-        return app.exec()
+        window.show()
+        expect(window, "the window opens, drawn", lambda: all(pane.drawn for pane in window.board.panes))
+        window.transport.set_speed(math.inf)
+        session.play()
+        expect(window, "it trains", lambda: "converged" in window.transport.status.text())
+        lessons.start("07-softmax-on-images")
+        expect(window, "a lesson opens on its data", lambda: session.snapshot.table.features.space.image_shape)
     finally:
         session.stop()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
