@@ -33,7 +33,9 @@ class Export(Command):
         pictures = parser.add_argument_group("pictures")
         pictures.add_argument("--view", metavar="NAME", help="one view alone, such as data or curves")
         pictures.add_argument("--size", metavar="WxH", help="default 1280x720; a PNG has twice as many pixels each way")
-        pictures.add_argument("--theme", metavar="NAME", help="light (the default), dark or high-contrast")
+        pictures.add_argument(
+            "--theme", metavar="NAME", help="light (the default), dark, high-contrast or high-contrast-dark"
+        )
 
     def run(self, arguments: argparse.Namespace) -> int:
         from mlexplorer.workspace.csv_export import curves_csv
