@@ -7,7 +7,7 @@ import sys
 from types import TracebackType
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -32,9 +32,8 @@ def application() -> QApplication:
     app.setOrganizationName("mlexplorer")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "mlexplorer.svg")))
     app.setStyle("Fusion")
-    font = app.font()
-    font.setFamilies(["Inter", *font.families()])
-    app.setFont(font)
+    if QFontDatabase.hasFamily("Inter"):
+        app.setFont(QFont("Inter", app.font().pointSize()))
     return app
 
 

@@ -83,6 +83,10 @@ class Pane(QFrame):
         self.enlarge.setToolTip(tooltip(f"{name}. A double click does the same."))
         self.enlarge.setAccessibleName(name)
 
+    def hasHeightForWidth(self) -> bool:
+        """Or a wrapped caption inside would let this pane claim the height of the others."""
+        return False
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.enlarge_toggled.emit()
 

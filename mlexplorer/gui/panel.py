@@ -19,7 +19,7 @@ _COMPACT = """
     QLineEdit[role="value"], QPushButton[role="chip"], QPushButton[role="quiet"] {
         padding-top: 1px; padding-bottom: 1px;
     }
-    QPushButton[role="chip"] { border-radius: 9px; }
+    QPushButton[role="chip"] { border-radius: 8px; }
     QPushButton[role="tile"], QPushButton[role="tile"]:checked { max-height: 42px; }
 """
 

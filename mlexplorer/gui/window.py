@@ -82,8 +82,6 @@ class MainWindow(QMainWindow):
         for menu in self.menus.values():
             menu.menuAction().setVisible(not menu.isEmpty())
         self.sidebar.wants_action.connect(lambda name: self.commands[name].trigger())
-        session.changed.connect(self._show_title)
-        self._show_title()
         session.start()
 
     def tool(self, kind: type[ToolT]) -> ToolT:
@@ -133,9 +131,6 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self.hide()
             self.session.stop()
-
-    def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.session.dataset.title.replace('[*]', '[*][*]')}[*] – mlexplorer")
 
 
 def apply_theme(new: Theme) -> None:

@@ -42,6 +42,7 @@ def test_more_inputs_give_a_labeled_slice_and_predicted_against_actual(app):
     app.choose("Across", "sepal width")
     data, problem = app.view("data"), app.snapshot.table
     assert data.caption.isVisible()
+    assert app.board.panes[2].height() == pytest.approx(app.board.height() * 0.4, abs=10)
     assert f"petal length = {problem.features.typical['petal length']:.4g}" in data.caption.text()
     x, y = data.layers.curve.points[7]
     assert y == pytest.approx(app.snapshot.model.predict(problem.features.at({"sepal width": np.array([x])}))[0])

@@ -52,6 +52,7 @@ class Projects(Tool):
         window.add_command("save", "File", "&Save", self.save, QKeySequence.StandardKey.Save)
         window.add_command("save-as", "File", "Save &as…", self.save_as, "Ctrl+Shift+S")
         self.session.framed.connect(self._follow)
+        self._show_title()
 
     @property
     def path(self) -> Path | None:
