@@ -7,6 +7,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, dense, is_sparse
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Highlight, Lines, Overlay
+from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, rounded
@@ -42,6 +43,12 @@ def check_graph(task: Samples, neighbors: int | None, title: str, most: int) -> 
         raise TooManyRowsError(f"{title} takes up to {most:,} training rows of this data, not {task.rows:,}.", most)
     if neighbors and neighbors >= task.rows:
         raise InputError(f"Among {task.rows} training rows, none can have {counted(neighbors, 'neighbor')}.")
+
+
+def more_neighbors(task: Samples, neighbors: int) -> Remedy | None:
+    """For a graph that has fallen into pieces. None if there can be no more."""
+    more = min(2 * neighbors, MOST_NEIGHBORS, task.rows - 1)
+    return Remedy(f"Use {more} neighbors", "neighbors", more) if more > neighbors else None
 
 
 def graph_of(task: Samples, neighbors: int, weighting: Weighting) -> NeighborGraph:

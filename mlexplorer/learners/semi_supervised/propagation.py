@@ -19,7 +19,7 @@ from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, short
 from mlexplorer.learners import neighbor_graph
-from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
+from mlexplorer.learners.neighbor_graph import graph_of
 from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
 from mlexplorer.learners.setbacks import explained
@@ -157,10 +157,8 @@ class LabelPropagation(Learner[Samples, PropagationState]):
             return Outcome("waiting", "No row is labeled yet. Click a few points, or keep more labels.")
         if state.change >= self.tolerance:
             return None
-        message, cut_off = (
-            f"No share changes by {short(self.tolerance)} in a step.",
-            int((~state.shares.any(axis=1)).sum()),
-        )
+        message = f"No share changes by {short(self.tolerance)} in a step."
+        cut_off = int((~state.shares.any(axis=1)).sum())
         if not cut_off and (stray := self._stray_class(state, task)):
             message += f" The labels of {stray} sit on stray points with weak links, so they hardly spread."
             one_more = Remedy("Keep one more of each class", "per_class", given(self.per_class) + 1)
@@ -168,9 +166,8 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         if not cut_off:
             cause = "Near rows may not share a class in these features, or the labels are too few."
             return explained(Outcome("converged", message), self.view(state, task), task, cause)
-        more = min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
         message += f" No label can reach {counted(cut_off, 'row')}: the graph has a separate piece with none in it."
-        remedy = Remedy(f"Use {more} neighbors", "neighbors", more) if more > given(self.neighbors) else None
+        remedy = neighbor_graph.more_neighbors(task, given(self.neighbors))
         return Outcome("converged", f"{message} Label a row there, or use more neighbors.", remedy)
 
     def _stray_class(self, state: PropagationState, task: Samples) -> str | None:

@@ -15,12 +15,12 @@ from typing import ClassVar, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
-from mlexplorer.core.learner import Learner, Outcome, Remedy
+from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import FeatureSpace, Samples
 from mlexplorer.core.wording import counted
 from mlexplorer.learners import neighbor_graph
-from mlexplorer.learners.neighbor_graph import MOST_NEIGHBORS, graph_of
+from mlexplorer.learners.neighbor_graph import graph_of
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.kmeans import KMeans
 from mlexplorer.learners.unsupervised.spectral_model import (
@@ -98,14 +98,14 @@ class SpectralClustering(Learner[Samples, SpectralState]):
     def outcome(self, state: SpectralState, task: Samples) -> Outcome | None:
         if state.stage < CLUSTERS:
             return None
-        pieces, more = self.graph(task).piece_count, min(2 * given(self.neighbors), MOST_NEIGHBORS, task.rows - 1)
+        pieces = self.graph(task).piece_count
         if pieces <= self.k:
             return Outcome("converged", f"The graph is divided into {counted(self.k, 'cluster')}.")
         message = (
             f"The graph falls into {pieces:,} separate pieces, more than k = {self.k}. The largest became the "
             "clusters, and each other piece joined the nearest. More neighbors or a larger k would help."
         )
-        remedy = Remedy(f"Use {more} neighbors", "neighbors", more) if more > given(self.neighbors) else None
+        remedy = neighbor_graph.more_neighbors(task, given(self.neighbors))
         return Outcome("converged", message, remedy)
 
     def pace(self, task: Samples) -> float:
