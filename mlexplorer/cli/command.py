@@ -4,9 +4,9 @@ import argparse
 import json
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn, TextIO
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
@@ -57,6 +57,11 @@ def print_table(rows: Sequence[Sequence[str]], left: int = 1) -> None:
             cell.ljust(w) if j < left else cell.rjust(w) for j, (cell, w) in enumerate(zip(row, widths, strict=True))
         )
         print("  ".join(padded).rstrip())
+
+
+def print_notes(notes: Iterable[str], file: TextIO | None = None) -> None:
+    for note in notes:
+        print(f"Note: {printable(note)}", file=file)
 
 
 def printable(text: str) -> str:

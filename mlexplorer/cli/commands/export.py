@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlexplorer.cli.command import Command, Parser, printable, progress_bar
+from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.system_libraries import missing_packages
@@ -52,8 +52,7 @@ class Export(Command):
             raise InputError(f"--view, --size and --theme are for pictures, and '{out.name}' is not one.")
         check_writable(out)
         project = load(Path(arguments.project).expanduser())
-        for note in project.notes:
-            print(f"Note: {printable(note)}", file=sys.stderr)
+        print_notes(project.notes, sys.stderr)
         with progress_bar("Exporting") as progress:
             if ending in _PICTURES:
                 _save_picture(project, out, arguments, size, progress)

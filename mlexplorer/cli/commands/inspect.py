@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable
+from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, printable
 from mlexplorer.cli.data_options import add_data_arguments, load_data
 from mlexplorer.core.wording import counted, listed, number
 from mlexplorer.data.dataset import Column
@@ -32,8 +32,7 @@ class Inspect(Command):
         print(f"{counted(dataset.rows, 'row')}, {counted(len(columns), 'column')}")
         rows = [(c["name"], c["kind"], f"{c['missing']:,} missing", _summary(c)) for c in columns]
         print_table(rows, left=4)
-        for note in dataset.notes:
-            print(f"Note: {printable(note)}")
+        print_notes(dataset.notes)
         return 0
 
 

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from mlexplorer.cli.command import Command, Parser, printable, progress_bar
+from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
 from mlexplorer.cli.data_options import add_read_arguments, load_data, read_options
 from mlexplorer.data.sources import DataFile, source_named
 from mlexplorer.workspace import project
@@ -34,6 +34,5 @@ class Predict(Command):
         with progress_bar("Predicting") as progress:
             table = predicted(snapshot, new, progress)
         table_csv(table, sys.stdout)
-        for note in *opened.notes, *table.notes:
-            print(f"Note: {printable(note)}", file=sys.stderr)
+        print_notes([*opened.notes, *table.notes], sys.stderr)
         return 0

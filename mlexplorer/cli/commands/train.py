@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from mlexplorer.cli.command import Command, Parser, print_json, print_table, printable, progress_bar
+from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, progress_bar
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE, number
@@ -70,8 +70,7 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
             [sheet.headers, *([number(c) if isinstance(c, float) else str(c) for c in row] for row in sheet.rows)]
         )
     print()
-    for note in result["notes"]:
-        print(f"Note: {printable(note)}")
+    print_notes(result["notes"])
 
 
 def _print_coefficients(intercept: Any, coefficients: dict[str, Any]) -> None:
