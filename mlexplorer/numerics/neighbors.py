@@ -109,7 +109,9 @@ class _AllPairs(Search):
         from scipy.sparse import csr_array
 
         x = csr_array(x, dtype=float) if self._sparse else np.ascontiguousarray(dense(x))
-        return _unit(x) if self._metric == "cosine" else x if self._center is None else x - self._center
+        if self._metric == "cosine":
+            return _unit(x)
+        return x if self._center is None else x - self._center
 
     def _size_of(self, x: Matrix) -> Array:
         if self._metric == "cosine":

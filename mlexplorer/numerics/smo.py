@@ -68,7 +68,8 @@ class Solver:
             bound = high if change > 0 else low
             # Rounding must not leave a weight a hair from its bound, where it would pass for a support vector.
             self.beta[k] = new = bound if abs(bound - old) <= pair.amount * (1 + 1e-12) else old + change
-            self._at_top[k], self._at_bottom[k] = 0.0 if new < high else -np.inf, 0.0 if new > low else np.inf
+            self._at_top[k] = 0.0 if new < high else -np.inf
+            self._at_bottom[k] = 0.0 if new > low else np.inf
         difference = self._row(pair.rises) - self._row(pair.falls)
         difference *= pair.amount
         self.slope -= difference

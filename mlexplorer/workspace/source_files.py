@@ -65,8 +65,10 @@ def spans_of(text: str) -> dict[int, list[Span]]:
 
 def _style(token: tokenize.TokenInfo, previous: str) -> Style | None:
     kind = tokenize.tok_name[token.type]
+    if kind == "NAME" and keyword.iskeyword(token.string):
+        return "keyword"
     if kind == "NAME":
-        return "keyword" if keyword.iskeyword(token.string) else "definition" if previous in ("def", "class") else None
+        return "definition" if previous in ("def", "class") else None
     if "STRING" in kind:  # from Python 3.12 on, an f-string comes in parts
         return "string"
     return "number" if kind == "NUMBER" else "comment" if kind == "COMMENT" else None

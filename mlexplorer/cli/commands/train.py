@@ -51,9 +51,9 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
     print(f"{learner.title}: {ending if snapshot.step or result['status'] != 'converged' else 'fitted in one go'}")
     print(snapshot.problem.summary)
     columns = {part: scores for part, scores in result["metrics"].items() if scores}
-    columns |= {
-        f"baseline ({part})": scores for part in list(columns)[-1:] if (scores := result.get("baseline", {}).get(part))
-    }
+    last = next(reversed(columns), None)
+    if baseline := result.get("baseline", {}).get(last):
+        columns[f"baseline ({last})"] = baseline
     rows = [
         (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
         for measure in snapshot.model.measures()

@@ -63,7 +63,7 @@ def by_lot(task: Samples, seed: int, picks: tuple[Pick, ...]) -> Indices:
         if (row := row_of(task, pick)) is not None:
             tickets[row] = max(pick[2], 0) % 2**64
     for factor in generator(seed, "labels").integers(2**64, size=3, dtype=np.uint64):
-        tickets = (tickets ^ tickets >> np.uint64(29)) * (factor | np.uint64(1))
+        tickets = (tickets ^ tickets >> np.uint64(29)) * (factor | np.uint64(1))  # a hash that the seed picks
     return np.argsort(tickets, kind="stable")
 
 
@@ -71,7 +71,9 @@ def with_pick(task: Samples, picks: tuple[Pick, ...], row: int, shown: bool | No
     before, own, after = [_START, *marks(task), _END][row : row + 3]
     earlier = [pick for pick in picks if row_of(task, pick) == row]
     state, _, own, _ = earlier[-1] if earlier else ("by lot", before, own, after)
-    new: Pick = state if shown is None else "shown" if shown else "hidden", before, own, after
+    if shown is not None:
+        state = "shown" if shown else "hidden"
+    new: Pick = state, before, own, after
     return *(pick for pick in picks if pick not in earlier), new
 
 

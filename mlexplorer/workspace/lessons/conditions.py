@@ -21,7 +21,8 @@ def sides(condition: Condition, facts: Facts, other: Facts | None = None) -> tup
     name, _, wanted = condition
     if not isinstance(wanted, Reference):
         return facts.get(name), wanted
-    value = facts.get(wanted.own) if wanted.own else other.get(wanted.other or "") if other else None
+    whose = facts if wanted.own else other
+    value = whose.get(wanted.own or wanted.other or "") if whose else None
     return facts.get(name), value * wanted.times if is_number(value) else value
 
 

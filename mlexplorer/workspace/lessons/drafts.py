@@ -105,8 +105,10 @@ def fact_title(name: str) -> str:
 def review(step: Step, window: Snapshot, progress: Progress = unwatched) -> str:
     """Whether the step's challenge is too easy, and whether the run in the window solves it."""
     challenge = step.script.challenge
-    if not challenge or (lack := lack_of(step.script.model_copy(update={"question": None}))):
-        return f"First, {lack}" if challenge else "There is no challenge."
+    if not challenge:
+        return "There is no challenge."
+    if lack := lack_of(step.script.model_copy(update={"question": None})):
+        return f"First, {lack}"
     if ease := too_easy(step, challenge, progress):
         return ease
     if not reaches_goal(challenge, window):
@@ -132,7 +134,9 @@ def typed_value(text: str) -> Plain:
         return text
     if not math.isfinite(value):
         return text
-    return value / 100 if text.endswith("%") else int(text) if text.isdecimal() else value
+    if text.endswith("%"):
+        return value / 100
+    return int(text) if text.isdecimal() else value
 
 
 def check_complete(lesson: Lesson) -> None:

@@ -81,9 +81,12 @@ def controls_used(start: Experiment, now: Experiment, dataset: Dataset) -> set[s
     if not isinstance(start.data, World):
         used |= set(_differing(start.features.spelled_out(dataset), now.features.spelled_out(dataset)))
     same_model = start.learner.name == now.learner.name
-    used |= {SPLIT} if start.split != now.split else set()
-    used |= {SEED} if start.seed != now.seed else set()
-    used |= set() if same_model else {MODEL}
+    if start.split != now.split:
+        used.add(SPLIT)
+    if start.seed != now.seed:
+        used.add(SEED)
+    if not same_model:
+        used.add(MODEL)
     learner = start.learner if same_model else type(now.learner)()
     before = [*learner, *(_live(start) if same_model else ())]
     used |= {key for key, value in (*now.learner, *_live(now)) if (key, value) not in before}
