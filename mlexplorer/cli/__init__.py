@@ -44,6 +44,6 @@ def _dispatch(words: list[str]) -> int:
         epilog=f"commands (each has its own --help):\n{listing}",
     )
     parser.add_argument(
-        "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a built-in name, or a .mlexp project"
+        "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a built-in name, a project or a lesson"
     )
     return open_window(parser.parse_args(words).data)
