@@ -27,13 +27,6 @@ class Covariance:
     ridge: float = 0.0
 
     @classmethod
-    def of_matrix(cls, matrix: Array) -> Self:
-        """From a positive definite matrix."""
-        units = np.sqrt(np.diag(matrix))
-        variances, axes = np.linalg.eigh(matrix / np.outer(units, units))
-        return cls(axes, np.maximum(variances, np.finfo(float).eps), units)
-
-    @classmethod
     def diagonal(cls, variances: Array) -> Self:
         return cls(np.zeros((len(variances), 0)), np.zeros(0), np.sqrt(variances), ridge=1.0)
 
@@ -91,15 +84,6 @@ class Covariance:
         along = random.standard_normal((count, len(self.variances))) * np.sqrt(self.variances)
         around = random.standard_normal((count, len(self.units))) * np.sqrt(self.ridge)
         return np.asarray((along @ self.axes.T + around) * self.units)
-
-
-def log_density(x: Array, mean: Array, covariance: Array) -> Array:
-    """ln N(x; μ, Σ) of each row, for a positive definite Σ."""
-    return Covariance.of_matrix(covariance).log_density(x - mean)
-
-
-def sample(mean: Array, covariance: Array, count: int, random: np.random.Generator) -> Array:
-    return mean + Covariance.of_matrix(covariance).draw(count, random)
 
 
 def ellipse(mean: Array, covariance: Array, radius: float = 2.0, points: int = 65) -> Array:

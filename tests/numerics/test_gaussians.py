@@ -11,11 +11,13 @@ MEAN, MATRIX = np.array([1.0, -2.0]), np.array([[4.0, 1.5], [1.5, 1.0]])
 
 
 def test_density_ellipse_and_samples_of_a_plain_matrix():
-    x = gaussians.sample(MEAN, MATRIX, 20_000, np.random.default_rng(0))
+    variances, axes = np.linalg.eigh(MATRIX)
+    covariance = Covariance(axes, variances, np.ones(2))
+    x = MEAN + covariance.draw(20_000, np.random.default_rng(0))
     np.testing.assert_allclose(np.cov(x.T), MATRIX, rtol=0.05)
-    np.testing.assert_allclose(gaussians.log_density(x, MEAN, MATRIX), multivariate_normal(MEAN, MATRIX).logpdf(x))
+    np.testing.assert_allclose(covariance.log_density(x - MEAN), multivariate_normal(MEAN, MATRIX).logpdf(x))
     ring = gaussians.ellipse(MEAN, MATRIX, radius=3)
-    np.testing.assert_allclose(Covariance.of_matrix(MATRIX).squared_distances(ring - MEAN), 9)
+    np.testing.assert_allclose(covariance.squared_distances(ring - MEAN), 9)
 
 
 @pytest.mark.parametrize("rows", [1, 4, 50])
