@@ -26,7 +26,9 @@ class SourceFile:
 
 def sources_of(learner: type) -> list[SourceFile]:
     """Its own file, those of the classes it builds on, the numerics that they use, and then their other helpers."""
-    own = [name for name in dict.fromkeys(base.__module__ for base in learner.__mro__) if name.startswith(_ALGORITHMS)]
+    # A base such as Learner[Samples, StateT] claims the module that happened to spell it first.
+    modules = dict.fromkeys(base.__module__ for base in learner.__mro__ if "[" not in base.__name__)
+    own = [name for name in modules if name.startswith(_ALGORITHMS)]
     used = [name for module in own for name in _imports(sys.modules[module])]
     numerics = [name for name in used if name.startswith(_ALGORITHMS[1])]
     numerics += [name for module in numerics for name in _imports(sys.modules[module])]
