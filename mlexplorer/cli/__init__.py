@@ -1,5 +1,6 @@
 """The command line. With no command, it opens the window."""
 
+import gc
 import io
 import os
 import sys
@@ -15,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # a pipe on Windows cannot hold every column name otherwise
+    gc.disable()  # importing makes many objects and no garbage, and collections would add a tenth to the start
     try:
         return _dispatch(words)
     except InputError as error:
@@ -25,11 +27,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes
         return 141
+    finally:
+        gc.enable()
 
 
 def _dispatch(words: list[str]) -> int:
     commands: dict[str, Command] = {command.name: command() for command in classes_in(f"{__name__}.commands", Command)}
     if words and words[0] in commands:
+        gc.enable()
         command = commands[words[0]]
         parser = Parser(prog=f"mlexplorer {command.name}", description=command.help)
         command.add_arguments(parser)

@@ -43,3 +43,12 @@ def class_standings(
 def number_answer(task: Samples, prediction: float, truth: float | None) -> str:
     sentence = f"The predicted {task.target} is {number(prediction)}."
     return sentence if truth is None else f"{sentence} The truth is {number(truth)}."
+
+
+def scaling_remark(task: Samples) -> tuple[str, ...]:
+    if not task.space.is_scaled:
+        return ()
+    if task.width == 1:
+        return (f"In the formulas, x is the scaled feature: {task.space.definition(0)}.",)
+    more = ", and so on" if task.width > 2 else ""
+    return (f"The features x are scaled: {task.space.definition(0)}, {task.space.definition(1)}{more}.",)

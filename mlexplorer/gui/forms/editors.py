@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from mlexplorer.core.settings import AUTOMATIC, Control, Settings
+from mlexplorer.core.wording import rounded
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import Choice, Slider, let_go_on_return, row, tooltip
 
@@ -116,8 +117,8 @@ class NumberEditor(TextEditor):
         if share > 1 and self.control.top:
             return self.control.top
         value = low * (high / low) ** share if self.control.log else low + (high - low) * share
-        rounded = min(max(float(f"{value:.2g}"), low), high)
-        return (round(rounded if self.control.log else value)) if self._whole else rounded
+        tidy = min(max(rounded(value, 2), low), high)
+        return round(tidy if self.control.log else value) if self._whole else tidy
 
     def _slid(self) -> None:
         self._shown = self.control.show(self._value())

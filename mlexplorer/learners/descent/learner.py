@@ -19,7 +19,7 @@ from mlexplorer.core.learner import Learner, Remedy
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import short
+from mlexplorer.core.wording import rounded, short
 from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.batches import Batches, shuffled
 from mlexplorer.numerics.autodiff import Node, Tape
@@ -149,7 +149,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         learner = self.filled(decay=0.0 if self.criterion(task).curvature else 0.01)
         if learner.learning_rate is not None:
             return learner
-        return learner.edit(learning_rate=float(f"{learner.usual_rate(task):.2g}"))
+        return learner.edit(learning_rate=rounded(learner.usual_rate(task), 2))
 
     def start(self, task: Samples, seed: int) -> DescentState:
         parameters = self.initial(task, generator(seed, "start"))
@@ -210,7 +210,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)
 
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
-        lower = float(f"{min(given(self.learning_rate) / 2, self.usual_rate(task)):.2g}")
+        lower = rounded(min(given(self.learning_rate) / 2, self.usual_rate(task)), 2)
         remedy = Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
         return "the learning rate is too high", remedy
 

@@ -14,6 +14,7 @@ from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread, target_unit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
 from mlexplorer.learners.descent.settings import NEWTON
@@ -236,7 +237,7 @@ class LinearFamily(DescentLearner):
         survey = self.survey(task)
         reachable = survey and survey.optimum is not None and self.rows_per_step(task) == task.rows
         affordable = int(3e10 / (self.rows_per_step(task) * self.layout(task).size))
-        return max(200, min(20_000 if reachable else 5_000, int(float(f"{affordable:.1g}"))))
+        return max(200, min(20_000 if reachable else 5_000, int(rounded(affordable, 1))))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
         if setback := stalled(self, state, task, _TOO_STRAIGHT):

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix
 from mlexplorer.core.model import Linear, Weights
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.learners.descent.linear_family import LinearFamily
-from mlexplorer.learners.descent.model import DescentModel, scaling_remark
+from mlexplorer.learners.descent.model import DescentModel
 
 _SCORES_AT_ONCE = 200_000
 

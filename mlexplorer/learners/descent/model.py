@@ -216,15 +216,6 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         )
 
 
-def scaling_remark(task: Samples) -> tuple[str, ...]:
-    if not task.space.is_scaled:
-        return ()
-    if task.width == 1:
-        return (f"In the formulas, x is the scaled feature: {task.space.definition(0)}.",)
-    more = ", and so on" if task.width > 2 else ""
-    return (f"The features x are scaled: {task.space.definition(0)}, {task.space.definition(1)}{more}.",)
-
-
 def _probabilities(scores: Array) -> Array:
     return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
 

@@ -1,6 +1,7 @@
 """The choice of loss for a number."""
 
 from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import target_unit
 from mlexplorer.numerics.losses import ABSOLUTE, SQUARED, Loss, huber
 
@@ -10,4 +11,4 @@ def regression_loss(name: str | None, delta: float) -> Loss:
 
 
 def usual_delta(task: Samples) -> float:
-    return float(f"{target_unit(task) / 2:.2g}")
+    return rounded(target_unit(task) / 2, 2)

@@ -10,10 +10,9 @@ from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.lift import Comparison, FeatureMap, Height, Lifts
 from mlexplorer.core.model import Explains, Regressor, ShowsStep
 from mlexplorer.core.task import Samples
-from mlexplorer.core.verdicts import number_answer
+from mlexplorer.core.verdicts import number_answer, scaling_remark
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.kernel.learner import newest
 from mlexplorer.numerics.feature_maps import dimension, feature_map
 from mlexplorer.numerics.kernels import Kernel, squared_lengths

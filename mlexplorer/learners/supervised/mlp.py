@@ -19,12 +19,13 @@ from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import number, rounded
 from mlexplorer.core.worksheet import Formula
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread, target_unit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
-from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor, scaling_remark
+from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor
 from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
 from mlexplorer.numerics.autodiff import Node
 from mlexplorer.numerics.layout import Layout

@@ -21,12 +21,12 @@ from mlexplorer.core.model import Explains
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control, Sizes, given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import rounded, subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
 from mlexplorer.numerics.autodiff import Node, Tape

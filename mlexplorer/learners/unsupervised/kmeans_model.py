@@ -11,9 +11,9 @@ from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import counted, listed, number
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.clusters import cloud_of, cluster_table
 from mlexplorer.numerics.centers import Cloud

@@ -14,9 +14,9 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.numerics.cluster_scores import silhouette
 from mlexplorer.numerics.gaussians import ellipse

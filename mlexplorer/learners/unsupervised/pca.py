@@ -27,9 +27,9 @@ from mlexplorer.core.model import Explains, ShowsStep
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import counted, number, percent
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
 from mlexplorer.numerics.centers import Cloud

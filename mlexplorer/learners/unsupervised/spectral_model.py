@@ -13,9 +13,9 @@ from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import counted, number, subscript
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
-from mlexplorer.learners.descent.model import scaling_remark
 from mlexplorer.learners.neighbor_graph import blend, graph_overlays, votes_of
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.numerics.cluster_scores import silhouette
