@@ -89,7 +89,7 @@ class Drive:
             said = [f"You reached an end worth {worth} in {moves}."]
         elif self.is_over:
             said = [f"A drive is cut off after {MOST_MOVES:,} moves."]
-        return *said, self._chances(self.moves[-1]), total, self._ledger()
+        return *said, total, self._chances(self.moves[-1]), self._ledger()
 
     def _chances(self, move: Transition) -> Table:
         rows = []

@@ -68,7 +68,7 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
             return None
     message = (
         f"Validation {measure.label} was best at {stage.learner.step_name} {rest:,} and had not improved "
-        f"{counted(given(rule.patience), 'epoch')} later, so training stopped early and went back there."
+        f"{counted(int(steps[-1] - rest) // stage.steps_per_epoch, 'epoch')} later, so training stopped early and went back there."
     )
     cause, remedy = stage.learner.after_blow_up(stage.problem.task)
     if remedy and getattr(stage.learner, remedy.setting) > _FAR_TOO_HIGH * remedy.value:

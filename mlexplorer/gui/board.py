@@ -30,6 +30,9 @@ class Board(QWidget):
         self._wanted: Names | None = None
         """The user's own choice of views, which stands until the model is another."""
         self._wanted_for = ""
+        self._wanted_in_passing = False
+        """A click elsewhere opened one of them, so they last only as long as the data does."""
+        self._data_title = ""
         self._binding: Binding | None = None
         self._layout_waits = False
         self._to_restore: Layout | None = None
@@ -68,6 +71,7 @@ class Board(QWidget):
     def set_views(self, names: Sequence[str | None] | None, learner: str | None = None) -> None:
         """None brings back the model's own companions. `learner` names the model that the choice is for."""
         self._wanted = None if names is None else [*names, None, None, None, None][:4]
+        self._wanted_in_passing = False
         self._wanted_for, self.enlarged = learner or self.session.experiment.learner.name, None
         self._arrange(self.session.snapshot)
 
@@ -90,6 +94,7 @@ class Board(QWidget):
     def show_view(self, name: str | None, slot: int | None = None) -> None:
         """Without a slot, it goes where it displaces least, and never the view that asked for it."""
         names, enlarged = self.names, self.enlarged
+        in_passing = slot is None and (self._wanted is None or self._wanted_in_passing)
         if slot is None:
             if name in names or name not in views_for(self.session.snapshot):
                 return
@@ -103,6 +108,7 @@ class Board(QWidget):
             names[names.index(name)] = names[slot]
         names[slot] = name
         self.set_views(names)
+        self._wanted_in_passing = in_passing
         self.enlarge(enlarged if name and enlarged == slot else None)
 
     def enlarge(self, slot: int | None) -> None:
@@ -146,6 +152,7 @@ class Board(QWidget):
                 self.setUpdatesEnabled(False)
                 self._hold.start()
             self._refocus(frame.snapshot)
+            self._forget_views_of_other_data(frame.snapshot)
             self._arrange(frame.snapshot, rebind=True)
         if self._to_restore and self.session.is_current:
             layout, self._to_restore = self._to_restore, None
@@ -169,6 +176,13 @@ class Board(QWidget):
         if subject != self._query_for:
             self._query_for = subject
             focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query())
+
+    def _forget_views_of_other_data(self, snapshot: Snapshot) -> None:
+        if snapshot.dataset.title != self._data_title and self._wanted:
+            main = all_views().get(self._wanted[0] or "")
+            if self._wanted_in_passing or not (main and main.accepts(snapshot)):
+                self._wanted = None
+        self._data_title = snapshot.dataset.title
 
     def _choose(self, snapshot: Snapshot) -> Names:
         offered = views_for(snapshot)

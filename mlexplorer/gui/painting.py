@@ -29,11 +29,14 @@ def draw_text(
     size: float = 13,
     bold: bool = False,
 ) -> None:
-    """One line, cut short if it does not fit."""
+    """One line. If it does not fit, a number shrinks and anything else is cut short."""
     look = theme()
     painter.setFont(font(look, size, bold))
     painter.setPen(color)
     if len(text) * size * look.text_scale > box.width():  # otherwise it fits, however wide its letters
+        excess = painter.fontMetrics().horizontalAdvance(text) / max(box.width() - 1, 1)
+        if excess > 1 and text[-1].isdigit():  # a number that is cut short reads as another number
+            painter.setFont(font(look, math.floor(size / min(excess, 1.5)), bold))
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, math.ceil(box.width()))
     painter.drawText(box, align, text)
 

@@ -9,6 +9,8 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.typeset import prepared
 
+_LONGEST_LABEL = 22
+
 
 def this_step(snapshot: Snapshot) -> Worksheet:
     assert isinstance(snapshot.model, ShowsStep)
@@ -31,7 +33,10 @@ def scores(snapshot: Snapshot) -> Worksheet:
                 answer = "class shares, or their commonest class" if snapshot.table.classes else "mean"
                 remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
-        (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
+        (
+            measure.label if len(measure.label) <= _LONGEST_LABEL else measure.title.lower(),
+            *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()),
+        )
         for measure in snapshot.model.measures()
     )
     return Table(("", *(name.split()[-1] for name in columns)), rows), *remarks

@@ -161,6 +161,12 @@ def test_a_pin_stays_as_a_named_ghost_in_curves_surface_and_fit(app):
     assert not app.view("data").picture.ghosts
 
 
+def test_the_pins_view_does_not_follow_to_other_data(app):
+    app.click("Pin run")
+    app.open("line")
+    assert "runs" not in app.board.names
+
+
 def test_one_click_races_six_optimizers_in_step(app):
     app.click("Race")
     app.wait_until(lambda: app.snapshot.clock >= 4)

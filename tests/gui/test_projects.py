@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from mlexplorer.gui.app import first_window
 from mlexplorer.gui.file_dialogs import own_folder
+from mlexplorer.gui.flash import Flash
 from mlexplorer.gui.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.tools.recent import Recent
 from mlexplorer.gui.tools.recovery import Recovery
@@ -232,7 +233,7 @@ def test_curves_and_predictions_export_as_csv(app, tmp_path, command, column, ro
     app.command(command)
     name_file(app, tmp_path / "out")
     table = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
-    assert len(table) == rows and column in table[0] and "Saved 'out.csv'" in app.window.banner.text.text()
+    assert len(table) == rows and column in table[0] and "Saved 'out.csv'" in app.window.findChild(Flash).text()
 
 
 def test_a_world_offers_no_predictions(app):

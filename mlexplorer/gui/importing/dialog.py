@@ -139,7 +139,9 @@ class ImportDialog(QDialog):
         names = [each.name for each in dataset.columns if can_be_target(each)] if dataset else []
         if self.incoming.target not in names and dataset:
             self.incoming = replace(self.incoming, target=None)
-        automatic = f"Auto: {guess or 'nothing'}" if dataset and not self.preview.is_partial else "Auto"
+        automatic = (
+            f"Auto: {guess or 'nothing'}" if dataset and not self.preview.is_partial else "Auto: chosen on opening"
+        )
         self.target.offer([(None, automatic), *((name, name) for name in names)], self.incoming.target)
         if dataset and not self.raw.isChecked():
             self.grid.show_cells(ReadCells(dataset, self.incoming.target or guess))

@@ -31,7 +31,7 @@ class Card(QFrame):
         self.setFixedWidth(theme().px(_WIDTH))
         self.place = ElidedLabel(muted=True)
         self.place.setText(f"{index + 1} of {len(lesson.steps)} · {lesson.title}")
-        leave = button("Leave ✕", self.left.emit, "Leave the lesson, and go back to your own work.", "quiet")
+        leave = button("End lesson", self.left.emit, "Leave the lesson, and go back to your own work.", "quiet")
         leave.setAccessibleName("Leave the lesson")
         self.title, self.text = label(script.title, "heading", wrap=True), Prose(script.text)
         self.title.setStyleSheet(f"font-size: {theme().px(17)}px")
@@ -47,7 +47,7 @@ class Card(QFrame):
         for content in page, self.controls:
             content.installEventFilter(self)
 
-        back = button("◂ Back", partial(self.turned.emit, -1), "Go to the lesson's step before (Page Up).")
+        back = button("◂ Previous", partial(self.turned.emit, -1), "Go to the lesson's step before (Page Up).")
         back.setAccessibleName("Back in the lesson")
         back.setEnabled(index > 0)
         restart = button("Restart step", self.restarted.emit, "Put everything back as this step began.", "quiet")

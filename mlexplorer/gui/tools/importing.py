@@ -89,13 +89,16 @@ class Importing(Tool):
         if self._arriving is None or not self.session.is_current:
             return
         loaded, self._arriving = self._arriving, None
-        if not loaded.start.remark or self.session.snapshot.dataset is not loaded.dataset:
+        # A code for "missing" that is trained on as a number gives false scores, so that doubt stays in sight.
+        codes = [doubt for doubt in doubts_among(loaded.dataset.notes) if doubt.option == "missing_markers"]
+        remark = loaded.start.remark or next(iter(codes), "")
+        if not remark or self.session.snapshot.dataset is not loaded.dataset:
             return
         offers: list[Offer] = [("Import settings…", self.reopen)] if self._open_table() else []
         if not loaded.start.can_train:
             self._stands_in = True
             self.window.board.show_view("table", 0)
-        self.session.noticed.emit(Notice(loaded.start.remark, tuple(offers), is_trouble=not loaded.start.can_train))
+        self.session.noticed.emit(Notice(remark, tuple(offers), is_trouble=bool(codes) or not loaded.start.can_train))
 
     def _give_views_back(self) -> None:
         if self._stands_in and not self.session.snapshot.stage.obstacle:

@@ -10,7 +10,6 @@ from mlexplorer.data.sources import DataFile
 from mlexplorer.data.tables import SUFFIXES
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.file_dialogs import ask_to_open, ask_to_save, file_stem
-from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.window import MainWindow, Tool
@@ -96,9 +95,9 @@ class Predicting(Tool):
             def failed(error: Exception) -> None:
                 self.session.report(error, ("Save elsewhere…", partial(self._export, suggested, fill)))
 
-            saved = Notice(f"Saved '{path.name}'.", is_trouble=False)
+            saved = f"Saved '{path.name}'."
             self.session.jobs.start(
-                f"Writing {path.name}", partial(write, path), lambda _: self.session.noticed.emit(saved), failed
+                f"Writing {path.name}", partial(write, path), lambda _: self.window.flash(saved), failed
             )
             if dialog:
                 dialog.accept()

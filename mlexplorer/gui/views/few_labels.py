@@ -120,8 +120,8 @@ class FewLabelsView(View):
         self.labeler.brush.setVisible(both)
         self._both_button.setChecked(both)
         spreading, line = self._scores
-        self.spread.score.setText(f"Spreading: {spreading}")
-        self.line.score.setText(f"Line: {line}" if both else f"Supervised line: {line} · spreading: {spreading}")
+        self.spread.score.setText(f"Spreading: {spreading}" + " of training rows" * spreading.endswith("%"))
+        self.line.score.setText(f"Line: {line}" if both else f"Training rows: line {line} · spreading {spreading}")
 
     def _toggle_both(self) -> None:
         self._both = self._both_button.isChecked()

@@ -74,7 +74,7 @@ def _key(scene: WeightPictures) -> list[Entry]:
         return [Entry("All 0 so far. Press Play to watch them form.", "")]
     picture, most = scene.examples[0].picture, short(scene.largest, 2)
     if picture is None:
-        return [Entry(f"One bar for each color's weight, cut off at ±{most}. Up raises the score.", "")]
+        return [Entry(f"A bar for each color, up to ±{most}. Up raises the score.", "")]
     if picture.shape[2] == 3:
-        return [Entry(f"Gray is 0. More red, green or blue is a higher weight, cut off at ±{most}.", "")]
+        return [Entry(f"Gray is 0; full color is ±{most}.", "")]
     return [Entry(f"−{most} or less", ""), Entry(f"+{most} or more: light here raises the score", "ramp")]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from mlexplorer.core.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.wording import listed, short
@@ -93,11 +94,12 @@ def offered_facts(step: Step, progress: Progress = unwatched) -> dict[str, str]:
     plain = [name for name, value in facts.items() if name.partition(".")[0] not in _UNLISTED and _is_plain(value)]
     first = [name for group in _FIRST_FACTS for name in plain if name.partition(".")[0] == group]
     names = list(dict.fromkeys([*first, *plain]))[:_MOST_FACTS]
-    return {name: f"{fact_title(name)} ({short(v) if is_number(v := facts[name]) else v!s:.20})" for name in names}
+    return {name: f"{fact_title(name)} (now {short(v) if is_number(v := facts[name]) else v!s:.20})" for name in names}
 
 
 def fact_title(name: str) -> str:
     group, _, key = name.partition(".")
+    key = AGREEMENT.label if key == AGREEMENT.key else key
     key = key if group == "coefficients" else key.replace("_", " ").replace(".", " ")
     return _TITLES.get(group, f"{group.replace('_', ' ')} {{}}").format(key).strip()
 
