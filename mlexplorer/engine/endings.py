@@ -66,9 +66,10 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
         learned = learned or fitted[-1] < _MEMORIZED * fitted[0]
         if measure.higher_is_better or not learned or values[-1] < _CLEARLY_WORSE * values[best]:
             return None
+    waited = counted(int(steps[-1] - rest) // stage.steps_per_epoch, "epoch")
     message = (
         f"Validation {measure.label} was best at {stage.learner.step_name} {rest:,} and had not improved "
-        f"{counted(int(steps[-1] - rest) // stage.steps_per_epoch, 'epoch')} later, so training stopped early and went back there."
+        f"{waited} later, so training stopped early and went back there."
     )
     cause, remedy = stage.learner.after_blow_up(stage.problem.task)
     if remedy and getattr(stage.learner, remedy.setting) > _FAR_TOO_HIGH * remedy.value:
