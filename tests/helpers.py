@@ -61,7 +61,8 @@ def demonstrated(name, times=3, mistakes=0.1):
 def same_state(first, second):
     """To the bit."""
     if dataclasses.is_dataclass(first):
-        return type(first) is type(second) and same_state(tuple(vars(first).values()), tuple(vars(second).values()))
+        names = [field.name for field in dataclasses.fields(first)]
+        return type(first) is type(second) and all(same_state(getattr(first, n), getattr(second, n)) for n in names)
     if isinstance(first, tuple):
         return len(first) == len(second) and all(map(same_state, first, second))
     if isinstance(first, np.ndarray):
