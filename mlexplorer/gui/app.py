@@ -4,6 +4,7 @@ import gc
 import itertools
 import signal
 import sys
+from collections.abc import Callable
 from types import TracebackType
 
 from PySide6.QtCore import QSize, QTimer
@@ -55,6 +56,15 @@ def share_the_process(app: QApplication) -> None:
     timer.start()
 
 
+def reporting_to(session: Session) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
+    """An `excepthook`: whatever a slot or an event handler raises is shown in the banner, bad input included."""
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        QTimer.singleShot(0, session, lambda: session.report(error))  # it may come from the middle of a paint
+
+    return report
+
+
 def run(source: Source | None) -> int:
     app = application()
     use_theme(preferred_theme())
@@ -66,11 +76,7 @@ def run(source: Source | None) -> int:
     share_the_process(app)
     if source:
         window.open_source(source)
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        QTimer.singleShot(0, lambda: window.session.report(error))  # it may come from the middle of a paint
-
-    sys.excepthook = report
+    sys.excepthook = reporting_to(window.session)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     try:
         return app.exec()

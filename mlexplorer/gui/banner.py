@@ -38,6 +38,8 @@ class Banner(QFrame):
         session.focus.changed.connect(self._follow)
 
     def show_notice(self, notice: Notice, about_outcome: bool = False) -> None:
+        if notice.details and notice == self.notice:
+            return  # showing it again would repaint whatever raised it, without end
         self.notice, self._is_about_outcome = notice, about_outcome
         self.setProperty("role", "trouble" if notice.is_trouble else "news")
         self.setStyleSheet(self.styleSheet())  # picks up the new role
