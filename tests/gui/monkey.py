@@ -197,7 +197,9 @@ class Monkey:
             for i, kind in enumerate(learners().values())
             if not objection(kind(), session.experiment, session.dataset)
         ]
-        if suitable and (combo := self.pick(QComboBox, "choose in", lambda w: w.accessibleName() == "Model")):
+        if suitable and (
+            combo := self.pick(QComboBox, "choose in", lambda w: w.accessibleName() == "Model" and w.count())
+        ):
             self.select(combo, self.random.choice(suitable))
 
     def data(self):
