@@ -24,6 +24,7 @@ from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
 from mlexplorer.engine.targets import target_for
 
 _LARGEST_TARGET = 1e100
+_CANVAS_SIDE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,8 @@ class TableProblem(Problem):
         parts = experiment.split.assign(usable & ~unlabeled, strata, experiment.seed)
         parts[usable & unlabeled] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
         inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
-        features = Features.fit(inputs.take(parts == Part.TRAIN), choice, learner.every_level)
+        fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(parts == Part.TRAIN)
+        features = Features.fit(fitted_on, choice, learner.every_level)
         name = target.name if target else None
         return cls(table, choice, parts, features, name, learner.paradigm, (*notes, *features.notes))
 
@@ -165,3 +167,12 @@ class TableProblem(Problem):
         if painting:
             return "Paint some points of another class."
         return f"There is only one class to learn: '{task.target}' is {task.classes[known[0]]} in every training row."
+
+
+def _spread_over(inputs: Dataset, extent: tuple[float, float]) -> Dataset:
+    """A canvas has no rows to scale by, so it is scaled as if points covered it evenly."""
+    numbers = [column for column in inputs.columns if column.is_numeric]
+    if len(numbers) < len(inputs.columns):
+        return inputs
+    grids = np.meshgrid(*[np.linspace(*extent, _CANVAS_SIDE)] * len(numbers))
+    return inputs.with_columns(*(replace(c, values=grid.ravel()) for c, grid in zip(numbers, grids, strict=True)))

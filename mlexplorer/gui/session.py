@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import TooManyRowsError
@@ -271,6 +271,7 @@ class Session(QObject):
     def _collect(self) -> None:
         self.jobs.collect()
         frame = self.trainer.take()
+        QCoreApplication.sendPostedEvents(self)  # a refusal that came before this frame must be known before it shows
         if frame and frame.binding[0] == self._revision:
             self.frame = frame
             with right_of_way.taken():

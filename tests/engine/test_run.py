@@ -171,6 +171,14 @@ def test_a_blank_canvas_waits_for_two_classes():
     assert run.snapshot().scores["train"]["accuracy"] == 1
 
 
+def test_powers_on_a_canvas_are_scaled_so_that_descent_gets_there():
+    run = run_of("canvas-curve", "linear", features={"degree": 3})
+    for row, x in enumerate(np.linspace(-3, 3, 9).tolist()):
+        paint(run, row, x=x, y=x**3 / 9 - x / 2)
+    run.finish()
+    assert (run.outcome.status, run.step < 1_000) == ("converged", True)
+
+
 def test_only_live_settings_can_change_mid_run():
     run = run_of("moons", "mlp")
     with pytest.raises(InputError, match="cannot change in the middle"):

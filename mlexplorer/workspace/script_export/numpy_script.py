@@ -13,7 +13,6 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.core.randomness import generator
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.features.encoders import Numbers, OneHot
-from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.learners.descent.settings import NEWTON
@@ -109,10 +108,12 @@ def _features(problem: TableProblem, replay: Replay) -> Filling:
                 else:
                     formulas.append(f"among({cells}, {literal([levels[code]], 2)})")
     named = (f"({literal(name)}, {formulas[j]})" for name, j in zip(features.space.names, features.kept, strict=True))
-    scaled = problem.choice.scale != "none" and (replay.parts == Part.TRAIN).any()
-    flags |= {"scaled", problem.choice.scale} if scaled else set()
+    scaled = problem.choice.scale != "none"
+    flags |= {"scaled", "canvas" if problem.table.extent else problem.choice.scale} if scaled else set()
     return flags | _chosen(by_column=np.isfortran(np.asarray(problem.task.x))), {
         "features": enclosed("[]", named, 1),
+        "offset": literal(features.space.offset.tolist(), 1),
+        "scale": literal(features.space.scale.tolist(), 1),
         "scaling": ", offset, scale" if scaled else "",
         "target": literal(problem.task.target),
         "classes": literal(problem.classes),
