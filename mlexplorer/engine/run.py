@@ -25,6 +25,8 @@ from mlexplorer.engine.stages import Stage, Stages
 
 # Overflow is an outcome here, found by looking at the scores, and no cause for a warning.
 _quietly = np.errstate(all="ignore")
+_LONGEST_REPLAY = 512
+"""Late in a long run the curves have few points, and a seek should not have to replay from one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +102,12 @@ class Run:
             self._come_to_rest()
         while self.step < goal and not self._ending:
             due = self._next_record()
-            self._walk(min(goal, due))
+            self._walk(min(goal, due, (self.step // _LONGEST_REPLAY + 1) * _LONGEST_REPLAY))
             self.frontier = self.step
             if self.step == due:
                 self._check_and_record()
+            elif self.step % _LONGEST_REPLAY == 0:
+                self._checkpoints.offer(self.step, self._state)
 
     @_quietly
     def seek(self, step: int) -> None:
@@ -244,6 +248,7 @@ class Run:
             else:
                 before = self.step, self._state
         self.step, self._state = before if stop_before else after
+        self._checkpoints = self._checkpoints.through(self.step)
 
     def _record(self, looked: tuple[Model, dict[str, Scores]] | None = None, judge: bool = True) -> None:
         model, scores = looked or self._look()

@@ -22,6 +22,7 @@ from mlexplorer.gui.tools.appearance import preferred_theme
 from mlexplorer.gui.window import MainWindow
 
 _USUAL_SIZE = QSize(1600, 900)
+_LARGE_IMPORT = 50
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
@@ -51,8 +52,16 @@ def share_the_process(app: QApplication) -> None:
     # A collection that lands on another thread and frees Qt objects there crashes, so only this one collects.
     gc.disable()
     gc.freeze()
-    timer, ticks = QTimer(app, interval=_COLLECT_MS), itertools.count(1)
-    timer.timeout.connect(lambda: gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2))
+    timer, ticks, modules = QTimer(app, interval=_COLLECT_MS), itertools.count(1), len(sys.modules)
+
+    def collect() -> None:
+        nonlocal modules
+        gc.collect(1 if next(ticks) % _FULL_COLLECTION_EVERY else 2)
+        if len(sys.modules) > modules + _LARGE_IMPORT:  # such as SciPy, which would slow every full collection
+            modules = len(sys.modules)
+            gc.freeze()
+
+    timer.timeout.connect(collect)
     timer.start()
 
 
