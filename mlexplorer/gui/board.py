@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui import right_of_way
 from mlexplorer.gui.pane import Pane, all_views, views_for
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.trainer import Binding
@@ -200,6 +201,7 @@ class Board(QWidget):
             names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)
         return names
 
+    @right_of_way.taken()
     def _arrange(self, snapshot: Snapshot, rebind: bool = False) -> None:
         for pane, name in zip(self.panes, self._choose(snapshot), strict=True):
             changed = name != (pane.view.name if pane.view else None)

@@ -76,19 +76,27 @@ def total(x: Node) -> Node:
     return operation("sum", lambda: x.value.sum(), (x, lambda g: np.full(x.value.shape, g)))
 
 
+def activation(name: str, x: Node, function: Callable[[Array], Any], slope: Callable[[Array], Any]) -> Node:
+    """Element by element. `slope` gives the derivative from the output y."""
+    y = Node(name)  # a rule that read the new node itself would make a cycle, and every graph would become garbage
+
+    def compute() -> Any:
+        y.value = function(x.value)
+        return y.value
+
+    return operation(name, compute, (x, lambda g: g * slope(y.value)))
+
+
 def tanh(x: Node) -> Node:
-    y: Node = operation("tanh", lambda: np.tanh(x.value), (x, lambda g: g * (_ONE - y.value * y.value)))
-    return y
+    return activation("tanh", x, np.tanh, lambda y: _ONE - y * y)
 
 
 def relu(x: Node) -> Node:
-    y: Node = operation("ReLU", lambda: np.maximum(x.value, _ZERO), (x, lambda g: g * np.sign(y.value)))
-    return y
+    return activation("ReLU", x, lambda x: np.maximum(x, _ZERO), np.sign)
 
 
 def sigmoid(x: Node) -> Node:
-    y: Node = operation("sigmoid", lambda: logistic(x.value), (x, lambda g: g * y.value * (_ONE - y.value)))
-    return y
+    return activation("sigmoid", x, logistic, lambda y: y * (_ONE - y))
 
 
 def logistic(x: Array) -> Array:

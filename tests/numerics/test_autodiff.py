@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 
@@ -42,6 +44,15 @@ def test_the_tape_replays_with_new_values_of_another_size():
     assert tape.gradients()[0] == 3
     x.value = np.array([[1.0], [10.0]])
     assert tape.gradients()[0] == 11
+
+
+def test_a_graph_is_freed_without_the_garbage_collector():
+    """The window collects on its own thread, so cycles made while training would pause it."""
+    for activation in ad.ACTIVATIONS.values():
+        tape = Tape(activation(ad.affine(*leaves((5, 3), (3, 2), (2,)))))
+        output = weakref.ref(tape.forward())
+        del tape
+        assert output() is None
 
 
 NUMBERS, ZERO_ONE, ONE_HOT = np.arange(6.0)[:, None] / 3, np.arange(6.0)[:, None] % 2, np.eye(3)[np.arange(6) % 3]

@@ -16,6 +16,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeE
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem, QGraphicsView
 
 from mlexplorer.core.arrays import Array
+from mlexplorer.gui import right_of_way
 from mlexplorer.gui.plot.axis import Axis
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button
@@ -219,6 +220,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.bounds = Bounds(left, right, bottom, top)
         self._arrange()
 
+    @right_of_way.taken()
     def _arrange(self) -> None:
         bounds, px, metrics = self.bounds, theme().px, QFontMetricsF(theme().font(12))
         height = max(self.height() - px(46), 10)

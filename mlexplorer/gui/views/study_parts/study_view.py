@@ -17,6 +17,7 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import with_values, without_values
 from mlexplorer.engine.studies.ground import objection_to
+from mlexplorer.gui import right_of_way
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import notice_of
 from mlexplorer.gui.session import Session
@@ -236,6 +237,7 @@ class StudyView(GeneralizationView):
             self.session.report(error)
         self._show()
 
+    @right_of_way.taken()
     def _show(self) -> None:
         has_nothing = self.state == "stopped" and self.result is None
         if has_nothing:
