@@ -28,7 +28,7 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, Bar):
         return ""
     return (
-        (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−", 1)
+        (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−")
         if not isinstance(cell, str)
         else cell
     )
