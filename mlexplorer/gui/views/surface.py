@@ -123,7 +123,8 @@ class SurfaceView(View):
 
     @property
     def _is_exact(self) -> bool:
-        return self.across.count() == 3
+        """The model has only the two parameters that are drawn."""
+        return self.up.count() == 2
 
     def _explain(self, scene: Surface) -> None:
         text = "The arrow points against the gradient." if len(self.arrow.points) else "The exact training loss."

@@ -19,9 +19,10 @@ from mlexplorer.core.learner import Learner, Remedy
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import rounded, short
+from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.batches import Batches, shuffled
+from mlexplorer.learners.setbacks import rate_too_high
 from mlexplorer.numerics.autodiff import Node, Tape
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
@@ -210,9 +211,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)
 
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
-        lower = rounded(min(given(self.learning_rate) / 2, self.usual_rate(task)), 2)
-        remedy = Remedy(f"Rewind and lower it to {short(lower)}", "learning_rate", lower)
-        return "the learning rate is too high", remedy
+        return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.usual_rate(task)), 2))
 
     def _blank_memory(self, size: int) -> Memory:
         return () if self.optimizer == settings.NEWTON else OPTIMIZERS[given(self.optimizer)].blank_memory(size)

@@ -1,5 +1,6 @@
 """The settings of gradient descent, as annotations that each learner can give its own default."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from mlexplorer.core.settings import Control
@@ -21,20 +22,17 @@ def _first_order(learner: Any) -> bool:
 
 FirstOrderOptimizer = Annotated[_FirstOrder | None, _optimizer(_TITLES)]
 AnyOptimizer = Annotated[_FirstOrder | Literal["newton"] | None, _optimizer(_TITLES | {NEWTON: "Newton's method"})]
-LearningRate = Annotated[
-    float | None,
-    Control(
-        "Learning rate",
-        "The size α of each step: too small crawls, too large overshoots.",
-        low=1e-300,
-        high=1e100,
-        span=(1e-5, 10),
-        log=True,
-        section="training",
-        live=True,
-        when=_first_order,
-    ),
-]
+RATE = Control(
+    "Learning rate",
+    "The size α of each step: too small crawls, too large overshoots.",
+    low=1e-300,
+    high=1e100,
+    span=(1e-5, 10),
+    log=True,
+    section="training",
+    live=True,
+)
+LearningRate = Annotated[float | None, replace(RATE, when=_first_order)]
 BatchSize = Annotated[
     int | Literal["all"] | None,
     Control(

@@ -3,11 +3,11 @@
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import rounded, short
+from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph
 from mlexplorer.learners.descent.settings import NEWTON
-from mlexplorer.learners.setbacks import shortfall
+from mlexplorer.learners.setbacks import rate_too_low, shortfall
 
 TOO_STRONG = "The penalty may be too strong: it holds the weights near zero."
 _FAR = 10
@@ -29,8 +29,8 @@ def stalled(
             return f"{symptom} {cause}", learner.after_blow_up(task)[1]
         if symptom or now > _HALF * first:
             if rate < usual / _FAR:
-                remedy = Remedy(f"Raise it to {short(usual)}", "learning_rate", usual)
-                return f"{symptom} The learning rate is so low that the steps hardly move it.".strip(), remedy
+                cause, remedy = rate_too_low(usual)
+                return f"{symptom} {cause}".strip(), remedy
             if learner.criterion(task).curvature and rate / (1 + given(learner.decay) * state.step) < usual / _FAR**2:
                 remedy = Remedy("Turn the decay off", "decay", 0.0)
                 return f"{symptom} The rate has decayed so far that the steps hardly move it.".strip(), remedy

@@ -7,7 +7,7 @@ Both start at zero, so θ = Σ βᵢ φ(xᵢ) at every step and they predict ali
 that this can be seen rather than assumed. Only the second still works when φ is too long to write out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
@@ -16,9 +16,10 @@ from mlexplorer.core.arrays import Array
 from mlexplorer.core.learner import Outcome, Remedy, TargetKind
 from mlexplorer.core.lift import FeatureMap
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.settings import Control, given
+from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
+from mlexplorer.learners.descent.settings import RATE
 from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
 from mlexplorer.learners.kernel.model import explicit_map
 from mlexplorer.learners.kernel.two_forms import LmsFit
@@ -48,16 +49,7 @@ class KernelLms(KernelLearner[BothForms]):
     kernel: KernelChoice = "poly"
     learning_rate: Annotated[
         float | None,
-        Control(
-            "Learning rate",
-            "The size α of each step, in both forms: too small crawls, too large overshoots.",
-            low=1e-300,
-            high=1e100,
-            span=(1e-5, 10),
-            log=True,
-            section="training",
-            live=True,
-        ),
+        replace(RATE, help="The size α of each step, in both forms: too small crawls, too large overshoots."),
     ] = None
 
     def predicts(self) -> tuple[TargetKind, ...]:
