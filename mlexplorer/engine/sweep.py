@@ -14,8 +14,9 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import Dial, with_values
-from mlexplorer.engine.studies.fits import Trial, baseline_of, fit, fitting_notes, refuse_too_many, run_trials
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+from mlexplorer.engine.studies.trials import Trial, baseline_of, fitting_notes, refuse_too_many, run_trials
 
 NO_VALIDATION = "The split has no validation rows to score a setting on. Give it some, or use folds."
 

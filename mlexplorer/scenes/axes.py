@@ -12,6 +12,7 @@ from mlexplorer.core.wording import listed, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.rows import visible_rows
 
 _ROWS_FOR_CHOOSING = 2_000
 _JITTER = 0.22
@@ -120,11 +121,6 @@ class Points:
     """-1 where there is none."""
     training: int
     """How many of them train."""
-
-
-def visible_rows(problem: TableProblem) -> tuple[Indices, int]:
-    training = problem.rows(Part.TRAIN)
-    return np.concatenate([training, problem.rows(Part.VALIDATION)]), len(training)
 
 
 @lru_cache(maxsize=2)

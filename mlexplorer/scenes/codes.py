@@ -1,25 +1,24 @@
-"""Rows in a model's own space, the directions that span it, and the rows rebuilt from it."""
+"""Rows in a model's own space, and the directions that span it."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, dense, thinned
+from mlexplorer.core.arrays import Array, Indices, thinned
 from mlexplorer.core.clustering import HasCenters
 from mlexplorer.core.embedding import Decomposes, Embeds, Encodes
 from mlexplorer.core.wording import percent
 from mlexplorer.core.worksheet import Bar, Cell, Table, Worksheet
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes import examples
-from mlexplorer.scenes.axes import jitter, visible_rows
+from mlexplorer.scenes.axes import jitter
 from mlexplorer.scenes.examples import Example
+from mlexplorer.scenes.rows import visible_rows
 
-_MOST_DOTS, _MOST_CELLS = 20_000, 3_000
-_MOST_PICTURES, _MOST_LOADINGS = 24, 20
-_SAMPLE_PICTURES, _COUNTS = 12, (1, 2, 4, 8, 16, 32, 64)
+_MOST_DOTS, _MOST_LOADINGS = 20_000, 20
+_FEWEST_PICTURES, _MOST_PICTURES = 11, 96
 
 
 @dataclass(frozen=True)
@@ -68,11 +67,11 @@ def variance_shares(snapshot: Snapshot) -> tuple[Array, int]:
 def component_pictures(snapshot: Snapshot) -> list[Example]:
     problem, model = snapshot.table, snapshot.model
     if isinstance(model, HasCenters):
-        centers = examples.of_features(problem, model.centers()[: 4 * _MOST_PICTURES])
+        centers = examples.of_features(problem, model.centers()[:_MOST_PICTURES])
         return [replace(center, caption=str(j), class_index=j) for j, center in enumerate(centers)]
     assert isinstance(model, Decomposes)
     found = model.components()
-    directions = found.directions[: min(max(model.kept, _MOST_PICTURES // 2 - 1), 4 * _MOST_PICTURES)]
+    directions = found.directions[: min(max(model.kept, _FEWEST_PICTURES), _MOST_PICTURES)]
     names = [f"PC{j + 1}" for j in range(len(directions))]
     return [*examples.of_features(problem, found.mean, ["mean"]), *examples.of_weights(problem, directions, names)]
 
@@ -98,64 +97,3 @@ def loadings(snapshot: Snapshot, most: int) -> Worksheet:
     if len(shown) < len(names):
         said += f" These are the {len(shown)} of {len(names):,} features that weigh most."
     return Table(("", *headers), tuple(rows)), said
-
-
-@dataclass(frozen=True)
-class Rebuilt:
-    """Pictures: a column for each sample row, and a line for each way of rebuilding it."""
-
-    lines: list[list[Example]]
-    names: list[str]
-    counts: list[int | None]
-    """The components that each line uses."""
-    kept: int | None
-    part: Part
-
-
-def rebuilt_pictures(snapshot: Snapshot, most_lines: int) -> Rebuilt:
-    problem, model = snapshot.table, snapshot.model
-    assert isinstance(model, Encodes)
-    part = _part_to_show(problem)
-    x = problem.samples(part).x
-    x = x[thinned(x.shape[0], _SAMPLE_PICTURES)]
-    originals = examples.of_features(problem, x)
-    if not isinstance(model, Decomposes):
-        lines = [originals, examples.of_features(problem, model.reconstruct(x))]
-        return Rebuilt(lines, ["original", "rebuilt"], [None, None], None, part)
-    found, kept = model.components(), model.kept
-    others = sorted({min(count, len(found.variances)) for count in _COUNTS} - {kept})
-    counts = sorted([kept, *(others[i] for i in thinned(len(others), max(0, most_lines - 2)))])
-    lines = [examples.of_features(problem, found.reconstruct(x, count)) for count in counts]
-    return Rebuilt(
-        [originals, *lines], ["original", *(f"k = {count}" for count in counts)], [None, *counts], kept, part
-    )
-
-
-@dataclass(frozen=True)
-class Errors:
-    """Rows of (components, reconstruction error), from none up."""
-
-    train: Array
-    validation: Array
-    kept: int
-
-
-def errors_by_count(snapshot: Snapshot) -> Errors:
-    model, curves = snapshot.model, []
-    assert isinstance(model, Decomposes)
-    for samples in map(snapshot.table.samples, (Part.TRAIN, Part.VALIDATION)):
-        errors = model.errors(samples.x) if samples.rows else np.zeros(0)
-        curves.append(np.column_stack([np.arange(len(errors)), errors]))
-    return Errors(curves[0], curves[1], model.kept)
-
-
-def rebuilt_values(snapshot: Snapshot) -> Array:
-    """Rows of (a feature's value, the same rebuilt), as the model sees them."""
-    task, model = snapshot.table.task, snapshot.model
-    assert isinstance(model, Encodes)
-    x = dense(task.x[thinned(task.rows, max(1, _MOST_CELLS // task.width))])
-    return np.column_stack([x.ravel(), model.reconstruct(x).ravel()])
-
-
-def _part_to_show(problem: TableProblem) -> Part:
-    return Part.VALIDATION if len(problem.rows(Part.VALIDATION)) else Part.TRAIN

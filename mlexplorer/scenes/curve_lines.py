@@ -11,7 +11,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Mark
-from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined
 
 _BUCKETS = 260
 

@@ -19,8 +19,9 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes import grids
 from mlexplorer.scenes.axes import Axes, Bounds, points
 from mlexplorer.scenes.equation import equation
-from mlexplorer.scenes.grids import NO_LINES, Grid
+from mlexplorer.scenes.grids import Grid, leaders
 from mlexplorer.scenes.handles import StraightLine, straight_line
+from mlexplorer.scenes.lines import NO_LINES, joined
 from mlexplorer.scenes.overlays import Drawn, Stroke, overlays
 from mlexplorer.scenes.query import Query
 
@@ -159,25 +160,13 @@ def spreading(model: FewLabels, on: Grid) -> tuple[Indices, Array, Array]:
     return winners, lead * on.shaped(vivid), grids.boundary(on, chances) if vivid.all() else NO_LINES
 
 
-def leaders(on: Grid, chances: Array) -> tuple[Indices, Array]:
-    """For each cell, the likeliest group and its lead over the next."""
-    winners, best, second = np.zeros(len(chances), np.intp), chances[:, 0], np.zeros(len(chances))
-    for k in range(1, chances.shape[1]):  # NumPy is slow along a short last axis
-        chance = chances[:, k]
-        winners[chance > best] = k
-        best, second = np.maximum(best, chance), np.maximum(second, np.minimum(best, chance))
-    return winners.reshape(len(on.ys), -1), on.shaped(best - second)
-
-
 def _outline(model: Model, on: Grid) -> Array:
     """The one line that stands for a model: its curve, or its boundary."""
     if isinstance(model, Partition):
         chances = model.probabilities(on.features)
         if len(on.ys):
             return grids.boundary(on, chances)
-        return grids.joined(
-            [np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)]
-        )
+        return joined([np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)])
     if isinstance(model, Regressor) and not len(on.ys):
         return np.column_stack([on.xs, model.predict(on.features)])
     return NO_LINES
@@ -187,7 +176,7 @@ def _residuals(problem: TableProblem, model: Regressor, axes: Axes) -> Array:
     shown = points(problem, axes)
     some = thinned(shown.training, _MOST_RESIDUALS if shown.training <= 5 * _MOST_RESIDUALS else 0)
     ends = np.stack([shown.y[some], model.predict(problem.task.x[some])], axis=1)
-    return grids.joined(np.stack([np.repeat(shown.x[some, None], 2, axis=1), ends], axis=-1))
+    return joined(np.stack([np.repeat(shown.x[some, None], 2, axis=1), ends], axis=-1))
 
 
 def _mark_mistakes(picture: DataPicture, problem: TableProblem, model: Classifier) -> None:

@@ -18,8 +18,9 @@ from mlexplorer.numerics.principal_axes import principal_axes
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes import grids
 from mlexplorer.scenes.axes import Axes, Bounds, span
-from mlexplorer.scenes.data_picture import leaders, spreading, vividness
-from mlexplorer.scenes.grids import NO_LINES, Grid
+from mlexplorer.scenes.data_picture import spreading, vividness
+from mlexplorer.scenes.grids import Grid, leaders
+from mlexplorer.scenes.lines import NO_LINES, joined
 from mlexplorer.scenes.overlays import on_axes
 
 _SIDE = 60
@@ -99,5 +100,5 @@ def _links(snapshot: Snapshot, floor: Floor) -> Array:
     for overlay in snapshot.model.overlays(None):
         if isinstance(overlay, Lines):
             ends = on_axes(snapshot, floor.axes, overlay.points) if floor.axes else overlay.points @ given(floor.basis)
-            return NO_LINES if ends is None else grids.joined(ends)
+            return NO_LINES if ends is None else joined(ends)
     return NO_LINES

@@ -8,9 +8,10 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix
+from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.axes import Axes, Bounds
+from mlexplorer.scenes.lines import joined
 
 _MOST_CELLS = 4_000_000
 _PLAIN_TRACING: dict[str, Any] = {
@@ -20,7 +21,6 @@ _PLAIN_TRACING: dict[str, Any] = {
     "quad_as_tri": False,
     "z_interp": contourpy.ZInterp.Linear,
 }
-NO_LINES: Array = np.zeros((0, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +70,6 @@ def contours(xs: Array, ys: Array, heights: Array, levels: Sequence[float]) -> A
     return joined(found)
 
 
-def joined(lines: Sequence[Array] | Array) -> Array:
-    """Separate lines as one array, with a row of NaN after each."""
-    if isinstance(lines, np.ndarray):
-        return np.concatenate([lines, np.full((len(lines), 1, 2), np.nan)], axis=1).reshape(-1, 2)
-    return np.concatenate([part for line in lines for part in (line, np.full((1, 2), np.nan))]) if lines else NO_LINES
-
-
 def boundary(on: Grid, probabilities: Array) -> Array:
     """Where the likeliest group changes. Log-odds are nearly straight across a cell, so the line comes out smooth."""
     odds = np.log(np.ascontiguousarray(probabilities.T) + 1e-9)
@@ -88,3 +81,13 @@ def boundary(on: Grid, probabilities: Array) -> Array:
     second = np.where(odds == best, -np.inf, odds).max(axis=0)
     margins = (np.where(odds[k] == best, best - second, odds[k] - best) for k in winners[:-1])
     return joined([contours(on.xs, on.ys, on.shaped(margin), [0.0]) for margin in margins])
+
+
+def leaders(on: Grid, chances: Array) -> tuple[Indices, Array]:
+    """For each cell, the likeliest group and its lead over the next."""
+    winners, best, second = np.zeros(len(chances), np.intp), chances[:, 0], np.zeros(len(chances))
+    for k in range(1, chances.shape[1]):  # NumPy is slow along a short last axis
+        chance = chances[:, k]
+        winners[chance > best] = k
+        best, second = np.maximum(best, chance), np.maximum(second, np.minimum(best, chance))
+    return winners.reshape(len(on.ys), -1), on.shaped(best - second)

@@ -9,7 +9,8 @@ from mlexplorer.core.exhibits import Curves, Gaussians, Highlight, Levels, Lines
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.numerics.gaussians import ellipse
 from mlexplorer.scenes.axes import Axes, home, points, predicts_numbers
-from mlexplorer.scenes.grids import Grid, contours, joined
+from mlexplorer.scenes.grids import Grid, contours
+from mlexplorer.scenes.lines import joined
 
 _RADII = 1.0, 2.0
 _SILHOUETTES, _SILHOUETTE_WIDTH, _BELL_HEIGHT = 4, 0.09, 0.4

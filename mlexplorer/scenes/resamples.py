@@ -13,7 +13,8 @@ from mlexplorer.engine.studies.bias_variance import BiasVariance, bias_variance,
 from mlexplorer.engine.studies.dials import Dial
 from mlexplorer.engine.studies.ground import Ground
 from mlexplorer.scenes.axes import Bounds, home, plottable, points, slice_caption, usual_axes
-from mlexplorer.scenes.grids import NO_LINES, contours, joined
+from mlexplorer.scenes.grids import contours
+from mlexplorer.scenes.lines import NO_LINES, joined
 
 _ALONG, _SIDE, _MOST_DOTS = 200, 56, 600
 

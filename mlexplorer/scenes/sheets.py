@@ -1,5 +1,7 @@
 """Worksheets, ready to be drawn."""
 
+from mlexplorer.core.acting import Acts
+from mlexplorer.core.driving import Drive
 from mlexplorer.core.model import Explains, ShowsStep
 from mlexplorer.core.wording import NO_VALUE
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
@@ -8,6 +10,7 @@ from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.typeset import prepared
+from mlexplorer.scenes.world_picture import problem_of
 
 _LONGEST_LABEL = 22
 
@@ -40,3 +43,15 @@ def scores(snapshot: Snapshot) -> Worksheet:
         for measure in snapshot.model.measures()
     )
     return Table(("", *(name.split()[-1] for name in columns)), rows), *remarks
+
+
+def drive_sheet(snapshot: Snapshot, drive: Drive) -> Worksheet:
+    return prepared(drive.worksheet())
+
+
+def backup_sheet(snapshot: Snapshot, place: tuple[int, int] | None) -> Worksheet:
+    mdp = problem_of(snapshot).mdp
+    assert isinstance(snapshot.model, Acts)
+    if place and place[0] < mdp.shape[0] and place[1] < mdp.shape[1]:
+        return prepared(snapshot.model.backup(mdp.cell_at(*place)))
+    return prepared((*snapshot.model.backup(mdp.start), "This is the start. Click any cell of the world for its own."))

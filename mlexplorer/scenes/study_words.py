@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Literal, TypeAlias
 
 from mlexplorer.core.scores import Measure
-from mlexplorer.engine.studies.fits import Trial, baseline_of
+from mlexplorer.engine.studies.trials import Trial, baseline_of
 from mlexplorer.engine.sweep import Sweep
 
 Way: TypeAlias = Literal["training", "validation", "test", "folds"]

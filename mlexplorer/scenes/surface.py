@@ -11,7 +11,8 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Stage
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.grids import NO_LINES, centers, contours
+from mlexplorer.scenes.grids import centers, contours
+from mlexplorer.scenes.lines import NO_LINES
 
 MOST_COST = 2_000_000
 _BUDGET, _FEWEST_CELLS, _MOST_CELLS = 2.5e7, 9, 181

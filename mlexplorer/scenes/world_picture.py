@@ -8,12 +8,10 @@ from mlexplorer.core.acting import Acts, Roams, ValuesActions
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.mdp import Mdp, Transition
 from mlexplorer.core.wording import counted
-from mlexplorer.core.worksheet import Worksheet
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.numerics import bellman
-from mlexplorer.scenes.typeset import prepared
 
 LAYERS = {
     "values": "Values and policy",
@@ -107,14 +105,6 @@ def likeliest_route(mdp: Mdp, policy: Array) -> tuple[int, ...]:
             break
         route.append(int(onward[cell, policy[cell].argmax()]))
     return tuple(route)
-
-
-def backup_sheet(snapshot: Snapshot, place: tuple[int, int] | None) -> Worksheet:
-    mdp = problem_of(snapshot).mdp
-    assert isinstance(snapshot.model, Acts)
-    if place and place[0] < mdp.shape[0] and place[1] < mdp.shape[1]:
-        return prepared(snapshot.model.backup(mdp.cell_at(*place)))
-    return prepared((*snapshot.model.backup(mdp.start), "This is the start. Click any cell of the world for its own."))
 
 
 def _layer(model: Acts, mdp: Mdp, layer: str) -> tuple[Array, Scale]:

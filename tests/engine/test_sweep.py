@@ -16,8 +16,9 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.studies.dials import Dial
-from mlexplorer.engine.studies.fits import baseline_of, fit
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import sweep
 from tests.helpers import finished, run_of, table
 

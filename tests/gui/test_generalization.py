@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from mlexplorer.data.split import Part
-from mlexplorer.engine.studies import fits
+from mlexplorer.engine.studies.trials import Score
 from mlexplorer.gui.theme import DARK
 from mlexplorer.gui.views.study_parts import study_view
 from mlexplorer.gui.views.study_parts.desk import Desk
@@ -110,8 +110,8 @@ def test_two_settings_give_a_heat_map_where_a_diverged_run_cannot_be_loaded(app)
 
 
 def test_results_fill_in_can_be_cancelled_and_go_with_their_experiment(app, monkeypatch):
-    gate, real = threading.Semaphore(1), fits.Score.of
-    monkeypatch.setattr(fits.Score, "of", lambda *given: gate.acquire(timeout=60) and real(*given))
+    gate, real = threading.Semaphore(1), Score.of
+    monkeypatch.setattr(Score, "of", lambda *given: gate.acquire(timeout=60) and real(*given))
     app.board.set_views(["sweep", "data", None, None])
     view = app.board.panes[0].view
     view.restore({"folds": 1, "vary": varying("degree", "1..3")}, app.snapshot)

@@ -9,8 +9,8 @@ from mlexplorer.cli.experiment_options import add_experiment_arguments, experime
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE
 from mlexplorer.engine.studies.dials import Dial
-from mlexplorer.engine.studies.fits import baseline_of
 from mlexplorer.engine.studies.ground import USUAL_FOLDS
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import NO_VALIDATION, Sweep, sweep
 
 

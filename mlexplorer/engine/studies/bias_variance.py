@@ -22,8 +22,9 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import Dial, with_values
-from mlexplorer.engine.studies.fits import DivergedError, fit, refuse_too_many, share_of
+from mlexplorer.engine.studies.fits import DivergedError, fit
 from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.trials import refuse_too_many, share_of
 
 USUAL_SAMPLES = 20
 _MOST_ASKED = 1_000

@@ -14,7 +14,7 @@ from mlexplorer.core.wording import listed, rounded
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import refuse_too_many
+from mlexplorer.engine.studies.trials import refuse_too_many
 
 _COMPLEXITY = "k", "max_depth", "hidden", "power", "gamma", "c", "strength", "neighbors", "alpha", "degree"
 """Settings that decide how closely a model can follow its rows, the most telling first."""
@@ -135,3 +135,9 @@ def _section(experiment: Experiment, key: str) -> str:
 def _owner(experiment: Experiment, key: str) -> Settings:
     owner: Settings = getattr(experiment, section) if (section := _section(experiment, key)) else experiment
     return owner
+
+
+def basis(snapshot: Snapshot, varied: Iterable[str] = ()) -> Experiment:
+    """All that a study depends on. Loading one of its own results, or one of its folds, leaves this as it is."""
+    experiment = without_values(snapshot.experiment.restarted(snapshot.step), varied)
+    return experiment.edit(split=experiment.split.edit(fold=None))

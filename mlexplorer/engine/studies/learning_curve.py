@@ -12,8 +12,9 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import Trial, fit, fitting_notes, run_trials
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+from mlexplorer.engine.studies.trials import Trial, fitting_notes, run_trials
 
 _SIZES, _FEWEST = 8, 5
 

@@ -14,8 +14,9 @@ from mlexplorer.core.scores import Measure
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import Trial, fit, fitting_notes, run_trials
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+from mlexplorer.engine.studies.trials import Trial, fitting_notes, run_trials
 from mlexplorer.learners import learner_named
 
 COUNTS = 0, 1, 2, 5, 10, 20, 50, 100

@@ -16,8 +16,9 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import with_values
-from mlexplorer.engine.studies.fits import Trial, fit, fitting_notes, run_trials
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.trials import Trial, fitting_notes, run_trials
 
 KINDS = "l1", "l2"
 KEYS = "penalty", "strength"

@@ -14,8 +14,9 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.studies.dials import with_values
-from mlexplorer.engine.studies.fits import Score, fit
+from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.trials import Score
 
 NO_TEST_ROWS = "The split has no test rows."
 _COLUMNS_READ, _ROWS_READ = 50, 16

@@ -8,7 +8,7 @@ from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import theme
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 
 _MOST_DOTS = 30
 

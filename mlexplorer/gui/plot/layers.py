@@ -20,7 +20,7 @@ from mlexplorer.gui.painting import image_of
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 
 _FAR = 20_000
 

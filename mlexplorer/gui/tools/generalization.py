@@ -5,8 +5,8 @@ from functools import partial
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.pane import all_views, views_for
 from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.generalization_view import GeneralizationView
 from mlexplorer.gui.views.study_parts.pickers import NEXT, NOTHING
-from mlexplorer.gui.views.study_parts.study_view import GeneralizationView
 from mlexplorer.gui.widgets import tooltip
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace.layout import Choices

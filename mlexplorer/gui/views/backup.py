@@ -4,7 +4,7 @@ from mlexplorer.core.acting import Acts
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.sheet import SheetView
 from mlexplorer.scenes.scene import READABLE, Scene
-from mlexplorer.scenes.world_picture import backup_sheet
+from mlexplorer.scenes.sheets import backup_sheet
 
 
 class BackupView(SheetView):

@@ -16,7 +16,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, clipped, column
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes.axes import Axes, Bounds
-from mlexplorer.scenes.generative import AtQuery, bayes
+from mlexplorer.scenes.bayes import AtQuery, bayes
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 

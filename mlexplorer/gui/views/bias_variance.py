@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.scores import MSE, Measure
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.bias_variance import USUAL_SAMPLES, BiasVariance
-from mlexplorer.engine.studies.dials import value_in
+from mlexplorer.engine.studies.dials import basis, value_in
 from mlexplorer.gui.plot.dots import DotLayer, Dots
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, TextLayer
@@ -19,9 +19,9 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.views.study_parts.chart import Chart, Series
 from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.pickers import DialPicker, dials_of
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.gui.widgets import Choice, column
-from mlexplorer.scenes.grids import joined
+from mlexplorer.scenes.lines import joined
 from mlexplorer.scenes.resamples import Resamples, resamples
 from mlexplorer.workspace.layout import Choices
 

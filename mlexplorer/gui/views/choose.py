@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import Score
+from mlexplorer.engine.studies.dials import basis
 from mlexplorer.engine.studies.sealed import final_score
+from mlexplorer.engine.studies.trials import Score
 from mlexplorer.engine.sweep import NO_VALIDATION, sweep
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.session import Session
@@ -18,7 +19,7 @@ from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.pickers import DialPicker, FoldChoice, dials_of
 from mlexplorer.gui.views.study_parts.seal import Seal
 from mlexplorer.gui.views.study_parts.strip import Segment, Strip
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis, train_to_the_end
+from mlexplorer.gui.views.study_parts.study_view import StudyView, train_to_the_end
 from mlexplorer.gui.views.study_parts.sweep_chart import draw_sweep, sweep_notes
 from mlexplorer.gui.widgets import button, row, toggle, tooltip
 from mlexplorer.scenes.study_words import Way, verdict_by

@@ -16,7 +16,7 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import ElidedLabel, button, column, tooltip
 from mlexplorer.scenes.axes import span
-from mlexplorer.scenes.trials import run_trials, subject
+from mlexplorer.scenes.cluster_counts import subject, try_each_k
 
 _POLL_MS = 150
 
@@ -80,7 +80,7 @@ class ChooseKView(View):
     def _start(self) -> None:
         self.release()
         self._complete = False
-        work = partial(run_trials, self._snapshot, self.trials)
+        work = partial(try_each_k, self._snapshot, self.trials)
         self._job = self.session.jobs.start("Trying each k", work, self._finish, self._fail)
         self._poll.start()
 

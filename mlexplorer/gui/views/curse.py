@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.wording import counted, percent
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.dials import basis
 from mlexplorer.engine.studies.ground import measure_of
 from mlexplorer.engine.studies.noise_columns import COUNTS, Curse, curse
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer
 from mlexplorer.gui.plot.plot import Plot
@@ -19,10 +20,10 @@ from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
 from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.pickers import FoldChoice
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.gui.widgets import Slider, column, label, row
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.histograms import outline
+from mlexplorer.scenes.lines import outline
 from mlexplorer.workspace.layout import Choices
 
 _BINS = np.linspace(0, 2.5, 51)

@@ -18,7 +18,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, clipped, column, toggle
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.curve_lines import CurveLine, CurveLines, curve_lines, merged
-from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
 

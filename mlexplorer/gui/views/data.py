@@ -15,10 +15,11 @@ from mlexplorer.gui.plot.key import PARTS, Entry, Key, class_entries
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.view import View
+from mlexplorer.gui.views.data_parts.colors import blended_colors, height_colors, spread_colors
 from mlexplorer.gui.views.data_parts.detail import Detail
 from mlexplorer.gui.views.data_parts.hands import INSPECT, Hands
-from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler, spread_colors
-from mlexplorer.gui.views.data_parts.layers import DataLayers, blended_colors, height_colors
+from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler
+from mlexplorer.gui.views.data_parts.layers import DataLayers
 from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, toggle
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes.axes import Axes, Points
@@ -220,7 +221,7 @@ class DataView(View):
             shapes = np.full(len(shapes), -1)
         elif problem.target and not problem.classes:
             shapes = np.zeros_like(shapes)
-            colors = height_colors(problem.target.values[points.rows], self._heights, 1.0) if self.axes.y else None
+            colors = height_colors(problem.target.values[points.rows], self._heights) if self.axes.y else None
         self.layers.dots.show(_dots(points, shapes, colors))
 
     def _key(self, snapshot: Snapshot, picture: DataPicture | None) -> list[Entry]:

@@ -16,7 +16,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import column, row
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.distribution import at_query
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.scene import READABLE, Scene
 
 _MOST_BARS = 40

@@ -8,8 +8,8 @@ from mlexplorer.gui.sheet import SheetView
 from mlexplorer.gui.widgets import ElidedLabel, button, row, toggle
 from mlexplorer.gui.worlds.dashboard import Dashboard
 from mlexplorer.gui.worlds.desk import Desk
-from mlexplorer.scenes.drive_sheet import drive_sheet
 from mlexplorer.scenes.scene import READABLE, Scene
+from mlexplorer.scenes.sheets import drive_sheet
 from mlexplorer.workspace.layout import Choices
 
 

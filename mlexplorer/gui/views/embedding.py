@@ -17,7 +17,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, column, label
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.codes import Placed, placed
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices

@@ -19,10 +19,11 @@ from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
-from mlexplorer.gui.views.data_parts.labeling import Labeler, spread_colors
+from mlexplorer.gui.views.data_parts.colors import spread_colors
+from mlexplorer.gui.views.data_parts.labeling import Labeler
 from mlexplorer.gui.widgets import ElidedLabel, button, column, row, toggle, tooltip
 from mlexplorer.scenes.few_labels import Answers, Contest, contest
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 

@@ -3,14 +3,15 @@
 import numpy as np
 
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.dials import basis
 from mlexplorer.engine.studies.ground import measure_of
 from mlexplorer.engine.studies.learning_curve import learning_curve
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
 from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.pickers import FoldChoice
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.scenes.study_words import trial_readout
 from mlexplorer.workspace.layout import Choices
 

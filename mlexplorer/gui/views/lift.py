@@ -1,10 +1,10 @@
-"""What a kernel does: the points lifted into feature space, and one model computed with and without going there."""
+"""What a kernel does: the points lifted into feature space."""
 
 import math
 
 from PySide6.QtGui import QResizeEvent
 
-from mlexplorer.core.lift import Form, HasTwoForms, Lifts
+from mlexplorer.core.lift import Lifts
 from mlexplorer.core.wording import number
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.lifted import STEEPEST, LiftedPlot
@@ -14,7 +14,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, ElidedLabel, Slider, column, label, row, toggle, tooltip
 from mlexplorer.scenes.axes import Axes, plottable, usual_axes
-from mlexplorer.scenes.lift import Lifted, both_forms, lift
+from mlexplorer.scenes.lift import Lifted, lift
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 
@@ -116,32 +116,3 @@ class LiftView(View):
         if scene := self.plot.scene:
             self.pair = int(scene.rows[scene.pair[1]]), int(scene.rows[index])
             self.wants_scene.emit()
-
-
-class FormsView(View):
-    name, title, rank = "forms", "Feature map and kernel", 29
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.titles = ElidedLabel(bold=True), ElidedLabel(bold=True)
-        self.sheets = Sheet("With the feature map"), Sheet("With the kernel")
-        self.agreement = ElidedLabel()
-        sides = row(*(column(*side, spacing=2) for side in zip(self.titles, self.sheets, strict=True)), spacing=12)
-        sides.setStretch(0, 45)
-        sides.setStretch(1, 55)
-        self.setLayout(column(sides, self.agreement, spacing=2))
-
-    @classmethod
-    def accepts(cls, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.model, HasTwoForms)
-
-    def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(both_forms, period=READABLE)
-
-    def draw(self, snapshot: Snapshot, scene: tuple[tuple[Form, Form], float | None]) -> None:
-        forms, gap = scene
-        for title, sheet, form in zip(self.titles, self.sheets, forms, strict=True):
-            title.setText(form.title)
-            sheet.show_blocks(form.sheet)
-        self.agreement.setVisible(gap is not None)
-        self.agreement.setText("" if gap is None else f"Their predictions differ by at most {number(gap, 2)}.")

@@ -20,7 +20,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import ElidedLabel, column, label, tooltip
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.examples import Example, has_pictures_or_texts
-from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined
 from mlexplorer.scenes.neighbors import Vote, vote
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import READABLE, Scene

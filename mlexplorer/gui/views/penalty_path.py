@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.core.wording import number, short
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.dials import basis
 from mlexplorer.engine.studies.penalty_path import KEYS, KINDS, Paths, has_path, penalty_paths
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
 from mlexplorer.gui.views.study_parts.desk import Study
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.gui.widgets import Choice, clipped, column
 from mlexplorer.scenes.axes import span
 from mlexplorer.scenes.study_words import trial_readout

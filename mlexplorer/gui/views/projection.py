@@ -24,7 +24,7 @@ from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import View
-from mlexplorer.gui.views.data_parts.layers import height_colors
+from mlexplorer.gui.views.data_parts.colors import height_colors
 from mlexplorer.gui.widgets import Choice, clipped, column, label, row, tooltip
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.examples import Example, has_pictures_or_texts, input_of_kind, of_query
@@ -161,7 +161,7 @@ class ProjectionView(View):
             entries = [Entry("right", color=theme().border), Entry("wrongly taken for:", "")]
         elif mode and not names:
             low, high = span(projection.truth, 0)
-            colors = height_colors(values, (low, high), 1)
+            colors = height_colors(values, (low, high))
             entries = [Entry(f"{problem.target_name} {short(low, 3)}", ""), Entry(short(high, 3), "ramp")]
         self.dots.show(Dots(points, groups, hollow, colors))
         self._show_labels(points, groups, () if mode == "mistakes" else names)

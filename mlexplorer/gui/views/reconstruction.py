@@ -22,8 +22,8 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import column, toggle
 from mlexplorer.scenes.axes import Bounds, span
-from mlexplorer.scenes.codes import Errors, Rebuilt, errors_by_count, rebuilt_pictures, rebuilt_values
 from mlexplorer.scenes.examples import input_of_kind
+from mlexplorer.scenes.reconstruction import Errors, Rebuilt, errors_by_count, rebuilt_pictures, rebuilt_values
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 

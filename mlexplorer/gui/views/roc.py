@@ -16,10 +16,11 @@ from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
-from mlexplorer.gui.views.study_parts.study_view import CRAMPED, UNTRAINED, GeneralizationView, Shelf, is_untrained
+from mlexplorer.gui.views.study_parts.generalization_view import CRAMPED, UNTRAINED, GeneralizationView, is_untrained
+from mlexplorer.gui.views.study_parts.shelf import Shelf
 from mlexplorer.gui.widgets import Choice, Slider, clipped, column, label, row
 from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.histograms import outline
+from mlexplorer.scenes.lines import outline
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.thresholds import BINS, Ranking, ranking
 from mlexplorer.workspace.layout import Choices

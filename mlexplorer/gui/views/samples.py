@@ -12,7 +12,8 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, button, clipped, column
 from mlexplorer.scenes import axes as placing
 from mlexplorer.scenes.axes import Axes, Bounds
-from mlexplorer.scenes.generative import NewRows, can_place, new_rows, source_names
+from mlexplorer.scenes.generative import NewRows, can_place, new_rows
+from mlexplorer.scenes.groups import group_names
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 
@@ -57,7 +58,7 @@ class SamplesView(View):
         if scene.examples or not (plane := self._plane(snapshot)):
             return
         if plane != self._named:
-            self._named, (axes, home), table, names = plane, plane, snapshot.table.table, source_names(snapshot)
+            self._named, (axes, home), table, names = plane, plane, snapshot.table.table, group_names(snapshot)
             x, y = table.column(axes.x), table.column(axes.y) if axes.y else None
             for axis, along in (self.plot.x_axis, x), (self.plot.y_axis, y):
                 axis.scale_kind = "date" if along and along.kind == "date" else "linear"

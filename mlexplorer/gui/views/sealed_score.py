@@ -10,8 +10,8 @@ from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import Sheet
 from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.generalization_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.study_parts.seal import Seal
-from mlexplorer.gui.views.study_parts.study_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.widgets import column
 from mlexplorer.scenes.part_scores import score_row, score_rows
 from mlexplorer.scenes.scene import READABLE, Scene

@@ -14,7 +14,7 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, tooltip
-from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.surface import MOST_COST, Memory, Pair, Plane, Relief, Surface, surface
 from mlexplorer.workspace.layout import Choices

@@ -2,14 +2,14 @@
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import value_in
+from mlexplorer.engine.studies.dials import basis, value_in
 from mlexplorer.engine.sweep import NO_VALIDATION, sweep
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.views.study_parts.chart import Chart
 from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.heat_map import HeatMap
 from mlexplorer.gui.views.study_parts.pickers import DialPicker, FoldChoice, dials_of
-from mlexplorer.gui.views.study_parts.study_view import StudyView, basis
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.gui.views.study_parts.sweep_chart import draw_sweep, sweep_notes
 from mlexplorer.scenes.study_words import verdict
 from mlexplorer.workspace.layout import Choices

@@ -11,7 +11,7 @@ from mlexplorer.gui.painting import CENTER, RIGHT, draw_marker, draw_text, font
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import PaintedView
-from mlexplorer.gui.views.data_parts.layers import height_colors
+from mlexplorer.gui.views.data_parts.colors import height_colors
 from mlexplorer.gui.widgets import button, clipped, tooltip
 from mlexplorer.scenes.axes import span
 from mlexplorer.scenes.data_picture import Spotlight
@@ -177,7 +177,7 @@ class TreeView(PaintedView):
     def _color(self, node: Node) -> str:
         if len(node.values) > 1:
             return theme().class_color(int(node.values.argmax()))
-        return QColor(int(height_colors(node.values, self._heights, 1.0)[0])).name()
+        return QColor(int(height_colors(node.values, self._heights)[0])).name()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover(self._node_at(event.position()))

@@ -15,7 +15,7 @@ from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import column, label, tooltip
 from mlexplorer.scenes.codes import variance_shares
-from mlexplorer.scenes.grids import joined
+from mlexplorer.scenes.lines import joined
 from mlexplorer.scenes.scene import Scene
 
 

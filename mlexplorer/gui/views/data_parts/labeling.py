@@ -3,9 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QColor
 
-from mlexplorer.core.arrays import Array, Values
 from mlexplorer.core.few_labels import FewLabels
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.split import Part
@@ -15,20 +13,11 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.views.data_parts.layers import blended_colors
 from mlexplorer.gui.widgets import Choice, clipped
 
 LABEL = "Label"
 LABEL_TIP = "Click a training point to let the model see its label, and again to hide it."
 _MOST_OFFERS = 4
-
-
-def spread_colors(shares: Array) -> Values:
-    """From gray to the blend of the classes' colors, as a row's shares add up to more."""
-    vivid, shifts = (4 * shares.sum(axis=1, keepdims=True)).round() / 4, np.array([16, 8, 0])
-    colors, gray = blended_colors(shares)[:, None] >> shifts & 255, QColor(theme().muted).rgb() >> shifts & 255
-    return np.asarray(0xFF000000 + (gray + vivid * (colors - gray)).round() @ (1 << shifts), dtype=np.uint32)
 
 
 class Labeler:

@@ -3,34 +3,20 @@
 import numpy as np
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 
-from mlexplorer.core.arrays import Array, Values, thinned
+from mlexplorer.core.arrays import thinned
 from mlexplorer.gui.painting import marker_path, shade_classes, shade_signed
 from mlexplorer.gui.plot.dots import DotLayer
 from mlexplorer.gui.plot.key import Entry
 from mlexplorer.gui.plot.layers import ImageLayer, LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import faded, theme
+from mlexplorer.gui.views.data_parts.colors import signed_heights
 from mlexplorer.gui.widgets import clipped
 from mlexplorer.scenes.data_picture import DataPicture
-from mlexplorer.scenes.grids import NO_LINES
+from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.overlays import Stroke
 
 _MOST_RINGS, _FEW_RINGS = 1_500, 40
-
-
-def height_colors(values: Array, heights: tuple[float, float], strength: float) -> Values:
-    """In 17 steps for points, so that few sprites are needed."""
-    signed = 2 * (values - heights[0]) / (heights[1] - heights[0]) - 1
-    return shade_signed(signed if strength < 1 else (signed * 8).round() / 8, strength)
-
-
-def blended_colors(shares: Array) -> Values:
-    """Gray for a row that is in no group."""
-    colors = [QColor(theme().class_color(k)) for k in (*range(shares.shape[1]), -1)]
-    rounded = (6 * shares / shares.max(axis=1, keepdims=True).clip(1e-300)).round()
-    rounded = np.column_stack([rounded, ~rounded.any(axis=1)])
-    mixed = (rounded / rounded.sum(axis=1, keepdims=True)) @ np.array([(c.red(), c.green(), c.blue()) for c in colors])
-    return np.asarray(0xFF000000 + mixed.round() @ np.array([65536, 256, 1]), dtype=np.uint32)
 
 
 class DataLayers:
@@ -104,7 +90,7 @@ class DataLayers:
         elif picture.winners is not None and picture.confidence is not None:
             self.shading.show(shade_classes(picture.winners, picture.confidence), picture.bounds)
         elif picture.heights is not None:
-            self.shading.show(height_colors(picture.heights, heights, 0.75), picture.bounds)
+            self.shading.show(shade_signed(signed_heights(picture.heights, heights), 0.75), picture.bounds)
         elif self.shading.packed is not None:
             self.shading.clear()
 

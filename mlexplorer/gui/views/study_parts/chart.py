@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.scores import Measure
 from mlexplorer.engine.studies.dials import Dial
-from mlexplorer.engine.studies.fits import Trial
+from mlexplorer.engine.studies.trials import Trial
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.widgets import column, tooltip
 from mlexplorer.scenes.axes import Bounds, span
-from mlexplorer.scenes.grids import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined
 
 _WORST_SHOWN = 1.6
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.wording import number, percent
 from mlexplorer.engine.studies.dials import Dial
-from mlexplorer.engine.studies.fits import baseline_of
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import Sweep
 from mlexplorer.gui.painting import CENTER, RIGHT, draw_text
 from mlexplorer.gui.plot.key import Entry, Key

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import Dial, offered, usual_dial
+from mlexplorer.engine.studies.dials import Dial, basis, offered, usual_dial
 from mlexplorer.engine.studies.ground import USUAL_FOLDS
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.views.study_parts.study_view import basis
 from mlexplorer.gui.widgets import Choice, label, row, tooltip
 from mlexplorer.workspace.layout import Choices
 

@@ -2,98 +2,42 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.core.progress import Progress
-from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import with_values, without_values
-from mlexplorer.engine.studies.ground import objection_to
+from mlexplorer.engine.studies.dials import with_values
 from mlexplorer.gui import right_of_way
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import notice_of
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.view import View
 from mlexplorer.gui.views.study_parts.desk import Desk, Study
+from mlexplorer.gui.views.study_parts.generalization_view import CRAMPED, GeneralizationView
+from mlexplorer.gui.views.study_parts.shelf import Shelf
 from mlexplorer.gui.widgets import button, column, label, row
 
-UNTRAINED = "The model has learned nothing yet: press Play."
-CRAMPED, _ROOMY = 280, 400
+_ROOMY = 400
+"""The least height of a pane that has room for the notes."""
 _QUIET_MS, _REDRAW_MS = 350, 150
 _TRIAL_SECONDS, _UNASKED_SECONDS = 1.0, 20.0
+"""A study that nobody asked for gets the first to show that it would finish within the second."""
 
 
 class _TooLongError(Exception):
     """A study that nobody asked for would keep the computer busy."""
 
 
-def objection(snapshot: Snapshot) -> str | None:
-    """Why this model's generalization cannot be shown."""
-    reason = objection_to(snapshot.learner) or snapshot.stage.obstacle
-    if not reason and not isinstance(snapshot.model, Classifier | Regressor):
-        return f"{snapshot.learner.title} makes no predictions to score."
-    return reason
-
-
-def is_untrained(snapshot: Snapshot) -> bool:
-    return not snapshot.step and not snapshot.outcome
-
-
-def basis(snapshot: Snapshot, varied: Iterable[str] = ()) -> Experiment:
-    """All that a study depends on. Loading one of its own results, or one of its folds, leaves this as it is."""
-    experiment = without_values(snapshot.experiment.restarted(snapshot.step), varied)
-    return experiment.edit(split=experiment.split.edit(fold=None))
-
-
 def train_to_the_end(session: Session) -> None:
     session.pause()
     session.trainer.send(lambda playback: playback.go_to(math.inf))
-
-
-class GeneralizationView(View):
-    """The Generalization menu offers each of these."""
-
-    group = "Generalization"
-
-    is_tall = True
-    is_wide: ClassVar[bool] = False
-    """It holds several plots, so the menu gives it the whole board."""
-
-    @classmethod
-    def objection(cls, snapshot: Snapshot) -> str | None:
-        return objection(snapshot)
-
-    @classmethod
-    def accepts(cls, snapshot: Snapshot) -> bool:
-        return cls.objection(snapshot) is None
-
-    def run(self) -> None:
-        """The user has asked for it."""
-
-
-class Shelf(QWidget):
-    """Plots side by side, or one above the other where that suits its shape better."""
-
-    def __init__(self, *plots: QWidget) -> None:
-        super().__init__()
-        self.box = row(spacing=14)
-        for plot in plots:
-            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self.box.addWidget(plot, 1)
-        self.setLayout(self.box)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() > 1.25 * self.height()
-        self.box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
 
 
 class StudyView(GeneralizationView):

@@ -6,8 +6,8 @@ import numpy as np
 
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import Dial, value_in
-from mlexplorer.engine.studies.fits import baseline_of
 from mlexplorer.engine.studies.ground import measure_of
+from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import Sweep
 from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
 from mlexplorer.scenes.study_words import trial_readout

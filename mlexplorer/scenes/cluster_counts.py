@@ -16,7 +16,7 @@ def subject(snapshot: Snapshot) -> tuple[object, ...]:
     return snapshot.dataset, snapshot.learner.name, settings, setup, edits
 
 
-def run_trials(snapshot: Snapshot, found: dict[int, Trial], progress: Progress) -> None:
+def try_each_k(snapshot: Snapshot, found: dict[int, Trial], progress: Progress) -> None:
     """Adds those that `found` lacks, one by one."""
     task = replace(snapshot.table.task)  # a copy, since what a task remembers belongs to the training thread
     model = snapshot.learner.view(snapshot.learner.start(task, snapshot.experiment.seed), task)
