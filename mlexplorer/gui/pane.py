@@ -4,8 +4,8 @@ from collections import deque
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from mlexplorer.core.discovery import classes_in
@@ -15,6 +15,8 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import button, caption, column, discard, row, tooltip
 from mlexplorer.scenes.scene import Scene
+
+_MARGIN = 8
 
 
 @cache
@@ -40,6 +42,7 @@ class Pane(QFrame):
         self.drawn: Any = None
         """What it last drew: a built scene, or a snapshot."""
         self.asked: deque[Scene] = deque(maxlen=12)
+        """Its view's latest requests. A scene that answers any of them may be drawn."""
         self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.title = button("", tip="Choose what this pane shows.", role="title")
@@ -52,7 +55,7 @@ class Pane(QFrame):
         self._tools = QWidget()
         self._header = row(self.title, None, self._tools, self.enlarge, spacing=2)
         self._body = column(self._header, spacing=2)
-        self._body.setContentsMargins(8, 6, 8, 6)
+        self._body.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
         self.setLayout(self._body)
 
     def hold(self, kind: type[View] | None) -> None:
@@ -61,9 +64,11 @@ class Pane(QFrame):
             self._body.removeWidget(self.view)
             discard(self.view)
         self.view, self.drawn = kind(self.session) if kind else None, None
+        self._place_tools(below=False)
         tools, self._tools = self._tools, QWidget()
         self._header.replaceWidget(tools, self._tools)
         discard(tools)
+        self._tools.installEventFilter(self)
         if self.view:
             self._tools.setLayout(self.view.tools)
             self.view.setContentsMargins(theme().px(5), 0, 0, 0)
@@ -76,6 +81,7 @@ class Pane(QFrame):
             self.title.setText(caption(self.view.heading(snapshot)))
             self.title.setAccessibleName(f"View: {self.view.heading(snapshot)}")
             self.view.bind(snapshot)
+            self._place_tools(below=self._is_crowded())
 
     def show_enlarged(self, enlarged: bool) -> None:
         name = "Show all the views again" if enlarged else "Enlarge this view"
@@ -89,6 +95,28 @@ class Pane(QFrame):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.enlarge_toggled.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_tools(below=self._is_crowded())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Tools that grow may have to move down. They do not move back as they shrink, or the view would jump about."""
+        if event.type() == QEvent.Type.LayoutRequest and self._is_crowded():
+            self._place_tools(below=True)
+        return False
+
+    def _is_crowded(self) -> bool:
+        title, tools, enlarge = (part.sizeHint().width() for part in (self.title, self._tools, self.enlarge))
+        return tools > 0 and title + tools + enlarge + 2 * self._header.spacing() > self.width() - 2 * _MARGIN
+
+    def _place_tools(self, below: bool) -> None:
+        """The view's tools stand beside the title, or on a line of their own where they would squeeze it."""
+        if below and self._header.indexOf(self._tools) >= 0:
+            self._header.removeWidget(self._tools)
+            self._body.insertWidget(1, self._tools, alignment=Qt.AlignmentFlag.AlignRight)
+        elif not below and self._body.indexOf(self._tools) >= 0:
+            self._body.removeWidget(self._tools)
+            self._header.insertWidget(self._header.indexOf(self.enlarge), self._tools)
 
     def _fill_menu(self) -> None:
         for submenu in self.menu.findChildren(QMenu):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessibilityHints, QColor, QStyleHints
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QTextBrowser
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton, QTextBrowser
 
 from mlexplorer.gui.code_viewer import CodeViewer
 from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
@@ -42,6 +42,17 @@ def test_a_pager_takes_the_clickers_keys_for_as_long_as_it_wants_them(app):
     for key in "PgDown", "PgUp", "PgDown":
         app.press(key)
     assert (turned, app.snapshot.step) == ([1, -1, 1], 1)
+
+
+def test_a_narrow_pane_keeps_its_whole_title_and_moves_its_tools_below(app):
+    app.open("moons", "Logistic regression")
+    pane, paint = app.board.panes[0], app.find(QPushButton, "Paint")
+    tools = paint.parentWidget()
+    for width, is_below in (tools.width() + 60, True), (700, False):
+        pane.setFixedWidth(width)
+        app.settle()
+        assert pane.title.width() >= pane.title.sizeHint().width()
+        assert (paint.mapTo(pane, paint.rect().center()).y() > pane.title.geometry().bottom()) == is_below
 
 
 def test_text_size_is_remembered_apart_from_that_for_presenting(app):
