@@ -58,6 +58,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
         """The kinds of target it takes, with these settings."""
         return ("numbers", "classes")
 
+    def step_title(self, step: int) -> str:
+        """As the status line begins."""
+        return f"{self.step_name.capitalize()} {step:,}"
+
     def check(self, task: TaskT) -> None:
         """Raise an InputError, at once, if the task does not suit."""
 

@@ -10,18 +10,17 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.trainer import Pacer
 from mlexplorer.gui.widgets import ElidedLabel, Slider, row
 
-_DIAMOND = 3
+_DIAMOND, _MOST_MARKS = 3, 60
+_HANDLE = 14
+"""The width of the slider's handle, whose middle stops short of the ends."""
 
 
 class Timeline(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.slider, self._first, self.last = (
-            Slider("Timeline", "Drag to any step already reached."),
-            ElidedLabel(muted=True),
-            ElidedLabel(muted=True, right=True),
-        )
+        self.slider = Slider("Timeline", "Drag to any step already reached.")
+        self._first, self.last = ElidedLabel(muted=True), ElidedLabel(muted=True, right=True)
         self.slider.setProperty("role", "timeline")
         self.slider.valueChanged.connect(session.seek)
         self.slider.sliderPressed.connect(session.pause)
@@ -43,11 +42,11 @@ class Timeline(QWidget):
         snapshot = self.session.snapshot
         if snapshot.clock == snapshot.horizon and not self._pacer.is_due(self.session.frame):
             return
-        self._first.setText(f"{snapshot.learner.step_name} 0")
+        self._first.setText(snapshot.learner.step_title(0).lower())
         self._first.setFixedWidth(theme().px(7.5 * len(self._first.text()) + 12))
         self.last.setText(f"{snapshot.horizon:,}")
         self.slider.show_value(snapshot.clock, snapshot.horizon)
-        self._marks.show_shares([mark.step / snapshot.horizon for mark in snapshot.marks[-60:]])
+        self._marks.show_shares([mark.step / snapshot.horizon for mark in snapshot.marks[-_MOST_MARKS:]])
 
 
 class _Marks(QWidget):
@@ -67,5 +66,5 @@ class _Marks(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for share in self.shares:
-                at = QPointF(7 + share * (self.width() - 14), self.height() / 2)
+                at = QPointF(_HANDLE / 2 + share * (self.width() - _HANDLE), self.height() / 2)
                 draw_marker(painter, at, _DIAMOND, 5, color=theme().text)

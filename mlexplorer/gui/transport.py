@@ -1,23 +1,20 @@
-"""The player's buttons, its speed, and a line on how the run is doing."""
+"""The toolbar: the player's buttons, its speed and the status line."""
 
 import math
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame
 
-from mlexplorer.core.differentiable import Parametric
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.wording import short
-from mlexplorer.engine.problem import TRAIN, VALIDATION
-from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.gui.painting import draw_text
 from mlexplorer.gui.session import Session
+from mlexplorer.gui.status import Status, status_parts
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.trainer import Frame, Pacer
+from mlexplorer.gui.trainer import Pacer
 from mlexplorer.gui.widgets import Slider, button, column, label, row
 
 SPEEDS = 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1_000, 2_500, math.inf
+_FLAT_OUT = 10_000
+"""What the last notch counts as, when the nearest is looked for."""
 
 
 class Transport(QFrame):
@@ -50,6 +47,10 @@ class Transport(QFrame):
         session.framed.connect(self._follow)
         self._follow()
 
+    @property
+    def steps_per_second(self) -> float:
+        return SPEEDS[self.speed.value()]
+
     def restyle(self) -> None:
         self.play.setFixedWidth(theme().px(96))
         self.speed.setFixedWidth(theme().px(120))
@@ -59,13 +60,14 @@ class Transport(QFrame):
 
     def set_speed(self, steps_per_second: float) -> None:
         """The nearest notch."""
-        notches = [math.log(min(speed, 1e4)) for speed in SPEEDS]
-        notch = min(range(len(SPEEDS)), key=lambda i: abs(notches[i] - math.log(min(steps_per_second, 1e4))))
+        wanted = min(steps_per_second, _FLAT_OUT)
+        distances = [abs(math.log(min(speed, _FLAT_OUT) / wanted)) for speed in SPEEDS]
+        notch = distances.index(min(distances))
         self.speed.show_value(notch, len(SPEEDS) - 1)
         self._use_speed()
 
     def _use_speed(self) -> None:
-        speed = SPEEDS[self.speed.value()]
+        speed = self.steps_per_second
         self.speed_name.setText("Speed: flat out" if math.isinf(speed) else f"Speed: {short(speed)}/s")
         self.session.set_speed(speed)
 
@@ -87,64 +89,3 @@ class Transport(QFrame):
         if model != self._paced_model or self.speed.value() == self._own_notch:
             self.set_speed(pace)
             self._paced_model, self._own_notch = model, self.speed.value()
-
-
-def status_parts(frame: Frame) -> list[tuple[str, bool]]:
-    """Each with whether it is bold."""
-    snapshot, outcome = frame.snapshot, frame.snapshot.outcome
-    state: str = outcome.status if outcome else "playing" if frame.playing else "paused"
-    state = "racing" if frame.playing and len(snapshot.runners) > 1 else state
-    state = "finished" if state == "converged" and snapshot.learner.refits else state
-    has_batches = snapshot.stage.steps_per_epoch > 1 and isinstance(snapshot.model, Parametric)
-    if snapshot.horizon == 0 and outcome and outcome.status != "waiting":
-        parts = [("Fitted", True), (" · nothing to iterate", False)]
-    else:
-        of = f" of {snapshot.horizon:,}" * (snapshot.clock < snapshot.horizon)
-        epoch = f" · epoch {snapshot.epoch:,.1f}" * has_batches
-        parts = [
-            (f"{snapshot.learner.step_name.capitalize()} {snapshot.clock:,}", True),
-            (f"{of}{epoch} · {state}", False),
-        ]
-    part = VALIDATION if VALIDATION in snapshot.scores else TRAIN
-    scores = snapshot.scores.get(part, {})
-    measures = [measure for measure in snapshot.model.measures() if measure.key in scores]
-    headline = next(
-        (measure for measure in measures if measure.key in ("accuracy", "r2")), measures[0] if measures else None
-    )
-    if headline:
-        of_rows = f"{part} " * isinstance(snapshot.problem, TableProblem)
-        parts += [(f" · {of_rows}{headline.label} ", False), (headline.show(scores[headline.key]), True)]
-    return parts
-
-
-class Status(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._parts: list[tuple[str, bool]] = []
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-
-    def text(self) -> str:
-        return "".join(text for text, _ in self._parts)
-
-    def sizeHint(self) -> QSize:
-        return QSize(100, 20)
-
-    def show_parts(self, parts: list[tuple[str, bool]]) -> None:
-        if parts != self._parts:
-            self._parts = parts
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The score moves to a second line where one is too short."""
-        with QPainter(self) as painter:
-            painter.setFont(theme().font(14, True))
-            one_line = painter.fontMetrics().horizontalAdvance(self.text()) + theme().px(40) < self.width()
-            lines = [self._parts] if one_line or len(self._parts) < 3 else [self._parts[:2], self._parts[2:]]
-            for index, parts in enumerate(lines):
-                box = QRectF(0, index * self.height() / len(lines), self.width(), self.height() / len(lines))
-                for text, bold in parts:
-                    text = text.removeprefix(" · ") if box.left() == 0 else text
-                    draw_text(
-                        painter, box, text, theme().text if bold else theme().muted, size=14 if bold else 13, bold=bold
-                    )
-                    box.setLeft(box.left() + painter.fontMetrics().horizontalAdvance(text))

@@ -136,3 +136,9 @@ def test_closing_mid_run_ends_the_thread(app):
     app.press("Space")
     app.close()
     assert app.session.trainer.isFinished()
+
+
+def test_the_status_line_counts_neighbors_as_k(app):
+    app.open("moons", "k nearest neighbors")
+    app.press("Right", 8)
+    assert app.window.transport.status.text().startswith("k = 8 · paused")

@@ -12,8 +12,8 @@ from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.board import Board
 from mlexplorer.gui.session import Session
+from mlexplorer.gui.status import Status, status_parts
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.transport import Status, status_parts
 from mlexplorer.gui.widgets import column
 from mlexplorer.workspace.layout import Layout
 

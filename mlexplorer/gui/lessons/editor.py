@@ -19,7 +19,6 @@ from mlexplorer.gui.lessons.guide import Guide, Walk
 from mlexplorer.gui.lessons.step_forms import StepForms
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.transport import SPEEDS
 from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Step
@@ -192,7 +191,7 @@ class Editor(QWidget):
             widget.setEnabled(self.index >= 0)
 
     def _capture(self, replaces: bool = False) -> None:
-        layout, speed = self.main.board.current_layout(), SPEEDS[self.main.transport.speed.value()]
+        layout, speed = self.main.board.current_layout(), self.main.transport.steps_per_second
 
         def gather(race: Race) -> Step:
             return drafts.captured(race, layout, speed)

@@ -14,7 +14,6 @@ from mlexplorer.gui.lessons.card import Card
 from mlexplorer.gui.lessons.prose import typeset_ahead
 from mlexplorer.gui.tools.pins import Pins
 from mlexplorer.gui.tools.projects import Aside, Projects
-from mlexplorer.gui.transport import SPEEDS
 from mlexplorer.gui.widgets import discard, row
 from mlexplorer.gui.window import MainWindow
 from mlexplorer.scenes.query import first_query
@@ -141,7 +140,7 @@ class Guide(QObject):
             return
         window, (walk, index) = self.window, place
         projects = window.tool(Projects)
-        speed = SPEEDS[window.transport.speed.value()]
+        speed = window.transport.steps_per_second
         self._own = self._own or _Own(projects.on_screen(old), self.session.history, speed)
         projects.aside = Aside(self._own.project, walk.lesson.title, self.leave)
         self.walk, walk.index = walk, index

@@ -62,6 +62,9 @@ class NearestNeighbors(Learner[Samples, Sweep]):
         ),
     ] = "equal"
 
+    def step_title(self, step: int) -> str:
+        return f"k = {step:,}"
+
     def settled(self, task: Samples) -> Self:
         """k is about √n, odd so that two classes cannot tie, and small enough for a class of average size to win."""
         usual = min(int(task.rows**0.5), task.rows // max(1, len(task.classes)), _LARGEST_AUTOMATIC_K)
