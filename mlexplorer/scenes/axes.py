@@ -15,7 +15,8 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.rows import visible_rows
 
 _ROWS_FOR_CHOOSING = 2_000
-_JITTER = 0.22
+_JITTER, _JITTER_PERIOD = 0.22, 4_093
+"""A row's jitter goes by its number alone, so that it stays put when other rows come and go."""
 
 
 class Bounds(NamedTuple):
@@ -70,6 +71,17 @@ def predicts_numbers(problem: TableProblem) -> bool:
     return problem.target is not None and not problem.classes and problem.paradigm != "unsupervised"
 
 
+def target_span(problem: TableProblem) -> tuple[float, float]:
+    """The predictions that the two ends of the color scale stand for."""
+    return span(np.append(problem.task.y, problem.table.extent or ()), 0)
+
+
+def shows_whole_points(problem: TableProblem, axes: Axes) -> bool:
+    """Every input is a number, and lies along one of the axes."""
+    inputs = problem.features.inputs
+    return len(inputs) == len(axes.inputs) and all(problem.table.column(name).is_numeric for name in inputs)
+
+
 def usual_axes(problem: TableProblem) -> Axes:
     """With many inputs, the ones that say most about the target."""
     inputs = plottable(problem)
@@ -106,7 +118,7 @@ def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
 
 
 def jitter(name: str, rows: Indices) -> Array:
-    table = generator(0, f"jitter/{name}").uniform(-_JITTER, _JITTER, 4093)
+    table = generator(0, f"jitter/{name}").uniform(-_JITTER, _JITTER, _JITTER_PERIOD)
     return np.asarray(table[rows % len(table)])
 
 
@@ -122,6 +134,11 @@ class Points:
     training: int
     """How many of them train."""
 
+    @property
+    def places(self) -> Array:
+        """Rows of (x, y)."""
+        return np.column_stack([self.x, self.y])
+
 
 @lru_cache(maxsize=2)
 def points(problem: TableProblem, axes: Axes) -> Points:
@@ -132,11 +149,11 @@ def points(problem: TableProblem, axes: Axes) -> Points:
     elif target and predicts_numbers(problem):
         y = target.values[rows]
     elif problem.paradigm == "unsupervised":
-        y = -0.12 + 0.3 * jitter("rug", rows)
+        y = -0.12 + 0.3 * jitter("rug", rows)  # a rug, below the curves that run from 0 to 1
     elif len(problem.classes) == 2:
         y = np.where(classes < 0, 0.5, classes).astype(float)
     else:
-        y = -0.06 - 0.22 * classes.clip(0) / max(1, len(problem.classes) - 1)
+        y = -0.06 - 0.22 * classes.clip(0) / max(1, len(problem.classes) - 1)  # a rug for each class
     return Points(rows, positions(problem, axes.x, rows), y, classes, training)
 
 
@@ -167,9 +184,8 @@ def slice_caption(problem: TableProblem, axes: Axes) -> str:
     for name in problem.features.inputs:
         if name not in axes.inputs:
             column, value = problem.table.column(name), problem.features.typical[name]
-            held.append(
-                f"{name} = {short(value).replace(',', '') if column.kind == 'number' else column.text_of(value)}"
-            )
+            text = short(value).replace(",", "") if column.kind == "number" else column.text_of(value)
+            held.append(f"{name} = {text}")
     if not held:
         return ""
     return f"Only a slice, at {listed(held, most=3)}. Each point is predicted from its own values, not by the slice."

@@ -37,5 +37,5 @@ def bayes(snapshot: Snapshot, query: Query, along: str | None, ends: tuple[float
     seen = seen[np.argsort(-logs[-1, seen], kind="stable")[:_MOST_CURVES]]
     highest = logs[:, seen].max()
     is_relative = bool(abs(highest) >= _LARGEST_EXPONENT)
-    lines = {int(k): np.column_stack([xs, np.exp(logs[:, k] - highest * is_relative)]) for k in seen}
+    lines = {int(k): np.column_stack([xs, np.exp(logs[:, k] - (highest if is_relative else 0))]) for k in seen}
     return AtQuery(sheet, {k: xy[:-1] for k, xy in lines.items()}, {k: xy[-1] for k, xy in lines.items()}, is_relative)

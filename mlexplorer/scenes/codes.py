@@ -84,16 +84,15 @@ def loadings(snapshot: Snapshot, most: int) -> Worksheet:
     directions = found.directions[: min(most, max(model.kept, 2))]
     shown = np.sort(np.argsort(-np.abs(directions).max(axis=0), kind="stable")[:_MOST_LOADINGS])
     headers = [text for j in range(len(directions)) for text in (f"PC{j + 1}", " ")]
-    rows: list[tuple[Cell, ...]] = [
-        (
-            names[i],
-            *(cell for v in directions[:, i].tolist() for cell in (f"{round(v, 3) + 0:.3f}".replace("-", "−"), Bar(v))),
-        )
-        for i in shown
-    ]
+    rows = [(names[i], *_loading_cells(directions[:, i])) for i in shown]
     rows.append(("variance", *(cell for share in found.shares[: len(directions)] for cell in (percent(share), ""))))
-    said = f"A component is the sum of the centered{', scaled' * snapshot.table.features.space.is_scaled} features"
-    said += " times these loadings."
+    features = "centered, scaled features" if snapshot.table.features.space.is_scaled else "centered features"
+    said = f"A component is the sum of the {features} times these loadings."
     if len(shown) < len(names):
         said += f" These are the {len(shown)} of {len(names):,} features that weigh most."
     return Table(("", *headers), tuple(rows)), said
+
+
+def _loading_cells(values: Array) -> list[Cell]:
+    """Each as a number and as a bar."""
+    return [cell for value in values.tolist() for cell in (f"{value:z.3f}".replace("-", "−"), Bar(value))]

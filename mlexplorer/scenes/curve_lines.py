@@ -11,7 +11,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Mark
-from mlexplorer.scenes.lines import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, upright
 
 _BUCKETS = 260
 
@@ -92,6 +92,5 @@ def _bucketed(steps: Indices, values: Array, last_step: float) -> tuple[Array, A
     starts = np.flatnonzero(np.diff(buckets, prepend=-1))
     counts = np.diff(starts, append=len(steps))
     middles, means = np.add.reduceat(steps, starts) / counts, np.add.reduceat(values, starts) / counts
-    ranges = np.stack([np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)], axis=1)
-    strokes = np.stack([np.repeat(middles[:, None], 2, axis=1), ranges], axis=-1)
-    return np.column_stack([middles, means]), joined(strokes[counts > 1])
+    lows, highs, several = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts), counts > 1
+    return np.column_stack([middles, means]), upright(middles[several], lows[several], highs[several])

@@ -21,15 +21,16 @@ from mlexplorer.scenes.axes import Axes, Bounds, points
 from mlexplorer.scenes.equation import equation
 from mlexplorer.scenes.grids import Grid, leaders
 from mlexplorer.scenes.handles import StraightLine, straight_line
-from mlexplorer.scenes.lines import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined, upright
 from mlexplorer.scenes.overlays import Drawn, Stroke, overlays
 from mlexplorer.scenes.query import Query
 
-_MOST_RESIDUALS = 400
+_GHOST_SIDE = 80
+_MOST_RESIDUALS, _MOST_ROWS_WITH_RESIDUALS = 400, 2_000
 _MOST_CHECKED = 1_000
 _MOST_RECOLORED = 50_000
 _FAINTEST, _VIVID = -3.0, -1.3
-"""Powers of ten."""
+"""How much label has arrived where color begins, and where it is full, as powers of ten."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,9 @@ def data_picture(
     asked = query.features(problem) if query and isinstance(model, Explains) else None
     picture = DataPicture(axes, bounds, side, overlays(snapshot, axes, on, asked))
     if not is_projection(problem, axes):
-        (_along_one if axes.y is None else _over_two)(picture, snapshot, on)
+        add_model = _along_one if axes.y is None else _over_two
+        add_model(picture, model, on)
+        picture.ghosts = _ghosts(snapshot, axes, bounds, min(side, _GHOST_SIDE))
     if axes.y is None and len(problem.features.inputs) == 1 and isinstance(model, Regressor):
         picture.residuals = _residuals(problem, model, axes)
     if len(problem.features.inputs) > len(axes.inputs) and isinstance(model, Classifier):
@@ -92,11 +95,6 @@ def data_picture(
         picture.groups = memberships(problem, model)
     if query and asked is not None:
         picture.query_at = _query_place(problem, model, axes, query, asked)
-    for ghost in () if is_projection(problem, axes) else snapshot.ghosts:
-        other = ghost.snapshot
-        if isinstance(other.problem, TableProblem) and set(other.table.features.inputs) <= set(problem.features.inputs):
-            line = _outline(other.model, grids.grid(other.table, axes, bounds, min(side, 80)))
-            picture.ghosts.append((ghost.color, ghost.name, line))
     picture.straight, picture.equation = straight_line(snapshot, axes), equation(snapshot)
     if isinstance(model, InPhases):
         picture.phase = model.phase()
@@ -108,8 +106,17 @@ def is_projection(problem: TableProblem, axes: Axes) -> bool:
     return problem.paradigm != "supervised" and len(problem.features.inputs) > len(axes.inputs)
 
 
-def _along_one(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
-    model = snapshot.model
+def _ghosts(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> list[tuple[int, str, Array]]:
+    """The pinned runs that need no input beyond the open run's."""
+    inputs, found = set(snapshot.table.features.inputs), []
+    for ghost in snapshot.ghosts:
+        other = ghost.snapshot
+        if isinstance(other.problem, TableProblem) and set(other.table.features.inputs) <= inputs:
+            found.append((ghost.color, ghost.name, _outline(other.model, grids.grid(other.table, axes, bounds, side))))
+    return found
+
+
+def _along_one(picture: DataPicture, model: Model, on: Grid) -> None:
     if isinstance(model, Partition):
         chances = model.probabilities(on.features)
         if chances.shape[1] != 2 or isinstance(model, Clusterer):
@@ -120,8 +127,7 @@ def _along_one(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
         picture.best = _outline(model.at(minimum), on)
 
 
-def _over_two(picture: DataPicture, snapshot: Snapshot, on: Grid) -> None:
-    model = snapshot.model
+def _over_two(picture: DataPicture, model: Model, on: Grid) -> None:
     if isinstance(model, Regressor):
         picture.heights = on.shaped(model.predict(on.features))
     elif isinstance(model, FewLabels):
@@ -174,9 +180,8 @@ def _outline(model: Model, on: Grid) -> Array:
 
 def _residuals(problem: TableProblem, model: Regressor, axes: Axes) -> Array:
     shown = points(problem, axes)
-    some = thinned(shown.training, _MOST_RESIDUALS if shown.training <= 5 * _MOST_RESIDUALS else 0)
-    ends = np.stack([shown.y[some], model.predict(problem.task.x[some])], axis=1)
-    return joined(np.stack([np.repeat(shown.x[some, None], 2, axis=1), ends], axis=-1))
+    some = thinned(shown.training, _MOST_RESIDUALS if shown.training <= _MOST_ROWS_WITH_RESIDUALS else 0)
+    return upright(shown.x[some], shown.y[some], model.predict(problem.task.x[some]))
 
 
 def _mark_mistakes(picture: DataPicture, problem: TableProblem, model: Classifier) -> None:
@@ -185,7 +190,7 @@ def _mark_mistakes(picture: DataPicture, problem: TableProblem, model: Classifie
     if problem.paradigm == "supervised" and len(shown.rows) <= _MOST_CHECKED:
         parts = (problem.samples(part) for part in (Part.TRAIN, Part.VALIDATION))
         wrong = np.concatenate([model.predict(part.x) != part.y for part in parts if part.rows])
-        places, name = np.column_stack([shown.x, shown.y])[wrong], counted(int(wrong.sum()), "real mistake")
+        places, name = shown.places[wrong], counted(int(wrong.sum()), "real mistake")
         picture.drawn.markers.append((Markers(name, places, shape="cross"), places))
         picture.drawn.key[name] = "cross"
 

@@ -15,9 +15,9 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.alteration import Spot, background
 
 _SIDE, _PICTURES_MEASURED = 128, 200
-_MOST_STRETCH = 1.4, 2.5
+_MOST_STRETCH = 1.4, 2.5  # across and down, over the zoom the other way
 _STRAIGHTENING = 0.5  # all of it would bend a 7 out of shape
-_PENS, _THICKENING = (0.03, 0.13), (0.85, 1.9)
+_PENS, _THICKENING = (0.03, 0.13), (0.85, 1.9)  # the least and the most of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,8 @@ class Hand:
         rows = problem.rows(Part.TRAIN)
         pictures = problem.table.column(column).values[rows[thinned(len(rows), _PICTURES_MEASURED)]]
         paper, (_, height, width, _) = float(background(pictures).mean()), pictures.shape
-        contrast = (pictures[..., 0] - paper) * (1 if paper < 128 else -1)
+        towards_ink = 1 if paper < 128 else -1
+        contrast = (pictures[..., 0] - paper) * towards_ink
         strength = max(float(np.median(contrast.max(axis=(1, 2)))), 1.0)
         inks = (contrast / strength).clip(0, 1)
         size = np.median([inks.max(axis=1).mean(axis=1), (inks.max(axis=2) > 0.25).mean(axis=1)], axis=1)
@@ -48,7 +49,7 @@ class Hand:
         padded = np.pad(inks, ((0, 0), (1, 1), (1, 1)))
         outline = np.hypot(np.diff(padded, axis=1)[:, :, 1:], np.diff(padded, axis=2)[:, 1:]).sum()
         pen = float(np.clip(2 * inks.sum() / max(outline, 1) / max(height, width), *_PENS))
-        ink, center = paper + strength * (1 if paper < 128 else -1), _center_of(inks.mean(axis=0))
+        ink, center = paper + strength * towards_ink, _center_of(inks.mean(axis=0))
         return cls((height, width), paper, ink, size.clip(0.4, 1), center, pen, float(inks.mean()))
 
     def redrawn(self, strokes: Sequence[Sequence[Spot]]) -> Values:

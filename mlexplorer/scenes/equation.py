@@ -25,4 +25,5 @@ def equation(snapshot: Snapshot) -> str:
     weights = in_original_units(model, space)
     terms = [(w, f" × {name}") for w, name in zip(weights.matrix[:, 0], space.names, strict=True)]
     text = "".join(f" {'−' if w < 0 else '+'} {number(abs(w))}{rest}" for w, rest in [*terms, (weights.bias[0], "")])
-    return f"{score_name(snapshot)} = {'−' * text.startswith(' −')}{text[3:]}"
+    first_sign = "−" if text.startswith(" − ") else ""
+    return f"{score_name(snapshot)} = {first_sign}{text[len(' + ') :]}"

@@ -13,8 +13,9 @@ from mlexplorer.data.pictures import stacked
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.query import Query
+from mlexplorer.scenes.table import one_line
 
-_MOST_TERMS, _MOST_LETTERS = 8, 400
+_MOST_TERMS, _PICTURES_AVERAGED = 8, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +51,13 @@ def of_query(problem: TableProblem, query: Query) -> Example:
     inputs, row = query.inputs(problem), None if query.changed else query.row_in(problem)
     if column := input_of_kind(problem, "image"):
         given = inputs.get(column.name)
-        picture = column.values[:: 1 + len(column.values) // 200].mean(axis=0) if given is None else given
+        picture = (
+            column.values[:: 1 + len(column.values) // _PICTURES_AVERAGED].mean(axis=0) if given is None else given
+        )
         return Example(picture=stacked(picture)[0], row=row)
     if column := input_of_kind(problem, "text"):
         text = str(inputs[column.name][0]) if column.name in inputs else ""
-        return Example(text=" ".join(text[:_MOST_LETTERS].split()) or "(no text)", row=row)
+        return Example(text=one_line(text) or "(no text)", row=row)
     names = [name for name in problem.features.inputs[:_MOST_TERMS] if name in inputs]
     cells = (f"{name} {_cell(problem.table.column(name), inputs[name][0])}" for name in names)
     return Example(text=" · ".join(cells), row=row)
@@ -108,9 +111,9 @@ def _to_unit(values: Array, largest: float | None) -> Array:
 
 
 def _captioned(examples: list[Example], captions: Sequence[str]) -> list[Example]:
-    return (
-        [replace(e, caption=caption) for e, caption in zip(examples, captions, strict=True)] if captions else examples
-    )
+    if not captions:
+        return examples
+    return [replace(example, caption=caption) for example, caption in zip(examples, captions, strict=True)]
 
 
 def _cell(column: Column, value: float) -> str:

@@ -77,8 +77,7 @@ def _floor(problem: TableProblem) -> Floor:
         axes = Axes(*inputs)
         shown, (x, y) = placing.points(problem, axes), map(problem.table.column, inputs)
         if x.kind == y.kind == "number":
-            points = np.column_stack([shown.x, shown.y])[: shown.training]
-            return Floor(points, rows, (x.label, y.label), placing.home(problem, axes), axes)
+            return Floor(shown.places[: shown.training], rows, (x.label, y.label), placing.home(problem, axes), axes)
     basis = np.zeros((task.width, 2))
     basis[:, : task.width] = principal_axes(Cloud(task.x), min(2, task.width)).directions.T
     points = np.asarray(task.x @ basis)

@@ -46,4 +46,5 @@ def graph(snapshot: Snapshot) -> list[Box]:
 
 
 def _first(values: Array) -> str:
-    return number(float(np.ravel(values)[0])) + ", …" * (values.size > 1)
+    first = number(float(np.ravel(values)[0]))
+    return f"{first}, …" if values.size > 1 else first

@@ -46,7 +46,8 @@ def lift(snapshot: Snapshot, axes: Axes | None, wanted: int | None, pair: tuple[
     assert isinstance(model, Lifts)
     some = thinned(problem.task.rows, min(_MOST_POINTS, max(100, _MOST_VALUES // problem.task.width)))
     rows, x, heights = problem.rows(Part.TRAIN)[some], problem.task.x[some], model.heights()
-    for chosen in [wanted] if wanted is not None and wanted < len(heights) else range(len(heights)):
+    candidates = [wanted] if wanted is not None and wanted < len(heights) else range(len(heights))
+    for chosen in candidates:
         height = heights[chosen]
         up = height.function(x)
         if np.ptp(up):
@@ -63,8 +64,7 @@ def lift(snapshot: Snapshot, axes: Axes | None, wanted: int | None, pair: tuple[
         return float(fitted(np.array([0, 0, value]))[2])
 
     mesh = _mesh(problem, axes, height, extents)
-    first, second = (int(found[0]) if len(found := np.flatnonzero(rows == row)) else None for row in pair)
-    first, second = first or 0, len(rows) // 2 if second is None else second
+    first, second = _position(rows, pair[0], usual=0), _position(rows, pair[1], usual=len(rows) // 2)
     comparison = model.compare(dense(x[first : first + 1]), dense(x[second : second + 1]))
     prepared(comparison.sheet)
     return Lifted(
@@ -99,6 +99,11 @@ def both_forms(snapshot: Snapshot) -> tuple[tuple[Form, Form], float | None]:
     return forms, snapshot.model.disagreement()
 
 
+def _position(rows: Indices, row: int | None, usual: int) -> int:
+    found = np.flatnonzero(rows == row)
+    return int(found[0]) if len(found) else usual
+
+
 def _divider(problem: TableProblem, height: Height, up: Array, classes: Indices) -> tuple[float | None, str]:
     """A level that has all of one class's training rows below it, and all of the other's above."""
     if len(problem.classes) != 2:
@@ -118,8 +123,7 @@ def _floor(problem: TableProblem, axes: Axes | None, rows: Indices) -> tuple[tup
 
 def _mesh(problem: TableProblem, axes: Axes | None, height: Height, extents: Array) -> Array | None:
     """Only where the floor shows all there is to a point."""
-    inputs = problem.features.inputs
-    if not axes or len(inputs) != len(axes.inputs) or not all(problem.table.column(name).is_numeric for name in inputs):
+    if not axes or not placing.shows_whole_points(problem, axes):
         return None
     lines, along = np.meshgrid(np.linspace(0, 1, _MESH), np.linspace(0, 1, 2 * _MESH - 1), indexing="ij")
     shares = np.concatenate([np.stack([lines, along], axis=-1), np.stack([along, lines], axis=-1)])

@@ -1,6 +1,6 @@
 """The training rows that decide the query's prediction, and their vote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,18 +46,16 @@ def vote(snapshot: Snapshot, query: Query) -> Vote:
     predicted = model.predict(point)
     answer = model.probabilities(point)[0] if isinstance(model, Classifier) else np.asarray(predicted, dtype=float)
     who = counted(asked, "neighbor") if asked else f"all {problem.task.rows:,} rows"
-    is_tie = np.count_nonzero(answer == answer.max()) > 1
-    verdict = f"{'Vote' if problem.classes else 'Mean'} of {who}: {named(predicted[0])}{', on a tie' * bool(is_tie)}."
-    verdict += "" if truth is None else f" The truth is {named(truth)}."
+    tie = ", on a tie" if np.count_nonzero(answer == answer.max()) > 1 else ""
+    verdict = f"{'Vote' if problem.classes else 'Mean'} of {who}: {named(predicted[0])}{tie}."
+    if truth is not None:
+        verdict += f" The truth is {named(truth)}."
     shown = []
     if examples.has_pictures_or_texts(problem):
         captions = [
             f"{named(y)} · {number(d, 3)}" for y, d in zip(targets[:_MOST_EXAMPLES], near.distances, strict=False)
         ]
         captions[asked:] = ["not yet"] * len(captions[asked:])
-        own = examples.of_query(problem, query)
-        shown = [
-            Example(own.picture, own.bars, own.text, "query", row=own.row),
-            *examples.of_rows(problem, rows[:_MOST_EXAMPLES], captions),
-        ]
+        own = replace(examples.of_query(problem, query), caption="query")
+        shown = [own, *examples.of_rows(problem, rows[:_MOST_EXAMPLES], captions)]
     return Vote(rows, asked, near.distances, targets, answer, verdict, shown)

@@ -47,13 +47,15 @@ def network(snapshot: Snapshot, axes: Axes | None, bounds: Bounds | None) -> lis
             if sizes[depth] <= MOST_UNITS:
                 units = values.T / np.abs(values).max(axis=0).clip(1.0 if depth else 1e-300)[:, None]
                 pictures[depth] = units.reshape(len(units), len(on.ys), -1) if len(on.ys) else units
-    classes = tuple(range(len(problem.classes)))[-sizes[-1] :] if isinstance(model, Partition) else ()
-    outputs = (
-        tuple(problem.classes[k] for k in classes) or (problem.task.target,) * isinstance(model, Regressor) or names
-    )
-    labels = [names, *[()] * (len(layers) - 1), outputs]
-    columns = [UnitColumn(*parts) for parts in zip(sizes, labels, pictures, [None, *layers], strict=True)]
-    return [*columns[:-1], UnitColumn(sizes[-1], outputs, pictures[-1], layers[-1], classes)]
+    inputs = UnitColumn(sizes[0], names, pictures[0], None)
+    hidden = [UnitColumn(sizes[depth], (), pictures[depth], layers[depth - 1]) for depth in range(1, len(layers))]
+    classes: tuple[int, ...] = ()
+    if isinstance(model, Partition):
+        classes = tuple(range(len(problem.classes)))[-sizes[-1] :]  # two classes have one output, the second's
+        outputs = tuple(problem.classes[k] for k in classes)
+    else:
+        outputs = (problem.task.target,) if isinstance(model, Regressor) else names
+    return [inputs, *hidden, UnitColumn(sizes[-1], outputs, pictures[-1], layers[-1], classes)]
 
 
 def unit_response(model: Model, x: Matrix, depth: int, unit: int) -> Array:

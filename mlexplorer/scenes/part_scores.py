@@ -1,8 +1,7 @@
 """The open model's score on each part of the split, beside the baseline."""
 
-from math import isfinite
+from math import nan
 
-from mlexplorer.core.wording import NO_VALUE
 from mlexplorer.core.worksheet import Cell
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
@@ -14,8 +13,8 @@ def score_row(snapshot: Snapshot, part: Part) -> tuple[Cell, ...]:
     problem, name = snapshot.table, part.name.lower()
     measure, samples = measure_of(problem), problem.samples(part)
     scores = snapshot.model.scores(samples) if part == Part.TEST else snapshot.scores.get(name, {})
-    values = (found.get(measure.key, float("nan")) for found in (scores, problem.baseline(part)))
-    return name, samples.rows, *(measure.show(value) if isfinite(value) else NO_VALUE for value in values)
+    values = (found.get(measure.key, nan) for found in (scores, problem.baseline(part)))
+    return name, samples.rows, *map(measure.show, values)
 
 
 def score_rows(snapshot: Snapshot) -> tuple[tuple[Cell, ...], ...]:

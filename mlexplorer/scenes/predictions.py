@@ -4,6 +4,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, thinned
 from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.wording import percent
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 
@@ -18,6 +19,13 @@ def confusion(snapshot: Snapshot, part: Part) -> Indices:
         return np.zeros((size, size), np.intp)
     pairs = (samples.y * size + snapshot.model.predict(samples.x))[samples.labeled]
     return np.bincount(pairs, minlength=size * size).reshape(size, size)
+
+
+def class_bar(probability: float | None, is_predicted: bool) -> tuple[float, str]:
+    """The length of a class's bar, from 0 to 1, and its text. A model without probabilities only chooses."""
+    if probability is not None:
+        return float(np.nan_to_num(probability)), percent(probability)
+    return (1.0, "chosen") if is_predicted else (0.0, "")
 
 
 def predicted_and_actual(snapshot: Snapshot) -> dict[Part, Array]:

@@ -16,7 +16,9 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.principal_axes import principal_axes
+from mlexplorer.scenes.groups import leading_groups
 from mlexplorer.scenes.query import Query
+from mlexplorer.scenes.rows import features_of
 
 _ROWS_FITTED, _WIDEST_IN_FULL = 2_000, 5_000
 _ROWS_SHOWN = {Part.TRAIN: 1_200, Part.VALIDATION: 600}
@@ -59,8 +61,7 @@ def project(problem: TableProblem, by_classes: bool, plane: Plane | None, progre
     progress(0.8)
     picks = {part: thinned(len(problem.rows(part)), math.ceil(share * most)) for part, most in _ROWS_SHOWN.items()}
     rows = np.concatenate([problem.rows(part)[some] for part, some in picks.items()])
-    inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
-    x = problem.features.transform(inputs, len(rows))
+    x = features_of(problem, rows)
     truth = problem.target.values[rows] if problem.target else np.full(len(rows), np.nan)
     return Projection(problem, plane, rows, picks[Part.TRAIN], x, truth, plane.place(x))
 
@@ -128,7 +129,7 @@ def coloring(snapshot: Snapshot, projection: Projection | None, query: Query, mo
     is_assigned = isinstance(model, Clusterer) and problem is projection.problem
     if predicted is not None and is_assigned and isinstance(model, AssignsRows):
         shares = model.memberships()[projection.in_task]
-        predicted[: len(shares)] = np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
+        predicted[: len(shares)] = leading_groups(shares)
         if not shares.any():
             predicted[:], answer = -1, None
     return Coloring(projection, mode, predicted, query, projection.plane.place(x), answer)

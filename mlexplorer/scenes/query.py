@@ -8,6 +8,7 @@ import numpy as np
 from mlexplorer.core.arrays import Matrix, Values
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.rows import is_visible
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +43,7 @@ class Query:
 
     def row_in(self, problem: TableProblem) -> int | None:
         """None once its row is erased, or sealed by another split."""
-        row = self.row
-        visible = row is not None and row < len(problem.parts) and problem.parts[row] in (Part.TRAIN, Part.VALIDATION)
-        return row if visible else None
+        return self.row if self.row is not None and is_visible(problem, self.row) else None
 
     def with_value(self, name: str, value: float) -> "Query":
         return Query(self.row, {**self.changed, name: np.array([value])})

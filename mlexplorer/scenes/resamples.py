@@ -12,7 +12,7 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.studies.bias_variance import BiasVariance, bias_variance, true_function
 from mlexplorer.engine.studies.dials import Dial
 from mlexplorer.engine.studies.ground import Ground
-from mlexplorer.scenes.axes import Bounds, home, plottable, points, slice_caption, usual_axes
+from mlexplorer.scenes.axes import Axes, Bounds, home, plottable, points, slice_caption, usual_axes
 from mlexplorer.scenes.grids import contours
 from mlexplorer.scenes.lines import NO_LINES, joined
 
@@ -70,10 +70,10 @@ def resamples(
     canvas = _canvas(ground)
     lines: list[tuple[Array, ...]] = [() for _ in dial.values]
     for study in bias_variance(ground, dial, samples, canvas.probe if canvas else None, progress):
-        for place, part in enumerate(study.parts if canvas else ()):
-            assert canvas
-            known = lines[place][: len(part.probed)]
-            lines[place] = (*known, *map(canvas.line, part.probed[len(known) :]))
+        if canvas:
+            for place, part in enumerate(study.parts):
+                known = lines[place][: len(part.probed)]
+                lines[place] = (*known, *map(canvas.line, part.probed[len(known) :]))
         yield Resamples(study, canvas, tuple(lines))
 
 
@@ -83,7 +83,7 @@ def _canvas(ground: Ground) -> Canvas | None:
         return None
     axes = usual_axes(problem)
     if not problem.classes:
-        axes = type(axes)(axes.x, None)
+        axes = Axes(axes.x, None)
     columns = [problem.table.column(name) for name in axes.inputs]
     if not all(column.is_numeric for column in columns) or (problem.classes and axes.y is None):
         return None
@@ -99,5 +99,5 @@ def _canvas(ground: Ground) -> Canvas | None:
         held = {name: np.full(len(xs), value) for name, value in problem.features.typical.items()}
         truth = np.column_stack([xs, function(held | probe)])
     names = columns[0].label, (columns[1] if axes.y else problem.target).label
-    dots = np.column_stack([drawn.x[some], drawn.y[some]])
+    dots = drawn.places[some]
     return Canvas(names, bounds, xs, ys, probe, dots, drawn.classes[some], truth, slice_caption(problem, axes))

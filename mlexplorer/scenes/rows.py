@@ -18,6 +18,10 @@ def visible_parts(problem: TableProblem) -> list[Part]:
     return [Part.VALIDATION, Part.TRAIN] if len(problem.rows(Part.VALIDATION)) else [Part.TRAIN]
 
 
+def is_visible(problem: TableProblem, row: int) -> bool:
+    return row < len(problem.parts) and problem.parts[row] in (Part.TRAIN, Part.VALIDATION)
+
+
 def features_of(problem: TableProblem, rows: Indices) -> Matrix:
     inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
     return problem.features.transform(inputs, len(rows))

@@ -35,8 +35,12 @@ class Sentence:
     predicted: int | None
 
 
+def encoder_of(snapshot: Snapshot) -> Words:
+    return snapshot.table.features.blocks(Words)[0][0]
+
+
 def text_of(snapshot: Snapshot, query: Query) -> str:
-    inputs, column = query.inputs(snapshot.table), snapshot.table.features.blocks(Words)[0][0].column
+    inputs, column = query.inputs(snapshot.table), encoder_of(snapshot).column
     return str(inputs[column][0]) if column in inputs else ""
 
 
@@ -57,7 +61,7 @@ def sentence(snapshot: Snapshot, query: Query) -> Sentence:
         bias[scored], scores[scored] = weights.bias, vector @ matrix + weights.bias
     elif words:
         some = np.argsort(-vector[places], kind="stable")[:_MOST_LEFT_OUT]
-        without = x[np.zeros(len(some), np.intp)]
+        without = x[np.zeros(len(some), np.intp)]  # sparse copies of the row, each of which then loses one word
         without.data[without.indices == np.repeat(places[some], np.diff(without.indptr))] = 0
         without.eliminate_zeros()
         pulls[some] = prediction - _answers(model, without)

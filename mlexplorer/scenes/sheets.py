@@ -1,9 +1,10 @@
 """Worksheets, ready to be drawn."""
 
+from math import nan
+
 from mlexplorer.core.acting import Acts
 from mlexplorer.core.driving import Drive
 from mlexplorer.core.model import Explains, ShowsStep
-from mlexplorer.core.wording import NO_VALUE
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN, VALIDATION
@@ -38,7 +39,7 @@ def scores(snapshot: Snapshot) -> Worksheet:
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
             measure.label if len(measure.label) <= _LONGEST_LABEL else measure.title.lower(),
-            *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()),
+            *(measure.show(found.get(measure.key, nan)) for found in columns.values()),
         )
         for measure in snapshot.model.measures()
     )

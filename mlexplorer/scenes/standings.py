@@ -1,6 +1,7 @@
 """The open run and the pinned ones, side by side."""
 
-from mlexplorer.core.wording import NO_VALUE
+from math import nan
+
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
 from mlexplorer.engine.differences import differences, run_name
 from mlexplorer.engine.snapshot import Snapshot
@@ -17,15 +18,15 @@ def standings(snapshot: Snapshot) -> Worksheet:
         *(ghost.name for ghost in snapshot.ghosts),
     ]
     shared = [measure for measure in snapshot.model.measures() if all(measure in run.model.measures() for run in runs)]
-    results = {"step": [f"{run.step:,}" + " ✓" * _has_converged(run) for run in runs]}
-    for measure in shared[:1]:
+    results = {"step": [f"{run.step:,} ✓" if _has_converged(run) else f"{run.step:,}" for run in runs]}
+    remarks = []
+    if shared:
+        measure = shared[0]
+        remarks.append(f"The scores are {measure.label}; ✓ marks a run that has converged.")
         for part in snapshot.scores:
-            scores = [run.scores.get(part, {}).get(measure.key) for run in runs]
-            results[f"{part} {measure.title.lower()}"] = [
-                NO_VALUE if score is None else measure.show(score) for score in scores
-            ]
+            scores = (run.scores.get(part, {}).get(measure.key, nan) for run in runs)
+            results[f"{part} {measure.title.lower()}"] = [measure.show(score) for score in scores]
     differing = list(differences(runs).items())
-    remarks = [f"The scores are {measure.label}; ✓ marks a run that has converged." for measure in shared[:1]]
     groups = [
         dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)
     ]

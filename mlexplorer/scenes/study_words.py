@@ -56,4 +56,5 @@ def _verdict_of_training_rows(result: Sweep) -> str:
 
 
 def _with_spread(trial: Trial, measure: Measure) -> str:
-    return measure.show(trial.mean()) + f" ± {measure.show(trial.std())}" * (len(trial.scores) > 1)
+    mean = measure.show(trial.mean())
+    return f"{mean} ± {measure.show(trial.std())}" if len(trial.scores) > 1 else mean

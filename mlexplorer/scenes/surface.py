@@ -15,9 +15,13 @@ from mlexplorer.scenes.grids import centers, contours
 from mlexplorer.scenes.lines import NO_LINES
 
 MOST_COST = 2_000_000
-_BUDGET, _FEWEST_CELLS, _MOST_CELLS = 2.5e7, 9, 181
+_BUDGET = 2.5e7
+"""For the whole relief, in the units of a model's `objective_cost`."""
+_FEWEST_CELLS, _MOST_CELLS, _MOST_CELLS_OF_A_SLICE = 9, 181, 61
+"""Along one side."""
 _PATH_POINTS, _POINTS_FOR_PLANE = 400, 60
 _RINGS = [(ring + 0.7) / 9.5 for ring in range(9)]
+"""The heights of the contours."""
 Pair = tuple[int, int] | None
 """Two parameters, or None for the plane that best holds the path."""
 
@@ -147,12 +151,9 @@ def _framing(anchors: Array, path: Array, aspect: float, old: Bounds | None, has
     if reach.max() < 1e-4 * (1 + np.abs(anchors).max()):  # it starts at the minimum, which gives no scale
         reach = np.ones(2)
         anchors = np.vstack([anchors[-1] - 0.5, anchors[-1] + 0.5, anchors[-1]]) if has_minimum else anchors
-    near = (
-        path[(np.abs(path - anchors[-1]) <= 4 * np.maximum(reach, reach.max() / 5)).all(axis=1)]
-        if has_minimum
-        else path
-    )
-    held = np.vstack([anchors, near])
+    if has_minimum:
+        path = path[(np.abs(path - anchors[-1]) <= 4 * np.maximum(reach, reach.max() / 5)).all(axis=1)]
+    held = np.vstack([anchors, path])
     low, high = held.min(axis=0), held.max(axis=0)
     if old and old.contains(*low) and old.contains(*high):
         return old
@@ -160,16 +161,16 @@ def _framing(anchors: Array, path: Array, aspect: float, old: Bounds | None, has
     half = np.maximum(high - middle, middle - low) * (1.45 if has_minimum else 1.8)
     if half.max() < 1e-9 * (1 + np.abs(middle).max()):
         half = np.ones(2)
-    if (
-        half.min() > half.max() / 12 or not has_minimum or not half.min()
-    ):  # the same scale both ways, so a round bowl looks round
+    is_long_valley = has_minimum and 0 < half.min() <= half.max() / 12
+    if not is_long_valley:  # the same scale both ways, so that a round bowl looks round
         half = max(half[0] / aspect, half[1]) * np.array([aspect, 1.0])
     return Bounds(middle[0] - half[0], middle[0] + half[0], middle[1] - half[1], middle[1] + half[1])
 
 
 def _relief(stage: Stage, model: Parametric, plane: Plane, bounds: Bounds) -> Relief:
     cost = model.objective_cost + 20 * len(model.parameters)
-    side = int(np.clip((_BUDGET / cost) ** 0.5, _FEWEST_CELLS, _MOST_CELLS if len(model.parameters) == 2 else 61))
+    most = _MOST_CELLS if len(model.parameters) == 2 else _MOST_CELLS_OF_A_SLICE
+    side = int(np.clip((_BUDGET / cost) ** 0.5, _FEWEST_CELLS, most))
     xs, ys = centers(bounds.left, bounds.right, side), centers(bounds.bottom, bounds.top, side)
     candidates = plane.parameters(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
     loss = model.objective_at(candidates).reshape(side, side)

@@ -13,8 +13,9 @@ from mlexplorer.data.dataset import Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.rows import features_of, is_visible
 
-_BINS, _LONGEST_TEXT = 16, 400
+_BINS, _LONGEST_TEXT, _PICTURES_MEASURED = 16, 400, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +38,12 @@ def summarize(column: Column, rows: Mask | None = None) -> Summary:
         return Summary(bars.astype(float), counted(int(np.count_nonzero(counts)), "value"), missing)
     if column.kind == "image":
         height, width = column.values.shape[1:3]
-        brightness = np.array([column.values[row].mean() for row in present[:: len(present) // 2_000 + 1]])
+        brightness = np.array([column.values[row].mean() for row in present[:: len(present) // _PICTURES_MEASURED + 1]])
         return Summary(_histogram(brightness), f"{width} × {height} pixels", missing)
     if column.kind == "text":
         words = np.array([len(text.split()) for text in column.values[present]], dtype=float)
         span = _span(f"{words.min():,.0f}", f"{words.max():,.0f}")
-        return Summary(_histogram(words), f"{span} word{'s' * (span != '1')}", missing)
+        return Summary(_histogram(words), "1 word" if span == "1" else f"{span} words", missing)
     values = column.values[present]
     ends = [column.text_of(end)[:10] if column.kind == "date" else _brief(end) for end in (values.min(), values.max())]
     return Summary(_histogram(values), _span(*ends), missing)
@@ -60,7 +61,7 @@ def cell_text(column: Column, row: int) -> str:
     """On one line; "" for a missing value."""
     value = column.values[row]
     if column.kind == "number" and not np.isnan(value):
-        return f"{value + 0.0:.{15 if value % 1 == 0 else 7}g}"
+        return f"{value:z.{15 if value % 1 == 0 else 7}g}"
     return one_line(column.text_of(value))
 
 
@@ -87,11 +88,10 @@ def can_predict(snapshot: Snapshot) -> bool:
 def predicted_cells(snapshot: Snapshot, wanted: tuple[int, ...]) -> dict[int, tuple[str, int | None]]:
     """By row, the prediction as text, and its class if it is one."""
     problem, model = snapshot.table, snapshot.model
-    rows = [row for row in wanted if row < len(problem.parts) and problem.parts[row] in (Part.TRAIN, Part.VALIDATION)]
+    rows = [row for row in wanted if is_visible(problem, row)]
     if not rows or not isinstance(model, Regressor | Classifier):
         return {}
-    inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
-    answers = zip(rows, model.predict(problem.features.transform(inputs, len(rows))), strict=True)
+    answers = zip(rows, model.predict(features_of(problem, np.array(rows))), strict=True)
     if isinstance(model, Classifier):
         return {row: (one_line(problem.classes[int(answer)]), int(answer)) for row, answer in answers}
     return {row: (number(float(answer)).replace(",", ""), None) for row, answer in answers}

@@ -14,6 +14,7 @@ from mlexplorer.scenes.query import Query
 
 _MOST_CLASSES_TOLD = 4
 _OUTSIDE = -0.12
+"""A faint shade for all that lies outside a node's region."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +62,13 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
         values, rows = tree.values[n], int(tree.rows[n])
         answer = problem.classes[int(values.argmax())] if problem.classes else number(values[0])
         text, hidden = answer if is_leaf[n] else tree.question(n, space), 0 if n in opened else int(folded[n])
-        details = (
+        details = [
             f"Leaf: {answer}" if is_leaf[n] else f"{text}?",
             f"{counted(rows, 'row')}: {_contents(values, problem.classes)}",
             f"{model.impurity_name} {number(tree.impurity[n])}",
-            *[f"{counted(hidden, 'more node')} below: click to open"] * bool(hidden),
-        )
+        ]
+        if hidden:
+            details.append(f"{counted(hidden, 'more node')} below: click to open")
         nodes[n] = Node(
             number=n,
             parent=None if n == top else int(tree.parent[n]),
@@ -141,4 +143,4 @@ def _contents(values: Array, classes: tuple[str, ...]) -> str:
         return f"mean {number(values[0])}"
     present = [k for k in np.argsort(-values, kind="stable") if values[k]]
     told = [f"{percent(values[k])} {classes[k]}" for k in present[:_MOST_CLASSES_TOLD]]
-    return ", ".join(told + ["…"] * (len(present) > len(told)))
+    return ", ".join([*told, "…"] if len(present) > len(told) else told)

@@ -147,9 +147,9 @@ def _predict(fitted: Snapshot, x: Matrix, ground: Ground) -> Array:
         raise InputError(f"It reads '{ground.problem.target_name}' another way, so its error cannot be compared.")
     assert isinstance(fitted.model, Classifier | Regressor)
     predicted: Values = fitted.model.predict(x)
-    return np.asarray(
-        np.array([classes.index(name) for name in fitted.table.classes])[predicted] if classes else predicted
-    )
+    if not classes:
+        return predicted
+    return np.array([classes.index(name) for name in fitted.table.classes])[predicted]
 
 
 def _as_rows(y: Values, classes: tuple[str, ...]) -> Array:

@@ -103,8 +103,9 @@ def usual_dial(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> Dial:
     elif owner.takes(key, tuple):
         values = _LAYERS
     elif owner.takes(key, int):
-        high = min(high, min(most, _highest_degree(snapshot)) if key == "degree" else high)
-        if key == "k":
+        if key == "degree":
+            high = min(high, most, _highest_degree(snapshot))
+        elif key == "k":
             high = max(low + 1, min(high, len(snapshot.table.rows(Part.TRAIN)) * 3 // 4))
         values = (np.geomspace if control.log else np.linspace)(low, high, most).round().astype(int).tolist()
     elif control.log:

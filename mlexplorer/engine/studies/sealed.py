@@ -36,7 +36,9 @@ class Looks:
 
     def merge(self, kept: object) -> None:
         """From a project file. Opening an older copy takes no look back."""
-        for name, count in kept.items() if isinstance(kept, dict) else ():
+        if not isinstance(kept, dict):
+            return
+        for name, count in kept.items():
             if type(count) is int and count > self.counts.get(name, 0):
                 self.counts[name] = count
 

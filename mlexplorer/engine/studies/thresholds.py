@@ -67,4 +67,5 @@ class Thresholds:
         if place == len(self.scores):
             return float(self.scores[-1] / 2 or -_PAST_THE_END)
         above, below = self.scores[place - 1] if place else 1.0, self.scores[place]
-        return float(middle if (middle := (above + below) / 2) < above else below)
+        middle = (above + below) / 2
+        return float(middle if middle < above else below)  # there may be no number between the two

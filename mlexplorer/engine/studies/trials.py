@@ -97,12 +97,10 @@ def run_trials(
     yield tuple(trials)
     for index, settings in enumerate(candidates):
         try:
-            scores = [
-                Score.of(
-                    fit_one(settings, fold, share_of(progress, index * folds + fold, len(trials) * folds)), measure
-                )
-                for fold in range(folds)
-            ]
+            scores = []
+            for fold in range(folds):
+                share = share_of(progress, index * folds + fold, len(trials) * folds)
+                scores.append(Score.of(fit_one(settings, fold, share), measure))
             trials[index] = Trial(settings, tuple(scores), "scored")
         except InputError as error:
             trials[index] = trials[index].failed(error)

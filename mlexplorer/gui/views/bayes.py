@@ -64,11 +64,10 @@ class BayesView(View):
         self.sheet.show_blocks(scene.sheet)
         if not scene.curves:
             return
-        across, is_slice = snapshot.table.table.column(self.along.value).label, len(snapshot.table.features.inputs) > 1
-        names = (
-            across + ", on a slice through the query" * is_slice,
-            "relative p(x|y)" if scene.is_relative else "p(x|y)",
-        )
+        across = snapshot.table.table.column(self.along.value).label
+        if len(snapshot.table.features.inputs) > 1:
+            across += ", on a slice through the query"
+        names = across, "relative p(x|y)" if scene.is_relative else "p(x|y)"
         if names != self._names:
             self._names = names
             self.plot.name_axes(*names)

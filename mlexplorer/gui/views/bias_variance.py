@@ -58,7 +58,7 @@ class Overlay(QWidget):
         self.caption.show(canvas.caption, offset=(6, 2))
         fits = f"{len(result.lines[place])} fits with {dial.name} = {dial.control.show(dial.values[place])}"
         average = Entry("their mean" if canvas.ys is None else "their vote", "solid", look.positive)
-        truth = [Entry("true curve", "dashed", look.text)] * bool(len(canvas.truth))
+        truth = [Entry("true curve", "dashed", look.text)] if len(canvas.truth) else []
         self.key.show_entries([Entry(fits, "faint", look.model), average, *truth])
 
 
@@ -114,7 +114,7 @@ class BiasVarianceView(StudyView):
     def notes(self) -> tuple[str, ...]:
         study = self.result.study
         source = "newly simulated rows" if study.is_fresh else "training rows drawn with replacement"
-        unknown = ["With no true curve to compare with, bias² and noise come as one."] * (study.noise is None)
+        unknown = ["With no true curve to compare with, bias² and noise come as one."] if study.noise is None else []
         return f"Each fit gets {study.rows:,} {source}.", *unknown, "Click a value to see its fits and load it."
 
     def choices(self) -> Choices:

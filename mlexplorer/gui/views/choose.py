@@ -19,8 +19,8 @@ from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.pickers import DialPicker, FoldChoice, dials_of
 from mlexplorer.gui.views.study_parts.seal import Seal
 from mlexplorer.gui.views.study_parts.strip import Segment, Strip
-from mlexplorer.gui.views.study_parts.study_view import StudyView, train_to_the_end
-from mlexplorer.gui.views.study_parts.sweep_chart import draw_sweep, sweep_notes
+from mlexplorer.gui.views.study_parts.study_view import train_to_the_end
+from mlexplorer.gui.views.study_parts.sweeping import SweepingView, draw_sweep
 from mlexplorer.gui.widgets import button, row, toggle, tooltip
 from mlexplorer.scenes.study_words import Way, verdict_by
 from mlexplorer.workspace.layout import Choices
@@ -34,7 +34,7 @@ _WAYS: dict[Way, tuple[str, str]] = {
 _VALUES = 12
 
 
-class ChooseView(StudyView):
+class ChooseView(SweepingView):
     name, title, rank = "choose", "Choose a setting", 70
 
     def __init__(self, session: Session) -> None:
@@ -65,7 +65,7 @@ class ChooseView(StudyView):
         self.picker.changed.connect(self.run)
         self.folds.chosen.connect(lambda _: self._use("folds"))
         self.strip.picked.connect(self._pick_fold)
-        self.chart.picked.connect(self._load)
+        self.chart.picked.connect(self.load_trial)
 
     def plan(self, snapshot: Snapshot) -> Study:
         if snapshot.experiment.split.fold != self._followed_fold:  # as after an undo, too
@@ -85,7 +85,7 @@ class ChooseView(StudyView):
             chip.setChecked(way == self.way)
         for widget in self.folds, self._steppers:
             widget.setVisible(self.way == "folds")
-        self.strip.setToolTip(tooltip("Click a fold to let it validate." * (self.way == "folds")))
+        self.strip.setToolTip(tooltip("Click a fold to let it validate." if self.way == "folds" else ""))
         self.strip.show_segments(self._segments())
         self.seal.setVisible(self.way in ("test", "folds") and self.state != "refused")
         if not self.study or not self.picker.dial:
@@ -96,9 +96,6 @@ class ChooseView(StudyView):
         self.seal.show_state(self.snapshot, self.state == "done" and bool(self.result.best()) and not score, score)
         if self.state == "done":
             self.verdict.setText(verdict_by(self.way, self.result))
-
-    def notes(self) -> tuple[str, ...]:
-        return sweep_notes(self.result)
 
     def release(self) -> None:
         super().release()
@@ -131,7 +128,8 @@ class ChooseView(StudyView):
         if self.way != "folds":
             validation = Segment(split.validation, "validation", "validation", "chooses")
             return [Segment(split.train, "train", "train", "fits"), validation, test]
-        best, count, segments = self.result.best() if self.state == "done" else None, self.folds.value, []
+        best = self.result.best() if self.state == "done" else None
+        count, segments = self.folds.value, []
         for fold in range(count):
             role = "validation" if self.fold in (None, fold) else "train"
             score = self.result.measure.show(best.values()[fold]) if best else ""
@@ -161,10 +159,6 @@ class ChooseView(StudyView):
         wanted = None if fold is None or self.snapshot.table.is_edited else (fold, self.folds.value)
         _open_fold(self.session, wanted)
         self.replan()
-
-    def _load(self, index: int) -> None:
-        if self.result and (trial := self.result.trials[index]).status == "scored":
-            self.load(trial.settings, self.result.name(trial))
 
     def _reveal(self) -> None:
         study, best, name = self.study, self.result.best(), self.result.name(self.result.best())

@@ -86,7 +86,10 @@ class ChooseKView(View):
 
     def _finish(self, _: None) -> None:
         self._complete = True
-        self._show() if self._k in self.trials else self._start()
+        if self._k in self.trials:
+            self._show()
+        else:
+            self._start()
 
     def _fail(self, error: Exception) -> None:
         if self._job:
@@ -103,9 +106,8 @@ class ChooseKView(View):
         for plot, pairs in (self.cost, [(trial.k, trial.cost) for trial in trials]), (self.silhouette, scored):
             points, own = np.array(pairs, dtype=float).reshape(-1, 2), dict(pairs).get(self._k)
             plot.show_counts(points, span(points[:, 1], 0.15), last)
-            plot.mark(
-                self._k, f"k = {self._k}" + ("" if own is None else f": {number(own, 3 if abs(own) > 1e-3 else 2)}")
-            )
+            value = "" if own is None else f": {number(own, 3 if abs(own) > 1e-3 else 2)}"
+            plot.mark(self._k, f"k = {self._k}{value}")
         stopped = not self._complete and (not self._job or self._job.cancelled)
         self._go_on.setVisible(stopped)
         if self._complete or stopped:

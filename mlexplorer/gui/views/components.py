@@ -17,6 +17,8 @@ from mlexplorer.scenes.codes import component_pictures, loadings
 from mlexplorer.scenes.examples import Example, input_of_kind
 from mlexplorer.scenes.scene import READABLE, Scene
 
+_NAME_WIDTH, _COMPONENT_WIDTH = 110, 125
+
 
 class ComponentsView(View):
     name, title, rank = "components", "Components", 19
@@ -47,10 +49,14 @@ class ComponentsView(View):
     def request(self, snapshot: Snapshot) -> Scene:
         if _has_pictures(snapshot):
             return Scene(component_pictures, period=READABLE)
-        return Scene(loadings, (max(1, (self.width() - theme().px(110)) // theme().px(125)),))
+        fitting = (self.width() - theme().px(_NAME_WIDTH)) // theme().px(_COMPONENT_WIDTH)
+        return Scene(loadings, (max(1, fitting),))
 
     def draw(self, snapshot: Snapshot, scene: list[Example] | Worksheet) -> None:
-        self.grid.show_examples(scene) if isinstance(scene, list) else self.sheet.show_blocks(scene)
+        if isinstance(scene, list):
+            self.grid.show_examples(scene)
+        else:
+            self.sheet.show_blocks(scene)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.wants_scene.emit()

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.scores import Measure
+from mlexplorer.core.scores import R2, Measure
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -18,11 +18,11 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, clipped, column, toggle
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.curve_lines import CurveLine, CurveLines, curve_lines, merged
-from mlexplorer.scenes.lines import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, joined, upright
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
 
-_NAMED_MARKS = 3
+_MOST_MARKS, _NAMED_MARKS = 40, 3
 _DECADES_SHOWN = 10
 
 
@@ -86,10 +86,8 @@ class CurvesView(View):
         if scene.measure != self.measure:
             return
         self._last = snapshot, scene
-        look, bounds = (
-            theme(),
-            Bounds(-0.012 * self._last_step(snapshot), self._last_step(snapshot), *self._heights(scene)),
-        )
+        look, last_step = theme(), self._last_step(snapshot)
+        bounds = Bounds(-0.012 * last_step, last_step, *self._heights(scene))
         self.plot.set_home(bounds)
         for part, layer in self.lines.items():
             line = scene.own.get(part, CurveLine(NO_LINES, NO_LINES, NO_LINES, None))
@@ -98,14 +96,11 @@ class CurvesView(View):
             self._faint[part].show(self._scaled(joined([line.future, line.envelope])))
         for layer, (color, _, line) in zip(self._ghosts.take(len(scene.ghosts)), scene.ghosts, strict=True):
             layer.show(self._scaled(line.past), look.pen(look.pin_color(color), 1.5, 0.85))
-
-        def upright(steps: list[int]) -> Array:
-            return joined(np.array([[[step, bounds.bottom], [step, bounds.top]] for step in steps]).reshape(-1, 2, 2))
-
-        self.cursor_line.show(upright([snapshot.clock] * (snapshot.clock < snapshot.horizon)))
-        self._marks.show(upright([mark.step for mark in snapshot.marks[-40:]]))
+        is_rewound = snapshot.clock < snapshot.horizon
+        self.cursor_line.show(upright(np.array([snapshot.clock]), *bounds[2:]) if is_rewound else NO_LINES)
+        self._marks.show(upright(np.array([mark.step for mark in snapshot.marks[-_MOST_MARKS:]]), *bounds[2:]))
         self._label(snapshot, scene, bounds)
-        if scene.baseline is not None and self.measure.key != "r2":  # there the baseline is the axis itself
+        if scene.baseline is not None and self.measure != R2:  # there the baseline is the axis itself
             self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
             name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
             self._baseline_name.show(name, (bounds.right / 2, self.baseline.points[0, 1]), anchor=(0.5, 1))
@@ -125,18 +120,24 @@ class CurvesView(View):
         for part, layer in self.readouts.items():
             now = scene.own[part].now if part in scene.own else None
             name = part if isinstance(snapshot.problem, TableProblem) else "now"
-            layer.clear() if now is None else texts.append((layer, f"{name} {self.measure.show(now)}", None))
+            if now is None:
+                layer.clear()
+            else:
+                texts.append((layer, f"{name} {self.measure.show(now)}", None))
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)
             texts.append((layer, f"{clipped(name, 30)}: {value}", theme().pin_color(color)))
-        for index, (layer, text, ink) in enumerate(texts):
-            layer.show(text, corner, (-4, (index - (len(texts) - 1) * rises) * line), anchor, ink)
-        marks = merged(snapshot.marks[-40:], within=0.1 * bounds.width)[-_NAMED_MARKS:]
-        for index, (layer, mark) in enumerate(zip(self.mark_names.take(len(marks)), marks, strict=True)):
-            on_left, down = mark.step > bounds.right / 2, (index + len(texts) * (not rises)) * line
-            layer.show(
-                mark.text, (mark.step, bounds.top), (-4 if on_left else 4, down), (float(on_left), 0), theme().muted
-            )
+        first_line = 1 - len(texts) if rises else 0
+        for index, (layer, text, ink) in enumerate(texts, first_line):
+            layer.show(text, corner, (-4, index * line), anchor, ink)
+        marks = merged(snapshot.marks[-_MOST_MARKS:], within=0.1 * bounds.width)[-_NAMED_MARKS:]
+        named = zip(self.mark_names.take(len(marks)), marks, strict=True)
+        for index, (layer, mark) in enumerate(
+            named, 0 if rises else len(texts)
+        ):  # below the readouts, if those are on top
+            on_left = mark.step > bounds.right / 2
+            offset = -4 if on_left else 4, index * line
+            layer.show(mark.text, (mark.step, bounds.top), offset, (float(on_left), 0), theme().muted)
 
     def _pick(self, measure: Measure) -> None:
         self._picked = measure
@@ -152,7 +153,10 @@ class CurvesView(View):
         self.plot.x_axis.scale_kind = "whole"
         self.plot.y_axis.scale_kind = "linear"
         self.plot.set_home(Bounds(0, 10, 0, 1))
-        self.plot.y_axis.scale_kind = "log" if self.log.isChecked() else "percent" if measure.is_share else "linear"
+        if self.log.isChecked():
+            self.plot.y_axis.scale_kind = "log"
+        elif measure.is_share:
+            self.plot.y_axis.scale_kind = "percent"
         self.plot.name_axes(self._step_name, measure.label)
         if self._last:
             self.draw(*self._last)

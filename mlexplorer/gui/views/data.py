@@ -2,28 +2,29 @@
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Values
+from mlexplorer.core.arrays import Array
 from mlexplorer.core.clustering import InPhases
 from mlexplorer.core.few_labels import FewLabels
 from mlexplorer.core.model import Clusterer, Partition, Regressor
 from mlexplorer.core.wording import short
+from mlexplorer.engine.problem import VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.plot.dots import Dots
 from mlexplorer.gui.plot.key import PARTS, Entry, Key, class_entries
-from mlexplorer.gui.plot.plot import Drag, Plot
+from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.view import View
 from mlexplorer.gui.views.data_parts.colors import blended_colors, height_colors, spread_colors
 from mlexplorer.gui.views.data_parts.detail import Detail
 from mlexplorer.gui.views.data_parts.hands import INSPECT, Hands
-from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler
+from mlexplorer.gui.views.data_parts.labeling import LABEL
 from mlexplorer.gui.views.data_parts.layers import DataLayers
-from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row, toggle
+from mlexplorer.gui.widgets import Choice, ElidedLabel, column, label, row
 from mlexplorer.scenes import axes as placing
-from mlexplorer.scenes.axes import Axes, Points
+from mlexplorer.scenes.axes import Axes
 from mlexplorer.scenes.data_picture import DataPicture, data_picture, is_projection
+from mlexplorer.scenes.groups import leading_groups
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
 
@@ -39,13 +40,8 @@ class DataView(View):
         self.across = Choice("Across", "The column along the bottom.", "quiet")
         self.up = Choice("Up", "What goes up the side.", "quiet")
         self._axis_names = label("across", "muted"), label("up", "muted")
-        self.labeler, self.phase = Labeler(session), ElidedLabel(bold=True)
-        self._label_button = self.hands.buttons[LABEL] = toggle(LABEL, lambda: self.hands.use(LABEL), LABEL_TIP)
-        self._label_button.toggled.connect(self.labeler.brush.setVisible)
-        self.tools.insertWidget(0, self._label_button)
-        self._grab_by_hand, self.plot.grab_at = self.plot.grab_at, self._grab
-        self._takes_labels = False
-        brushes = self.hands.brush, self.labeler.brush
+        self.phase = ElidedLabel(bold=True)
+        brushes = self.hands.brush, self.hands.labeler.brush
         choosers = row(self._axis_names[0], self.across, self._axis_names[1], self.up, *brushes, None)
         layout = column(choosers, self.phase, self.key, self.plot, self.caption, spacing=2)
         layout.setStretchFactor(self.plot, 1)
@@ -56,11 +52,10 @@ class DataView(View):
         self._shown: tuple[TableProblem, Axes] | None = None
         self._groups: Array | None = None
         self._detail, self._heights = Detail(), (0.0, 1.0)
-        self.across.chosen.connect(lambda name: self._choose(name, self.axes.x if name == self.axes.y else self.axes.y))
+        self.across.chosen.connect(self._choose_across)
         self.up.chosen.connect(self._choose_up)
         self.plot.ranged.connect(self.wants_scene)
         self.hands.asked.connect(lambda: None if self.focus.query_is_shown else self.wants_view.emit("why"))
-        self.plot.clicked.connect(self._label)
         self.hands.let_go.connect(self.wants_scene)
 
     @classmethod
@@ -68,7 +63,8 @@ class DataView(View):
         if not isinstance(snapshot.problem, TableProblem):
             return False
         # Along one input a point's height is its class, which would give the hidden labels away.
-        return len(placing.plottable(snapshot.problem)) > isinstance(snapshot.model, FewLabels)
+        fewest = 2 if isinstance(snapshot.model, FewLabels) else 1
+        return len(placing.plottable(snapshot.problem)) >= fewest
 
     @classmethod
     def heading(cls, snapshot: Snapshot) -> str:
@@ -83,9 +79,10 @@ class DataView(View):
     def bind(self, snapshot: Snapshot) -> None:
         problem = snapshot.table
         subject = snapshot.experiment.data, problem.features.inputs, problem.target_name, problem.classes
-        is_new = subject != self._subject or (
-            len(problem.features.inputs) > 1 and self.axes.y is None and not self._may_rise(snapshot)
+        lacks_an_axis = (
+            len(problem.features.inputs) > 1 and self.axes.y is None and not placing.predicts_numbers(problem)
         )
+        is_new = subject != self._subject or lacks_an_axis
         if is_new and self.hands.tool != LABEL:
             self.hands.use(INSPECT)  # or the first click on other data would edit it
         self._subject, self._detail = subject, Detail()
@@ -116,59 +113,26 @@ class DataView(View):
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         inputs, x, y = snapshot.table.features.inputs, choices.get("across"), choices.get("up")
-        if x in inputs and x != y and (y in inputs or (y is None and self._may_rise(snapshot))):
+        if x in inputs and x != y and (y in inputs or (y is None and placing.predicts_numbers(snapshot.table))):
             self._choose(str(x), None if y is None else str(y))
-        usual = LABEL if self._takes_labels else INSPECT if snapshot.table.table.rows else "Paint"
-        if (tool := str(choices.get("tool", usual))) in (INSPECT, *self.hands.offered, *[LABEL] * self._takes_labels):
+        if (tool := str(choices.get("tool", self.hands.usual_tool(snapshot)))) in (INSPECT, *self.hands.offered):
             self.hands.use(tool)
         self.plot.restore_zoom(choices.get("zoom"))
 
     def release(self) -> None:
         self.plot.cancel_drag()
 
-    def _grab(self, x: float, y: float) -> Drag | None:
-        drag = None if self.hands.tool == LABEL else self._grab_by_hand(x, y)
-        if drag and self.hands.tool == "Move" and (index := self._training_point(x, y)) is not None:
-            self.labeler.hold(index)
-        return drag
-
-    def _label(self, x: float, y: float) -> None:
-        if self.hands.tool != LABEL or not self._shown:
-            return
-        shown = placing.points(*self._shown)
-        if (index := self._training_point(x, y)) is not None:
-            self.labeler.toggle(int(shown.rows[index]))
-        elif self.plot.nearest(np.column_stack([shown.x, shown.y]), x, y) is not None:
-            said = "That hollow point is for validation, so the model may not see its label. Click a filled one."
-            self.session.noticed.emit(Notice(said, is_trouble=False))
-
-    def _training_point(self, x: float, y: float) -> int | None:
-        if not self._shown or not self._takes_labels:
-            return None
-        shown = placing.points(*self._shown)
-        return self.plot.nearest(np.column_stack([shown.x, shown.y])[: shown.training], x, y)
-
-    def _bind_tools(self, snapshot: Snapshot, axes: Axes) -> None:
-        """With few labels, a click labels a point. That tool stands in for Relabel, which would show nothing."""
-        tool, took_labels = self.hands.tool, self._takes_labels
-        self._takes_labels = isinstance(snapshot.model, FewLabels)
-        self.hands.bind(snapshot, axes)
-        self.labeler.bind(snapshot)
-        self._label_button.setVisible(self._takes_labels)
-        if self._takes_labels:
-            self.hands.buttons[INSPECT].show()
-            self.hands.buttons["Relabel"].hide()
-            if tool in (LABEL, "Relabel") or (not took_labels and self.hands.tool == INSPECT):
-                self.hands.use(LABEL)
-        self.labeler.brush.setVisible(self.hands.tool == LABEL)
-
-    def _may_rise(self, snapshot: Snapshot) -> bool:
-        """Whether the prediction can take the upright axis."""
-        return placing.predicts_numbers(snapshot.table)
+    def _choose_across(self, name: str) -> None:
+        """A column that is on the other axis changes places."""
+        self._choose(name, self.axes.x if name == self.axes.y else self.axes.y)
 
     def _choose_up(self, name: str | None) -> None:
-        inputs = self.session.snapshot.table.features.inputs
-        self._choose(self.axes.x if name != self.axes.x else self.axes.y or next(n for n in inputs if n != name), name)
+        across = self.axes.x
+        if name == across:
+            across = self.axes.y or next(
+                other for other in self.session.snapshot.table.features.inputs if other != name
+            )
+        self._choose(across, name)
 
     def _choose(self, x: str, y: str | None) -> None:
         self._use_axes(self.session.snapshot, Axes(x, y), go_home=True)
@@ -178,13 +142,14 @@ class DataView(View):
         problem, inputs = snapshot.table, snapshot.table.features.inputs
         self.axes, self.picture = axes, None
         self.layers.clear()
-        self._bind_tools(snapshot, axes)
+        self.hands.bind(snapshot, axes)
         self.phase.setVisible(isinstance(snapshot.model, InPhases))
-        if problem.target and placing.predicts_numbers(problem):
-            self._heights = placing.span(np.append(problem.task.y, problem.table.extent or ()), 0)
         options: list[tuple[str | None, str]] = [(name, name) for name in inputs]
         self.across.offer(options, axes.x)
-        self.up.offer([(None, f"{problem.target_name} (predicted)")] * self._may_rise(snapshot) + options, axes.y)
+        if placing.predicts_numbers(problem):
+            self._heights = placing.target_span(problem)
+            options = [(None, f"{problem.target_name} (predicted)"), *options]
+        self.up.offer(options, axes.y)
         for widget in self.across, self.up, *self._axis_names:
             widget.setVisible(len(inputs) > 2)
         caption = placing.slice_caption(problem, axes)
@@ -215,14 +180,15 @@ class DataView(View):
         points = placing.points(problem, self.axes)
         shapes, colors = points.classes, None
         if groups is not None:
-            shapes = np.where(groups.any(axis=1), groups.argmax(axis=1), -1)
-            colors = spread_colors(groups) if self._takes_labels else blended_colors(groups)
+            shapes = leading_groups(groups)
+            colors = spread_colors(groups) if LABEL in self.hands.offered else blended_colors(groups)
         elif problem.paradigm != "supervised":
             shapes = np.full(len(shapes), -1)
         elif problem.target and not problem.classes:
             shapes = np.zeros_like(shapes)
             colors = height_colors(problem.target.values[points.rows], self._heights) if self.axes.y else None
-        self.layers.dots.show(_dots(points, shapes, colors))
+        hollow = np.arange(len(shapes)) >= points.training
+        self.layers.dots.show(Dots(points.places, shapes, hollow, colors))
 
     def _key(self, snapshot: Snapshot, picture: DataPicture | None) -> list[Entry]:
         problem, entries = snapshot.table, []
@@ -236,14 +202,9 @@ class DataView(View):
             entries += [Entry(f"{problem.target_name}: {low}", ""), Entry(high, "ramp")]
         if isinstance(snapshot.model, FewLabels):
             entries.append(Entry("unlabeled"))
-            entries += PARTS[1:] if "validation" in snapshot.scores else ()
-        else:
-            entries += PARTS if "validation" in snapshot.scores else ()
+        if VALIDATION in snapshot.scores:
+            entries += PARTS[1:] if isinstance(snapshot.model, FewLabels) else PARTS
         return entries + (self.layers.key_entries(picture) if picture else [])
-
-
-def _dots(points: Points, shapes: Indices, colors: Values | None) -> Dots:
-    return Dots(np.column_stack([points.x, points.y]), shapes, np.arange(len(shapes)) >= points.training, colors)
 
 
 def _upright_name(snapshot: Snapshot) -> str:
@@ -253,8 +214,5 @@ def _upright_name(snapshot: Snapshot) -> str:
     if not isinstance(model, Partition):
         return ""
     measure = "probability" if model.has_probabilities else "preference"
-    return (
-        f"{measure} of {problem.classes[1]}"
-        if len(problem.classes) == 2 and not isinstance(model, Clusterer)
-        else measure
-    )
+    has_one_curve = len(problem.classes) == 2 and not isinstance(model, Clusterer)
+    return f"{measure} of {problem.classes[1]}" if has_one_curve else measure

@@ -68,9 +68,9 @@ class DistributionView(View):
         self._show_distribution(predicted, truth)
         self._show_partition(predicted.log_partition)
         self.sheet.show_blocks(predicted.sheet)
-        slope = (
-            "mean" if predicted.mean is not None else f"p({problem.classes[1]})" if len(problem.classes) == 2 else "p"
-        )
+        slope = "mean"
+        if predicted.mean is None:
+            slope = f"p({problem.classes[1]})" if len(problem.classes) == 2 else "p"
         entries = [Entry(f"{slope} = {number(predicted.log_partition.slope)}, the slope of A(η)", "solid", look.model)]
         if truth is not None:
             entries.append(Entry("truth" if problem.classes else f"truth {short(truth)}", "dashed", look.text))
@@ -84,10 +84,9 @@ class DistributionView(View):
             home = Bounds(-0.6, len(values) - 0.4, 0, 1.05)
         else:
             as_bars = predicted.kind == "counts" and np.ptp(values) < _MOST_BARS
-            show_area(
-                self.shapes.take(1)[0], bars(values, heights, 0.7) if as_bars else under(values, heights), look.model
-            )
-            ends = np.array([values[0] - as_bars / 2, values[-1] + as_bars / 2, values[0] if truth is None else truth])
+            outline, overhang = (bars(values, heights, 0.7), 0.5) if as_bars else (under(values, heights), 0.0)
+            show_area(self.shapes.take(1)[0], outline, look.model)
+            ends = np.array([values[0] - overhang, values[-1] + overhang, values[0] if truth is None else truth])
             home = Bounds(*steady(shown[:2], span(ends, 0.02)), *steady(shown[2:], (0, float(heights.max()) or 1.0)))
         self.plot.set_home(home)
         for line, at in (self.mean, predicted.mean), (self.truth, truth):

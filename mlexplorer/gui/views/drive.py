@@ -57,7 +57,7 @@ class DriveView(SheetView):
     def _follow(self) -> None:
         desk = self.desk
         shown, has_moved = desk.world.demonstrations if desk.world else (), bool(desk.drive and desk.drive.moves)
-        moves = f", {counted(sum(map(len, shown)), 'move')}" * bool(shown)
+        moves = f", {counted(sum(map(len, shown)), 'move')}" if shown else ""
         self.count.setText(f"{counted(len(shown), 'demonstration')}{moves}")
         self.restart.setVisible(has_moved)
         for widget in self.take_back, self.keep:

@@ -17,6 +17,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import Choice, column, label
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.codes import Placed, placed
+from mlexplorer.scenes.groups import cluster_names
 from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import Scene
@@ -86,7 +87,7 @@ class EmbeddingView(View):
         is_new = before is None or (before.axes, before.shown) != (scene.axes, scene.shown)
         if is_new:
             is_flat = len(scene.axes) == 1
-            self.plot.y_axis.names = ("",) * is_flat
+            self.plot.y_axis.names = ("",) if is_flat else ()
             upright = "(spread out to be seen)" if is_flat else scene.axes[scene.shown[1]]
             self.plot.name_axes(scene.axes[scene.shown[0]], upright)
         if scene.radius:
@@ -109,9 +110,12 @@ class EmbeddingView(View):
             self.wants_scene.emit()
 
     def _choose(self, side: int, axis: int) -> None:
-        own, other = (self.scene.shown if self.scene else (0, 1))[:: -1 if side else 1]
-        other = own if other == axis else other
-        self._axes = (other, axis) if side else (axis, other)
+        """An axis that is on the other side changes places."""
+        across, up = self.scene.shown if self.scene else (0, 1)
+        if side == 0:
+            self._axes = axis, across if axis == up else up
+        else:
+            self._axes = up if axis == across else across, axis
         self.wants_scene.emit()
 
     def _ask(self, x: float, y: float) -> None:
@@ -136,7 +140,7 @@ def _suits(bounds: Bounds, points: Array) -> bool:
 def _key(snapshot: Snapshot, scene: Placed) -> list[Entry]:
     parts = list(PARTS[1:]) if scene.held_out else []
     if scene.colored_by == "clusters":
-        return class_entries([f"cluster {index}" for index in range(scene.groups.max() + 1)])
+        return class_entries(cluster_names(scene.groups.max() + 1))
     if scene.colored_by == "classes":
         return [Entry("unseen classes:", ""), *class_entries(snapshot.table.classes), *parts]
     return [PARTS[0], *parts]

@@ -23,6 +23,7 @@ from mlexplorer.gui.views.data_parts.colors import spread_colors
 from mlexplorer.gui.views.data_parts.labeling import Labeler
 from mlexplorer.gui.widgets import ElidedLabel, button, column, row, toggle, tooltip
 from mlexplorer.scenes.few_labels import Answers, Contest, contest
+from mlexplorer.scenes.groups import leading_groups
 from mlexplorer.scenes.lines import NO_LINES
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
@@ -46,16 +47,20 @@ class Half(QWidget):
         self._drawn: tuple[Contest, Answers] | None = None
 
     def show_answers(self, scene: Contest, answers: Answers, links: Array) -> None:
-        before, self._drawn, floor, shares = self._drawn, (scene, answers), scene.floor, answers.shares
+        before, self._drawn = self._drawn, (scene, answers)
+        floor, shares = scene.floor, answers.shares
         if before and before[1] is answers:
             return
         if not before or before[0].floor is not floor:
             self.plot.name_axes(*floor.names)
             self.plot.set_home(floor.bounds, go=not before or before[0].floor.names != floor.names)
-        self.shading.show(shade_classes(*answers.shading), floor.bounds) if answers.shading else self.shading.clear()
+        if answers.shading:
+            self.shading.show(shade_classes(*answers.shading), floor.bounds)
+        else:
+            self.shading.clear()
         self.links.show(links)
         self.boundary.show(answers.boundary)
-        shapes = np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
+        shapes = leading_groups(shares)
         self.dots.show(Dots(floor.points, shapes, np.zeros(len(shapes), dtype=bool), spread_colors(shares)))
         self.rings.show(floor.points[scene.labeled[:_MOST_RINGS]])
 
@@ -116,12 +121,15 @@ class FewLabelsView(View):
 
     def _arrange(self) -> None:
         echoes = self.focus.plane is not None and (self.scene is None or self.scene.floor.axes is not None)
-        both = not echoes or self.width() >= theme().px(_ROOM_FOR_BOTH) if self._both is None else self._both
+        both = self._both
+        if both is None:
+            both = not echoes or self.width() >= theme().px(_ROOM_FOR_BOTH)
         self.spread.setVisible(both)
         self.labeler.brush.setVisible(both)
         self._both_button.setChecked(both)
         spreading, line = self._scores
-        self.spread.score.setText(f"Spreading: {spreading}" + " of training rows" * spreading.endswith("%"))
+        of_what = " of training rows" if spreading.endswith("%") else ""
+        self.spread.score.setText(f"Spreading: {spreading}{of_what}")
         self.line.score.setText(f"Line: {line}" if both else f"Training rows: line {line} · spreading {spreading}")
 
     def _toggle_both(self) -> None:

@@ -17,6 +17,7 @@ from mlexplorer.scenes.flow import Box
 from mlexplorer.scenes.scene import READABLE, Scene
 
 _PREDICTION, _LOSS, _GRADIENT = 2, 3, 4
+"""The phases of the learning loop in which each becomes known."""
 _WIDTH, _GAP = 108, 26
 
 
@@ -108,12 +109,13 @@ class _Drawing(QWidget):
 
     def _paint_box(self, painter: QPainter, place: QRectF, box: Box, has_value: bool, has_gradient: bool) -> None:
         look = theme()
+        fill = look.backdrop if box.inputs else look.card
         painter.setPen(look.pen(look.accent if box.is_parameter else look.border))
-        painter.setBrush(QColor(look.accent_wash if box.is_parameter else look.backdrop if box.inputs else look.card))
+        painter.setBrush(QColor(look.accent_wash if box.is_parameter else fill))
         painter.drawRoundedRect(place, 6, 6)
         line = QRectF(place.left() + 2, place.top() + 1, place.width() - 4, (place.height() - 2) / 3)
         heading = f"{box.label}  {box.shape}".strip()
         draw_text(painter, line, heading, look.text, CENTER, 12 if len(heading) < 15 else 10.5, bold=True)
         draw_text(painter, line.translated(0, line.height()), box.value if has_value else "?", look.text, CENTER, 12)
-        gradient = box.gradient and (box.gradient if has_gradient else "?")
+        gradient = "?" if box.gradient and not has_gradient else box.gradient
         draw_text(painter, line.translated(0, 2 * line.height()), gradient, look.model, CENTER, 12)

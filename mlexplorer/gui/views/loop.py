@@ -83,15 +83,8 @@ class LoopView(PaintedView):
         painter.drawRoundedRect(box, 7, 7)
         inner = box.adjusted(4, (box.height() - 4.5 * line) / 2, -4, 0)
         size = min(13, line / look.text_scale - 2)
-        draw_text(
-            painter,
-            QRectF(inner.left(), inner.top(), inner.width(), line),
-            phase.title,
-            look.text,
-            CENTER,
-            size + 1,
-            True,
-        )
+        heading = QRectF(inner.left(), inner.top(), inner.width(), line)
+        draw_text(painter, heading, phase.title, look.text, CENTER, size + 1, bold=True)
         width, above, below = formula_size(phase.latex, 16)
         fit = min(1.0, inner.width() / width, 1.5 * line / (above + below))
         baseline = QPointF(inner.center().x() - fit * width / 2, inner.top() + 1.75 * line + fit * (above - below) / 2)
@@ -128,4 +121,5 @@ def _fitted(text: str, width: float, size: float) -> tuple[str, float]:
 
 
 def _sign(value: float) -> int:
+    """0 within a pixel."""
     return (value > 1) - (value < -1)

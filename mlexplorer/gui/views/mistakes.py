@@ -6,6 +6,7 @@ from mlexplorer.core.model import Classifier
 from mlexplorer.core.wording import counted
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.browsing import Pager
 from mlexplorer.gui.examples import ExampleGrid
 from mlexplorer.gui.session import Session
@@ -14,6 +15,7 @@ from mlexplorer.gui.widgets import ElidedLabel, button, column, row
 from mlexplorer.scenes.examples import Example, input_of_kind, of_rows
 from mlexplorer.scenes.mistakes import Mistakes, mistakes
 from mlexplorer.scenes.query import Query
+from mlexplorer.scenes.rows import visible_parts
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.layout import Choices
 
@@ -47,20 +49,20 @@ class MistakesView(View):
     def request(self, snapshot: Snapshot) -> Scene:
         if chosen := self.focus.confusion_cell:
             return Scene(mistakes, (Part(chosen[0]), chosen[1:]), _PERIOD)
-        part = Part.VALIDATION if len(snapshot.table.rows(Part.VALIDATION)) else Part.TRAIN
-        return Scene(mistakes, (part, None), _PERIOD)
+        return Scene(mistakes, (visible_parts(snapshot.table)[0], None), _PERIOD)
 
     def draw(self, snapshot: Snapshot, scene: Mistakes) -> None:
         if not self._shown or (self._shown[1].part, self._shown[1].cell) != (scene.part, scene.cell):
             self.pager.reset()
         self._shown, problem = (snapshot, scene), snapshot.table
-        noun = "picture" if input_of_kind(problem, "image") else "text" if input_of_kind(problem, "text") else "row"
-        rows = counted(len(scene.rows), f"{scene.part.name.lower()} {noun}")
+        rows = counted(len(scene.rows), f"{scene.part.name.lower()} {_noun(problem)}")
         if scene.cell:
             truth, predicted = (problem.classes[k] for k in scene.cell)
-            self.summary.setText(f"{rows} of {truth} {'rightly ' * (truth == predicted)}taken for {predicted}")
+            taken = "rightly taken" if truth == predicted else "taken"
+            self.summary.setText(f"{rows} of {truth} {taken} for {predicted}")
         else:
-            self.summary.setText(f"{rows} predicted wrongly" + " (truth → prediction)" * bool(len(scene.rows)))
+            key = " (truth → prediction)" if len(scene.rows) else ""
+            self.summary.setText(f"{rows} predicted wrongly{key}")
         self.hint.setText(
             "Click one to inspect it." if len(scene.rows) else "Each cell of the confusion matrix can be clicked."
         )
@@ -83,14 +85,12 @@ class MistakesView(View):
             return
         (snapshot, scene), page = self._shown, slice(self.pager.first, self.pager.first + _MOST_ON_A_PAGE)
         rows, names = scene.rows[page], snapshot.table.classes
-        examples = [
-            replace(example, class_index=None, caption=f"{names[truth]}\n→ {names[predicted]}")
-            if scene.cell is None
-            else replace(example, class_index=None, caption=f"row {at + 1:,}")
-            for example, at, truth, predicted in zip(
-                of_rows(snapshot.table, rows), rows, scene.truth[page], scene.predicted[page], strict=True
-            )
-        ]
+        if scene.cell:
+            captions = [f"row {at + 1:,}" for at in rows]
+        else:
+            pairs = zip(scene.truth[page], scene.predicted[page], strict=True)
+            captions = [f"{names[truth]}\n→ {names[predicted]}" for truth, predicted in pairs]
+        examples = [replace(example, class_index=None) for example in of_rows(snapshot.table, rows, captions)]
         self.grid.show_examples(examples, self.focus.query.row)
         self.pager.show_page(len(self.grid.cells()), len(scene.rows))
 
@@ -99,3 +99,9 @@ class MistakesView(View):
 
     def _ask_about(self, example: Example) -> None:
         self.focus.set(query=Query(example.row))
+
+
+def _noun(problem: TableProblem) -> str:
+    if input_of_kind(problem, "image"):
+        return "picture"
+    return "text" if input_of_kind(problem, "text") else "row"

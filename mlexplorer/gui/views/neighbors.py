@@ -20,7 +20,7 @@ from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import ElidedLabel, column, label, tooltip
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.examples import Example, has_pictures_or_texts
-from mlexplorer.scenes.lines import NO_LINES, joined
+from mlexplorer.scenes.lines import NO_LINES, upright
 from mlexplorer.scenes.neighbors import Vote, vote
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -113,15 +113,14 @@ class NeighborsView(View):
         reach = 2.0 ** (np.ceil(2 * np.log2(1.1 * reach)) / 2)  # in jumps, so that the axis mostly holds still
         if problem.classes:
             points = np.column_stack([np.arange(1.0, count + 1), scene.distances])
-            feet, shapes, line = points * (1, 0), scene.targets, NO_LINES
+            level, shapes, line = 0.0, scene.targets, NO_LINES
             self.plot.set_home(Bounds(0.4, max(count, 5) + 0.6, -0.05 * reach, reach))
         else:
             points, level = np.column_stack([scene.distances, scene.targets]), scene.answer[0]
-            feet, shapes = points * (1, 0) + (0, level), np.zeros(count, np.intp)
-            line = np.array([[0, level], [reach, level]])
+            shapes, line = np.zeros(count, np.intp), np.array([[0, level], [reach, level]])
             self.plot.set_home(Bounds(-0.03 * reach, reach, *span(problem.task.y)))
         self.dots.show(Dots(points, shapes, np.zeros(count, dtype=bool)))
-        self._stems.show(joined(np.stack([feet, points], axis=1)) if count <= _MOST_STEMS else NO_LINES)
+        self._stems.show(upright(points[:, 0], level, points[:, 1]) if count <= _MOST_STEMS else NO_LINES)
         self.mean.show(line)
         self._veil(points[:, 0], scene.asked)
 

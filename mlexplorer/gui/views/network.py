@@ -21,7 +21,7 @@ from mlexplorer.scenes.data_picture import Spotlight
 from mlexplorer.scenes.network import UnitColumn, network, unit_response
 from mlexplorer.scenes.scene import Scene
 
-_WEIGHT_STEPS = 6
+_WEIGHT_STEPS, _GRADIENT_DECADES, _UNITS_OF_A_FIRST_LAYER = 6, 7, 4
 
 
 class NetworkView(PaintedView):
@@ -36,9 +36,7 @@ class NetworkView(PaintedView):
         self.fewer_layers = button(
             "− layer", lambda: self._resize(self._sizes[:-1]), "Remove the last hidden layer.", "quiet"
         )
-        self.more_layers = button(
-            "+ layer", lambda: self._resize((*self._sizes, *(self._sizes[-1:] or (4,)))), "Add a hidden layer.", "quiet"
-        )
+        self.more_layers = button("+ layer", self._add_layer, "Add a hidden layer.", "quiet")
         self.tools.addWidget(self.fewer_layers)
         self.tools.addWidget(self.more_layers)
         self._sizes: tuple[int, ...] = ()
@@ -99,9 +97,10 @@ class NetworkView(PaintedView):
         for depth, column in enumerate(self.scene):
             self._paint_heading(painter, depth, column)
             for unit, box in enumerate(boxes[depth]):
-                self._paint_summary(painter, column, box) if column.is_wide else self._paint_unit(
-                    painter, depth, unit, box
-                )
+                if column.is_wide:
+                    self._paint_summary(painter, column, box)
+                else:
+                    self._paint_unit(painter, depth, unit, box)
         self._paint_gradients(painter)
 
     def _paint_links(
@@ -145,10 +144,8 @@ class NetworkView(PaintedView):
         if picture is not None and picture.ndim == 2:
             painter.drawImage(box, image_of(shade(picture, color, 0.8) if color else shade_signed(picture, 0.85)))
         elif picture is not None:
-            xs, ys = (
-                np.linspace(box.left(), box.right(), len(picture)),
-                box.center().y() - 0.42 * box.height() * picture,
-            )
+            xs = np.linspace(box.left(), box.right(), len(picture))
+            ys = box.center().y() - 0.42 * box.height() * picture
             painter.setPen(look.pen(color or look.positive, 1.5))
             painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in zip(xs[::3], ys[::3], strict=True)]))
         is_dead = column.layer is not None and unit in column.layer.dead
@@ -189,7 +186,7 @@ class NetworkView(PaintedView):
 
     def _paint_heading(self, painter: QPainter, depth: int, column: UnitColumn) -> None:
         assert self.scene
-        noun = "input" if depth == 0 else "output" if depth == len(self.scene) - 1 else "unit"
+        noun = {0: "input", len(self.scene) - 1: "output"}.get(depth, "unit")
         text = counted(column.size, noun) if self._pitch > theme().px(105) or noun != "unit" else f"{column.size:,}"
         draw_text(painter, QRectF(depth * self._pitch, 0, self._pitch, theme().px(22)), text, theme().muted, CENTER, 12)
 
@@ -198,32 +195,18 @@ class NetworkView(PaintedView):
         assert self.scene
         look, px = theme(), theme().px
         top = self.height() - px(32)
-        draw_text(
-            painter,
-            QRectF(0, top, self._pitch * 0.62, px(16)),
-            "gradient" if self._pitch > px(80) else "|g|",
-            look.muted,
-            size=11,
-        )
+        name = "gradient" if self._pitch > px(80) else "|g|"
+        draw_text(painter, QRectF(0, top, self._pitch * 0.62, px(16)), name, look.muted, size=11)
         for depth, column in enumerate(self.scene):
             if column.layer:
-                size, track = (
-                    column.layer.gradient_size,
-                    QRectF((depth - 0.36) * self._pitch, top + px(2), 0.72 * self._pitch, px(12)),
-                )
+                size = column.layer.gradient_size
+                share = float(np.clip(1 + np.log10(max(size, 1e-300)) / _GRADIENT_DECADES, 0.01, 1))
+                track = QRectF((depth - 0.36) * self._pitch, top + px(2), 0.72 * self._pitch, px(12))
+                bar = QRectF(track.left(), track.top(), share * track.width(), track.height())
                 painter.fillRect(track, QColor(look.grid))
-                share = float(np.clip(1 + np.log10(max(size, 1e-300)) / 7, 0.01, 1))
-                painter.fillRect(
-                    QRectF(track.left(), track.top(), share * track.width(), track.height()), faded(look.model, 0.45)
-                )
-                draw_text(
-                    painter,
-                    track.adjusted(-4, -2, 4, 2),
-                    number(size, 2) if track.width() > px(50) else f"{size:.0e}",
-                    look.text,
-                    CENTER,
-                    11,
-                )
+                painter.fillRect(bar, faded(look.model, 0.45))
+                text = number(size, 2) if track.width() > px(50) else f"{size:.0e}"
+                draw_text(painter, track.adjusted(-4, -2, 4, 2), text, look.text, CENTER, 11)
         key = "Purple +, khaki −. Numbers are biases; × marks a dead unit."
         draw_text(painter, QRectF(0, top + px(16), self.width(), px(16)), key, look.muted, size=11)
 
@@ -246,8 +229,11 @@ class NetworkView(PaintedView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_buttons()
 
+    def _add_layer(self) -> None:
+        self._resize((*self._sizes, self._sizes[-1] if self._sizes else _UNITS_OF_A_FIRST_LAYER))
+
     def _change_units(self, layer: int, change: int) -> None:
-        self._resize(tuple(size + change * (index == layer) for index, size in enumerate(self._sizes)))
+        self._resize(tuple(size + change if index == layer else size for index, size in enumerate(self._sizes)))
 
     def _resize(self, sizes: tuple[int, ...]) -> None:
         self._sizes = sizes  # so that a quick second click counts from here

@@ -75,9 +75,9 @@ class PenaltyPathView(StudyView):
             self._draw(result, by_norm)
 
     def notes(self) -> tuple[str, ...]:
-        units = "Coefficients are of the scaled features, as the penalty sees them."
+        units = ["Coefficients are of the scaled features, as the penalty sees them."] if self.result.is_scaled else []
         failed = [trial.trouble for path in self.result.paths.values() for trial in path.trials if trial.trouble]
-        return *[units] * self.result.is_scaled, "Click a strength to load it.", *failed[:1], *self.result.notes
+        return *units, "Click a strength to load it.", *failed[:1], *self.result.notes
 
     def choices(self) -> Choices:
         return {"below": self.below.value}
@@ -93,12 +93,13 @@ class PenaltyPathView(StudyView):
         named = [(ink, style) for style in ("solid", "dashed") for ink in look.pins]
         styles = dict(zip(largest, [*named, *[(look.border, "solid")] * _MOST_DRAWN], strict=False))
         entries = [Entry(clipped(result.names[j], 22), styles[j][1], styles[j][0]) for j in largest[: len(named)]]
-        others = len(largest) - len(entries)
-        self.key.show_entries(entries + [Entry(f"next {others} largest", "solid", look.border)] * bool(others))
+        if others := len(largest) - len(entries):
+            entries.append(Entry(f"next {others} largest", "solid", look.border))
+        self.key.show_entries(entries)
         for kind, path in result.paths.items():
             upper, lower = self.weights[kind], self.summaries[kind]
             lines = [
-                Series("", ink, path.weights[:, j], None, style == "dashed", False)
+                Series("", ink, path.weights[:, j], dashed=style == "dashed", dotted=False)
                 for j, (ink, style) in styles.items()
             ]
             upper.show_series(lines[::-1], span(np.append(everything, 0)), entries=[Entry(_MORALS[kind], "")])

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.model import Regressor
+from mlexplorer.core.scores import R2
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
@@ -16,6 +17,8 @@ from mlexplorer.gui.widgets import column, label
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.predictions import predicted_and_actual
 from mlexplorer.scenes.scene import Scene
+
+_LOWEST_R2_SHOWN = -1e4
 
 
 class PredictedView(View):
@@ -50,7 +53,6 @@ class PredictedView(View):
     def draw(self, snapshot: Snapshot, scene: dict[Part, Array]) -> None:
         pairs = np.concatenate(list(scene.values()))
         self.dots.show(Dots(pairs, np.zeros(len(pairs), np.intp), np.arange(len(pairs)) >= len(scene[Part.TRAIN])))
-        fits = [
-            f"{part} {scores['r2']:.3f}" for part, scores in snapshot.scores.items() if abs(scores.get("r2", 1e9)) < 1e4
-        ]
+        r2 = {part: scores[R2.key] for part, scores in snapshot.scores.items() if R2.key in scores}
+        fits = [f"{part} {value:.3f}" for part, value in r2.items() if value > _LOWEST_R2_SHOWN]
         self.scores.show(f"R²: {', '.join(fits)}" if fits else "", offset=(8, 4))

@@ -28,6 +28,7 @@ from mlexplorer.gui.views.data_parts.colors import height_colors
 from mlexplorer.gui.widgets import Choice, clipped, column, label, row, tooltip
 from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.examples import Example, has_pictures_or_texts, input_of_kind, of_query
+from mlexplorer.scenes.groups import group_names
 from mlexplorer.scenes.projection import Coloring, Projection, coloring, project
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import Scene
@@ -71,13 +72,16 @@ class ProjectionView(View):
 
     def bind(self, snapshot: Snapshot) -> None:
         problem, model = snapshot.table, snapshot.model
-        colors = ["cluster"] * isinstance(model, Clusterer) + ["truth"] * bool(problem.target)
-        colors += ["prediction"] * isinstance(model, Classifier | Regressor) + ["mistakes"] * isinstance(
-            model, Classifier
-        )
+        applies = {
+            "cluster": isinstance(model, Clusterer),
+            "truth": problem.target is not None,
+            "prediction": isinstance(model, Classifier | Regressor),
+            "mistakes": isinstance(model, Classifier),
+        }
+        colors = [color for color in applies if applies[color]]
         if problem.paradigm == "semi-supervised":  # the truth would give away the hidden labels
             colors.sort(key=lambda color: color != "prediction")
-        directions = _DIRECTIONS[: 1 + (len(problem.classes) > 1)]
+        directions = _DIRECTIONS if len(problem.classes) > 1 else _DIRECTIONS[:1]
         # Word counts vary most with the length of a text, which says little about its class.
         along = "classes" if input_of_kind(problem, "text") and isinstance(model, Classifier) else "variance"
         subject, color = (snapshot.experiment.data, colors, directions), next(iter(colors), None)
@@ -104,7 +108,7 @@ class ProjectionView(View):
         self.ring.show(scene.query_at)
         about = ["your own example" if scene.query.changed else row_caption(problem, scene.query)]
         if scene.answer is not None:
-            names = _group_names(snapshot, predicted=True)
+            names = group_names(snapshot)
             answer = names[int(scene.answer)] if names else number(scene.answer)
             about.append(answer if isinstance(snapshot.model, Clusterer) else f"predicted {answer}")
         self.card.show_example(of_query(problem, scene.query), " · ".join(filter(None, about)))
@@ -150,7 +154,8 @@ class ProjectionView(View):
 
     def _show_points(self, snapshot: Snapshot, projection: Projection, mode: str | None, values: Values) -> None:
         problem, points, hollow = snapshot.table, projection.points, projection.is_validation
-        names, entries = _group_names(snapshot, predicted=mode != "truth"), list[Entry]()
+        names = problem.classes if mode == "truth" else group_names(snapshot)
+        entries: list[Entry] = []
         groups, colors = values.astype(np.intp) if names else np.full(len(points), -1), None
         if mode == "mistakes":
             groups = np.where((groups == projection.truth) | (projection.truth < 0), -1, groups)
@@ -166,8 +171,10 @@ class ProjectionView(View):
         self.dots.show(Dots(points, groups, hollow, colors))
         self._show_labels(points, groups, () if mode == "mistakes" else names)
         total = sum(len(problem.rows(part)) for part in (Part.TRAIN, Part.VALIDATION))
-        sample = [Entry(f"{len(points):,} of {total:,} rows", "")] * (len(points) < total)
-        self.key.show_entries([*entries, *class_entries(names), *PARTS[: 1 + int(hollow.any())], *sample])
+        entries += [*class_entries(names), *(PARTS if hollow.any() else PARTS[:1])]
+        if len(points) < total:
+            entries.append(Entry(f"{len(points):,} of {total:,} rows", ""))
+        self.key.show_entries(entries)
 
     def _show_labels(self, points: Values, groups: Indices, names: tuple[str, ...]) -> None:
         present = [k for k in np.unique(groups).tolist() if 0 <= k < len(names) <= _MOST_LABELS]
@@ -178,12 +185,6 @@ class ProjectionView(View):
     def _pick(self, x: float, y: float) -> None:
         if self.projection and (index := self.plot.nearest(self.projection.points, x, y, within=16)) is not None:
             self.focus.set(query=Query(int(self.projection.rows[index])))
-
-
-def _group_names(snapshot: Snapshot, predicted: bool) -> tuple[str, ...]:
-    if predicted and isinstance(snapshot.model, Clusterer):
-        return tuple(f"cluster {k}" for k in range(snapshot.model.groups))
-    return snapshot.table.classes
 
 
 class _Card(QWidget):
@@ -207,5 +208,5 @@ class _Card(QWidget):
             left = 0 if picture is None else side + 8
             line = QRectF(left, 2, self.width() - left, side / 2 - 2)
             draw_text(painter, line, self.about, look.text)
-            more = self.example.text or "Click a point to see its picture." * (picture is not None)
+            more = self.example.text or ("" if picture is None else "Click a point to see its picture.")
             draw_text(painter, line.translated(0, line.height()), more, look.muted)

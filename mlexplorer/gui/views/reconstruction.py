@@ -27,7 +27,7 @@ from mlexplorer.scenes.reconstruction import Errors, Rebuilt, errors_by_count, r
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.layout import Choices
 
-_NAMES, _SMALLEST_LINE, _LARGEST_LINE = 60, 36, 120
+_NAME_WIDTH, _SMALLEST_LINE, _LARGEST_LINE = 60, 36, 120
 
 
 class PictureLines(QWidget):
@@ -47,7 +47,7 @@ class PictureLines(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (rebuilt := self.rebuilt):
             return
-        look, side, left = theme(), self.line_height, theme().px(_NAMES)
+        look, side, left = theme(), self.line_height, theme().px(_NAME_WIDTH)
         with QPainter(self) as painter:
             for index, (line, name, count) in enumerate(zip(rebuilt.lines, rebuilt.names, rebuilt.counts, strict=True)):
                 is_kept = count is not None and count == rebuilt.kept
@@ -123,12 +123,12 @@ class ReconstructionView(View):
 
     def _draw_pictures(self, rebuilt: Rebuilt) -> None:
         said = "Validation pictures, which it never saw." if rebuilt.part == Part.VALIDATION else "Training pictures."
-        self._use(self.pictures, Entry(said + " Click a line to set k." * bool(rebuilt.kept), ""))
+        self._use(self.pictures, Entry(f"{said} Click a line to set k." if rebuilt.kept else said, ""))
         self.pictures.rebuilt = rebuilt
         self.pictures.update()
 
     def _draw_errors(self, errors: Errors) -> None:
-        held_out = [Entry("validation", "solid", theme().validation)] * bool(len(errors.validation))
+        held_out = [Entry("validation", "solid", theme().validation)] if len(errors.validation) else []
         self._use(self.errors, Entry("train", "solid", theme().text), *held_out)
         highest = np.append(errors.train[:, 1], errors.validation[:, 1]).max()
         self.errors.show_counts(errors.train, span(np.array([0, highest]), 0.06))

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mlexplorer.core.arrays import Array, thinned
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.wording import percent, short
-from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
@@ -21,6 +20,7 @@ from mlexplorer.gui.views.study_parts.shelf import Shelf
 from mlexplorer.gui.widgets import Choice, Slider, clipped, column, label, row
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.lines import outline
+from mlexplorer.scenes.rows import visible_parts
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.thresholds import BINS, Ranking, ranking
 from mlexplorer.workspace.layout import Choices
@@ -94,7 +94,7 @@ class RocView(GeneralizationView):
         if problem.classes != self._classes:
             self._classes, self.threshold = problem.classes, 0.5
             self.positive.offer(list(enumerate(problem.classes)), len(problem.classes) - 1)
-        parts = [part for part in (Part.VALIDATION, Part.TRAIN) if len(problem.rows(part))]
+        parts = visible_parts(problem)
         self.part.offer([(part, f"{part.name.lower()} rows") for part in parts], parts[0])
         self._score_name = "probability" if model.has_probabilities else "score"
         self._clear("")

@@ -58,7 +58,9 @@ class SamplesView(View):
         if scene.examples or not (plane := self._plane(snapshot)):
             return
         if plane != self._named:
-            self._named, (axes, home), table, names = plane, plane, snapshot.table.table, group_names(snapshot)
+            self._named = plane
+            axes, home = plane
+            table, names = snapshot.table.table, group_names(snapshot)
             x, y = table.column(axes.x), table.column(axes.y) if axes.y else None
             for axis, along in (self.plot.x_axis, x), (self.plot.y_axis, y):
                 axis.scale_kind = "date" if along and along.kind == "date" else "linear"

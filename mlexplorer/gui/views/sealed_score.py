@@ -44,10 +44,13 @@ class SealedScoreView(GeneralizationView):
         self._snapshot, self._rows, problem = snapshot, scene, snapshot.table
         seen, test = self._revealed or (None, ())
         is_revealed = seen is not None and (seen.stage, seen.step) == (snapshot.stage, snapshot.step)
+        test_rows = len(problem.rows(Part.TEST))
         if not is_revealed:
-            test = "test", len(problem.rows(Part.TEST)), "sealed", "sealed"
+            test = "test", test_rows, "sealed", "sealed"
         trivial = "commonest class" if problem.classes else "mean"
-        table = Table(("", "rows", measure_of(problem).label, "baseline"), (*scene, *[test] * bool(test[1])), bold=2)
+        table = Table(
+            ("", "rows", measure_of(problem).label, "baseline"), (*scene, test) if test_rows else scene, bold=2
+        )
         moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
         moral = UNTRAINED if is_untrained(snapshot) else moral
         self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))

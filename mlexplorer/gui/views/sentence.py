@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.model import Classifier, Regressor
-from mlexplorer.core.wording import counted, listed, number, percent, short
-from mlexplorer.data.features import Words
+from mlexplorer.core.wording import counted, listed, number, short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.browsing import row_buttons, row_caption
 from mlexplorer.gui.painting import CENTER, RIGHT, draw_marker, draw_text
@@ -17,9 +16,10 @@ from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import PaintedView
 from mlexplorer.gui.widgets import ElidedLabel, column, tooltip
 from mlexplorer.scenes.examples import input_of_kind
+from mlexplorer.scenes.predictions import class_bar
 from mlexplorer.scenes.query import Query
 from mlexplorer.scenes.scene import READABLE, Scene
-from mlexplorer.scenes.sentence import Sentence, sentence, text_of
+from mlexplorer.scenes.sentence import Sentence, encoder_of, sentence, text_of
 
 _LINE, _WORD, _COUNT, _NARROWEST = 19, 105, 85, 80
 
@@ -57,7 +57,7 @@ class SentenceView(PaintedView):
             self.field.setText(" ".join(text_of(snapshot, self._typed).split()))
             self.field.setCursorPosition(0)
         which = "your text" if scene.query.changed else row_caption(snapshot.table, scene.query)
-        unknown = f"not in the vocabulary: {listed(scene.unknown, most=12)}" * bool(scene.unknown)
+        unknown = f"not in the vocabulary: {listed(scene.unknown, most=12)}" if scene.unknown else ""
         self.status.setText(" · ".join(filter(None, (which, unknown))))
         if scene.scores is None:
             self.note.setText("A word's pull is what the prediction loses when that word's x is set to 0.")
@@ -67,11 +67,12 @@ class SentenceView(PaintedView):
     def shown_words(self) -> Indices:
         """The strongest that fit, in the order of the text."""
         scene = self.scene
-        room = (self.note.y() - self.status.geometry().bottom()) // theme().px(_LINE) - (
-            2 if scene.scores is None else 4
-        )
+        other_lines = 2 if scene.scores is None else 4  # heading and prediction; bias and score
+        room = (self.note.y() - self.status.geometry().bottom()) // theme().px(_LINE) - other_lines
+        if len(scene.words) > room:
+            room -= 1  # for a line that sums up the rest
         strength = np.nan_to_num(np.abs(scene.pulls)).max(axis=1, initial=0)
-        return np.sort(np.lexsort((-scene.counts, -strength))[: max(0, room - (len(scene.words) > room))])
+        return np.sort(np.lexsort((-scene.counts, -strength))[: max(0, room)])
 
     def shown_columns(self) -> dict[int, QRectF]:
         """The likeliest classes that fit, each with its cell in the heading."""
@@ -98,7 +99,7 @@ class SentenceView(PaintedView):
         if scene.scores is not None and scene.bias is not None:
             rest = scene.scores - scene.bias - scene.pulls[words].sum(axis=0)
             alone = len(self.snapshot.table.features.inputs) == 1
-            sums = [(counted(hidden, "more word") if alone else "all the rest", rest)] * bool(hidden or not alone)
+            sums = [(counted(hidden, "more word") if alone else "all the rest", rest)] if hidden or not alone else []
             for name, values in *sums, ("+ bias", scene.bias), ("= score", scene.scores):
                 self._name(painter, line, name, look.muted)
                 self._draw_numbers(painter, line, values)
@@ -118,9 +119,10 @@ class SentenceView(PaintedView):
         scene, look, px = self.scene, theme(), theme().px
         cell = self._name(painter, 0, "word", look.muted).translated(px(_WORD), 0)
         cell.setWidth(px(_COUNT))
-        is_weighted = self.snapshot.table.features.blocks(Words)[0][0].idf is not None
+        is_weighted = encoder_of(self.snapshot).idf is not None
         draw_text(painter, cell, "count" if is_weighted else "count x", look.muted)
-        draw_text(painter, cell.adjusted(0, 0, -3, 0), "x" * is_weighted, look.muted, RIGHT)
+        if is_weighted:
+            draw_text(painter, cell.adjusted(0, 0, -3, 0), "x", look.muted, RIGHT)
         for k, cell in self.shown_columns().items():
             if scene.predicted is not None:
                 draw_marker(painter, QPointF(cell.left() + 6, cell.center().y()), k)
@@ -138,7 +140,7 @@ class SentenceView(PaintedView):
                 bar = QRectF(cell.left() + half, cell.top() + 3, half * values[k] / largest, cell.height() - 6)
                 painter.fillRect(bar.normalized(), faded(look.sign_color(values[k]), 0.85))
                 painter.fillRect(QRectF(cell.left() + half, cell.top(), 1, cell.height()), faded(look.border, 1))
-            text = f"{round(values[k], 2) + 0.0:+.2f}" if abs(values[k]) < 1_000 else number(values[k], 3)
+            text = f"{values[k]:+z.2f}" if abs(values[k]) < 1_000 else number(values[k], 3)
             draw_text(painter, cell, text, look.text, RIGHT, 12)
 
     def _draw_prediction(self, painter: QPainter, line: int) -> None:
@@ -150,13 +152,12 @@ class SentenceView(PaintedView):
             if scene.predicted is None:
                 draw_text(painter, cell, number(value), look.text, RIGHT, bold=True)
                 continue
-            share = np.nan_to_num(value) if is_chance else float(k == scene.predicted)
+            share, text = class_bar(value if is_chance else None, k == scene.predicted)
             painter.fillRect(cell, faded(look.grid, 1))
             painter.fillRect(cell.adjusted(0, 0, -cell.width() * (1 - share), 0), faded(look.class_color(k), 0.45))
-            text = percent(value) if is_chance else "chosen" * (k == scene.predicted)
             draw_text(painter, cell, text, look.text, CENTER, bold=k == scene.predicted)
 
     def _ask(self, text: str) -> None:
-        name, query = self.snapshot.table.features.blocks(Words)[0][0].column, self.focus.query
+        name, query = encoder_of(self.snapshot).column, self.focus.query
         self._typed = Query(query.row, {**query.changed, name: np.array([text], dtype=object)})
         self.focus.set(query=self._typed)

@@ -72,7 +72,8 @@ class SurfaceView(View):
     def bind(self, snapshot: Snapshot) -> None:
         assert isinstance(snapshot.model, Parametric)
         self.plot.cancel_drag()
-        self._choose(*((1, 0) if len(snapshot.model.parameters) == 2 else (None, None)))
+        across, up = (1, 0) if len(snapshot.model.parameters) == 2 else (None, None)
+        self._choose(across, up)
 
     def choices(self) -> Choices:
         return {"across": self.across.value, "up": self.up.value, "zoom": self.plot.zoom()}
@@ -118,7 +119,8 @@ class SurfaceView(View):
             self._minimum_name.show(name, (scene.minimum[0], scene.minimum[1]), (11, -3), (0, 1))
         else:
             self._minimum_name.clear()
-        self.readout.show(f"loss{' + penalty' * bool(len(relief.penalty))} {number(scene.loss)}", offset=(8, 5))
+        objective = "loss + penalty" if len(relief.penalty) else "loss"
+        self.readout.show(f"{objective} {number(scene.loss)}", offset=(8, 5))
         self._explain(scene)
 
     @property
@@ -132,7 +134,8 @@ class SurfaceView(View):
             text = f"A slice: the plane that holds {percent(scene.relief.plane.share)} of the path's spread."
         elif not self._is_exact:
             text = "A slice: the other parameters keep their values of this step."
-        text += " Dashed: equal penalty." * bool(len(scene.relief.penalty))
+        if len(scene.relief.penalty):
+            text += " Dashed: equal penalty."
         self.caption.setText(text)
         self.caption.setToolTip(tooltip(text))
 
@@ -150,7 +153,7 @@ class SurfaceView(View):
         self.up.setVisible(len(names) > 2 and self.pair is not None)
         titles = ["main direction of the path", "second direction"]
         if self.pair:
-            scaled = " (scaled features)" * snapshot.table.features.space.is_scaled
+            scaled = " (scaled features)" if snapshot.table.features.space.is_scaled else ""
             titles = [names[self.pair[0]] + scaled, names[self.pair[1]]]
         self._surface, self._relief, self._memory = None, None, Memory()
         for layer in self.plot.layers:
@@ -176,19 +179,15 @@ class SurfaceView(View):
         way /= np.abs(way).max()
         way /= np.linalg.norm(way)
         tip, side = length * way, 4.5 * np.array([-way[1], way[0]])
-        return joined(
-            [
-                start + np.array(line) * per_pixel
-                for line in ([8 * way, tip], [tip - 8 * way + side, tip, tip - 8 * way - side])
-            ]
-        )
+        shaft, head = [8 * way, tip], [tip - 8 * way + side, tip, tip - 8 * way - side]
+        return joined([start + np.array(line) * per_pixel for line in (shaft, head)])
 
     def _put(self, x: float, y: float, gesture: object = None) -> None:
         if self._surface:
             self.session.move(PARAMETERS, self._surface.relief.plane.parameters(np.array([x, y])), gesture)
 
     def _grab(self, x: float, y: float) -> Drag | None:
-        if not self._surface or self.plot.nearest(self.dot.points, x, y, 12) is None:
+        if not self._surface or self.plot.nearest(self.dot.points, x, y, within=12) is None:
             return None
         gesture, resumes = object(), self.session.frame.playing
         self._held = self._surface.relief.plane

@@ -9,15 +9,14 @@ from mlexplorer.gui.views.study_parts.chart import Chart
 from mlexplorer.gui.views.study_parts.desk import Study
 from mlexplorer.gui.views.study_parts.heat_map import HeatMap
 from mlexplorer.gui.views.study_parts.pickers import DialPicker, FoldChoice, dials_of
-from mlexplorer.gui.views.study_parts.study_view import StudyView
-from mlexplorer.gui.views.study_parts.sweep_chart import draw_sweep, sweep_notes
+from mlexplorer.gui.views.study_parts.sweeping import SweepingView, draw_sweep
 from mlexplorer.scenes.study_words import verdict
 from mlexplorer.workspace.layout import Choices
 
 _VALUES_OF_ONE, _VALUES_OF_TWO = 12, 6
 
 
-class SweepView(StudyView):
+class SweepView(SweepingView):
     name, title, rank = "sweep", "Sweep", 71
 
     def __init__(self, session: Session) -> None:
@@ -30,8 +29,8 @@ class SweepView(StudyView):
             picker.changed.connect(self.run)
         self.lay_out(self.chart, self.heat_map)
         self.folds.chosen.connect(self.run)
-        self.chart.picked.connect(self._load)
-        self.heat_map.picked.connect(self._load)
+        self.chart.picked.connect(self.load_trial)
+        self.heat_map.picked.connect(self.load_trial)
 
     def plan(self, snapshot: Snapshot) -> Study:
         dials = dials_of(snapshot, self.pickers, _VALUES_OF_TWO if self.pickers[1].key else _VALUES_OF_ONE)
@@ -54,9 +53,6 @@ class SweepView(StudyView):
         if self.state == "done":
             self.verdict.setText(verdict(self.result))
 
-    def notes(self) -> tuple[str, ...]:
-        return sweep_notes(self.result)
-
     def choices(self) -> Choices:
         return {"folds": self.folds.value, "vary": self.pickers[0].choices(), "and": self.pickers[1].choices()}
 
@@ -65,7 +61,3 @@ class SweepView(StudyView):
         for picker, key in zip(self.pickers, ("vary", "and"), strict=True):
             picker.restore(choices.get(key))
         self.replan()
-
-    def _load(self, index: int) -> None:
-        if self.result and (trial := self.result.trials[index]).status == "scored":
-            self.load(trial.settings, self.result.name(trial))

@@ -30,7 +30,8 @@ class TableCells(Cells):
     def __init__(self, problem: TableProblem, predicts: bool, by: str | None, descending: bool) -> None:
         self.problem, target = problem, problem.target
         others = [each for each in problem.table.columns if each is not target]
-        self.columns: list[Column | None] = [*([target] if target else []), *[None] * predicts, *others]
+        self.columns: list[Column | None] = [target] if target else []
+        self.columns += [None, *others] if predicts else others
         self.order: Indices = np.zeros(0, np.intp)
         self.summaries: dict[str, Summary] = {}
         self.predictions: dict[int, tuple[str, int | None]] = {}

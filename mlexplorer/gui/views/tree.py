@@ -1,11 +1,11 @@
 """A tree of questions. Pointing at a node shades its region in the data view, and the query's path is lit."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
 from mlexplorer.core.trees import Branching
+from mlexplorer.core.wording import counted
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.painting import CENTER, RIGHT, draw_marker, draw_text, font
 from mlexplorer.gui.session import Session
@@ -13,7 +13,7 @@ from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import PaintedView
 from mlexplorer.gui.views.data_parts.colors import height_colors
 from mlexplorer.gui.widgets import button, clipped, tooltip
-from mlexplorer.scenes.axes import span
+from mlexplorer.scenes.axes import target_span
 from mlexplorer.scenes.data_picture import Spotlight
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.tree_diagram import Diagram, Node, region, tree_diagram
@@ -49,7 +49,7 @@ class TreeView(PaintedView):
     def bind(self, snapshot: Snapshot) -> None:
         super().bind(snapshot)
         self.top, self.boxes, self._hovered = 0, {}, None
-        self._heights = span(np.append(snapshot.table.task.y, snapshot.table.table.extent or ()), 0)
+        self._heights = target_span(snapshot.table)
 
     def request(self, snapshot: Snapshot) -> Scene:
         px = theme().px
@@ -97,7 +97,7 @@ class TreeView(PaintedView):
             others = [box for n, box in self.boxes.items() if nodes[n].level == node.level and n != node.number]
             left = max([1.0, *(box.right() + 3 for box in others if box.center().x() < middle.x())])
             right = min([self.width() - 1.0, *(box.left() - 3 for box in others if box.center().x() > middle.x())])
-            lines = [node.text, *[f"{node.rows:,} rows"] * (height > px(_ONE_LINE))]
+            lines = [node.text, counted(node.rows, "row")] if height > px(_ONE_LINE) else [node.text]
             wanted = min(max(map(metrics.horizontalAdvance, lines)) + px(10), px(_WIDEST))
             if (width := min(wanted, right - left)) >= min(wanted, px(120)):
                 start = min(max(middle.x() - width / 2, left), right - width)
@@ -125,7 +125,7 @@ class TreeView(PaintedView):
         look, above, box = theme(), self.boxes[parent.number], self.boxes[node.number]
         start = QPointF(parent.across * self.width(), above.bottom())  # a box may have been pushed aside
         end = QPointF(node.across * self.width(), box.top())
-        is_yes, color = node.number % 2 == 1, look.model if is_lit else look.muted
+        is_yes, color = node.number % 2 == 1, look.model if is_lit else look.muted  # children come in pairs, yes first
         if parent.number == self._hovered:
             color = look.positive if is_yes else look.negative
         is_bold = is_lit or parent.number == self._hovered
@@ -140,8 +140,9 @@ class TreeView(PaintedView):
     def _paint_node(self, painter: QPainter, node: Node, is_lit: bool, is_newest: bool) -> None:
         look, box, is_leaf = theme(), self.boxes[node.number], node.feature is None
         is_hovered, color = node.number == self._hovered, self._color(node)
-        edge = look.text if is_hovered else look.model if is_lit else look.muted
-        pen = look.pen(edge, 2 if is_lit or is_hovered else 1, 1 if is_lit or is_hovered else 0.6)
+        pen = look.pen(look.muted, 1, 0.6)
+        if is_hovered or is_lit:
+            pen = look.pen(look.text if is_hovered else look.model, 2)
         if node.folded:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(faded(look.muted, 0.45))
@@ -159,20 +160,18 @@ class TreeView(PaintedView):
         inner = box.adjusted(1.5, 1.5, -1.5, -1.5)
         if is_leaf:
             painter.fillRect(inner, faded(color, 0.25))
-        left, has_classes = inner.left(), len(node.values) > 1
-        for k in np.flatnonzero(node.values).tolist() if has_classes else [0]:
-            width = inner.width() * (node.values[k] if has_classes else 1)
-            painter.fillRect(
-                QRectF(left, inner.bottom() - 3, width, 3), QColor(look.class_color(k) if has_classes else color)
-            )
-            left += width
+        left, shares = inner.left(), [(color, 1.0)]
+        if len(node.values) > 1:
+            shares = [(look.class_color(k), share) for k, share in enumerate(node.values.tolist()) if share]
+        for ink, share in shares:
+            painter.fillRect(QRectF(left, inner.bottom() - 3, share * inner.width(), 3), QColor(ink))
+            left += share * inner.width()
         line = QRectF(inner.left(), inner.top(), inner.width(), look.px(15))
         painter.setFont(font(look, 12, False))  # the threshold is at the end, so a long name gives way
         text = painter.fontMetrics().elidedText(node.text, Qt.TextElideMode.ElideMiddle, int(line.width()))
         draw_text(painter, line, text, look.text, CENTER, 12)
         if box.height() > look.px(_ONE_LINE):
-            rows = f"{node.rows:,} row{'s' * (node.rows > 1)}"
-            draw_text(painter, line.translated(0, look.px(14)), rows, look.muted, CENTER, 11)
+            draw_text(painter, line.translated(0, look.px(14)), counted(node.rows, "row"), look.muted, CENTER, 11)
 
     def _color(self, node: Node) -> str:
         if len(node.values) > 1:
@@ -194,7 +193,8 @@ class TreeView(PaintedView):
         return next((n for n, box in self.boxes.items() if box.adjusted(-3, -3, 3, 6).contains(position)), None)
 
     def _climb(self) -> None:
-        self._open(self.scene.above or 0 if self.scene else 0)
+        if self.scene and self.scene.above is not None:
+            self._open(self.scene.above)
 
     def _open(self, top: int) -> None:
         self.top = top

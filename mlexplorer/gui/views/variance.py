@@ -8,6 +8,7 @@ from mlexplorer.core.arrays import Array
 from mlexplorer.core.embedding import Decomposes
 from mlexplorer.core.wording import percent
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.plot.areas import bars
 from mlexplorer.gui.plot.counts import CountPlot
 from mlexplorer.gui.plot.layers import LineLayer
 from mlexplorer.gui.session import Session
@@ -15,7 +16,6 @@ from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.view import View
 from mlexplorer.gui.widgets import column, label, tooltip
 from mlexplorer.scenes.codes import variance_shares
-from mlexplorer.scenes.lines import joined
 from mlexplorer.scenes.scene import Scene
 
 
@@ -46,7 +46,6 @@ class VarianceView(View):
         shares, kept = scene
         counts, sums = np.arange(1.0, len(shares) + 1), shares.cumsum().round(12)
         self.plot.show_counts(np.column_stack([counts, sums]), (0, 1.08))
-        bars = np.stack([counts[:, None] + [-0.4, -0.4, 0.4, 0.4], shares[:, None] * [0, 1, 1, 0]], axis=-1)
-        self.kept.show(joined(bars[:kept]))
-        self.left_out.show(joined(bars[kept:]))
+        self.kept.show(bars(counts[:kept], shares[:kept], 0.8))
+        self.left_out.show(bars(counts[kept:], shares[kept:], 0.8))
         self.plot.mark(kept, f"k = {kept}: {percent(sums[kept - 1])}")

@@ -53,7 +53,8 @@ class WhyView(SheetView):
         layout.addStretch()
         strip.setLayout(layout)
         self._inputs.setWidget(strip)
-        self._inputs.setFixedHeight(theme().px(28) + 9 * (len(self.fields) > 2))
+        scroll_bar = 9 if len(self.fields) > 2 else 0
+        self._inputs.setFixedHeight(theme().px(28) + scroll_bar)
         self._inputs.setVisible(bool(self.fields))
 
     def request(self, snapshot: Snapshot) -> Scene:

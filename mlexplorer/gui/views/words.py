@@ -79,9 +79,8 @@ def _draw_list(painter: QPainter, box: QRectF, words: WordList, largest: float) 
     if k is not None:
         draw_marker(painter, QPointF(line.left() + 6, line.center().y()), k)
     draw_text(painter, line.adjusted(3 if k is None else 16, 0, 0, 0), words.title, look.text, bold=True)
-    for word, weight in list(zip(words.words, words.weights.tolist(), strict=True))[
-        : int(box.height() // px(_LINE)) - 1
-    ]:
+    fitting = max(0, int(box.height() // px(_LINE)) - 1)
+    for word, weight in zip(words.words[:fitting], words.weights[:fitting].tolist(), strict=True):
         line.translate(0, px(_LINE))
         bar = QRectF(line.left(), line.top() + 1, line.width() * abs(weight) / largest, line.height() - 2)
         painter.fillRect(bar, faded(look.sign_color(weight) if k is None else look.class_color(k), 0.25))

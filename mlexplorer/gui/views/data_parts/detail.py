@@ -2,6 +2,8 @@
 
 _SIDES = 16, 24, 36, 52, 72, 104, 150, 220, 320
 _MOVING_SECONDS, _STILL_SECONDS = 0.005, 0.05
+"""How long one picture may take to build."""
+_SLOW_FRAMES_BORNE = 5
 
 
 class Detail:
@@ -24,7 +26,7 @@ class Detail:
         if self._is_moving and level == self._moving:
             self._slow_frames = self._slow_frames + 1 if seconds > _MOVING_SECONDS else 0
             floor = _SIDES.index(52) if seconds < _STILL_SECONDS else 0
-            if self._slow_frames >= 5 and level > floor:
+            if self._slow_frames >= _SLOW_FRAMES_BORNE and level > floor:
                 self._moving, self._slow_frames = level - 1, 0
                 return True
         elif not self._is_moving and level == self._still:

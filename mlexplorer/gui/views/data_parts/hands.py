@@ -1,6 +1,5 @@
-"""What the mouse does in the data picture: ask about a point, drag the model, or edit the data."""
+"""What the mouse does in the data picture: ask about a point, drag the model, edit the data, or label it."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,13 +8,15 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.differentiable import PARAMETERS
+from mlexplorer.core.few_labels import FewLabels
 from mlexplorer.core.model import Explains
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.session import Session
-from mlexplorer.gui.views.data_parts.point_tools import TOOLS, PointTools, tools_for
+from mlexplorer.gui.views.data_parts.labeling import LABEL, LABEL_TIP, Labeler
+from mlexplorer.gui.views.data_parts.point_tools import TOOLS, PointTools, Stroke, tools_for
 from mlexplorer.gui.widgets import Choice, toggle
-from mlexplorer.scenes.axes import Axes, points
+from mlexplorer.scenes.axes import Axes, Points, points
 from mlexplorer.scenes.data_picture import DataPicture
 from mlexplorer.scenes.overlays import moved_marker
 from mlexplorer.scenes.query import Query
@@ -36,43 +37,59 @@ class Hands(QObject):
         self.offered: tuple[str, ...] = ()
         self.tool, self._axes = INSPECT, Axes("", None)
         self.brush = Choice("Class to paint", "The class that painted and relabeled points get.", "quiet")
-        tips = {INSPECT: _INSPECT_TIP, **TOOLS}
+        self.labeler = Labeler(session)
+        tips = {LABEL: LABEL_TIP, INSPECT: _INSPECT_TIP, **TOOLS}
         self.buttons = {name: toggle(name, partial(self.use, name), tip) for name, tip in tips.items()}
         for widget in self.buttons.values():
             tools.addWidget(widget)
         plot.grab_at = self._grab
-        plot.clicked.connect(self._ask)
+        plot.clicked.connect(self._click)
         plot.hovered.connect(self._show_cursor)
 
     def bind(self, snapshot: Snapshot, axes: Axes) -> None:
         problem, offered = snapshot.table, tools_for(snapshot.table, axes)
         if axes != self._axes or not offered:
             self.plot.cancel_drag()
+        if isinstance(snapshot.model, FewLabels):  # Label stands in for Relabel, which would show nothing
+            offered = LABEL, *(tool for tool in offered if tool != "Relabel")
+        starts_labeling = LABEL in offered and LABEL not in self.offered
         self._axes, self.picture, self.offered = axes, None, offered
         for name, widget in self.buttons.items():
             widget.setVisible(bool(offered) and name in (INSPECT, *offered))
         classes = problem.classes if problem.paradigm != "unsupervised" else ()
         current = self.brush.value if self.brush.value in classes else next(iter(classes), None)
         self.brush.offer([(name, f"class: {name}") for name in classes], current)
-        is_blank = problem.table.rows == 0 and "Paint" in offered
-        self.use("Paint" if is_blank else self.tool if self.tool in offered else INSPECT)
+        self.labeler.bind(snapshot)
+        keeps_tool = self.tool in offered or (self.tool == INSPECT and not starts_labeling)
+        self.use(self.tool if keeps_tool and problem.table.rows else self.usual_tool(snapshot))
+
+    def usual_tool(self, snapshot: Snapshot) -> str:
+        if LABEL in self.offered:
+            return LABEL
+        return "Paint" if "Paint" in self.offered and not snapshot.table.table.rows else INSPECT
 
     def use(self, tool: str) -> None:
         self.tool = tool
         for name, widget in self.buttons.items():
             widget.setChecked(name == tool)
         self.brush.setVisible(tool in ("Paint", "Relabel") and self.brush.count() > 0)
+        self.labeler.brush.setVisible(tool == LABEL)
 
     def _grab(self, x: float, y: float) -> Drag | None:
+        if self.tool == LABEL:
+            return None
         if self.tool != INSPECT:
             stroke = PointTools(self.session, self.plot, self._axes, self.brush.value).begin(self.tool, x, y)
-            return stroke and self._drag(stroke, holds_training=False)
+            drag = stroke and self._drag(stroke, holds_training=False)
+            if drag and self.tool == "Move":
+                self.labeler.hold(self.plot, self._points(), x, y)
+            return drag
         if on_ring := self._on_query(x, y):
             return self._drag(on_ring, holds_training=False)
         handle = self._on_marker(x, y) or self._on_line(x, y)
         return handle and self._drag(handle, holds_training=True)
 
-    def _drag(self, moved: Callable[[float, float], object], holds_training: bool) -> Drag:
+    def _drag(self, moved: Stroke, holds_training: bool) -> Drag:
         """Training waits while the model is in the user's hand, and then goes on from where it was put."""
         resumes = holds_training and self.session.frame.playing
         self.is_dragging = True
@@ -89,49 +106,55 @@ class Hands(QObject):
 
         return Drag(moved, released)
 
-    def _on_query(self, x: float, y: float) -> Callable[[float, float], object] | None:
+    def _on_query(self, x: float, y: float) -> Stroke | None:
         at = self.picture and self.picture.query_at
-        return self._place_query if at and self.plot.nearest(np.array([at]), x, y, 13) is not None else None
+        return self._place_query if at and self.plot.nearest(np.array([at]), x, y, within=13) is not None else None
 
-    def _on_marker(self, x: float, y: float) -> Callable[[float, float], object] | None:
+    def _on_marker(self, x: float, y: float) -> Stroke | None:
         snapshot, gesture = self.session.snapshot, object()
         for markers, placed in self.picture.drawn.markers if self.picture else ():
-            if markers.handle and (index := self.plot.nearest(placed, x, y, 12)) is not None:
+            if markers.handle and (index := self.plot.nearest(placed, x, y, within=12)) is not None:
                 located = partial(moved_marker, snapshot, self._axes, markers, index)
                 handle = markers.handle
                 return lambda x, y: self.session.move(handle, located((x, y)), gesture)
         return None
 
-    def _on_line(self, x: float, y: float) -> Callable[[float, float], object] | None:
+    def _on_line(self, x: float, y: float) -> Stroke | None:
         """A grip turns the line about the other grip. Anywhere else on it, it slides."""
         line = self.picture and self.picture.straight
         grips = line.grips(self.plot.bounds) if line else None
         if not line or grips is None:
             return None
-        held = self.plot.nearest(grips, x, y, 12)
+        held = self.plot.nearest(grips, x, y, within=12)
         along = grips[0] + np.linspace(-0.2, 1.2, 400)[:, None] * (grips[1] - grips[0])
-        if held is None and self.plot.nearest(along, x, y, 5) is None:
+        if held is None and self.plot.nearest(along, x, y, within=5) is None:
             return None
-        moving, gesture = np.array([[held != 1], [held != 0]]), object()
+        grips_moved, gesture = np.array([[held in (0, None)], [held in (1, None)]]), object()
 
         def moved(to_x: float, to_y: float) -> None:
-            parameters = line.parameters_through(grips + moving * np.array([to_x - x, to_y - y]))
+            parameters = line.parameters_through(grips + grips_moved * np.array([to_x - x, to_y - y]))
             if parameters is not None:
                 self.session.move(PARAMETERS, parameters, gesture)
 
         return moved
 
+    def _points(self) -> Points:
+        return points(self.session.snapshot.table, self._axes)
+
+    def _click(self, x: float, y: float) -> None:
+        if self.tool == LABEL:
+            self.labeler.click(self.plot, self._points(), x, y)
+        elif self.tool == INSPECT:
+            self._ask(x, y)
+
     def _ask(self, x: float, y: float) -> None:
-        snapshot = self.session.snapshot
-        if self.tool != INSPECT:
-            return
-        shown = points(snapshot.table, self._axes)
-        index = self.plot.nearest(np.column_stack([shown.x, shown.y]), x, y, 7)
+        shown = self._points()
+        index = self.plot.nearest(shown.places, x, y, within=7)
         if index is None:
             self._place_query(x, y)
         else:
             self.session.focus.set(query=Query(int(shown.rows[index])))
-        if isinstance(snapshot.model, Explains):
+        if isinstance(self.session.snapshot.model, Explains):
             self.asked.emit()
 
     def _place_query(self, x: float, y: float) -> None:

@@ -12,8 +12,10 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.widgets import Choice, clipped
+from mlexplorer.scenes.axes import Points
 
 LABEL = "Label"
 LABEL_TIP = "Click a training point to let the model see its label, and again to hide it."
@@ -30,6 +32,13 @@ class Labeler:
         classes, chosen = snapshot.table.classes, self.brush.value
         options = [(None, "a click gives: its own label"), *((name, f"a click gives: {name}") for name in classes)]
         self.brush.offer(options, chosen if chosen in classes else None)
+
+    def click(self, plot: Plot, shown: Points, x: float, y: float) -> None:
+        if (index := plot.nearest(shown.places[: shown.training], x, y)) is not None:
+            self.toggle(int(shown.rows[index]))
+        elif plot.nearest(shown.places, x, y) is not None:
+            said = "That hollow point is for validation, so the model may not see its label. Click a filled one."
+            self._session.noticed.emit(Notice(said, is_trouble=False))
 
     def toggle(self, table_row: int) -> None:
         self._label(table_row, self.brush.value)
@@ -62,10 +71,11 @@ class Labeler:
         offers = tuple((f"It is {clipped(name, 20)}", partial(give, name)) for name in classes)
         self._session.noticed.emit(Notice(said, offers, is_trouble=False))
 
-    def hold(self, index: int) -> None:
-        """A training point is about to be dragged. Its label, or its lack of one, is to go with it."""
-        session = self._session
-        if isinstance(model := session.snapshot.model, FewLabels) and session.is_current:
+    def hold(self, plot: Plot, shown: Points, x: float, y: float) -> None:
+        """A point is about to be dragged. If it trains, its label, or its lack of one, is to go with it."""
+        session, model = self._session, self._session.snapshot.model
+        index = plot.nearest(shown.places[: shown.training], x, y)
+        if isinstance(model, FewLabels) and session.is_current and index is not None:
             learner = session.experiment.learner.edit(**model.showing(index, None))
             session.apply(session.experiment.restarted(session.step).edit(learner=learner), "move of a point")
 

@@ -59,7 +59,8 @@ class DataLayers:
         _show_strokes(self.over, [stroke for stroke in strokes if stroke.style == "over"])
         for line, (color, _, points) in zip(self.ghosts.take(len(picture.ghosts)), picture.ghosts, strict=True):
             # A pinned boundary is wider than the live one, so that both are seen where they coincide.
-            line.show(points, look.pen(look.pin_color(color), *((3.4, 0.55) if is_plane else (1.6, 0.85))))
+            width, alpha = (3.4, 0.55) if is_plane else (1.6, 0.85)
+            line.show(points, look.pen(look.pin_color(color), width, alpha))
         is_crowded = bool(drawn.rings) and len(drawn.rings[0]) > _FEW_RINGS
         self.rings[0].item.setPen(look.pen(look.text, 1 / look.line_scale if is_crowded else 1.3, 0.8))
         for rings, points in zip(self.rings, [*drawn.rings, NO_LINES, NO_LINES], strict=False):
@@ -70,12 +71,13 @@ class DataLayers:
         for layer in self._query_halo, self.query:
             layer.show(np.array([picture.query_at]) if picture.query_at else NO_LINES)
         self.remark.show(drawn.remark if picture.query_at else "", picture.query_at, (16, -14), (0, 1))
+        # The equation steps down if the upper class's row of points would lie under it.
         row_of_points = self._plot.to_pixels(np.array([0.0, 1.0]))[1] if drawn.has_top_row else np.inf
         self.equation.show(picture.equation, offset=(10, row_of_points + 10 if 0 < row_of_points < look.px(40) else 6))
 
     def key_entries(self, picture: DataPicture) -> list[Entry]:
         look = theme()
-        entries = [Entry("best fit", "dashed", look.muted)] * bool(len(picture.best))
+        entries = [Entry("best fit", "dashed", look.muted)] if len(picture.best) else []
         for text, symbol in picture.drawn.key.items():
             color = look.model if symbol in ("second ring", "filled") else look.text
             entries.append(Entry(text, "faint" if symbol == "filled" else symbol, color))

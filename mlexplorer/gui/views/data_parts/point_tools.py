@@ -11,7 +11,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.session import Session
-from mlexplorer.scenes.axes import Axes, points, predicts_numbers
+from mlexplorer.scenes.axes import Axes, points, predicts_numbers, shows_whole_points
 from mlexplorer.workspace.revisions import next_row
 
 TOOLS = {
@@ -27,10 +27,7 @@ Stroke = Callable[[float, float], object]
 
 def tools_for(problem: TableProblem, axes: Axes) -> tuple[str, ...]:
     """Only where the picture shows all there is to a point."""
-    inputs = problem.features.inputs
-    if len(inputs) != len(axes.inputs) or problem.table.rows > _MOST_ROWS:
-        return ()
-    if not all(problem.table.column(name).is_numeric for name in inputs):
+    if not shows_whole_points(problem, axes) or problem.table.rows > _MOST_ROWS:
         return ()
     if predicts_numbers(problem):
         return ("Move", "Erase") if axes.y else ("Paint", "Move", "Erase")
@@ -42,7 +39,7 @@ class PointTools:
         self._session, self._plot, self._axes, self._class_name = session, plot, axes, class_name
         self._problem = session.snapshot.table
         shown = points(self._problem, axes)
-        self._rows, self._places = shown.rows, np.column_stack([shown.x, shown.y])
+        self._rows, self._places = shown.rows, shown.places
         self._touched: set[int] = set()
         self._last_painted = np.zeros((0, 2))
 

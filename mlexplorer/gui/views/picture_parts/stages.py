@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.arrays import Array, Values
 from mlexplorer.core.model import Classifier
-from mlexplorer.core.wording import number, percent, short, subscript
+from mlexplorer.core.wording import number, short, subscript
 from mlexplorer.data.features import ColorHistogram, Pixels
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.examples import draw_color_bars, draw_frame, picture_image
@@ -15,6 +15,7 @@ from mlexplorer.gui.painting import LEFT, RIGHT, draw_arrow, draw_marker, draw_t
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.scenes.alteration import Spot
 from mlexplorer.scenes.picture_path import PicturePath
+from mlexplorer.scenes.predictions import class_bar
 
 _LINE, _ARROW, _NUMBER, _MOST_LAYERS = 18, 22, 50, 2
 
@@ -51,11 +52,12 @@ class Stages(QWidget):
         snapshot, path = self.shown
         if (j := self.feature) is not None and j < len(path.x):
             return f"{path.encoder.names[j]} = {short(path.raw[j])}, so x{subscript(j + 1)} = {short(path.x[j], 3)}"
-        scaled = ", then scaled" * snapshot.table.features.space.is_scaled
+        scaled = ", then scaled" if snapshot.table.features.space.is_scaled else ""
         if isinstance(path.encoder, ColorHistogram):
             return f"x: the share of each of {len(path.x):,} colors{scaled}"
         height, width, channels = path.encoder.shape
-        return f"x: {height}×{width}{'×3' * (channels == 3)} = {len(path.x):,} numbers in a row{scaled}"
+        shape = f"{height}×{width}×3" if channels == 3 else f"{height}×{width}"
+        return f"x: {shape} = {len(path.x):,} numbers in a row{scaled}"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         band, at = self.band(), event.position()
@@ -77,7 +79,7 @@ class Stages(QWidget):
             self._draw_vector(painter, band, path)
             top = band.bottom()
             for depth, units in enumerate(path.hidden[:_MOST_LAYERS], 1):
-                more = ", and more layers" * (depth == _MOST_LAYERS < len(path.hidden))
+                more = ", and more layers" if depth == _MOST_LAYERS and len(path.hidden) > depth else ""
                 text = f"h{subscript(depth)}: {len(units):,} hidden units{more}"
                 draw_text(painter, QRectF(band.left(), top, band.width(), px(_LINE)), text, look.muted, size=12)
                 strip = QRectF(band.left(), top + px(_LINE), band.width(), px(12))
@@ -123,7 +125,7 @@ def _draw_classes(painter: QPainter, box: QRectF, snapshot: Snapshot, path: Pict
     widest = max(QFontMetricsF(look.font(size, True)).horizontalAdvance(names[k]) for k in classes)
     left = box.left() + min(px(22) + widest, box.width() / 3.6)
     heads = ("w·x", "+ b", "= score") if path.sums else ()
-    skipped = 0 if box.right() - left - px(_NUMBER) * len(heads) >= px(62) else 2
+    skipped = 0 if box.right() - left - px(_NUMBER) * len(heads) >= px(62) else 2  # then only the score fits
     columns = {j: left + (j - skipped) * px(_NUMBER) for j in range(skipped, len(heads))}
     chance = left + len(columns) * px(_NUMBER) + px(10)
 
@@ -131,43 +133,28 @@ def _draw_classes(painter: QPainter, box: QRectF, snapshot: Snapshot, path: Pict
         head = "w·x + b" if skipped else heads[j]
         draw_text(painter, QRectF(x - 8, box.top(), px(_NUMBER) + 8, px(_LINE)), head, look.muted, RIGHT, 12)
     head = "probability" if has_chances else "prediction"
-    head += f" (top {len(classes)})" * (len(classes) < len(names))
+    if len(classes) < len(names):
+        head += f" (top {len(classes)})"
     draw_text(painter, QRectF(chance, box.top(), box.right() - chance + 2, px(_LINE)), head, look.muted, LEFT, 12)
     for index, k in enumerate(classes):
-        line, wins = (
-            QRectF(box.left(), box.top() + px(_LINE) + index * height, box.width(), height),
-            k == path.predicted,
-        )
+        line = QRectF(box.left(), box.top() + px(_LINE) + index * height, box.width(), height)
+        wins = k == path.predicted
         if wins:
             painter.fillRect(line.adjusted(-3, 0, 2, 0), QColor(look.accent_wash))
         draw_marker(painter, QPointF(line.left() + 6, line.center().y()), k)
-        draw_text(
-            painter,
-            QRectF(line.left() + 16, line.top(), left - line.left() - 14, height),
-            names[k],
-            look.text,
-            LEFT,
-            size,
-            wins,
-        )
-        for j, x in columns.items() if k in path.sums else ():
-            value = (*path.sums[k], sum(path.sums[k]))[j]
-            text = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 100 else number(value, 3)
-            draw_text(
-                painter,
-                QRectF(x, line.top(), px(_NUMBER), height),
-                text,
-                look.text if j == 2 else look.muted,
-                RIGHT,
-                size,
-                wins and j == 2,
-            )
+        name = QRectF(line.left() + 16, line.top(), left - line.left() - 14, height)
+        draw_text(painter, name, names[k], look.text, LEFT, size, wins)
+        if k in path.sums:
+            values = *path.sums[k], sum(path.sums[k])
+            for j, x in columns.items():
+                cell, is_score = QRectF(x, line.top(), px(_NUMBER), height), j == len(values) - 1
+                text = f"{values[j]:z.2f}" if abs(values[j]) < 100 else number(values[j], 3)
+                draw_text(painter, cell, text, look.text if is_score else look.muted, RIGHT, size, wins and is_score)
         bar = QRectF(chance, line.top() + 2, box.right() - chance, height - 4)
-        share = float(np.nan_to_num(path.probabilities[k])) if has_chances else float(wins)
+        share, text = class_bar(path.probabilities[k] if has_chances else None, wins)
         painter.fillRect(bar.adjusted(0, 0, -bar.width() * (1 - share), 0), faded(look.class_color(k), 0.5))
         if has_chances and path.unaltered is not None and path.unaltered[k] >= 0.02:
             painter.setPen(look.pen(look.text, 1, 0.6, dashed=True))
             painter.setBrush(QColor(0, 0, 0, 0))
             painter.drawRect(bar.adjusted(0, 0, -bar.width() * (1 - path.unaltered[k]), 0))
-        text = percent(path.probabilities[k]) if has_chances else "chosen" * wins
         draw_text(painter, QRectF(chance + 3, line.top(), bar.width() - 6, height), text, look.text, RIGHT, size, wins)

@@ -132,10 +132,8 @@ class Workbench(QWidget):
         elif self.tool == "Cover":
             self.alter(before.edit(covers=(*before.covers, (start, spot))))
         elif self.tool == "Shift" and self.pad.picture is not None:
-            shifts = {}
-            for key, moved, pixels in zip(
-                ("right", "down"), (spot[0] - start[0], spot[1] - start[1]), self.pad.picture.shape[1::-1], strict=True
-            ):
+            (height, width, _), shifts = self.pad.picture.shape, {}
+            for key, pixels in ("right", (spot[0] - start[0]) * width), ("down", (spot[1] - start[1]) * height):
                 low, high = self._ranges[key]
-                shifts[key] = min(max(getattr(before, key) + round(moved * pixels), low), high)
+                shifts[key] = min(max(getattr(before, key) + round(pixels), low), high)
             self.alter(before.edit(**shifts))

@@ -15,7 +15,7 @@ from mlexplorer.core.scores import Measure
 from mlexplorer.engine.studies.dials import Dial
 from mlexplorer.engine.studies.trials import Trial
 from mlexplorer.gui.plot.key import Entry, Key
-from mlexplorer.gui.plot.layers import LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
+from mlexplorer.gui.plot.layers import LineLayer, Pool, ShapeLayer, circle, cross, line_pool
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.widgets import column, tooltip
@@ -23,6 +23,7 @@ from mlexplorer.scenes.axes import Bounds, span
 from mlexplorer.scenes.lines import NO_LINES, joined
 
 _WORST_SHOWN = 1.6
+"""The top of an axis of errors, as a multiple of the baseline's error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,6 @@ class Chart(QWidget):
         self._dots = Pool(plot, lambda depth: ShapeLayer(plot, circle(3.4), look.pen(look.card), depth=depth))
         self.best = ShapeLayer(plot, circle(8), look.pen(look.live, 2), depth=50)
         self.failures = ShapeLayer(plot, cross(4), look.pen(look.model, 2), depth=50)
-        self.note = TextLayer(plot, bold=False)
         plot.hovered.connect(self._hover)
         plot.clicked.connect(self._click)
         self.setLayout(column(self.key, plot, spacing=0))
@@ -73,7 +73,8 @@ class Chart(QWidget):
         self.positions = np.log10(values) if log else np.array(values, dtype=float)
         axis.names = names
         axis.gap = theme().px(44 if names else 70)
-        axis.scale_kind = "log" if log else "whole" if all(isinstance(v, int) for v in values) else "linear"
+        unlogged = "whole" if all(isinstance(value, int) for value in values) else "linear"
+        axis.scale_kind = "log" if log else unlogged
         for layer in self.plot.layers:
             layer.clear()
         self.series, self.readouts = (), ()
@@ -93,7 +94,9 @@ class Chart(QWidget):
             return float(self.positions[dial.values.index(value)])
         if self.plot.x_axis.names or type(value) not in (int, float):
             return None
-        return value if self.plot.x_axis.scale_kind != "log" else float(np.log10(value)) if value > 0 else None
+        if self.plot.x_axis.scale_kind != "log":
+            return float(value)
+        return float(np.log10(value)) if value > 0 else None
 
     def show_series(
         self,

@@ -56,8 +56,8 @@ class DialPicker(QWidget):
             if self.key not in (*controls, NOTHING):
                 self.key, self._typed = NEXT, ""
             key = next(iter(controls), NOTHING) if self.key == NEXT else self.key
-        options = [(NOTHING, "nothing else")] * self._optional + [(k, c.label) for k, c in controls.items()]
-        self.setting.offer(options, key)
+        options = [(name, control.label) for name, control in controls.items()]
+        self.setting.offer([(NOTHING, "nothing else"), *options] if self._optional else options, key)
         self.values.setVisible(key != NOTHING)
         if not key and not self._optional:
             raise InputError("This model has no setting to vary.")
@@ -70,6 +70,7 @@ class DialPicker(QWidget):
         return self.dial
 
     def settle(self, snapshot: Snapshot, most: int, varied: Sequence[str], taken: str = "") -> None:
+        """Notes what the dial was made for, once the settings of all the pickers are known."""
         self._made_for = basis(snapshot, varied), snapshot.dataset, self.key, self._typed, most, taken
 
     def choices(self) -> Choices:
@@ -92,8 +93,8 @@ def dials_of(snapshot: Snapshot, pickers: Sequence[DialPicker], most: int) -> tu
     known = [picker.dial.key for picker in pickers if picker.dial and picker.dial.key in _settings(snapshot)]
     dials: list[Dial] = []
     for picker in pickers:
-        dial = picker.follow(snapshot, most, known, dials[0].key if dials else "")
-        dials += [dial] if dial else []
+        if dial := picker.follow(snapshot, most, known, taken=dials[0].key if dials else ""):
+            dials.append(dial)
     for index, picker in enumerate(pickers):
         picker.settle(snapshot, most, [dial.key for dial in dials], dials[0].key if index else "")
     return tuple(dials)
@@ -106,7 +107,7 @@ def _settings(snapshot: Snapshot) -> set[str]:
 class FoldChoice(Choice):
     def __init__(self, holdout: bool = True) -> None:
         super().__init__("Folds", "How the rows outside the test part are divided to score each model.", "quiet")
-        self._counts = [1] * holdout + list(_FOLDS)
+        self._counts = (1, *_FOLDS) if holdout else _FOLDS
         self.restore(USUAL_FOLDS)
 
     def restore(self, folds: object) -> None:

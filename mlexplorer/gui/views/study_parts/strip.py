@@ -51,7 +51,8 @@ class Strip(QWidget):
                 painter.setBrush(fill or Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(box, 4, 4)
                 size, half = 12 if box.width() > look.px(48) else 9, box.height() / 2 - 2
-                draw_text(painter, box.adjusted(0, 0, 0, -half * bool(segment.detail)), segment.text, ink, CENTER, size)
+                upper = box.adjusted(0, 0, 0, -half) if segment.detail else box
+                draw_text(painter, upper, segment.text, ink, CENTER, size)
                 draw_text(painter, box.adjusted(0, half, 0, 0), segment.detail, ink, CENTER, size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

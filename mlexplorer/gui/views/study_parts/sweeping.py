@@ -1,4 +1,4 @@
-"""The training and validation curves of a sweep over one setting."""
+"""What the views of a sweep share: its notes, loading a result, and its curves over one setting."""
 
 from dataclasses import replace
 
@@ -10,7 +10,20 @@ from mlexplorer.engine.studies.ground import measure_of
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import Sweep
 from mlexplorer.gui.views.study_parts.chart import Chart, Series, failures
+from mlexplorer.gui.views.study_parts.study_view import StudyView
 from mlexplorer.scenes.study_words import trial_readout
+
+
+class SweepingView(StudyView):
+    """Its `result` is a Sweep."""
+
+    def notes(self) -> tuple[str, ...]:
+        failed = [f"{self.result.name(trial)}: {trial.trouble}" for trial in self.result.trials if trial.trouble]
+        return "Click a result to load that model.", *failed[:1], *self.result.notes
+
+    def load_trial(self, index: int) -> None:
+        if self.result and (trial := self.result.trials[index]).status == "scored":
+            self.load(trial.settings, self.result.name(trial))
 
 
 def draw_sweep(
@@ -31,8 +44,3 @@ def draw_sweep(
     current = chart.position_of(value_in(snapshot, dial.key), dial)
     chart.mark((trials.index(best), best.mean(by)) if best else None, current, failures(trials))
     chart.readouts = [f"{result.name(trial)}: {trial_readout(trial, result.measure)}" for trial in trials]
-
-
-def sweep_notes(result: Sweep) -> tuple[str, ...]:
-    failed = [f"{result.name(trial)}: {trial.trouble}" for trial in result.trials if trial.trouble]
-    return "Click a result to load that model.", *failed[:1], *result.notes
