@@ -210,3 +210,12 @@ def test_a_double_click_enlarges_a_view_and_the_hidden_ones_stop_computing(app):
     assert list(app.session.frame.scenes) == [1]
     app.click("Show all the views again")
     assert all(pane.drawn.snapshot.step == 1 for pane in app.board.panes)
+
+
+def test_a_typed_value_whose_comma_could_mark_thousands_is_not_guessed_at(app):
+    app.open("moons", "Logistic regression")
+    why = app.view("why")
+    app.type("x2", "1,5", within=why)
+    app.type("x2", "2,500", within=why)
+    assert "Type 2500 or 2.500" in app.window.banner.notice.text
+    assert app.session.focus.query.value(app.snapshot.table, "x2") == 1.5

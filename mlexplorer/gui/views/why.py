@@ -1,5 +1,7 @@
 """Why this prediction: one point's way through the model."""
 
+import re
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -92,13 +94,22 @@ class WhyView(SheetView):
         field.setModified(False)
         text = field.text().strip()
         try:
-            value = float(text.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            value = float("nan")
-        if not abs(value) < _LARGEST:
-            self.session.report(InputError(f"'{text}' is not a number that {name} can take."))
+            value = _number_in(text, name)
+        except InputError as error:
+            self.session.report(error)
             value = self.focus.query.value(self.session.snapshot.table, name)
         self._set(name, value)
 
     def _set(self, name: str, value: float) -> None:
         self.focus.set(query=self.focus.query.with_value(name, value))
+
+
+def _number_in(text: str, name: str) -> float:
+    """A comma is a decimal mark, but not where it could just as well mark thousands."""
+    plain = text.replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+        raise InputError(f"'{text}' can be read two ways. Type {text.replace(',', '')} or {text.replace(',', '.')}.")
+    with suppress(ValueError):
+        if abs(value := float(plain.replace(",", "."))) < _LARGEST:
+            return value
+    raise InputError(f"'{text}' is not a number that {name} can take.")
