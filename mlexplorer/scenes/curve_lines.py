@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlexplorer.core.acting import Roams
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.scores import Measure
 from mlexplorer.data.split import Part
@@ -14,6 +15,8 @@ from mlexplorer.engine.stages import Mark
 from mlexplorer.scenes.lines import NO_LINES, upright
 
 _BUCKETS = 260
+_EARLY_SHARE, _DEEPEST_START = 0.1, 3
+"""The first tenth of an agent's run may stretch the axis to three times what the rest needs, and no more."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class CurveLines:
     own: dict[str, CurveLine]
     ghosts: list[tuple[int, str, CurveLine]]
     low: float
+    floor: float
+    """The least value that the axis must show: `low`, unless an agent's first episodes are left to run off it."""
     least_positive: float
     high: float
     baseline: float | None
@@ -48,15 +53,30 @@ def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> Curve
         if measure in ghost.snapshot.model.measures()
     ]
     lines = [*own.values(), *(line for _, _, line in ghosts)]
-    values = np.concatenate([NO_LINES, *(part for line in lines for part in (line.past, line.future, line.envelope))])
-    values = values[np.isfinite(values[:, 1]), 1]
+    values = np.concatenate([NO_LINES, *map(_drawn, lines)])[:, 1]
     if not len(values):
-        return CurveLines(measure, own, ghosts, 0.0, 0.1, 1.0, None)
+        return CurveLines(measure, own, ghosts, 0.0, 0.0, 0.1, 1.0, None)
     positive = values[values > 0]
     baseline = (snapshot.baseline(Part.VALIDATION) or snapshot.baseline(Part.TRAIN)).get(measure.key)
-    return CurveLines(
-        measure, own, ghosts, values.min(), positive.min() if len(positive) else 0.1, values.max(), baseline
-    )
+    low, least_positive, high = values.min(), positive.min() if len(positive) else 0.1, values.max()
+    is_return = isinstance(snapshot.model, Roams) and measure.higher_is_better
+    floor = _floor_of_returns(lines, low, high) if is_return else low
+    return CurveLines(measure, own, ghosts, low, floor, least_positive, high, baseline)
+
+
+def _floor_of_returns(lines: list[CurveLine], low: float, high: float) -> float:
+    """An agent that knows nothing can lose a hundred times what it does later, which would flatten all the rest."""
+    floor = 0.0
+    for line in lines:
+        steps, values = _drawn(line).T
+        later = values[steps >= _EARLY_SHARE * steps.max(initial=0)]
+        floor = min(floor, later.min(initial=0), line.now or 0)
+    return floor if high - low > _DEEPEST_START * (high - floor) > 0 else low
+
+
+def _drawn(line: CurveLine) -> Array:
+    points: Array = np.concatenate([line.past, line.future, line.envelope])
+    return points[np.isfinite(points[:, 1])]
 
 
 def merged(marks: Sequence[Mark], within: float) -> list[Mark]:

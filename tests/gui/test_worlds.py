@@ -249,3 +249,26 @@ def test_a_pinned_run_leaves_its_route_and_choices_survive_a_change_of_theme(app
     app.window.set_theme(DARK)
     app.settle()
     assert (canvas(app).picture.scale.name, app.view("world").brushes.amount) == ("visits", 4)
+
+
+def test_the_first_falls_from_the_cliff_leave_room_to_compare_the_returns(app):
+    app.open("cliff", "Q-learning")
+    app.play_to_end()
+    app.click("Pin run")
+    app.choose("Model", "SARSA")
+    app.session.pause()
+    app.settle()
+    if not app.snapshot.outcome:
+        app.play_to_end()
+    curves = app.view("curves")
+    app.choose(curves.measures, "Return")
+    runs = app.snapshot, app.snapshot.ghosts[0].snapshot
+    returns = np.array([run.curves.series["train", "return"] for run in runs])
+    later = returns[:, app.snapshot.curves.steps >= 100]
+    sarsa, q_learning = later.mean(axis=1)
+    assert sarsa - q_learning > 0.1 * curves.plot.home.height
+    assert curves.plot.home.bottom <= later.min()
+    assert curves.cut_off.text == f"down to {np.nanmin(returns):,.0f}"
+    app.session.seek(3)
+    app.settle()
+    assert curves.plot.home.bottom <= app.snapshot.scores["train"]["return"] < -500, "the step on screen is in view"

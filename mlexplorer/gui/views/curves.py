@@ -52,6 +52,7 @@ class CurvesView(View):
         self._marks = LineLayer(self.plot, look.pen(look.muted, 1, dashed=True))
         self.baseline = LineLayer(self.plot, look.pen(look.muted, 1, 0.5, dashed=True))
         self._baseline_name = TextLayer(self.plot, look.muted, bold=False, depth=0.5)
+        self.cut_off = TextLayer(self.plot, look.muted, bold=False, depth=0.5)
         self._ghosts = line_pool(self.plot)
         colors = {VALIDATION: look.validation, TRAIN: look.text}
         self._faint = {
@@ -100,6 +101,9 @@ class CurvesView(View):
         self.cursor_line.show(upright(np.array([snapshot.clock]), *bounds[2:]) if is_rewound else NO_LINES)
         self._marks.show(upright(np.array([mark.step for mark in snapshot.marks[-_MOST_MARKS:]]), *bounds[2:]))
         self._label(snapshot, scene, bounds)
+        runs_off = scene.low < scene.floor and scene.low < bounds.bottom
+        lowest = f"down to {self.measure.show(scene.low)}" if runs_off else ""
+        self.cut_off.show(lowest, (0.06 * last_step, bounds.bottom), anchor=(0, 1))
         if scene.baseline is not None and self.measure != R2:  # there the baseline is the axis itself
             self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
             name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
@@ -174,8 +178,8 @@ class CurvesView(View):
         if self.measure.is_share:
             return 0.0, 1.03
         if scene.high < 0:
-            return -round_up(-scene.low), -1 / round_up(-1 / scene.high)
-        return -round_up(-scene.low), (round_up(scene.high) or 1.0) * 1.02
+            return -round_up(-scene.floor), -1 / round_up(-1 / scene.high)
+        return -round_up(-scene.floor), (round_up(scene.high) or 1.0) * 1.02
 
     def _scaled(self, points: Array) -> Array:
         if not self.log.isChecked():
