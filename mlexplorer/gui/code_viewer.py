@@ -1,20 +1,20 @@
 """A window that shows the running learner's own source, and the files that it leans on."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat, QTextDocument
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPlainTextEdit
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import ElidedLabel, button, column, label, row, tooltip
 from mlexplorer.gui.window import MainWindow
 from mlexplorer.workspace.source_files import SourceFile, Span, sources_of, spans_of
 
 
-class CodeViewer(QDialog):
+class CodeViewer(Dialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.session = window.session
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.files, self.code = QListWidget(), QPlainTextEdit(readOnly=True)
         self.files.setAccessibleName("Files")
         self.files.setToolTip(tooltip("The model's own file, and then the files that it leans on."))
@@ -33,7 +33,7 @@ class CodeViewer(QDialog):
         layout.setStretch(1, 1)
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
-        self.resize(QSize(theme().px(1_280), theme().px(760)).boundedTo(window.screen().availableSize() * 0.96))
+        self.resize(size_within(window.screen().availableSize() * 0.96, 1_280, 760))
         self.addActions([window.commands[f"{size}-text"] for size in ("larger", "smaller", "usual")])
         self._learner: type | None = None
         self._sources: list[SourceFile] = []
@@ -73,11 +73,11 @@ class _Highlighter(QSyntaxHighlighter):
         self.spans: dict[int, list[Span]] = {}
 
     def highlightBlock(self, text: str) -> None:
-        t = theme()
-        colors = {"keyword": t.positive, "definition": t.accent, "string": t.validation, "number": t.model}
+        look = theme()
+        colors = {"keyword": look.positive, "definition": look.accent, "string": look.validation, "number": look.model}
         for start, stop, style in self.spans.get(self.currentBlock().blockNumber(), []):
-            look = QTextCharFormat()
-            look.setForeground(QColor(colors.get(style, t.muted)))
-            look.setFontWeight(QFont.Weight.Bold if style == "definition" else QFont.Weight.Normal)
+            letters = QTextCharFormat()
+            letters.setForeground(QColor(colors.get(style, look.muted)))
+            letters.setFontWeight(QFont.Weight.Bold if style == "definition" else QFont.Weight.Normal)
             first, length = (len(part.encode("utf-16-le")) // 2 for part in (text[:start], text[start:stop]))
-            self.setFormat(first, length, look)  # Qt counts in UTF-16
+            self.setFormat(first, length, letters)  # Qt counts in UTF-16

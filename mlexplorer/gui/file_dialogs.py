@@ -5,12 +5,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mlexplorer.gui.widgets import tooltip
+from mlexplorer.data.tables import SUFFIXES
+from mlexplorer.gui.dialogs import DESTROY, ask
 
-Answer = tuple[str, QMessageBox.ButtonRole, str, Callable[[], object]]
-"""A button's label, its role, its tooltip, and what it does."""
+ANY_FILE = "All files (*)"
+
+
+def kind_of_file(name: str, *suffixes: str) -> str:
+    """As Qt spells a filter: "Projects (*.mlexp)"."""
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    return f"{name} ({patterns})"
+
+
+TABLES = kind_of_file("Tables", *SUFFIXES)
 
 
 def own_folder() -> Path:
@@ -29,6 +38,8 @@ def ask_to_open(
     """Without `kinds` of file, it asks for a folder."""
     dialog = _dialog(parent, title, folder, kinds or [])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, not kinds)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
 
@@ -42,11 +53,10 @@ def ask_to_save(parent: QWidget, title: str, suggested: Path, kind: str, chosen:
         if path == Path(name) or not path.exists():
             chosen(path)
         else:  # the dialog asked about the name as typed, such as "week 1.2", and not about this one
-            role = QMessageBox.ButtonRole.DestructiveRole
-            replace: Answer = "Replace", role, "Write over that file.", lambda: chosen(path)
+            replace = "Replace", DESTROY, "Write over that file.", lambda: chosen(path)
             ask(parent, title, f"'{path.name}' already exists. Replace it?", replace)
 
-    dialog = _dialog(parent, title, suggested.parent, [f"{kind} (*{suffix})"])
+    dialog = _dialog(parent, title, suggested.parent, [kind_of_file(kind, suffix)])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(suggested.name)
@@ -54,29 +64,9 @@ def ask_to_save(parent: QWidget, title: str, suggested: Path, kind: str, chosen:
     dialog.open()
 
 
-def ask(parent: QWidget, title: str, question: str, *answers: Answer) -> QMessageBox:
-    """Cancel is added, and does nothing."""
-    box = QMessageBox(parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
-    cancel: Answer = "Cancel", QMessageBox.ButtonRole.RejectRole, "Go back, and change nothing.", lambda: None
-    for text, role, tip, action in *answers, cancel:
-        button = box.addButton(text, role)
-        button.setAccessibleName(text)
-        button.setToolTip(tooltip(tip))
-        button.clicked.connect(lambda _=False, action=action: action())
-        if role == QMessageBox.ButtonRole.AcceptRole:
-            button.setProperty("role", "primary")
-            button.style().polish(button)
-            box.setDefaultButton(button)
-    box.open()
-    return box
-
-
 def _dialog(parent: QWidget, title: str, folder: Path, kinds: list[str]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(kinds)
+    if kinds:
+        dialog.setNameFilters(kinds)
     return dialog

@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
 
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.builtin import Entry, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import WorldEntry, worlds
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.thumbnails import thumbnail, world_thumbnail
@@ -18,12 +19,10 @@ from mlexplorer.gui.widgets import button, column, label, row
 _COLUMNS, _PICTURE = 4, 52
 
 
-class Gallery(QDialog):
+class Gallery(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Choose data")
         self.session = session
-        self.setWindowTitle("Choose data")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.cards: dict[str, QPushButton] = {}
         self.pictures: dict[str, QLabel] = {}
         page, scroller, grid, jumps = QWidget(), QScrollArea(widgetResizable=True), QGridLayout(), row()
@@ -42,10 +41,15 @@ class Gallery(QDialog):
         page.setLayout(column(grid, None))
         scroller.setWidget(page)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = column(row(jumps, None), scroller, row(None, button("Cancel", self.reject)), spacing=10)
+        layout = column(
+            row(jumps, None),
+            scroller,
+            row(None, button("Cancel", self.reject, "Go back, and change nothing.")),
+            spacing=10,
+        )
         layout.setContentsMargins(16, 14, 10, 12)
         self.setLayout(layout)
-        self.resize(QSize(theme().px(1180), theme().px(760)).boundedTo(parent.size() * 0.92))
+        self.resize(size_within(parent.size() * 0.92, 1_180, 760))
         job = session.jobs.start("", _load_all, self._show_pictures)
         self.finished.connect(lambda _: job.cancel())
 

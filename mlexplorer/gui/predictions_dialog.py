@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from mlexplorer.core.wording import counted, number
 from mlexplorer.data.dataset import Column
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
 from mlexplorer.workspace.predictions import Predicted
@@ -49,12 +50,12 @@ class _Rows(QAbstractTableModel):
         return QColor(theme().accent_wash) if role == Role.BackgroundRole and is_answer else None
 
 
-class PredictionsDialog(QDialog):
+class PredictionsDialog(Dialog):
     def __init__(self, table: Predicted, snapshot: Snapshot, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Predictions")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        rows = counted(table.rows, "row") + f" (the first {_MOST_ROWS:,} are shown)" * (table.rows > _MOST_ROWS)
+        super().__init__(parent, "Predictions")
+        rows = counted(table.rows, "row")
+        if table.rows > _MOST_ROWS:
+            rows += f" (the first {_MOST_ROWS:,} are shown)"
         self.heading = label(f"{snapshot.learner.title} on {clipped(table.title, 60)}: {rows}", "heading", wrap=True)
         notes = [clipped(note, 300) for note in table.notes[:_MOST_NOTES]]
         if len(table.notes) > _MOST_NOTES:
@@ -76,4 +77,4 @@ class PredictionsDialog(QDialog):
         self.rows.ensurePolished()
         for index in range(min(self.rows.model().columnCount(), _MOST_COLUMNS_FITTED)):
             self.rows.resizeColumnToContents(index)
-        self.resize(QSize(theme().px(900), theme().px(560)).boundedTo(parent.size() * 0.92))
+        self.resize(size_within(parent.size() * 0.92, 900, 560))

@@ -1,5 +1,7 @@
 """A teacher makes a lesson in the window."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -8,8 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QMessageBox, QPlainTextEdit,
 from mlexplorer.data.sources import DataFile
 from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.tools.authoring import Authoring
-from mlexplorer.workspace.lessons import file
+from mlexplorer.workspace.lessons import draft_file, drafts, file
+from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 from tests.gui.test_lessons import arrive
+from tests.gui.test_projects import another_window, autosave
 
 CAPTURE = "Capture the window as a step"
 
@@ -132,3 +136,54 @@ def test_unsaved_authoring_is_asked_about(app, path):
     answer(app, editor, "Don't save")
     assert (editor.isHidden(), file.load(path).title) == (True, "Draft")
     assert app.window.close()
+
+
+def test_a_half_written_lesson_is_recovered_along_with_the_experiment(app, path, tmp_path):
+    (table := tmp_path / "marks.csv").write_text("hours,mark\n" + "".join(f"{i},{3 * i + i % 4}\n" for i in range(30)))
+    with another_window(app) as crashed:
+        crashed.open(table)
+        crashed.press("Right", 3)
+        editor = begin(crashed)
+        crashed.click(CAPTURE, editor)
+        forms = editor.forms
+        forms.text.text.setPlainText("Too long. " * 400)
+        forms.question.is_on.click()
+        forms.question.choices[1].setText("The only choice")
+        forms.challenge.is_on.click()
+        crashed.settle()
+        autosave(crashed)
+        script = editor.lesson.steps[0].script
+    table.unlink()
+    with another_window(app) as after:
+        assert "work of" in after.window.banner.text.text() and "lesson of" in after.window.banner.text.text()
+        after.click("Recover")
+        after.settle()
+        editor = after.window.tool(Authoring).editor
+        (step,) = editor.lesson.steps
+        assert (step.script, step.dataset().names, after.snapshot.step) == (script, ("hours", "mark"), 3)
+        assert editor.isVisible() and editor.isWindowModified() and not after.window.banner.isVisible()
+        assert len(list(tmp_path.rglob("*.mldraft"))) == 1
+        editor.forms.text.text.setPlainText("Short.")
+        editor.forms.question.is_on.click()
+        editor.forms.challenge.is_on.click()
+        write(after, editor, "Lesson title", "Marks")
+        after.click("Save", editor)
+        assert file.load(path).title == "Marks" and not list(tmp_path.rglob("*.mldraft"))
+
+
+def test_a_lesson_that_was_given_up_is_not_offered_back(app, tmp_path):
+    editor = begin(app)
+    write(app, editor, "Lesson title", "No steps yet")
+    autosave(app)
+    assert draft_file.load(next(tmp_path.rglob("*.mldraft"))) == editor.lesson
+    app.window.close()
+    next(button for button in editor.findChild(QMessageBox).buttons() if button.text() == "Don't save").click()
+    assert app.window.isHidden() and not list(tmp_path.rglob("*.mldraft"))
+
+
+def test_the_autosave_keeps_the_questions_and_challenges_of_the_bundled_lessons(tmp_path):
+    for name in bundled_names():
+        lesson = drafts.copy_of(bundled(name))
+        steps = tuple(step for step in lesson.steps if step.script.challenge or step.script.question)
+        draft_file.save(tmp_path / "a.mldraft", replace(lesson, steps=steps))
+        assert [step.script for step in draft_file.load(tmp_path / "a.mldraft").steps] == [s.script for s in steps]

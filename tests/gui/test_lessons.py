@@ -10,8 +10,8 @@ from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.lessons.prose import Prose
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.tools.recovery import Recovery
 from mlexplorer.workspace import project
+from tests.gui.test_projects import autosave
 
 RATES = "03-learning-rate"
 
@@ -143,8 +143,7 @@ def test_a_lesson_is_no_unsaved_work(app):
 def test_work_that_is_set_aside_is_still_autosaved_and_asked_about(app, guide, tmp_path):
     work_a_little(app)
     start(app)
-    app.window.tool(Recovery).timer.start(0)
-    app.wait_until(lambda: list(tmp_path.rglob("recovery/*.mlexp")))
+    autosave(app)
     assert project.load(next(tmp_path.rglob("recovery/*.mlexp"))).race.run.experiment.data.name == "moons"
     assert not app.window.close()
     app.settle()

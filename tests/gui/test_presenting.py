@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton, QTextB
 from mlexplorer.gui.code_viewer import CodeViewer
 from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
 from mlexplorer.gui.tools.appearance import preferred_theme
-from mlexplorer.gui.tools.presenting import Presenting
 from mlexplorer.learners import registry
 from mlexplorer.numerics import autodiff
 from mlexplorer.workspace.source_files import sources_of
@@ -34,14 +33,6 @@ def test_present_fills_the_screen_and_escape_brings_everything_back(app):
     window.showNormal()
     app.settle()
     assert theme() == LIGHT and window.sidebar.isVisible()
-
-
-def test_a_pager_takes_the_clickers_keys_for_as_long_as_it_wants_them(app):
-    turned = []
-    app.window.tool(Presenting).pagers.append(lambda way: turned.append(way) or len(turned) < 3)
-    for key in "PgDown", "PgUp", "PgDown":
-        app.press(key)
-    assert (turned, app.snapshot.step) == ([1, -1, 1], 1)
 
 
 def test_a_narrow_pane_keeps_its_whole_title_and_moves_its_tools_below(app):

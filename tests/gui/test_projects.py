@@ -76,9 +76,10 @@ def autosaves():
 
 
 def autosave(app):
-    timer = app.window.tool(Recovery).timer
-    timer.start(0)
-    app.wait_until(lambda: timer.isActive() and timer.interval() > 0)
+    timers = [each.timer for each in app.window.tool(Recovery).autosaves]
+    for timer in timers:
+        timer.start(0)
+    app.wait_until(lambda: all(timer.isActive() and timer.interval() > 0 for timer in timers))
 
 
 def test_a_project_opens_in_another_window_at_the_same_picture_and_trains_on(app, tmp_path):

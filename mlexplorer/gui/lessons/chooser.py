@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QWidget
 
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button, column, label, row
 from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
@@ -13,15 +14,13 @@ from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 _NARROWEST_CARD = 360
 
 
-class Chooser(QDialog):
+class Chooser(Dialog):
     chosen = Signal(str)
     wants_action = Signal(str)
 
     def __init__(self, parent: QWidget, finished: Collection[str], to_copy: bool = False) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Choose a lesson to copy" if to_copy else "Lessons")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(QSize(theme().px(1180), theme().px(680)).boundedTo(parent.size() * 0.94))
+        super().__init__(parent, "Choose a lesson to copy" if to_copy else "Lessons")
+        self.resize(size_within(parent.size() * 0.94, 1_180, 680))
         columns = max(1, self.width() // theme().px(_NARROWEST_CARD))
         page, scroller, grid = QWidget(), QScrollArea(widgetResizable=True), QGridLayout()
         grid.setContentsMargins(0, 0, 8, 0)
@@ -32,26 +31,28 @@ class Chooser(QDialog):
         page.setLayout(column(grid, None))
         scroller.setWidget(page)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        others = [
-            button("Open a lesson file…", partial(self._ask, "open-lesson"), "Open a lesson that a teacher gave you."),
-            button("Make a lesson…", partial(self._ask, "make-lesson"), "Capture steps from the window as a lesson."),
-        ]
-        cancel = button("Cancel", self.reject, "Go back, and change nothing.")
+        footer = row(None) if to_copy else row(*self._other_ways(), None)
+        footer.addWidget(button("Cancel", self.reject, "Go back, and change nothing."))
         words = "Your copy can be changed and saved as a file." if to_copy else "Your own work is kept while you learn."
-        layout = column(
-            label(words, "muted"), scroller, row(*(() if to_copy else others), None, cancel), spacing=theme().px(10)
-        )
+        layout = column(label(words, "muted"), scroller, footer, spacing=theme().px(10))
         layout.setContentsMargins(16, 12, 10, 12)
         self.setLayout(layout)
 
+    def _other_ways(self) -> list[QPushButton]:
+        return [
+            button("Open a lesson file…", partial(self._ask, "open-lesson"), "Open a lesson that a teacher gave you."),
+            button("Make a lesson…", partial(self._ask, "make-lesson"), "Capture steps from the window as a lesson."),
+        ]
+
     def _card(self, name: str, number: int, is_finished: bool) -> QPushButton:
         lesson = bundled(name)
-        card = button("", partial(self._choose, name), f"{len(lesson.steps)} steps." + " Finished." * is_finished)
+        tip = f"{len(lesson.steps)} steps."
+        card = button("", partial(self._choose, name), f"{tip} Finished." if is_finished else tip)
         card.setAccessibleName(lesson.title)
         card.setMinimumHeight(theme().px(76))
         badge = label(str(number), "badge")
         badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        mark = label("✓ done" * is_finished)
+        mark = label("✓ done" if is_finished else "")
         mark.setStyleSheet(f"color: {theme().live}")
         title = row(label(lesson.title, "heading", wrap=True), mark)
         title.setStretch(0, 1)

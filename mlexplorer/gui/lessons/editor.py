@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QMessageBox, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.engine.race import Race
-from mlexplorer.gui.file_dialogs import ask, ask_to_save, file_stem
+from mlexplorer.gui.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved, size_within
+from mlexplorer.gui.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.forms import line_field
 from mlexplorer.gui.lessons.guide import Guide, Walk
@@ -20,11 +20,10 @@ from mlexplorer.gui.lessons.step_forms import StepForms
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
+from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Step
 
-Then = Callable[[], object]
-_ROLE = QMessageBox.ButtonRole
 _HOW = "Set up the main window as the pupil should find it, then capture it as a step."
 
 
@@ -47,21 +46,21 @@ class Editor(QWidget):
         self.steps.setToolTip(tooltip("Choose the step to work on."))
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         capture = button("Capture the window as a step", self._capture, _HOW, "primary")
-        self._for_a_step = (
-            button("Show in window", self._show_bare, "Open this step with every control, to change and replace it."),
-            button("Replace", self._replace, "Capture the window in this step's place, keeping its words."),
-            button("Up", partial(self._shift, -1), "Move this step earlier."),
-            button("Down", partial(self._shift, 1), "Move this step later."),
-            button("Delete", self._delete, "Remove this step."),
-            button("Try it", self._try, "Play the lesson from this step, as a pupil would."),
-        )
+        show = button("Show in window", self._show_bare, "Open this step with every control, to change and replace it.")
+        recapture = button("Replace", self._replace, "Capture the window in this step's place, keeping its words.")
+        up = button("Up", partial(self._shift, -1), "Move this step earlier.")
+        down = button("Down", partial(self._shift, 1), "Move this step later.")
+        delete = button("Delete", self._delete, "Remove this step.")
+        try_it = button("Try it", self._try, "Play the lesson from this step, as a pupil would.")
+        self._for_a_step = show, recapture, up, down, delete, try_it
         side = QWidget()
-        tools = row(*self._for_a_step[:2]), row(*self._for_a_step[2:5])
-        side.setLayout(column(self.title, self.summary, self.steps, capture, *tools))
+        side.setLayout(
+            column(self.title, self.summary, self.steps, capture, row(show, recapture), row(up, down, delete))
+        )
         side.setFixedWidth(theme().px(260))
         footer = row(
             self.message,
-            self._for_a_step[5],
+            try_it,
             button("Save", self.save, "Save the lesson as one file, with its data."),
             button("Save as…", self.save_as, "Save the lesson under another name."),
             button("Close", self.close, "Stop making this lesson."),
@@ -70,7 +69,7 @@ class Editor(QWidget):
         layout = column(row(side, self.forms, spacing=12), footer, spacing=10)
         layout.setContentsMargins(14, 14, 14, 12)
         self.setLayout(layout)
-        self.resize(QSize(theme().px(840), theme().px(540)).boundedTo(self.screen().availableSize() * 0.9))
+        self.resize(size_within(self.screen().availableSize() * 0.9, 840, 540))
         QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self.save)
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.summary.textEdited.connect(lambda text: self._change(summary=text))
@@ -86,8 +85,8 @@ class Editor(QWidget):
     def index(self) -> int:
         return self.steps.currentRow()
 
-    def edit(self, lesson: Lesson, path: Path | None = None) -> None:
-        self.lesson = self._saved = lesson
+    def edit(self, lesson: Lesson, path: Path | None = None, is_unsaved: bool = False) -> None:
+        self.lesson, self._saved = lesson, Lesson("") if is_unsaved else lesson
         self.path = path
         self.title.setText(lesson.title)
         self.summary.setText(lesson.summary)
@@ -112,9 +111,8 @@ class Editor(QWidget):
             then()
 
         self.come_forward()
-        question = f"Save the lesson '{clipped(self.lesson.title.strip() or 'Untitled', 80)}' first?"
-        save = "Save", _ROLE.AcceptRole, "Keep it in a lesson file.", lambda: self.save(lambda: self.once_safe(then))
-        ask(self, "Unsaved lesson", question, save, ("Don't save", _ROLE.DestructiveRole, "Lose it.", give_up))
+        what = f"the lesson '{clipped(_or_untitled(self.lesson.title), 80)}'"
+        ask_about_unsaved(self, "Unsaved lesson", what, lambda: self.save(lambda: self.once_safe(then)), give_up)
 
     def save(self, then: Then | None = None) -> None:
         if not self.path:
@@ -124,7 +122,8 @@ class Editor(QWidget):
 
     def save_as(self, then: Then | None = None) -> None:
         if self._is_complete():
-            suggested = self.path or self.main.tool(Projects).folder / f"{file_stem(self.lesson.title)}{file.SUFFIX}"
+            name = f"{file_stem(self.lesson.title)}{suffixes.LESSON}"
+            suggested = self.path or self.main.tool(Projects).folder / name
             ask_to_save(self, "Save lesson", suggested, "Lessons", partial(self._write, then=then))
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -156,7 +155,10 @@ class Editor(QWidget):
         )
 
     def _fail(self, error: Exception) -> None:
-        self.message.setText(str(error)) if isinstance(error, InputError) else self.session.report(error)
+        if isinstance(error, InputError):
+            self.message.setText(str(error))
+        else:
+            self.session.report(error)
 
     def _is_complete(self, lesson: Lesson | None = None) -> bool:
         try:
@@ -190,36 +192,35 @@ class Editor(QWidget):
         for widget in self._for_a_step:
             widget.setEnabled(self.index >= 0)
 
-    def _capture(self, replaces: bool = False) -> None:
+    def _captured(self, then: Callable[[Step], None]) -> None:
         layout, speed = self.main.board.current_layout(), self.main.transport.steps_per_second
+        self.session.ask(lambda race: drafts.captured(race, layout, speed), then)
 
-        def gather(race: Race) -> Step:
-            return drafts.captured(race, layout, speed)
+    def _capture(self) -> None:
+        def insert(new: Step) -> None:
+            steps, index = self.lesson.steps, self.index + 1
+            self._arrange([*steps[:index], new, *steps[index:]], index)
+            self.forms.setCurrentIndex(0)
+            self.forms.text.title.setFocus()
 
-        def place(new: Step) -> None:
-            steps, index = list(self.lesson.steps), self.index + (not replaces)
-            steps[index : index + replaces] = [drafts.with_words_of(steps[index], new) if replaces else new]
-            self._arrange(steps, index)
-            if not replaces:
-                self.forms.setCurrentIndex(0)
-                self.forms.text.title.setFocus()
-
-        if len(self.lesson.steps) >= MOST_STEPS and not replaces:
+        if len(self.lesson.steps) >= MOST_STEPS:
             self.message.setText(f"A lesson has room for {MOST_STEPS} steps.")
         else:
-            self.session.ask(gather, place)
+            self._captured(insert)
 
     def _replace(self) -> None:
-        answer = "Replace", _ROLE.AcceptRole, "Its words are kept.", partial(self._capture, replaces=True)
+        def put(new: Step) -> None:
+            self._put(drafts.with_words_of(self.lesson.steps[self.index], new))
+            self._select()
+
+        answer = "Replace", ACCEPT, "Its words are kept.", partial(self._captured, put)
         ask(self, "Replace step", f"Replace the runs and views of step {self.index + 1} with the window's?", answer)
 
     def _delete(self) -> None:
         def delete() -> None:
             self._arrange([step for i, step in enumerate(self.lesson.steps) if i != self.index], self.index)
 
-        ask(
-            self, "Delete step", f"Delete step {self.index + 1}?", ("Delete", _ROLE.DestructiveRole, "Lose it.", delete)
-        )
+        ask(self, "Delete step", f"Delete step {self.index + 1}?", ("Delete", DESTROY, "Lose it.", delete))
 
     def _shift(self, way: int) -> None:
         steps = list(self.lesson.steps)
@@ -228,24 +229,31 @@ class Editor(QWidget):
             self._arrange(steps, self.index + way)
 
     def _try(self) -> None:
-        lesson = replace(self.lesson, title=self.lesson.title.strip() or "Untitled")
+        lesson = replace(self.lesson, title=_or_untitled(self.lesson.title))
         if self._is_complete(lesson):
-            self._walk = Walk(lesson, index=self.index)
-            self.guide.start(self._walk)
+            self._walk = self.guide.start(lesson, index=self.index)
 
     def _show_bare(self) -> None:
-        self._walk = Walk(replace(self.lesson, title=f"Step {self.index + 1}"), is_bare=True, index=self.index)
-        self.guide.start(self._walk)
+        lesson = replace(self.lesson, title=f"Step {self.index + 1}")
+        self._walk = self.guide.start(lesson, index=self.index, is_bare=True)
         self.message.setText("Change the step in the main window, then press Replace. Your own work is set aside.")
 
     def _follow_guide(self) -> None:
         """It would cover a lesson that is being tried, so it steps back until that is left."""
-        walk, is_ours = self._walk, self.guide.walk is self._walk
-        if walk and not is_ours:
+        walk = self._walk
+        if not walk:
+            return
+        if self.guide.walk is not walk:
             self._walk = None
-        if walk and not walk.is_bare:
-            self.hide() if is_ours else self.come_forward()
+            if not walk.is_bare:
+                self.come_forward()
+        elif not walk.is_bare:
+            self.hide()
 
 
 def _entry(index: int, step: Step) -> str:
-    return f"{index + 1}. {step.script.title.strip() or 'Untitled'}"
+    return f"{index + 1}. {_or_untitled(step.script.title)}"
+
+
+def _or_untitled(title: str) -> str:
+    return title.strip() or "Untitled"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.race import Race
@@ -14,7 +14,7 @@ from mlexplorer.gui.lessons.card import Card
 from mlexplorer.gui.lessons.prose import typeset_ahead
 from mlexplorer.gui.tools.pins import Pins
 from mlexplorer.gui.tools.projects import Aside, Projects
-from mlexplorer.gui.widgets import discard, row
+from mlexplorer.gui.widgets import discard
 from mlexplorer.gui.window import MainWindow
 from mlexplorer.scenes.query import first_query
 from mlexplorer.workspace.history import History
@@ -56,7 +56,7 @@ class Guide(QObject):
     """To another step, or into or out of a lesson."""
     finished = Signal(object)
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, sidebar_holder: QWidget) -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
         self.walk: Walk | None = None
@@ -69,18 +69,16 @@ class Guide(QObject):
         self._has_nudged = False
         self._judged: object = None
         self._model = ""
-        # Present mode shows and hides the sidebar itself, so a lesson hides what holds it.
-        self._sidebar = QWidget()
-        self._sidebar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        window.columns.insertWidget(0, self._sidebar)
-        self._sidebar.setLayout(row(window.sidebar))
+        self._sidebar_holder = sidebar_holder
         self.session.may_train = self._may_train
         self.session.framed.connect(self._follow)
         self.session.changed.connect(self._watch_the_data)
         window.theme_changed.connect(self._lay_out)
 
-    def start(self, walk: Walk) -> None:
-        self._go(walk, walk.index)
+    def start(self, lesson: Lesson, name: str | None = None, index: int = 0, is_bare: bool = False) -> Walk:
+        walk = Walk(lesson, name, is_bare, index)
+        self._go(walk, index)
+        return walk
 
     def turn(self, way: int, may_finish: bool = True) -> None:
         """It counts from the step last asked for, so quick presses add up, and a step that fails can be passed."""
@@ -156,7 +154,7 @@ class Guide(QObject):
             window.columns.removeWidget(self.card)
             discard(self.card)
         self.card, self._judged = None, None
-        self._sidebar.setVisible(walk is None)
+        self._sidebar_holder.setVisible(walk is None)
         pins = window.tool(Pins)
         buttons = {
             patches.SEED: window.transport.new_seed,

@@ -2,18 +2,17 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mlexplorer.gui.file_dialogs import ask_to_open
-from mlexplorer.gui.lessons.chooser import Chooser
-from mlexplorer.gui.lessons.editor import Editor
-from mlexplorer.gui.tools.lessons import KINDS, Lessons
-from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.dialogs import Then
+from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.widgets import discard
 from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace.lessons import file
-from mlexplorer.workspace.lessons.drafts import copy_of
-from mlexplorer.workspace.lessons.handwritten import bundled
-from mlexplorer.workspace.lessons.lesson import Lesson
+from mlexplorer.workspace import suffixes
+
+if TYPE_CHECKING:
+    from mlexplorer.gui.lessons.editor import Editor
+    from mlexplorer.workspace.lessons.lesson import Lesson
 
 
 class Authoring(Tool):
@@ -31,10 +30,27 @@ class Authoring(Tool):
         window.add_command("edit-lesson", "Lessons", "&Edit a lesson file…", self._ask)
 
     def open(self, path: Path) -> None:
-        def loaded(lesson: Lesson) -> None:
-            self._edit(copy_of(lesson), path if path.suffix.lower() == file.SUFFIX else None)
+        from mlexplorer.workspace.lessons import drafts, file
 
-        self.session.jobs.start(f"Opening {path.name}", partial(file.load, path), loaded)
+        save_to = path if path.suffix.lower() == suffixes.LESSON else None
+        load = partial(file.load, path)
+        self.session.jobs.start(f"Opening {path.name}", load, lambda lesson: self.edit(drafts.copy_of(lesson), save_to))
+
+    def edit(self, lesson: "Lesson", path: Path | None = None, recovered: Then | None = None) -> None:
+        """After asking about any unsaved one. A `recovered` lesson counts as unsaved itself."""
+        from mlexplorer.gui.lessons.editor import Editor
+
+        if not self.editor:
+            self.editor = Editor(self.window.tool(Lessons).guide)
+            self.editor.came_or_went.connect(self._refresh)
+        editor = self.editor
+
+        def begin() -> None:
+            editor.edit(lesson, path, is_unsaved=recovered is not None)
+            if recovered:
+                recovered()
+
+        editor.once_safe(begin)
 
     def _put_away(self) -> None:
         if self.editor:
@@ -45,21 +61,23 @@ class Authoring(Tool):
         self._button.setVisible(bool(self.editor and self.editor.is_in_use))
 
     def _make(self) -> None:
-        self.editor.come_forward() if self.editor and self.editor.is_in_use else self._edit(Lesson(""))
+        from mlexplorer.workspace.lessons.lesson import Lesson
+
+        if self.editor and self.editor.is_in_use:
+            self.editor.come_forward()
+        else:
+            self.edit(Lesson(""))
 
     def _choose(self) -> None:
+        from mlexplorer.gui.lessons.chooser import Chooser
+        from mlexplorer.workspace.lessons import drafts, handwritten
+
         chooser = Chooser(self.window, (), to_copy=True)
-        chooser.chosen.connect(lambda name: self._edit(copy_of(bundled(name))))
+        chooser.chosen.connect(lambda name: self.edit(drafts.copy_of(handwritten.bundled(name))))
         chooser.open()
 
     def _ask(self) -> None:
-        ask_to_open(self.window, "Edit a lesson", self.window.tool(Projects).folder, KINDS, self.open)
-
-    def _edit(self, lesson: Lesson, path: Path | None = None) -> None:
-        if not self.editor:
-            self.editor = Editor(self.window.tool(Lessons).guide)
-            self.editor.came_or_went.connect(self._refresh)
-        self.editor.once_safe(partial(self.editor.edit, lesson, path))
+        self.window.tool(Lessons).ask_for_file("Edit a lesson", self.open)
 
 
 class UnsavedLesson(Tool):

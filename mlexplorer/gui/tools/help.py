@@ -5,11 +5,12 @@ import platform
 import re
 from collections.abc import Iterator
 
-from PySide6.QtCore import QSize, Qt, qVersion
+from PySide6.QtCore import qVersion
 from PySide6.QtGui import QAction, QKeySequence, QTextTable
 from PySide6.QtWidgets import QApplication, QDialog, QLayout, QMenu, QTextBrowser
 
 from mlexplorer.core.resources import RESOURCES
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button, column, label, row
 from mlexplorer.gui.window import MainWindow, Tool
@@ -30,16 +31,17 @@ class Help(Tool):
         super().__init__(window)
         window.add_command("shortcuts", "Help", "&Keyboard shortcuts", self._show_shortcuts, "F1")
         window.add_command("credits", "Help", "&Data credits", self._show_credits)
-        window.add_command("about", "Help", "&About mlexplorer", self._show_about).setMenuRole(
-            QAction.MenuRole.AboutRole
-        )
+        about = window.add_command("about", "Help", "&About mlexplorer", self._show_about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _show_shortcuts(self) -> None:
         groups = {name: dict(_shortcuts(menu)) for name, menu in self.window.menus.items()} | {"Anywhere": _ELSEWHERE}
         rows = []
         for name, entries in groups.items():
-            rows += [f'<tr><td colspan="2" style="padding-top: 12px"><b>{name}</b></td></tr>'] * bool(entries)
-            rows += [f"<tr><td>{html.escape(a)}</td><td>{html.escape(b)}</td></tr>" for a, b in entries.items()]
+            if entries:
+                rows.append(f'<tr><td colspan="2" style="padding-top: 12px"><b>{name}</b></td></tr>')
+            for what, key in entries.items():
+                rows.append(f"<tr><td>{html.escape(what)}</td><td>{html.escape(key)}</td></tr>")
         self._page("Keyboard shortcuts", 560).setHtml(f'<table width="100%" cellpadding="2">{"".join(rows)}</table>')
 
     def _show_credits(self) -> None:
@@ -72,17 +74,15 @@ class Help(Tool):
         page = QTextBrowser(openLinks=False)
         page.setAccessibleName(title)
         dialog = self._dialog(title, row(page))
-        dialog.resize(QSize(theme().px(width), theme().px(760)).boundedTo(self.window.screen().availableSize() * 0.9))
+        dialog.resize(size_within(self.window.screen().availableSize() * 0.9, width, 760))
         dialog.show()
         return page
 
     def _dialog(self, title: str, content: QLayout) -> QDialog:
         for old in self.window.findChildren(QDialog, title):
             old.close()
-        dialog = QDialog(self.window)
-        dialog.setWindowTitle(title)
+        dialog = Dialog(self.window, title)
         dialog.setObjectName(title)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         layout = column(content, row(None, button("Close", dialog.close, "Close this window (Escape).")), spacing=10)
         layout.setContentsMargins(14, 14, 14, 12)
         dialog.setLayout(layout)

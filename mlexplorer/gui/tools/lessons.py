@@ -1,20 +1,23 @@
-"""Lessons menu: choosing, opening and walking through a lesson."""
+"""Lessons menu: choosing, opening and walking through a lesson. Their code is loaded when one is first wanted."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mlexplorer.gui.file_dialogs import ask_to_open, own_folder
-from mlexplorer.gui.lessons.chooser import Chooser
-from mlexplorer.gui.lessons.guide import Guide, Walk
-from mlexplorer.gui.tools.presenting import Presenting
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from mlexplorer.gui.file_dialogs import ask_to_open, kind_of_file, own_folder
 from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.widgets import row
 from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace.lessons import file
-from mlexplorer.workspace.lessons.finished import finished_lessons, mark_finished
-from mlexplorer.workspace.lessons.handwritten import bundled
-from mlexplorer.workspace.lessons.lesson import Lesson
+from mlexplorer.workspace import suffixes
 
-KINDS = [f"Lessons (*{file.SUFFIX} *{file.HANDWRITTEN})"]
+if TYPE_CHECKING:
+    from mlexplorer.gui.lessons.guide import Guide, Walk
+    from mlexplorer.workspace.lessons.lesson import Lesson
+
+_SUFFIXES = suffixes.LESSON, suffixes.HANDWRITTEN_LESSON
 
 
 class Lessons(Tool):
@@ -22,58 +25,78 @@ class Lessons(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        guide = self.guide = Guide(window)
+        self._guide: Guide | None = None
         self._record = own_folder() / "finished-lessons.txt"
+        # Present mode shows and hides the sidebar itself, so a lesson hides what holds it.
+        self._sidebar_holder = QWidget()
+        self._sidebar_holder.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        window.columns.insertWidget(0, self._sidebar_holder)
+        self._sidebar_holder.setLayout(row(window.sidebar))
+        add = window.add_command
         window.add_button("Lessons", self._choose, "Learn step by step, with questions and challenges.")
-        window.add_command("lessons", "Lessons", "&Choose a lesson…", self._choose, "Ctrl+L")
-        window.add_command("open-lesson", "Lessons", "&Open a lesson file…", self._ask)
+        add("lessons", "Lessons", "&Choose a lesson…", self._choose, "Ctrl+L")
+        add("open-lesson", "Lessons", "&Open a lesson file…", partial(self.ask_for_file, "Open a lesson", self.opens))
         window.menus["Lessons"].addSeparator()
         self._while_on = (
-            window.add_command("lesson-next", "Lessons", "&Next step", partial(guide.turn, 1)),
-            window.add_command("lesson-back", "Lessons", "Step &before", partial(guide.turn, -1)),
-            window.add_command("lesson-restart", "Lessons", "&Restart this step", guide.restart),
-            window.add_command("lesson-explore", "Lessons", "E&xplore from here, with every control", guide.take_over),
-            window.add_command("lesson-leave", "Lessons", "&Leave the lesson", guide.leave),
+            add("lesson-next", "Lessons", "&Next step", lambda: self.guide.turn(1)),
+            add("lesson-back", "Lessons", "Step &before", lambda: self.guide.turn(-1)),
+            add("lesson-restart", "Lessons", "&Restart this step", lambda: self.guide.restart()),
+            add("lesson-explore", "Lessons", "E&xplore from here, with every control", lambda: self.guide.take_over()),
+            add("lesson-leave", "Lessons", "&Leave the lesson", lambda: self.guide.leave()),
         )
-        for presenting in window.findChildren(Presenting):  # `window.tool` works only once all tools are made
-            presenting.pagers.append(self._page)
-        guide.moved.connect(self._refresh)
-        guide.finished.connect(self._finish)
         self._refresh()
 
+    @property
+    def guide(self) -> "Guide":
+        from mlexplorer.gui.lessons.guide import Guide
+
+        if not self._guide:
+            self._guide = Guide(self.window, self._sidebar_holder)
+            self._guide.moved.connect(self._refresh)
+            self._guide.finished.connect(self._finish)
+        return self._guide
+
+    @property
+    def walk(self) -> "Walk | None":
+        return self._guide.walk if self._guide else None
+
     def opens(self, path: Path) -> bool:
-        def loaded(lesson: Lesson) -> None:
-            self.guide.start(Walk(lesson))
+        if path.suffix.lower() not in _SUFFIXES:
+            return False
+        from mlexplorer.workspace.lessons import file
+
+        def loaded(lesson: "Lesson") -> None:
+            self.guide.start(lesson)
             self.session.file_used.emit(path)
 
-        if file.is_lesson(path):
-            self.session.read(f"Opening {path.name}", partial(file.load, path), loaded)
-        return file.is_lesson(path)
+        self.session.read(f"Opening {path.name}", partial(file.load, path), loaded)
+        return True
 
     def start(self, name: str) -> None:
-        self.guide.start(Walk(bundled(name), name))
+        from mlexplorer.workspace.lessons.handwritten import bundled
+
+        self.guide.start(bundled(name), name)
+
+    def ask_for_file(self, title: str, chosen: Callable[[Path], object]) -> None:
+        kinds = [kind_of_file("Lessons", *_SUFFIXES)]
+        ask_to_open(self.window, title, self.window.tool(Projects).folder, kinds, chosen)
 
     def _choose(self, just_finished: str = "") -> None:
+        from mlexplorer.gui.lessons.chooser import Chooser
+        from mlexplorer.workspace.lessons.finished import finished_lessons
+
         chooser = Chooser(self.window, finished_lessons(self._record) | {just_finished})
         chooser.chosen.connect(self.start)
         chooser.wants_action.connect(self.window.sidebar.wants_action)
         chooser.open()
 
-    def _ask(self) -> None:
-        ask_to_open(self.window, "Open a lesson", self.window.tool(Projects).folder, KINDS, self.opens)
+    def _finish(self, walk: "Walk") -> None:
+        from mlexplorer.workspace.lessons.finished import mark_finished
 
-    def _page(self, way: int) -> bool:
-        """A clicker never ends the lesson: one press too many must not put the lecturer's own work on the wall."""
-        walk = self.guide.walk
-        if walk and not walk.is_bare:
-            self.guide.turn(way, may_finish=False)
-        return bool(walk and not walk.is_bare)
-
-    def _finish(self, walk: Walk) -> None:
         if name := walk.name:
             self.session.jobs.start("", lambda _: mark_finished(self._record, name), lambda _: None)
             self._choose(name)
 
     def _refresh(self) -> None:
         for action in self._while_on:
-            action.setEnabled(self.guide.walk is not None)
+            action.setEnabled(self.walk is not None)

@@ -7,16 +7,13 @@ from typing import TextIO
 
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.sources import DataFile
-from mlexplorer.data.tables import SUFFIXES
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui.file_dialogs import ask_to_open, ask_to_save, file_stem
+from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open, ask_to_save, file_stem
 from mlexplorer.gui.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import predictions
 from mlexplorer.workspace.csv_export import curves_csv, table_csv
-from mlexplorer.workspace.new_rows import read_for
-from mlexplorer.workspace.project import replacing_text
 
 Fill = Callable[[TextIO, Progress], object]
 _FOR_SPREADSHEETS = "utf-8-sig"
@@ -39,7 +36,8 @@ class Predicting(Tool):
 
     def _follow(self) -> None:
         snapshot = self.session.snapshot
-        if self._stage != (stage := (snapshot.stage, type(snapshot.model))):
+        stage = snapshot.stage, type(snapshot.model)
+        if stage != self._stage:
             self._stage, can_predict = stage, not predictions.objection(snapshot)
             self._predict.setEnabled(can_predict)
             self._own.setEnabled(can_predict)
@@ -47,14 +45,15 @@ class Predicting(Tool):
             self._folder.setVisible(can_predict and _takes_media(snapshot))
 
     def _ask_for_file(self) -> None:
-        tables = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
-        kinds = ["All files (*)"] if _takes_media(self.session.snapshot) else [tables, "All files (*)"]
+        kinds = [ANY_FILE] if _takes_media(self.session.snapshot) else [TABLES, ANY_FILE]
         ask_to_open(self.window, "Predict on a file", self.window.tool(Projects).folder, kinds, self._predict_on)
 
     def _ask_for_folder(self) -> None:
         ask_to_open(self.window, "Predict on a folder", self.window.tool(Projects).folder, None, self._predict_on)
 
     def _predict_on(self, path: Path) -> None:
+        from mlexplorer.workspace.new_rows import read_for
+
         snapshot = self.session.snapshot
 
         def predict(progress: Progress) -> predictions.Predicted:
@@ -87,6 +86,8 @@ class Predicting(Tool):
         return self.window.tool(Projects).folder / f"{file_stem(self.session.dataset.title)} {what}.csv"
 
     def _export(self, suggested: Path, fill: Fill, dialog: PredictionsDialog | None = None) -> None:
+        from mlexplorer.workspace.project import replacing_text
+
         def write(path: Path, progress: Progress) -> None:
             with replacing_text(path, _FOR_SPREADSHEETS) as file:
                 fill(file, progress)

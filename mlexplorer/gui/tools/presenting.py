@@ -1,6 +1,5 @@
-"""Present mode: the whole screen, large type, and the controls tucked away. And a clicker's two keys."""
+"""Present mode: the whole screen, large type, and the controls tucked away."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -10,8 +9,6 @@ from mlexplorer.gui.tools.appearance import Appearance
 from mlexplorer.gui.widgets import button, row, toggle
 from mlexplorer.gui.window import MainWindow, Tool
 
-Pager = Callable[[int], bool]
-"""Given 1 for Page Down or -1 for Page Up. True if it has taken the key."""
 _NARROWEST_TOOLBAR = 800
 """Below what its buttons would like, so that large type never pushes the window past the edge of the screen."""
 
@@ -22,8 +19,6 @@ class Presenting(Tool):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.is_on = False
-        self.pagers: list[Pager] = []
-        """Offered a clicker's keys, the last added first. If none takes a key, it steps the run."""
         self._state_before, self._place_before = window.windowState(), window.normalGeometry()
 
         window.menus["View"].addSeparator()
@@ -32,9 +27,6 @@ class Presenting(Tool):
             window.add_command("controls", "View", "Show or hide the &controls", self._toggle_controls, "F9"),
             window.add_command("stop-presenting", "View", "Stop presentin&g", partial(self.present, False), "Esc"),
         )
-        window.menus["Run"].addSeparator()
-        window.add_command("page-down", "Run", "Clicker: &forward", partial(self._page, 1), "PgDown")
-        window.add_command("page-up", "Run", "Clicker: bac&k", partial(self._page, -1), "PgUp")
 
         window.add_button("Present", partial(self.present, True), "Fill the screen, in large type (F5).")
         self._controls = toggle("Controls", self._tuck, "Show or hide the settings and the menus (F9).", role="")
@@ -82,17 +74,11 @@ class Presenting(Tool):
 
     def _tuck(self) -> None:
         window, transport = self.window, self.window.transport
-        for widget in (
-            *(window.menuBar(), window.sidebar),
-            *(transport.reset, transport.new_seed, transport.speed, transport.speed_name),
-        ):
+        seldom_used = transport.reset, transport.new_seed, transport.speed, transport.speed_name
+        for widget in window.menuBar(), window.sidebar, *seldom_used:
             widget.setVisible(not self.is_on or self._controls.isChecked())
         self._extras.setVisible(not self.is_on)  # large type leaves them no room, and the menus have them too
         for control in self._controls, self._leave:
             control.setVisible(self.is_on)
         for action in self._while_on:
             action.setEnabled(self.is_on)
-
-    def _page(self, way: int) -> None:
-        if not any(pager(way) for pager in reversed(self.pagers)):
-            self.session.step_forward() if way > 0 else self.session.step_back()

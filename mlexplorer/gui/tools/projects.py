@@ -4,23 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMessageBox
 
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.race import Race
-from mlexplorer.gui.file_dialogs import ask, ask_to_save, file_stem
+from mlexplorer.gui.dialogs import Then, ask_about_unsaved
+from mlexplorer.gui.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.widgets import clipped
 from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace import project
+from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.layout import Choices
-from mlexplorer.workspace.project import Capture, Project
 from mlexplorer.workspace.unsaved import Work
 
-Then = Callable[[], object]
+if TYPE_CHECKING:
+    from mlexplorer.workspace.project import Capture, Project
+
 _SAVE_ELSEWHERE = "Save elsewhere…"
 
 
@@ -28,7 +30,7 @@ _SAVE_ELSEWHERE = "Save elsewhere…"
 class Aside:
     """The user's work, while the window shows something else that is no work of theirs, such as a lesson."""
 
-    project: Project
+    project: "Project"
     title: str
     """Of what is shown instead."""
     come_back: Then
@@ -44,7 +46,8 @@ class Projects(Tool):
         self._saved: Work | None = Work.of(self.session.snapshot)
         self._seen = self._saved
         self.aside: Aside | None = None
-        self._given_up = False
+        self.is_given_up = False
+        """The window may close although there is unsaved work."""
         self._saving: Job | None = None
         self._is_capturing = False
         self._after_saving: list[Then] = []
@@ -57,14 +60,18 @@ class Projects(Tool):
     @property
     def path(self) -> Path | None:
         """None while other data is open, so that Save cannot put that in the project's place."""
-        is_open = self._file and not self.aside and self._file[1] == self.session.dataset.title
-        return self._file[0] if self._file and is_open else None
+        if not self._file or self.aside:
+            return None
+        path, title = self._file
+        return path if title == self.session.dataset.title else None
 
     @property
     def folder(self) -> Path:
         """Where a dialog should start."""
+        if self.path:
+            return self.path.parent
         source = self.session.experiment.data
-        return Path(self.path or (source.path if isinstance(source, DataFile) else "")).parent.absolute()
+        return Path(source.path).parent.absolute() if isinstance(source, DataFile) else Path.cwd()
 
     @property
     def work(self) -> Work | None:
@@ -74,43 +81,50 @@ class Projects(Tool):
     def is_modified(self) -> bool:
         return self._seen != self._saved
 
-    @property
-    def has_work_to_keep(self) -> bool:
-        return self.is_modified and not self._given_up
-
     def opens(self, path: Path) -> bool:
-        if project.is_project(path):
+        if is_project := path.suffix.lower() == suffixes.PROJECT:
             self.open(path)
-        return project.is_project(path)
+        return is_project
 
     def open(self, path: Path, recovered: Then | None = None) -> None:
         """It is read before anything is asked, so a refused file costs nothing. A `recovered` one counts as unsaved."""
+        from mlexplorer.workspace import project
 
-        def loaded(opened: Project) -> None:
+        def loaded(opened: project.Project) -> None:
             self._once_safe(partial(self._show, opened, path, recovered))
 
         self.session.read("Recovering" if recovered else f"Opening {path.name}", partial(project.load, path), loaded)
 
     def save(self, then: Then | None = None) -> None:
-        self._write(self.path, then) if self.path else self.save_as(then)
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
-        suggested = self.path or self.folder / f"{file_stem(self.session.dataset.title)}{project.SUFFIX}"
+        suggested = self.path or self.folder / f"{file_stem(self.session.dataset.title)}{suffixes.PROJECT}"
         ask_to_save(self.window, "Save project", suggested, "Projects", partial(self._write, then=then))
 
-    def on_screen(self, race: Race) -> Project:
+    def on_screen(self, race: Race) -> "Project":
+        from mlexplorer.workspace.project import Project
+
         return Project(race, self.window.board.current_layout(), self._kept())
 
     def capture(
-        self, captured: Callable[[Capture, Work], object], failed: Then = lambda: None, as_shown: bool = False
+        self, captured: Callable[["Capture", Work], object], failed: Then = lambda: None, as_shown: bool = False
     ) -> None:
-        """The project as it is now. Training waits only while references to its states are gathered."""
+        """The project as it is now. Training waits only while references to its states are gathered.
+
+        That is the user's own work, even while it is set aside, unless `as_shown`.
+        """
+        from mlexplorer.workspace import project
+
         layout, kept = self.window.board.current_layout(), self._kept()
         aside = self.aside.project if self.aside and not as_shown else None
 
         def gather(race: Race) -> Then:
             try:
-                whole = aside or Project(race, layout, kept)
+                whole = aside or project.Project(race, layout, kept)
                 return partial(captured, project.capture(whole), Work.of(whole.race.snapshot()))
             except Exception as error:
                 return partial(self._report, error, failed)
@@ -118,7 +132,7 @@ class Projects(Tool):
         self.session.ask(gather, lambda answer: answer())
 
     def may_close(self) -> bool:
-        if self._is_saving or self.has_work_to_keep:
+        if self._is_saving or (self.is_modified and not self.is_given_up):
             self._once_safe(self._close)
             return False
         return True
@@ -127,12 +141,16 @@ class Projects(Tool):
     def _is_saving(self) -> bool:
         return self._is_capturing or (self._saving in self.session.jobs.running and not self._saving.cancelled)
 
+    @property
+    def _name(self) -> str:
+        return self.path.name if self.path else self.session.dataset.title
+
     def _kept(self) -> Choices:
         return {key: value for tool in self.window.tools for key, value in tool.kept().items()}
 
     def _close(self) -> None:
-        self._given_up = True
-        self._given_up = self.window.close()  # another tool may yet say no
+        self.is_given_up = True
+        self.is_given_up = self.window.close()  # another tool may yet say no
 
     def _once_safe(self, then: Then) -> None:
         """After any save under way, and after asking what to do with unsaved work."""
@@ -144,41 +162,36 @@ class Projects(Tool):
             then()
         else:
             self.session.pause()
-            name, role = self.path.name if self.path else self.session.dataset.title, QMessageBox.ButtonRole
-            ask(
-                self.window,
-                "Unsaved work",
-                f"Save your work on '{clipped(name, 80)}' first?",
-                (
-                    "Save",
-                    role.AcceptRole,
-                    "Keep it in a project file.",
-                    lambda: self.save(lambda: self._once_safe(then)),
-                ),
-                ("Don't save", role.DestructiveRole, "Go on, and lose it.", then),
-            )
+            what = f"your work on '{clipped(self._name, 80)}'"
+            ask_about_unsaved(self.window, "Unsaved work", what, lambda: self.save(lambda: self._once_safe(then)), then)
 
     def _write(self, path: Path, then: Then | None = None) -> None:
+        from mlexplorer.workspace import project
+
         if self._is_saving:  # or an older save could finish last
             self._after_saving.append(partial(self._write, path, then))
             return
 
         is_copy = self.aside is not None
 
-        def start(captured: Capture, work: Work) -> None:
-            write, saved = (
-                partial(project.write, path, captured),
-                partial(self._written, path, None if is_copy else work),
-            )
+        def start(captured: project.Capture, work: Work) -> None:
+            write = partial(project.write, path, captured)
+            written = partial(self._written, path, None if is_copy else work)
             self._is_capturing = False
-            self._saving = self.session.jobs.start(f"Saving {path.name}", write, saved, self._not_written)
+            self._saving = self.session.jobs.start(f"Saving {path.name}", write, written, self._not_written)
+
+        def failed() -> None:
+            self._is_capturing = False
 
         self._is_capturing, self._after_saving = True, [then] if then else []
-        self.capture(start, failed=lambda: setattr(self, "_is_capturing", False), as_shown=True)
+        self.capture(start, failed, as_shown=True)
 
     def _written(self, path: Path, work: Work | None, _: None) -> None:
         """Without `work` it was a moment of a lesson, and the user's own project is still the open one."""
-        self._use(path, work) if work else self.window.flash(f"Saved {path.name}")
+        if work:
+            self._use(path, work)
+        else:
+            self.window.flash(f"Saved {path.name}")
         notice = self.window.banner.notice
         if notice and _SAVE_ELSEWHERE in dict(notice.offers):
             self.window.banner.dismiss()
@@ -193,7 +206,7 @@ class Projects(Tool):
         self.session.report(error)
         then()
 
-    def _show(self, opened: Project, path: Path, recovered: Then | None) -> None:
+    def _show(self, opened: "Project", path: Path, recovered: Then | None) -> None:
         self._seen = self._saved = Work.of(opened.race.snapshot())
         self.session.adopt(opened.race)
         self.window.board.restore(opened.layout)
@@ -223,7 +236,7 @@ class Projects(Tool):
         self._show_title()
 
     def _show_title(self) -> None:
-        name = self.aside.title if self.aside else self.path.name if self.path else self.session.dataset.title
+        name = self.aside.title if self.aside else self._name
         title = f"{name.replace('[*]', '[*][*]')}[*] – mlexplorer"
         if title != self.window.windowTitle():
             self.window.setWindowTitle(title)

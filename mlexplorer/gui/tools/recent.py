@@ -2,12 +2,15 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlexplorer.data.sources import DataFile
 from mlexplorer.gui.file_dialogs import own_folder
 from mlexplorer.gui.widgets import caption, clipped, tooltip
 from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace.recent import RecentFiles
+
+if TYPE_CHECKING:
+    from mlexplorer.workspace.recent import RecentFiles
 
 
 class Recent(Tool):
@@ -15,7 +18,7 @@ class Recent(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self.files = RecentFiles(own_folder() / "recent.json")
+        self._store = own_folder() / "recent.json"
         self._source = self.session.experiment.data
         self.menu = window.menus["File"].addMenu("&Recent files")
         self.menu.setToolTipsVisible(True)
@@ -23,8 +26,15 @@ class Recent(Tool):
         self.session.changed.connect(self._follow)
         self.session.file_used.connect(self._add)
 
+    @property
+    def files(self) -> "RecentFiles":
+        from mlexplorer.workspace.recent import RecentFiles
+
+        return RecentFiles(self._store)
+
     def _add(self, path: Path) -> None:
-        self.session.jobs.start("", lambda _: self.files.add(path), lambda _: None)  # it waits for the disk
+        files = self.files
+        self.session.jobs.start("", lambda _: files.add(path), lambda _: None)  # it waits for the disk
 
     def _follow(self) -> None:
         source = self.session.experiment.data

@@ -1,5 +1,6 @@
 """Lesson files (.mllesson): an archive like a project's, which carries the data of its steps."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -12,11 +13,14 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS
+from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.lessons.drafts import check_complete
 from mlexplorer.workspace.lessons.handwritten import Cover, parse
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
 from mlexplorer.workspace.project import (
     Format,
+    Reader,
+    Writer,
     reading,
     restore_dataset,
     restore_experiment,
@@ -27,7 +31,6 @@ from mlexplorer.workspace.project import (
 from mlexplorer.workspace.project.archive import Json, require
 from mlexplorer.workspace.project.atomic import reason_of
 
-SUFFIX, HANDWRITTEN = ".mllesson", ".toml"
 LESSON = Format("lesson")
 _HANDWRITTEN_BYTES = 1_000_000
 
@@ -46,19 +49,30 @@ class _StoredStep(Settings):
     """None for a world, which is all in its experiment."""
 
 
-def is_lesson(path: Path) -> bool:
-    return path.suffix.lower() in (SUFFIX, HANDWRITTEN)
-
-
 def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
-    if path.suffix.lower() != SUFFIX:
-        raise InputError(f"The name of a lesson must end in {SUFFIX}, and '{path.name}' does not.")
+    if path.suffix.lower() != suffixes.LESSON:
+        raise InputError(f"The name of a lesson must end in {suffixes.LESSON}, and '{path.name}' does not.")
     check_complete(lesson)
+    with writing(path, LESSON, progress) as archive:
+        steps = store_steps(archive, lesson.steps)
+        archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
+
+
+def load(path: Path, progress: Progress = unwatched) -> Lesson:
+    if path.suffix.lower() == suffixes.HANDWRITTEN_LESSON and path.is_file():
+        return _load_handwritten(path)
+    with reading(path, LESSON, progress) as archive:
+        cover = Cover.model_validate(archive.manifest["lesson"])
+        return Lesson(cover.title, cover.summary, restore_steps(archive, cover.steps))
+
+
+def store_steps(archive: Writer, steps: Iterable[Step]) -> list[Json]:
+    """Their datasets go into the archive, each once."""
     datasets: dict[Dataset, int] = {}
-    steps = []
-    for step in lesson.steps:
+    stored = []
+    for step in steps:
         dataset, is_world = step.dataset(), isinstance(step.experiment.data, World)
-        stored = _StoredStep(
+        entry = _StoredStep(
             script=step.script,
             experiment=store_experiment(step.experiment, dataset),
             pins=tuple(
@@ -67,28 +81,23 @@ def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
             ),
             dataset=None if is_world else datasets.setdefault(dataset, len(datasets)),
         )
-        steps.append(stored.model_dump(mode="json"))
-    with writing(path, LESSON, progress) as archive:
-        archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
-        archive.manifest["datasets"] = [store_dataset(archive, dataset) for dataset in datasets]
+        stored.append(entry.model_dump(mode="json"))
+    archive.manifest["datasets"] = [store_dataset(archive, dataset) for dataset in datasets]
+    return stored
 
 
-def load(path: Path, progress: Progress = unwatched) -> Lesson:
-    if path.suffix.lower() == HANDWRITTEN and path.is_file():
-        return _load_handwritten(path)
-    with reading(path, LESSON, progress) as archive:
-        cover = Cover.model_validate(archive.manifest["lesson"])
-        datasets: dict[int | None, Dataset | None] = {None: None}
-        steps = []
-        for stored in map(_StoredStep.model_validate, cover.steps):
-            experiment, index = restore_experiment(stored.experiment), stored.dataset
-            require((index is None) == isinstance(experiment.data, World), "a step lacks its data")
-            if index not in datasets:
-                datasets[index] = restore_dataset(archive, archive.manifest["datasets"][index], experiment.data)
-            pins = tuple(Pinned(restore_experiment(pin.experiment), pin.at, pin.name) for pin in stored.pins)
-            require(all(pin.experiment.data == experiment.data for pin in pins), "a pinned run is on other data")
-            steps.append(Step(stored.script, experiment, pins, datasets[index]))
-        return Lesson(cover.title, cover.summary, tuple(steps))
+def restore_steps(archive: Reader, entries: Iterable[Json]) -> tuple[Step, ...]:
+    datasets: dict[int | None, Dataset | None] = {None: None}
+    steps = []
+    for stored in map(_StoredStep.model_validate, entries):
+        experiment, index = restore_experiment(stored.experiment), stored.dataset
+        require((index is None) == isinstance(experiment.data, World), "a step lacks its data")
+        if index not in datasets:
+            datasets[index] = restore_dataset(archive, archive.manifest["datasets"][index], experiment.data)
+        pins = tuple(Pinned(restore_experiment(pin.experiment), pin.at, pin.name) for pin in stored.pins)
+        require(all(pin.experiment.data == experiment.data for pin in pins), "a pinned run is on other data")
+        steps.append(Step(stored.script, experiment, pins, datasets[index]))
+    return tuple(steps)
 
 
 def _load_handwritten(path: Path) -> Lesson:

@@ -1,0 +1,30 @@
+"""Edit menu: a table, or a file, from the clipboard."""
+
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.sources import DataFile
+from mlexplorer.gui.tools.importing import Importing
+from mlexplorer.gui.window import MainWindow, Tool
+
+
+class Pasting(Tool):
+    rank = 25
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        window.menus["Edit"].addSeparator()
+        # A text field that has the keyboard takes the shortcut first.
+        window.add_command("paste", "Edit", "&Paste cells…", self._paste, QKeySequence.StandardKey.Paste)
+
+    def _paste(self) -> None:
+        from mlexplorer.gui.importing.incoming import Incoming
+
+        copied = QGuiApplication.clipboard().mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            self.window.open_source(DataFile(path=files[0]))
+        elif copied and copied.text().strip():
+            self.window.tool(Importing).preview(Incoming(copied.text()))
+        else:
+            self.session.report(InputError("There are no cells to paste: copy some in a spreadsheet first."))

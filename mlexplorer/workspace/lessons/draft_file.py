@@ -1,0 +1,62 @@
+"""The autosave of a lesson in the making.
+
+A lesson file refuses a question with one choice, or a text that is too long. Here those words are stored beside their
+step, just as they were typed.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.settings import Settings
+from mlexplorer.workspace.lessons.file import restore_steps, store_steps
+from mlexplorer.workspace.lessons.lesson import Challenge, Lesson, Plain, Question, Reference, Relation, Step
+from mlexplorer.workspace.project import Format, reading, writing
+
+_DRAFT = Format("lesson draft")
+
+
+class _Question(Settings):
+    ask: str
+    choices: tuple[str, ...]
+    answer: str
+    explanation: str
+
+
+class _Challenge(Settings):
+    text: str
+    goal: tuple[tuple[str, Relation, Plain | list[Plain] | Reference], ...]
+    within: int | None
+    hint: str
+    play_is_enough: bool
+
+
+class _Words(Settings):
+    text: str
+    question: _Question | None
+    challenge: _Challenge | None
+
+
+def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
+    words = [_Words.model_validate(step.script, from_attributes=True) for step in lesson.steps]
+    blank = _Words(text="", question=None, challenge=None)
+    with writing(path, _DRAFT, progress, private=True) as archive:
+        steps = store_steps(archive, [_with_words(step, blank) for step in lesson.steps])
+        archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
+        archive.manifest["words"] = [each.model_dump(mode="json") for each in words]
+
+
+def load(path: Path, progress: Progress = unwatched) -> Lesson:
+    with reading(path, _DRAFT, progress) as archive:
+        cover, words = archive.manifest["lesson"], map(_Words.model_validate, archive.manifest["words"])
+        steps = zip(restore_steps(archive, cover["steps"]), words, strict=True)
+        return Lesson(str(cover["title"]), str(cover["summary"]), tuple(_with_words(*pair) for pair in steps))
+
+
+def _with_words(step: Step, words: _Words) -> Step:
+    unchecked = {
+        "text": words.text,
+        "question": words.question and Question.model_construct(**dict(words.question)),
+        "challenge": words.challenge and Challenge.model_construct(**dict(words.challenge)),
+    }
+    return replace(step, script=step.script.model_copy(update=unchecked))
