@@ -34,7 +34,8 @@ def row_caption(problem: TableProblem, query: Query) -> str:
     if at is None:
         return ""
     truth = target.text_of(target.values[at]) if target else ""
-    return f"row {at + 1:,} · {Part(problem.parts[at]).name.lower()}" + f" · truly {truth}" * bool(truth)
+    place = f"row {at + 1:,} · {Part(problem.parts[at]).name.lower()}"
+    return f"{place} · truly {truth}" if truth else place
 
 
 class Pager(QWidget):

@@ -20,6 +20,14 @@ from mlexplorer.scenes.table import Summary, cell_text, one_line
 
 HEADER = -1
 _PAD = 7
+_BOLD_LETTER, _LETTER, _SMALL_LETTER = 7.6, 7, 6
+"""About how wide one is, in a heading's name, in a cell and in a heading's detail."""
+_STEPS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -60,9 +68,10 @@ class Cells:
 
 def heading_of(column: Column, detail: str, is_classes: bool = False) -> Heading:
     """As wide as its name and its kind of values need. Nothing is measured, as there may be thousands."""
-    longest = max(map(len, column.levels[:20]), default=0) + 3 * is_classes
-    letters = {"text": 20 if column.is_identifier else 44, "date": 23, "category": longest}.get(column.kind, 0)
-    width = max(min(len(column.label), 26) * 7.6, min(letters, 44) * 7, len(detail) * 6, 90) + 2 * _PAD
+    longest = max(map(len, column.levels[:20]), default=0) + (3 if is_classes else 0)  # a class has a marker too
+    letters = {"text": 20 if column.is_identifier else 44, "date": 23, "category": min(longest, 44)}.get(column.kind, 0)
+    name = min(len(column.label), 26) * _BOLD_LETTER
+    width = max(name, letters * _LETTER, len(detail) * _SMALL_LETTER, 90) + 2 * _PAD
     return Heading(one_line(column.label), detail, round(width), column.kind == "number", is_classes)
 
 
@@ -100,7 +109,7 @@ class CellGrid(QAbstractScrollArea):
 
     def rows_in_sight(self) -> range:
         first = self.verticalScrollBar().value()
-        return range(first, min(first + self._page + 1, self.cells.rows))
+        return range(first, min(first + self._rows_per_page + 1, self.cells.rows))
 
     def columns_in_sight(self) -> range:
         left = self.horizontalScrollBar().value()
@@ -109,8 +118,8 @@ class CellGrid(QAbstractScrollArea):
 
     def reveal_row(self, row: int) -> None:
         bar = self.verticalScrollBar()
-        if not bar.value() <= row < bar.value() + self._page:
-            bar.setValue(row - self._page // 2)
+        if not bar.value() <= row < bar.value() + self._rows_per_page:
+            bar.setValue(row - self._rows_per_page // 2)
 
     def reveal_column(self, column: int) -> None:
         bar = self.horizontalScrollBar()
@@ -121,8 +130,9 @@ class CellGrid(QAbstractScrollArea):
         left = self._gutter + self._edges[column] - self.horizontalScrollBar().value()
         width = self._edges[column + 1] - self._edges[column]
         if row == HEADER:
-            return QRectF(left, 0, width, self._top)
-        return QRectF(left, self._top + (row - self.verticalScrollBar().value()) * self._step, width, self._step)
+            return QRectF(left, 0, width, self._header_height)
+        top = self._header_height + (row - self.verticalScrollBar().value()) * self._row_height
+        return QRectF(left, top, width, self._row_height)
 
     def tip_at(self, point: QPoint) -> str:
         row, column = self._place(point)
@@ -153,9 +163,7 @@ class CellGrid(QAbstractScrollArea):
             self.pressed.emit(row, column, event.modifiers())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key
-        steps = {key.Key_Up: (-1, 0), key.Key_Down: (1, 0), key.Key_Left: (0, -1), key.Key_Right: (0, 1)}
-        if step := next((step for each, step in steps.items() if each == event.key()), None):
+        if step := _STEPS.get(event.key()):
             self.stepped.emit(*step)
         else:
             super().keyPressEvent(event)
@@ -168,8 +176,8 @@ class CellGrid(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row in rows:
-                self._paint_row_label(painter, row, QRectF(0, self.box(row, 0).top(), area.width(), self._step))
-            painter.fillRect(QRectF(0, self._top - 1, area.width(), 1), QColor(look.border))
+                self._paint_row_label(painter, row, QRectF(0, self.box(row, 0).top(), area.width(), self._row_height))
+            painter.fillRect(QRectF(0, self._header_height - 1, area.width(), 1), QColor(look.border))
             painter.setClipRect(area.adjusted(self._gutter, 0, 0, 0))
             for column in columns:
                 heading, box = self.cells.headings[column], self.box(HEADER, column)
@@ -186,21 +194,21 @@ class CellGrid(QAbstractScrollArea):
         return theme().px(self.cells.gutter)
 
     @property
-    def _top(self) -> int:
+    def _header_height(self) -> int:
         return theme().px(self.cells.header_height)
 
     @property
-    def _step(self) -> int:
+    def _row_height(self) -> int:
         return theme().px(self.cells.row_height)
 
     @property
-    def _page(self) -> int:
-        return max((self.viewport().height() - self._top) // self._step, 1)
+    def _rows_per_page(self) -> int:
+        return max((self.viewport().height() - self._header_height) // self._row_height, 1)
 
     def _fit_bars(self) -> None:
         room = max(self.viewport().width() - self._gutter, 1)
         for bar, whole, page in (
-            (self.verticalScrollBar(), self.cells.rows, self._page),
+            (self.verticalScrollBar(), self.cells.rows, self._rows_per_page),
             (self.horizontalScrollBar(), self._edges[-1], room),
         ):
             bar.setPageStep(page)
@@ -209,7 +217,8 @@ class CellGrid(QAbstractScrollArea):
         self.moved.emit()
 
     def _place(self, point: QPoint) -> tuple[int | None, int]:
-        row = HEADER if point.y() < self._top else self.rows_in_sight().start + (point.y() - self._top) // self._step
+        down = point.y() - self._header_height
+        row = HEADER if down < 0 else self.rows_in_sight().start + down // self._row_height
         column = bisect_right(self._edges, point.x() - self._gutter + self.horizontalScrollBar().value()) - 1
         is_cell = point.x() >= self._gutter and column < len(self.cells.headings)
         return row if row < self.cells.rows else None, column if is_cell else -1
@@ -247,15 +256,8 @@ def _paint_heading(painter: QPainter, box: QRectF, heading: Heading, summary: Su
     if summary is None:
         return
     draw_text(painter, line(49, 14), summary.span, look.muted, side, 11)
-    draw_text(
-        painter,
-        line(62, 14),
-        f"{summary.missing:,} missing",
-        look.text if summary.missing else look.muted,
-        side,
-        11,
-        bool(summary.missing),
-    )
+    ink = look.text if summary.missing else look.muted
+    draw_text(painter, line(62, 14), f"{summary.missing:,} missing", ink, side, 11, bold=summary.missing > 0)
     bars = line(33, 16)
     width = min(bars.width() / max(len(summary.counts), 1), px(16))
     left = bars.right() - width * len(summary.counts) if heading.is_right else bars.left()

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -69,12 +68,8 @@ def draw_example(painter: QPainter, box: QRectF, example: Example, is_chosen: bo
         if is_chosen:
             painter.fillRect(box, QColor(look.accent_wash))
         left = min(look.px(150), box.width() / 3) if caption else 0
-        _draw_caption(
-            painter,
-            QRectF(box.left() + 4, box.top(), left - 8, box.height()),
-            replace(example, caption=" ".join(caption.split())),
-            LEFT,
-        )
+        margin = QRectF(box.left() + 4, box.top(), left - 8, box.height())
+        _draw_caption(painter, margin, " ".join(caption.split()), example.class_index, LEFT)
         draw_text(painter, box.adjusted(left + 4, 0, -4, 0), example.text, look.text)
         return
     face = box.adjusted(0, 0, 0, -_caption_height(example))
@@ -87,8 +82,8 @@ def draw_example(painter: QPainter, box: QRectF, example: Example, is_chosen: bo
         draw_frame(painter, shown.adjusted(-1.5, -1.5, 1.5, 1.5), look.accent, 2.5)
     line = QRectF(box.left() - 2, face.bottom(), box.width() + 4, look.px(_CAPTION))
     for index, text in enumerate(caption.splitlines()):
-        part = replace(example, caption=text, class_index=None if index else example.class_index)
-        _draw_caption(painter, line.translated(0, index * look.px(_FURTHER_LINE)), part, CENTER)
+        class_index = None if index else example.class_index
+        _draw_caption(painter, line.translated(0, index * look.px(_FURTHER_LINE)), text, class_index, CENTER)
 
 
 def _caption_height(example: Example) -> int:
@@ -96,16 +91,16 @@ def _caption_height(example: Example) -> int:
     return theme().px(_CAPTION + _FURTHER_LINE * (lines - 1)) if lines else 0
 
 
-def _draw_caption(painter: QPainter, box: QRectF, example: Example, align: Qt.AlignmentFlag) -> None:
-    if not example.caption:
+def _draw_caption(painter: QPainter, box: QRectF, text: str, class_index: int | None, align: Qt.AlignmentFlag) -> None:
+    if not text:
         return
-    if example.class_index is not None:
+    if class_index is not None:
         painter.setFont(font(theme(), 12, False))
-        spare = box.width() - 13 - painter.fontMetrics().horizontalAdvance(example.caption)
+        spare = box.width() - 13 - painter.fontMetrics().horizontalAdvance(text)
         left = box.left() + (max(spare / 2, 0) if align == CENTER else 0)
-        draw_marker(painter, QPointF(left + 5, box.center().y()), example.class_index, 3.6)
+        draw_marker(painter, QPointF(left + 5, box.center().y()), class_index, 3.6)
         box, align = QRectF(left + 12, box.top(), box.right() - left - 11, box.height()), LEFT
-    draw_text(painter, box, example.caption, theme().muted, align, 12)
+    draw_text(painter, box, text, theme().muted, align, 12)
 
 
 def grid_cells(box: QRectF, examples: Sequence[Example], smallest: int = _SMALLEST) -> list[QRectF]:

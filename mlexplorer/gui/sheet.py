@@ -20,6 +20,7 @@ from mlexplorer.gui.widgets import column
 Stroke = tuple[float, float, Callable[[QPainter], None]]
 """(top, bottom, how to paint it)"""
 _FORMULA_SIZE, _BAR_WIDTH = 17, 70
+_MARKER, _BEFORE_MARKER = 18, 12
 
 
 def cell_text(cell: Cell) -> str:
@@ -27,11 +28,9 @@ def cell_text(cell: Cell) -> str:
         return cell.name
     if isinstance(cell, Bar):
         return ""
-    return (
-        (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−")
-        if not isinstance(cell, str)
-        else cell
-    )
+    if isinstance(cell, str):
+        return cell
+    return (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−")
 
 
 class Sheet(QScrollArea):
@@ -94,7 +93,10 @@ class _Page(QWidget):
                 self._formulas([block for block in blocks if isinstance(block, Formula)])
                 continue
             for block in blocks:
-                self._table(block) if isinstance(block, Table) else self._sentence(str(block))
+                if isinstance(block, Table):
+                    self._table(block)
+                else:
+                    self._sentence(str(block))
         self.setMinimumHeight(round(self._y) - theme().px(5) if self.blocks else 0)
         self.update()
 
@@ -112,9 +114,8 @@ class _Page(QWidget):
         for formula in formulas:
             # Room for the longest number, so that the layout holds still as it changes.
             result = max(metrics.horizontalAdvance(formula.result), px(76)) + px(5) if formula.result else 0
-            size = _FORMULA_SIZE * min(
-                1.0, max(0.5, (self._room - result) / formula_size(formula.latex, _FORMULA_SIZE)[0])
-            )
+            share_that_fits = (self._room - result) / formula_size(formula.latex, _FORMULA_SIZE)[0]
+            size = _FORMULA_SIZE * min(1.0, max(0.5, share_that_fits))
             width = formula_size(formula.latex, size)[0] + result
             if x and x + width > self._room:
                 lines.append([])
@@ -145,10 +146,13 @@ class _Page(QWidget):
         texts = [[cell_text(cell) for cell in row] for row in table.rows]
         size, widths = self._columns(table, texts)
         height = theme().px(size + 9)
-        has_header = any(header.strip() for header in table.headers)
-        for cells, row in [*[(table.headers, list(table.headers))] * has_header, *zip(table.rows, texts, strict=True)]:
+        rows = list(zip(table.rows, texts, strict=True))
+        if any(header.strip() for header in table.headers):
+            rows.insert(0, (table.headers, list(table.headers)))
+        for cells, row in rows:
             box, is_header = QRectF(0, self._y, self._room, height), cells is table.headers
-            self._add(height, partial(_paint_row, table, cells, row, box, widths, size - is_header, is_header))
+            type_size = size - 1 if is_header else size
+            self._add(height, partial(_paint_row, table, cells, row, box, widths, type_size, is_header))
             self._y += height
         self._y += theme().px(6)
 
@@ -156,27 +160,31 @@ class _Page(QWidget):
         """The largest type at which the numbers fit. Names are cut short before any number is."""
         px = theme().px
         for size in 14, 13, 12, 11, 10, 9:
-            metrics = QFontMetricsF(font(theme(), size, True))
-            digit, widths = metrics.horizontalAdvance("0"), []
-            for index, header in enumerate(table.headers):
-                cells = [row[index] for row in table.rows]
-                longest = max((row[index] for row in texts), key=len, default="")
-                width = max(metrics.horizontalAdvance(longest), 0.88 * metrics.horizontalAdvance(header.strip()))
-                if any(isinstance(cell, float) for cell in cells):
-                    width = max(width, 7.5 * digit)
-                width += px(_BAR_WIDTH) * size / 14 * any(isinstance(cell, Bar) for cell in cells)
-                widths.append(
-                    width
-                    + px(30 if index else 18) * any(isinstance(cell, ClassName) for cell in cells)
-                    + digit * bool(width)
-                )
+            widths = [_column_width(table, texts, index, size) for index in range(len(table.headers))]
             if sum(widths[1:]) + min(widths[0], px(120)) <= self._room:
                 break
         spare = self._room - sum(widths)
         if spare >= 0:
-            return size, [width + min(spare / len(widths), px(60)) * bool(width) for width in widths]
+            return size, [width + min(spare / len(widths), px(60)) if width else 0 for width in widths]
         widths[0] = max(widths[0] + spare, min(widths[0], px(60)))
         return size, [width * min(1, self._room / sum(widths)) for width in widths]
+
+
+def _column_width(table: Table, texts: list[list[str]], index: int, size: int) -> float:
+    """0 for a column with nothing in it."""
+    measure, px = QFontMetricsF(font(theme(), size, True)).horizontalAdvance, theme().px
+    cells, digit = [row[index] for row in table.rows], measure("0")
+    longest = max((row[index] for row in texts), key=len, default="")
+    width = max(measure(longest), 0.88 * measure(table.headers[index].strip()))  # a header is in smaller type
+    if any(isinstance(cell, float) for cell in cells):
+        width = max(width, 7.5 * digit)  # so that it holds still as the numbers change
+    if any(isinstance(cell, Bar) for cell in cells):
+        width += px(_BAR_WIDTH) * size / 14
+    if width:
+        width += digit
+    if any(isinstance(cell, ClassName) for cell in cells):
+        width += px(_MARKER) + (px(_BEFORE_MARKER) if index else 0)
+    return width
 
 
 def _paint_formula(formula: Formula, at: QPointF, size: float, painter: QPainter) -> None:
@@ -206,10 +214,11 @@ def _paint_row(
             _paint_bar(painter, place.adjusted(10, box.height() / 4, -2, -box.height() / 4), cell)
         elif text:
             names_classes = bool(table.rows) and isinstance(table.rows[0][index], ClassName)
-            place.adjust(look.px(12) * (names_classes and index > 0), 0, 0, 0)
+            if names_classes and index > 0:
+                place.adjust(look.px(_BEFORE_MARKER), 0, 0, 0)
             if isinstance(cell, ClassName):
                 draw_marker(painter, QPointF(place.left() + look.px(7), place.center().y()), cell.index)
-                place.adjust(look.px(18), 0, 0, 0)
+                place.adjust(look.px(_MARKER), 0, 0, 0)
             align = LEFT if index == 0 or names_classes else RIGHT
             color = look.muted if is_header else look.text
             draw_text(painter, place, text, color, align, size, bold=index == table.bold and not is_header)
@@ -219,15 +228,11 @@ def _paint_bar(painter: QPainter, box: QRectF, bar: Bar) -> None:
     """A class's bar grows from the left; a signed one grows from the middle."""
     share = min(max(bar.share, -1), 1)
     if bar.class_index is None:
-        color, box = (
-            theme().sign_color(share),
-            QRectF(box.center().x(), box.top(), share * box.width() / 2, box.height()),
-        )
+        color = theme().sign_color(share)
+        box = QRectF(box.center().x(), box.top(), share * box.width() / 2, box.height())
     else:
-        color, box = (
-            theme().class_color(bar.class_index),
-            QRectF(box.left(), box.top(), max(share * box.width(), 1), box.height()),
-        )
+        color = theme().class_color(bar.class_index)
+        box = QRectF(box.left(), box.top(), max(share * box.width(), 1), box.height())
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(color))
     painter.drawRoundedRect(box.normalized(), 2, 2)

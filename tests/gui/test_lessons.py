@@ -1,6 +1,8 @@
 """Walking through a lesson as a pupil or a lecturer would."""
 
 import math
+import subprocess
+import sys
 
 import pytest
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton
@@ -200,3 +202,11 @@ def test_a_handwritten_lesson_opens_and_its_text_stays_text(app, tmp_path):
     chip = next(w for w in card.findChildren(QPushButton) if w.isVisible() and w.property("role") == "chip")
     app.click(chip)
     assert len(app.snapshot.table.choice.columns) == 3
+
+
+def test_the_menus_are_made_without_loading_any_lesson_code():
+    code = (
+        "import sys; from mlexplorer.core.discovery import modules_in; modules_in('mlexplorer.gui.tools');"
+        "print([name for name in sys.modules if '.lessons.' in name])"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "[]"

@@ -5,9 +5,10 @@ import pytest
 from mlexplorer.core.errors import InputError
 from mlexplorer.workspace.lessons.checker import faults
 from mlexplorer.workspace.lessons.conditions import compare, is_met, off_limits
+from mlexplorer.workspace.lessons.formulas import drawn
 from mlexplorer.workspace.lessons.handwritten import parse
 from mlexplorer.workspace.lessons.lesson import Action
-from mlexplorer.workspace.lessons.markup import Span, drawn, paragraphs
+from mlexplorer.workspace.lessons.markup import Span, paragraphs
 from mlexplorer.workspace.lessons.playing import acted, opened
 
 LESSON = """

@@ -14,7 +14,9 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import ElidedLabel, button, column, label, row
 from mlexplorer.workspace.lessons.lesson import Lesson
 
-_WIDTH, _MOST_FOR_CONTROLS = 370, 0.45
+_WIDTH = 370
+_MOST_FOR_CONTROLS = 0.45
+"""As a share of the card's height."""
 
 
 class Card(QFrame):
@@ -87,9 +89,8 @@ class Card(QFrame):
 
 
 def _height_of(content: QWidget) -> int:
-    return max(
-        0, content.heightForWidth(content.width()) if content.hasHeightForWidth() else content.sizeHint().height()
-    )
+    height = content.heightForWidth(content.width()) if content.hasHeightForWidth() else content.sizeHint().height()
+    return max(0, height)
 
 
 def _scroller(content: QWidget, name: str) -> QScrollArea:

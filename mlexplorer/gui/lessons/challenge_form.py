@@ -22,7 +22,8 @@ _RELATIONS = {
     "has": "includes",
     "lacks": "leaves out",
 }
-_FIRST: Condition = "step", "<", ""
+_UNFILLED: Condition = "step", "<", ""
+_NO_LIMIT = -1
 
 
 class ConditionRow(QWidget):
@@ -30,14 +31,15 @@ class ConditionRow(QWidget):
 
     def __init__(self, condition: Condition, facts: dict[str, str], remove: Callable[["ConditionRow"], None]) -> None:
         super().__init__()
-        name, relation, self._first = condition
+        name, relation, wanted = condition
         self.fact = Choice("What to check", "A score, a setting or a count, with its value as the step opens.")
         self.relation = Choice("How to compare", "How it must compare with the value.")
         self.value = line_field("Value", "A number such as 0.5 or 95%, or a word such as converged.")
         self.relation.offer(list(_RELATIONS.items()), relation)
         self.offer(facts, name)
-        first = self._first
-        self._shown = f"{first.times:g} × {first.own}" if isinstance(first, Reference) else str(first)
+        self._wanted = wanted
+        """It stands while its text is left alone, since a comparison with another fact cannot be typed."""
+        self._shown = f"{wanted.times:g} × {wanted.own}" if isinstance(wanted, Reference) else str(wanted)
         self.value.setText(self._shown)
         drop = button("✕", lambda: remove(self), "Remove this condition.", "quiet")
         drop.setAccessibleName("Remove this condition")
@@ -49,11 +51,12 @@ class ConditionRow(QWidget):
             signal.connect(self.edited)
 
     def offer(self, facts: dict[str, str], name: str) -> None:
-        self.fact.offer(list((facts if name in facts else {name: fact_title(name)} | facts).items()), name)
+        unlisted = [] if name in facts else [(name, fact_title(name))]
+        self.fact.offer([*unlisted, *facts.items()], name)
 
     def condition(self) -> Condition:
         text = self.value.text()
-        return self.fact.value, self.relation.value, self._first if text == self._shown else typed_value(text)
+        return self.fact.value, self.relation.value, self._wanted if text == self._shown else typed_value(text)
 
 
 class ChallengePage(Page):
@@ -67,7 +70,7 @@ class ChallengePage(Page):
         self._facts: dict[str, str] = {}
         self._list = column(spacing=4)
         self._add = button("Add a condition", self._add_blank, "All conditions must hold at once.", "quiet")
-        self.within = QSpinBox(minimum=-1, maximum=LATEST_STEP)
+        self.within = QSpinBox(minimum=_NO_LIMIT, maximum=LATEST_STEP)
         self.within.setSpecialValueText("any number of")
         self.within.setAccessibleName("Within steps")
         self.within.setToolTip(tooltip("The conditions must hold by this step of training."))
@@ -85,11 +88,11 @@ class ChallengePage(Page):
         self.edited.connect(self.verdict.clear)
 
     def show_step(self, step: Step) -> None:
-        challenge = step.script.challenge or Challenge.model_construct(text="", goal=(_FIRST,))
+        challenge = step.script.challenge or Challenge.model_construct(text="", goal=(_UNFILLED,))
         self.is_on.setChecked(step.script.challenge is not None)
         self.text.setPlainText(challenge.text)
         self.hint.setPlainText(challenge.hint)
-        self.within.setValue(-1 if challenge.within is None else challenge.within)
+        self.within.setValue(_NO_LIMIT if challenge.within is None else challenge.within)
         self._facts = {}
         self.verdict.clear()
         while self.rows:
@@ -100,13 +103,13 @@ class ChallengePage(Page):
     def offer_facts(self, facts: dict[str, str]) -> None:
         self._facts = facts
         for each in self.rows:
-            each.offer(facts, next(iter(facts)) if each.condition() == _FIRST else each.fact.value)
+            each.offer(facts, next(iter(facts)) if each.condition() == _UNFILLED else each.fact.value)
 
     def values(self) -> dict[str, Any]:
         challenge = Challenge.model_construct(
             text=self.text.toPlainText(),
             goal=tuple(each.condition() for each in self.rows),
-            within=None if self.within.value() < 0 else self.within.value(),
+            within=None if self.within.value() == _NO_LIMIT else self.within.value(),
             hint=self.hint.toPlainText(),
         )
         return {"challenge": challenge if self.is_on.isChecked() else None}

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.race import Race
+from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.card import Card
@@ -20,7 +21,7 @@ from mlexplorer.scenes.query import first_query
 from mlexplorer.workspace.history import History
 from mlexplorer.workspace.layout import Layout
 from mlexplorer.workspace.lessons import patches
-from mlexplorer.workspace.lessons.conditions import is_met, off_limits
+from mlexplorer.workspace.lessons.conditions import is_met, off_limits_in_words
 from mlexplorer.workspace.lessons.lesson import Lesson, Step
 from mlexplorer.workspace.lessons.playing import opened
 from mlexplorer.workspace.project import Project
@@ -67,8 +68,9 @@ class Guide(QObject):
         self._job: Job | None = None
         self._speed_due: float | None = None
         self._has_nudged = False
-        self._judged: object = None
+        self._judged: Snapshot | None = None
         self._model = ""
+        """The one that the step's views were last arranged for."""
         self._sidebar_holder = sidebar_holder
         self.session.may_train = self._may_train
         self.session.framed.connect(self._follow)
@@ -84,7 +86,8 @@ class Guide(QObject):
         """It counts from the step last asked for, so quick presses add up, and a step that fails can be passed."""
         if not (walk := self.walk):
             return
-        index = way + (self._bound_for[1] if self._bound_for and self._bound_for[0] is walk else walk.index)
+        newest = self._bound_for[1] if self._bound_for and self._bound_for[0] is walk else walk.index
+        index = newest + way
         if 0 <= index < len(walk.lesson.steps):
             self._go(walk, index)
         elif index > 0 and may_finish:
@@ -123,8 +126,7 @@ class Guide(QObject):
         self._bound_for = place
 
         def typeset(race: Race) -> Race:
-            question = step.script.question
-            typeset_ahead([*step.script.texts, *(question.choices if question else ())])
+            typeset_ahead(step.script.texts_and_choices)
             return race
 
         def trained(new: Race) -> None:
@@ -149,7 +151,8 @@ class Guide(QObject):
         self.moved.emit()
 
     def _lay_out(self) -> None:
-        window, walk = self.window, None if self.walk and self.walk.is_bare else self.walk
+        window = self.window
+        walk = self.walk if self.walk and not self.walk.is_bare else None
         if self.card:
             window.columns.removeWidget(self.card)
             discard(self.card)
@@ -215,15 +218,17 @@ class Guide(QObject):
         if walk and snapshot.learner.name != self._model and (card or not self._model):
             self._model = snapshot.learner.name  # another model would fill the board with its own companions
             self._arrange(walk.step.script.layout)
+        self._judge()
+
+    def _judge(self) -> None:
+        walk, card, snapshot = self.walk, self.card, self.session.snapshot
         if not walk or not card or not card.challenge or walk.index in walk.met or snapshot is self._judged:
             return
-        is_revised = getattr(self._judged, "experiment", None) is not snapshot.experiment
+        is_revised = self._judged is None or self._judged.experiment is not snapshot.experiment
         self._judged = snapshot
         if is_met(walk.step, snapshot):
             walk.met.add(walk.index)
             card.challenge.tick()
             card.reveal(card.challenge)
         elif is_revised:
-            labels = patches.controls_of(snapshot.experiment)
-            names = sorted(off_limits(walk.step, snapshot))
-            card.challenge.show_off_limits([labels.get(name, name).lower() for name in names])
+            card.challenge.show_off_limits(off_limits_in_words(walk.step, snapshot))

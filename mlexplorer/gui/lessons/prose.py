@@ -21,9 +21,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.gui.painting import draw_formula, formula_size
 from mlexplorer.gui.theme import theme
-from mlexplorer.workspace.lessons.markup import Span, drawn, formulas_in, paragraphs
+from mlexplorer.workspace.lessons.formulas import drawn
+from mlexplorer.workspace.lessons.markup import Span, formulas_in, paragraphs
 
 _TEXT, _INLINE, _ALONE = 15, 17, 21
+"""Sizes of type: of the words, of a formula among them, and of a formula that is a paragraph of its own."""
+_MOST_LAYOUTS = 4
 _OVERHANG = 2
 """How far a formula may hang below its line before the line is made taller."""
 _GAP = "gap:"
@@ -40,7 +43,7 @@ class Prose(QWidget):
     def __init__(self, text: str = "") -> None:
         super().__init__()
         self._text = ""
-        self._settings: dict[tuple[int, str, float], Setting] = {}
+        self._layouts: dict[tuple[int, str, float], LaidOut] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -51,19 +54,22 @@ class Prose(QWidget):
         return self._text
 
     def setText(self, text: str) -> None:
-        self._text, self._settings = text, {}
+        self._text, self._layouts = text, {}
         self.setAccessibleName(text.replace("**", ""))
         self.updateGeometry()
         self.update()
 
-    def set_at(self, width: int) -> "Setting":
+    def set_at(self, width: int) -> "LaidOut":
         key = width, theme().text, theme().text_scale
-        if key not in self._settings:
-            self._settings = dict([*self._settings.items()][-3:]) | {key: Setting(self._text, max(width, 20))}
-        return self._settings[key]
+        if key not in self._layouts:
+            if len(self._layouts) == _MOST_LAYOUTS:
+                del self._layouts[next(iter(self._layouts))]
+            self._layouts[key] = LaidOut(self._text, max(width, 20))
+        return self._layouts[key]
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self.set_at(width).document.size().height()) + _OVERHANG * bool(self.set_at(width).formulas)
+        laid_out = self.set_at(width)
+        return math.ceil(laid_out.document.size().height()) + (_OVERHANG if laid_out.formulas else 0)
 
     def sizeHint(self) -> QSize:
         return QSize(theme().px(100), theme().px(18))
@@ -73,7 +79,7 @@ class Prose(QWidget):
             self.set_at(self.width()).paint(painter)
 
 
-class Setting:
+class LaidOut:
     """A text, set to one width."""
 
     def __init__(self, text: str, width: int) -> None:
@@ -102,12 +108,15 @@ class Setting:
     def _add_paragraph(self, cursor: QTextCursor, spans: list[Span], is_first: bool, width: int) -> None:
         block, is_alone = QTextBlockFormat(), [span.kind for span in spans] == ["formula"]
         is_item = bool(spans) and spans[0].text.startswith("• ")
-        hang = QFontMetricsF(theme().font(_TEXT)).horizontalAdvance("• ") * is_item
+        hang = QFontMetricsF(theme().font(_TEXT)).horizontalAdvance("• ") if is_item else 0
         block.setTopMargin(0 if is_first else theme().px(3 if is_item else 8))
         block.setLeftMargin(hang)
         block.setTextIndent(-hang)
         block.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_alone else Qt.AlignmentFlag.AlignLeft)
-        cursor.setBlockFormat(block) if is_first else cursor.insertBlock(block)
+        if is_first:
+            cursor.setBlockFormat(block)
+        else:
+            cursor.insertBlock(block)
         for span in spans:
             if span.kind == "formula" and drawn(span.text):
                 self._add_gap(cursor, span.text, is_alone, width - hang)

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QPushButton
 
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.folders import is_media
@@ -21,7 +22,7 @@ from mlexplorer.gui.thumbnails import thumbnail
 from mlexplorer.gui.widgets import Choice, button, clipped, label, row, toggle
 
 _FAVORITES = "wingspan", "rings", "xor", "three-spirals"
-_SPLITS = {"60/20/20": "60 / 20 / 20", "80/10/10": "80 / 10 / 10", "80/20/0": "80 / 20 / 0", "50/50/0": "50 / 50 / 0"}
+_SPLITS = {shares: shares.replace("/", " / ") for shares in ("60/20/20", "80/10/10", "80/20/0", "50/50/0")}
 _SPLITS["100/0/0"] = "All for training"
 _SPLIT_TIP = "The shares of rows to train on, to validate with, and to keep sealed for a final test."
 
@@ -38,35 +39,18 @@ class DataPanel(Panel):
             tile.setAccessibleName(entry.title)
             tile.setIcon(thumbnail(source.load(), size))
             tile.setIconSize(QSize(size, size))
-        self.more = button(
-            "More data…", partial(self.wants_action.emit, "gallery"), "Choose among all the built-in data."
-        )
-        self.open_file = button(
-            "Open file…", partial(self.wants_action.emit, "open"), "Open your own data, or drop it on the window."
-        )
-        self.open_folder = button(
-            "folder…",
-            partial(self.wants_action.emit, "open folder"),
-            "Open a folder of class folders of pictures or texts.",
-            "quiet",
-        )
-        self.paste = button(
-            "paste…", partial(self.wants_action.emit, "paste"), "Paste cells from a spreadsheet.", "quiet"
-        )
-        self.heading.addWidget(self.open_folder)
-        self.heading.addWidget(self.paste)
-        self.settings = button(
-            "Import settings…",
-            partial(self.wants_action.emit, "import settings"),
-            "Change how this table is read.",
-            "quiet",
-        )
+        more = self._command("More data…", "gallery", "Choose among all the built-in data.")
+        open_file = self._command("Open file…", "open", "Open your own data, or drop it on the window.")
+        folder_tip = "Open a folder of class folders of pictures or texts."
+        self.heading.addWidget(self._command("folder…", "open folder", folder_tip, "quiet"))
+        self.heading.addWidget(self._command("paste…", "paste", "Paste cells from a spreadsheet.", "quiet"))
+        self.settings = self._command("Import settings…", "import settings", "Change how this table is read.", "quiet")
         self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
         self.notes.heading.addWidget(self.settings)
         self.split = Choice("Split", _SPLIT_TIP)
         self._split_row = labeled("Split", self.split, _SPLIT_TIP)
         self.body.addLayout(row(*self.tiles.values(), spacing=8))
-        self.body.addLayout(row(self.more, self.open_file, spacing=8))
+        self.body.addLayout(row(more, open_file, spacing=8))
         for widget in self.summary, self.notes, self.recipe, self._split_row:
             self.body.addWidget(widget)
         self.recipe.edited.connect(partial(change_recipe, session))
@@ -83,10 +67,13 @@ class DataPanel(Panel):
         if not self.settings.isHidden():
             self.notes.show()
         show_recipe(self.recipe, snapshot, rare=False)
-        self.split.offer(
-            list(({str(split): str(split)} | _SPLITS if str(split) not in _SPLITS else _SPLITS).items()), str(split)
-        )
+        shares = str(split)
+        unusual = [] if shares in _SPLITS else [(shares, shares)]
+        self.split.offer([*unusual, *_SPLITS.items()], shares)
         self._split_row.setVisible(isinstance(snapshot.problem, TableProblem) and snapshot.dataset.rows > 0)
+
+    def _command(self, text: str, name: str, tip: str, role: str = "") -> QPushButton:
+        return button(text, partial(self.wants_action.emit, name), tip, role)
 
     def _open(self, source: Builtin) -> None:
         self.session.load(source, "Loading")

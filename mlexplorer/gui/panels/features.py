@@ -21,6 +21,7 @@ from mlexplorer.gui.widgets import Choice, button, clipped, empty, toggle, toolt
 from mlexplorer.workspace import revisions
 
 _LETTERS_AT_FIRST, _CHIP_PADDING, _MOST_CHIPS = 120, 4, 100
+_LONGEST_CHIP = 24
 _PREDICT_TIP = "The column that the model learns to predict."
 _READ_AS_TIP = "Whether these few values are amounts, or only the names of classes."
 
@@ -31,14 +32,10 @@ class FeaturesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.target, self.read_as = Choice("Predict", _PREDICT_TIP), Choice("Read as", _READ_AS_TIP)
-        self._target_row, self._read_as_row = (
-            labeled("Predict", self.target, _PREDICT_TIP),
-            labeled("Read as", self.read_as, _READ_AS_TIP),
-        )
-        self.all = button("all", partial(self._choose_all, True), "Use every usable column.", "quiet")
-        self.none = button(
-            "none", partial(self._choose_all, False), "Clear the features, then click the ones you want.", "quiet"
-        )
+        self._target_row = labeled("Predict", self.target, _PREDICT_TIP)
+        self._read_as_row = labeled("Read as", self.read_as, _READ_AS_TIP)
+        self.all = button("all", self._choose_all, "Use every usable column.", "quiet")
+        self.none = button("none", self._choose_none, "Clear the features, then click the ones you want.", "quiet")
         self.heading.addWidget(self.all)
         self.heading.addWidget(self.none)
         self.chips: dict[str | Term, QPushButton] = {}
@@ -62,7 +59,8 @@ class FeaturesPanel(Panel):
     def show_state(self, snapshot: Snapshot) -> None:
         choice, dataset = snapshot.table.choice, snapshot.dataset
         targets = [column.name for column in dataset.columns if can_be_target(column)]
-        nothing = [(None, "nothing")] * (dataset.target is None and snapshot.learner.paradigm == "unsupervised")
+        needs_none = dataset.target is None and snapshot.learner.paradigm == "unsupervised"
+        nothing = [(None, "nothing")] if needs_none else []
         self.target.offer([*nothing, *((name, name) for name in targets)], choice.target)
         self._target_row.setVisible(targets not in ([], [choice.target]))
         target = dataset.column(choice.target) if choice.target else None
@@ -94,7 +92,7 @@ class FeaturesPanel(Panel):
                 self.chips[item] = toggle(_term_label(item), partial(self._toggle_term, item), tip, "chip")
             else:
                 use = partial(self._toggle_column, item.name)
-                self.chips[item.name] = toggle(clipped(item.name, 24), use, _column_tip(item), "chip")
+                self.chips[item.name] = toggle(clipped(item.name, _LONGEST_CHIP), use, _column_tip(item), "chip")
         for chip in self.chips.values():
             self._flow.addWidget(chip)
         if hidden:
@@ -123,11 +121,12 @@ class FeaturesPanel(Panel):
         terms = self._choice.terms
         self._change(terms=tuple(t for t in terms if t != term) if term in terms else (*terms, term))
 
-    def _choose_all(self, chosen: bool) -> None:
-        columns = [
-            c.name for c in self.session.dataset.columns if c.name != self._choice.target and usable_as_feature(c)
-        ]
-        self._change(columns=columns) if chosen else self._change(columns=(), terms=())
+    def _choose_all(self) -> None:
+        target, columns = self._choice.target, self.session.dataset.columns
+        self._change(columns=[column.name for column in columns if column.name != target and usable_as_feature(column)])
+
+    def _choose_none(self) -> None:
+        self._change(columns=(), terms=())
 
     def _choose_target(self, name: str | None) -> None:
         session = self.session
@@ -136,16 +135,18 @@ class FeaturesPanel(Panel):
 
     def _read_target_as(self, classes: bool) -> None:
         session, choice = self.session, self._choice
-        codes = [name for name in choice.categorical if name != choice.target] + [choice.target] * classes
+        codes = [name for name in choice.categorical if name != choice.target]
+        if classes and choice.target:
+            codes.append(choice.target)
         experiment = revisions.with_features(session.experiment, session.step, categorical=codes)
         session.apply(with_suitable_learner(experiment, session.dataset), "target")
 
 
 def _fitting(columns: Sequence[Column]) -> int:
     """How many chips take about four lines, which leaves the model in sight. A last one is not worth folding."""
-    lengths = accumulate(min(len(column.name), 24) + _CHIP_PADDING for column in columns)
+    lengths = accumulate(min(len(column.name), _LONGEST_CHIP) + _CHIP_PADDING for column in columns)
     count = sum(length <= _LETTERS_AT_FIRST for length in lengths)
-    return count + (count == len(columns) - 1)
+    return len(columns) if count == len(columns) - 1 else count
 
 
 def _column_tip(column: Column) -> str:
@@ -177,4 +178,4 @@ def _term_label(term: Term) -> str:
     names = [clipped(name, 12) for name in term.columns]
     if term.kind == "sine":
         return f"sin {names[0]}"
-    return f"{names[0]}²" if term.columns == term.columns[:1] * 2 else "·".join(names)
+    return f"{names[0]}²" if term.columns == (term.columns[0], term.columns[0]) else "·".join(names)

@@ -35,7 +35,7 @@ class WorldPanel(Panel):
         world = problem_of(snapshot).world
         offered = [(known, known.title) for known in (*(entry.world for entry in worlds().values()), BLANK)]
         bare = world.without_demonstrations()
-        edited = [(bare, f"{world.title} (edited)")] * all(bare != known for known, _ in offered)
+        edited = [] if any(bare == known for known, _ in offered) else [(bare, f"{world.title} (edited)")]
         self.worlds.offer([*edited, *offered], bare)
         self.form.show_settings(world, world.controls())
 
@@ -56,5 +56,5 @@ class WorldPanel(Panel):
             return
         # The model's own setting of the same name would hide the change.
         overridden = getattr(self.session.experiment.learner, key, None) is not None
-        without = (key,) * (overridden or key in self.session.experiment.live_settings())
+        without = (key,) if overridden or key in self.session.experiment.live_settings() else ()
         self.desk.edit(world, world.controls()[key].label.lower(), gesture, without)

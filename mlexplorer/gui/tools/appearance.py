@@ -12,6 +12,7 @@ from mlexplorer.gui.window import MainWindow, Tool
 
 _SIZES = 80, 90, 100, 110, 125, 140, 160, 180, 200, 240, 280
 """Of the text, in percent."""
+_ALWAYS_OFFERED, _LARGEST_USUAL = 125, 200
 _SMALLEST_ROOM = 900, 500
 _ROOM_FOR_PRESENTING = 1_020, 570
 """What the screen should still hold of the window, in pixels at the usual size."""
@@ -47,11 +48,11 @@ def _size_key(presenting: bool) -> str:
 
 def _fitting(screen: QScreen, room: tuple[int, int]) -> list[int]:
     most = 100 * min(screen.size().width() / room[0], screen.size().height() / room[1])
-    return [size for size in _SIZES if size <= max(most, 125)]
+    return [size for size in _SIZES if size <= max(most, _ALWAYS_OFFERED)]
 
 
 def _usual_size(presenting: bool, screen: QScreen) -> int:
-    return min(_fitting(screen, _ROOM_FOR_PRESENTING)[-1], 200) if presenting else 100
+    return min(_fitting(screen, _ROOM_FOR_PRESENTING)[-1], _LARGEST_USUAL) if presenting else 100
 
 
 def _size(presenting: bool, screen: QScreen) -> int:
@@ -61,10 +62,11 @@ def _size(presenting: bool, screen: QScreen) -> int:
 
 
 def _sized(base: Theme, size: int, presenting: bool) -> Theme:
-    thickness = max(_THICKER, size / 100) if presenting else max(1, size / 100)
-    return replace(
-        base, text_scale=size / 100, line_scale=max(base.line_scale, thickness) + presenting * (base.line_scale - 1)
-    )
+    scale = size / 100
+    lines = max(base.line_scale, scale)
+    if presenting:
+        lines = max(lines, _THICKER) + (base.line_scale - 1)  # a theme with thick lines keeps its lead
+    return replace(base, text_scale=scale, line_scale=lines)
 
 
 class Appearance(Tool):
@@ -86,7 +88,7 @@ class Appearance(Tool):
         window.menus["View"].addSeparator()
         window.add_command("larger-text", "View", "&Larger text", partial(self._resize, 1), "Ctrl++", "Ctrl+=")
         window.add_command("smaller-text", "View", "&Smaller text", partial(self._resize, -1), "Ctrl+-")
-        window.add_command("usual-text", "View", "&Usual text size", partial(self._resize, 0), "Ctrl+0")
+        window.add_command("usual-text", "View", "&Usual text size", self._use_usual_size, "Ctrl+0")
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         QGuiApplication.styleHints().accessibility().contrastPreferenceChanged.connect(self._apply)
 
@@ -101,16 +103,20 @@ class Appearance(Tool):
         self._apply()
 
     def _resize(self, way: int) -> None:
-        screen, key = self.window.screen(), _size_key(self._presenting)
-        if way:
-            further = [size for size in _fitting(screen, _SMALLEST_ROOM)[::way] if (size - self._size) * way > 0]
-            self._size = further[0] if further else self._size
-            _preferences().setValue(key, self._size)
-        else:
-            self._size = _usual_size(self._presenting, screen)
-            _preferences().remove(key)
+        sizes = _fitting(self.window.screen(), _SMALLEST_ROOM)
+        larger = min((size for size in sizes if size > self._size), default=self._size)
+        smaller = max((size for size in sizes if size < self._size), default=self._size)
+        self._use_size(larger if way > 0 else smaller)
+        _preferences().setValue(_size_key(self._presenting), self._size)
+
+    def _use_usual_size(self) -> None:
+        self._use_size(_usual_size(self._presenting, self.window.screen()))
+        _preferences().remove(_size_key(self._presenting))
+
+    def _use_size(self, size: int) -> None:
+        self._size = size
         self._apply()
-        self.window.flash(f"Text size {self._size}%")
+        self.window.flash(f"Text size {size}%")
 
     def _apply(self) -> None:
         self.window.set_theme(_sized(self._chosen or system_theme(), self._size, self._presenting))

@@ -22,6 +22,7 @@ from mlexplorer.workspace.world_strokes import Stroke
 
 _LEFT_MARGIN, _TOP_MARGIN, _RIGHT_MARGIN = 44, 16, 56
 _KEY_HEIGHT = 16
+_UNDO_LABELS = {"erase": "erasing", "start": "move of the start"}
 _HINT = None, "Click a cell, then drive with the arrow keys."
 
 
@@ -59,11 +60,12 @@ class Canvas(Steering):
         entries: list[routes.KeyEntry] = []
         if self._shows_agent:
             entries.append((partial(routes.paint_walker, look.model, 5), picture.progress or "agent"))
-            entries += [(routes.mark_exploring, "explored")] * any(move.exploratory for move in picture.trail)
+            if any(move.exploratory for move in picture.trail):
+                entries.append((routes.mark_exploring, "explored"))
         if picture.world.slip and (self._shows_agent or (drive and drive.moves)):
             entries.append((routes.mark_slip, "slipped"))
         if picture.best_route:
-            entries.append((routes.line_mark(look.pen(look.text, 1.5, 0.7, dashed=True)), "best route"))
+            entries.append((routes.line_mark(routes.best_route_pen()), "best route"))
         if picture.world.demonstrations and self.desk.shows_demonstrations:
             entries.append((routes.line_mark(routes.demonstration_pen()), "demonstrated"))
         for ghost in picture.ghosts:
@@ -72,17 +74,19 @@ class Canvas(Steering):
             entries.append((partial(routes.paint_walker, look.accent, 5), "you (arrow keys; Esc stops)"))
         elif drive and drive.moves:
             entries.append((partial(routes.paint_walker, look.accent, 5), "you"))
-        elif not routes.key_places([*entries, _HINT], self.width())[-1].top():
+        elif routes.key_places([*entries, _HINT], self.width())[-1].top() == 0:  # it fits on the first line
             entries.append(_HINT)
         return entries
 
     def described(self, at: Place) -> str:
         assert self.picture
         picture, tile = self.picture, self.picture.world.tile(at)
-        lines = [f"Row {at[0]}, column {at[1]}{': the start' * (at == picture.world.start)}"]
+        place = f"Row {at[0]}, column {at[1]}"
+        lines = [f"{place}: the start" if at == picture.world.start else place]
         if tile:
-            amount = f" {cells.signed(tile.reward)}" * (tile.kind != "wall")
-            lines.append(f"{tile.kind.capitalize()}{amount}{f', to {tile.to}' * bool(tile.to)}")
+            amount = "" if tile.kind == "wall" else f" {cells.signed(tile.reward)}"
+            destination = f", to {tile.to}" if tile.to else ""
+            lines.append(f"{tile.kind.capitalize()}{amount}{destination}")
         cell, numbers, scale = picture.mdp.cell_at(*at), picture.numbers, picture.scale
         if numbers is None or scale is None:
             return "\n".join(lines)
@@ -129,7 +133,7 @@ class Canvas(Steering):
         if self.desk.shows_demonstrations:
             routes.paint_demonstrations(painter, grid, mdp, picture.world.demonstrations)
         if picture.best_route:
-            pen = look.pen(look.text, 1.5, 0.7, dashed=True)
+            pen = routes.best_route_pen()
             routes.paint_route(painter, grid, [*map(mdp.place, picture.best_route)], routes.BEST, pen)
         for index, ghost in enumerate(picture.ghosts):
             pen = look.pen(look.pin_color(ghost.color), 2.5, 0.85)
@@ -165,7 +169,10 @@ class Canvas(Steering):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """With a brush it is a second dab. Otherwise it enlarges the view, as anywhere else."""
-        self.mousePressEvent(event) if self.brushes.brush else event.ignore()
+        if self.brushes.brush:
+            self.mousePressEvent(event)
+        else:
+            event.ignore()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._stroke:
@@ -176,9 +183,7 @@ class Canvas(Steering):
         """The world changes only now: halfway it may have no solution, and a banner would move it under the hand."""
         stroke, self._stroke = self._stroke, None
         if stroke and stroke.before == self.desk.world and stroke.after != stroke.before:
-            self.desk.edit(
-                stroke.after, {"erase": "erasing", "start": "move of the start"}.get(stroke.brush, "painting")
-            )
+            self.desk.edit(stroke.after, _UNDO_LABELS.get(stroke.brush, "painting"))
         elif stroke and stroke.refusal:
             self.desk.session.noticed.emit(Notice(stroke.refusal))
         self.update()

@@ -12,11 +12,12 @@ from mlexplorer.core.wording import NO_VALUE, short
 from mlexplorer.data.worlds import Tile, World
 from mlexplorer.gui.painting import CENTER, LEFT, RIGHT, draw_arrow, draw_text, font, shade, shade_signed
 from mlexplorer.gui.theme import faded, theme
-from mlexplorer.gui.worlds.grid import Grid
+from mlexplorer.gui.worlds.grid import Grid, Lane
 from mlexplorer.scenes.world_picture import Scale, WorldPicture
 
+_JUMP: Lane = 0.36, -0.15
 _STRENGTH = 0.6
-_SMALLEST_TYPE = 8
+_SMALLEST_TYPE, _LARGEST_TYPE = 8, 20
 _FAINTEST_CHANCE = 0.03
 
 
@@ -27,13 +28,16 @@ def cell_number(value: float, scale: Scale, digits: int = 3) -> str:
     if scale.is_count:
         return f"{value:,.0f}" if value < 1e4 else f"{value / 1e3:,.0f}k"
     size = max(-scale.low, scale.high, abs(value))
-    decimals = max(0, digits - 1 - math.floor(math.log10(size * 1.001)) - (0.1 <= size < 1))
+    decimals = max(0, digits - 1 - math.floor(math.log10(size * 1.001)))  # 0.9999 counts as the 1 that it rounds to
+    if 0.1 <= size < 1:
+        decimals -= 1  # the leading zero takes a digit's room
     text = f"{value:z.{decimals}f}" if size < 1e5 and decimals < 6 else f"{value:z.2g}"
     return text.replace("-", "−")
 
 
 def signed(amount: float) -> str:
-    return f"{'+' * (amount > 0)}{short(amount)}".replace("-", "−")
+    sign = "+" if amount > 0 else ""
+    return sign + short(amount).replace("-", "−")
 
 
 def paint_cells(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
@@ -60,9 +64,9 @@ def paint_numbers(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
         return
     cells, wedges = np.flatnonzero(mdp.active).tolist(), numbers.ndim == 2
     room = grid.width * (0.36 if wedges else 0.6), grid.height * (0.2 if wedges else 0.42)
-    for digits, enough in (4, 17), (3, 9), (2, 0):
+    for digits, smallest_type in (4, 17), (3, 9), (2, 0):
         longest = max((cell_number(end, scale, digits) for end in (scale.low, scale.high)), key=len)
-        if (size := _type_size(longest, *room)) >= enough:
+        if (size := _type_size(longest, *room)) >= smallest_type:
             break
     jumps = {tile.at for tile in picture.world.tiles if tile.to}  # in which all actions are the same
     for cell in cells:
@@ -70,9 +74,8 @@ def paint_numbers(painter: QPainter, grid: Grid, picture: WorldPicture) -> None:
         if size and wedges:
             for (down, right), value, chance in zip(OFFSETS, numbers[cell].tolist(), chances, strict=True):
                 middle = grid.point(at, (0.29 * right, 0.35 * down))
-                _write(
-                    painter, middle, cell_number(value, scale, digits), size, bold=chance == max(chances) > min(chances)
-                )
+                is_best = chance == max(chances) > min(chances)
+                _write(painter, middle, cell_number(value, scale, digits), size, bold=is_best)
         elif size:
             _write(painter, grid.point(at), cell_number(float(numbers[cell]), scale, digits), size)
         if not scale.is_count and at not in jumps:
@@ -87,10 +90,9 @@ def paint_tiles(painter: QPainter, grid: Grid, world: World) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(rect)
     _corner(painter, rect, "start" if grid.width >= look.px(70) else "S", look.live, LEFT)
-    for tile in (tile for tile in world.tiles if tile.to):
-        assert tile.to
+    for here, there in [(tile.at, tile.to) for tile in world.tiles if tile.to]:
         painter.setOpacity(0.75)
-        draw_arrow(painter, grid.point(tile.at, (0.36, -0.15)), grid.point(tile.to, (0.36, -0.15)), look.accent, 1.5)
+        draw_arrow(painter, grid.point(here, _JUMP), grid.point(there, _JUMP), look.accent, 1.5)
         painter.setOpacity(1)
 
 
@@ -127,8 +129,8 @@ def paint_scale(painter: QPainter, grid: Grid, scale: Scale, shown: Array) -> No
     painter.setBrush(fade)
     painter.drawRect(bar)
     x, slack = bar.center().x(), 0.01 * (scale.high - scale.low)
-    high = "≥" * bool((shown > scale.high + slack).any()) + cell_number(scale.high, scale)
-    low = "≤" * bool((shown < scale.low - slack).any()) + cell_number(scale.low, scale)
+    high = ("≥" if (shown > scale.high + slack).any() else "") + cell_number(scale.high, scale)
+    low = ("≤" if (shown < scale.low - slack).any() else "") + cell_number(scale.low, scale)
     _write(painter, QPointF(x, bar.top() - px(22)), scale.name, 11, bold=True)
     _write(painter, QPointF(x, bar.top() - px(8)), high, 11, color=look.muted)
     _write(painter, QPointF(x, bar.bottom() + px(8)), low, 11, color=look.muted)
@@ -139,10 +141,10 @@ def _colors(scale: Scale, numbers: Array) -> Values:
     return shade(shares, theme().accent, _STRENGTH) if scale.is_count else shade_signed(shares, _STRENGTH)
 
 
-def _type_size(text: str, width: float, height: float, largest: int = 20) -> int:
+def _type_size(text: str, width: float, height: float) -> int:
     """0 if it cannot be read."""
-    unit = QFontMetricsF(font(theme(), 20, False)).horizontalAdvance(text) / 20
-    size = int(min(largest, width / unit, height / theme().text_scale))
+    unit = QFontMetricsF(font(theme(), _LARGEST_TYPE, False)).horizontalAdvance(text) / _LARGEST_TYPE
+    size = int(min(_LARGEST_TYPE, width / unit, height / theme().text_scale))
     return size if size >= _SMALLEST_TYPE else 0
 
 
@@ -154,15 +156,8 @@ def _write(painter: QPainter, middle: QPointF, text: str, size: int, bold: bool 
 
 def _corner(painter: QPainter, rect: QRectF, text: str, color: str, side: Qt.AlignmentFlag) -> None:
     size = min(13, max(_SMALLEST_TYPE, int(rect.height() / 4.5)))
-    draw_text(
-        painter,
-        QRectF(rect.left() + 2, rect.top(), rect.width() - 4, theme().px(size + 4)),
-        text,
-        color,
-        side,
-        size,
-        True,
-    )
+    line = QRectF(rect.left() + 2, rect.top(), rect.width() - 4, theme().px(size + 4))
+    draw_text(painter, line, text, color, side, size, bold=True)
 
 
 def _paint_wedges(painter: QPainter, rect: QRectF, colors: list[int]) -> None:
@@ -202,6 +197,6 @@ def _paint_tile(painter: QPainter, grid: Grid, tile: Tile) -> None:
             painter.fillRect(rect, QBrush(faded(look.model, 0.3), Qt.BrushStyle.BDiagPattern))
         ink, named = look.card if tile.kind == "end" else look.text, grid.height >= look.px(30)
         if size := _type_size(amount, grid.width * 0.85, grid.height * (0.4 if named else 0.7)):
-            _write(painter, grid.point(tile.at, (0, 0.1 * named)), amount, size, True, ink)
+            _write(painter, grid.point(tile.at, (0, 0.1 if named else 0)), amount, size, True, ink)
         if named:
             _corner(painter, rect, tile.kind, ink, CENTER)

@@ -23,9 +23,7 @@ class Dashboard(Steering):
         keys, size = QGridLayout(), theme().px(_KEY)
         keys.setSpacing(2)
         for action, place in enumerate(_KEY_PLACES):
-            key = button(
-                ARROWS[action], partial(self._press, action), f"Move {ACTIONS[action]}, as the arrow key does."
-            )
+            key = button(ARROWS[action], partial(desk.steer, action), f"Move {ACTIONS[action]}, as the arrow key does.")
             key.setAccessibleName(f"Drive {ACTIONS[action]}")
             key.setStyleSheet("QPushButton { padding: 0 }")
             key.setFixedSize(size, size)
@@ -57,6 +55,3 @@ class Dashboard(Steering):
             painter.setPen(look.pen(look.muted))
             painter.drawPolyline([QPointF(last, boxes[0].bottom()), QPointF(last, low), QPointF(first, low)])
             draw_arrow(painter, QPointF(first, low), QPointF(first, boxes[0].bottom()), look.muted, 1)
-
-    def _press(self, action: int) -> None:
-        self.desk.steer(action)

@@ -45,6 +45,10 @@ def paint_demonstrations(painter: QPainter, grid: Grid, mdp: Mdp, shown: Iterabl
             painter.drawLine(grid.point((row, column), DRIVER), grid.point((row, column), goal))
 
 
+def best_route_pen() -> QPen:
+    return theme().pen(theme().text, 1.5, 0.7, dashed=True)
+
+
 def demonstration_pen() -> QPen:
     return theme().pen(theme().live, 5, 0.45)
 
@@ -58,7 +62,10 @@ def paint_trail(painter: QPainter, grid: Grid, mdp: Mdp, moves: Iterable[Transit
         painter.setPen(pen)
         painter.drawLine(grid.point(here, lane), aimed)
         _paint_leg(painter, grid, here, there, lane, pen)
-        marks += [(mark_slip, aimed)] * move.slipped + [(mark_exploring, aimed)] * move.exploratory
+        if move.slipped:
+            marks.append((mark_slip, aimed))
+        if move.exploratory:
+            marks.append((mark_exploring, aimed))
     for mark, at in marks:
         mark(painter, at)
 
@@ -84,7 +91,7 @@ def key_places(entries: Sequence[KeyEntry], width: float) -> list[QRectF]:
     metrics, px = QFontMetricsF(font(theme(), 12, False)), theme().px
     places, x, y = [], 0.0, 0.0
     for mark, text in entries:
-        needed = min(metrics.horizontalAdvance(text) + 2 + px(_SAMPLE) * bool(mark), width)
+        needed = min(metrics.horizontalAdvance(text) + 2 + (px(_SAMPLE) if mark else 0), width)
         if x and x + needed > width:
             x, y = 0.0, y + px(_LINE)
         places.append(QRectF(x, y, needed, px(_LINE)))
@@ -97,7 +104,8 @@ def paint_key(painter: QPainter, box: QRectF, entries: Sequence[KeyEntry]) -> No
         place.translate(box.topLeft())
         if mark:
             mark(painter, QPointF(place.left() + theme().px(8), place.center().y()))
-        draw_text(painter, place.adjusted(theme().px(_SAMPLE) * bool(mark), 0, 0, 0), text, theme().muted, size=12)
+            place.adjust(theme().px(_SAMPLE), 0, 0, 0)
+        draw_text(painter, place, text, theme().muted, size=12)
 
 
 def _paint_sample(pen: QPen, painter: QPainter, at: QPointF) -> None:

@@ -9,8 +9,9 @@ from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.engine.setups import learners
 from mlexplorer.workspace.lessons.conditions import holds, is_met, is_number, off_limits, sides
 from mlexplorer.workspace.lessons.facts import Facts
+from mlexplorer.workspace.lessons.formulas import drawn
 from mlexplorer.workspace.lessons.lesson import Challenge, Claim, Step, Variant
-from mlexplorer.workspace.lessons.markup import FORMULA, drawn, formulas_in
+from mlexplorer.workspace.lessons.markup import FORMULA, formulas_in
 from mlexplorer.workspace.lessons.patches import MODEL, controls_of
 from mlexplorer.workspace.lessons.playing import acted, opened, passing, variant_run
 
@@ -36,7 +37,7 @@ def _setup(step: Step) -> Iterator[str]:
     if MODEL in script.controls:
         known |= {key for learner in learners().values() for key in learner.controls()}
     yield from (f"There is no control named '{name}'." for name in script.controls if name not in known)
-    for text in *script.texts, *(script.question.choices if script.question else ()):
+    for text in script.texts_and_choices:
         yield from (f"The formula ${latex}$ cannot be drawn." for latex in formulas_in(text) if not drawn(latex))
 
 

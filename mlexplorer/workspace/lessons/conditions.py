@@ -11,7 +11,7 @@ from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace.lessons.facts import STEADY, Facts
 from mlexplorer.workspace.lessons.lesson import Challenge, Condition, Reference, Relation, Step
-from mlexplorer.workspace.lessons.patches import DATA, TARGET, controls_used
+from mlexplorer.workspace.lessons.patches import DATA, TARGET, controls_of, controls_used
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -56,6 +56,11 @@ def off_limits(step: Step, snapshot: Snapshot) -> set[str]:
         return {DATA}
     used = controls_used(step.experiment, snapshot.experiment, step.dataset())
     return used - (set(step.script.controls) - {DATA, TARGET})
+
+
+def off_limits_in_words(step: Step, snapshot: Snapshot) -> list[str]:
+    labels = controls_of(snapshot.experiment)
+    return [labels.get(name, name).lower() for name in sorted(off_limits(step, snapshot))]
 
 
 def is_met(step: Step, snapshot: Snapshot) -> bool:

@@ -14,7 +14,7 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace.layout import Layout
 from mlexplorer.workspace.lessons import patches
 from mlexplorer.workspace.lessons.checker import too_easy
-from mlexplorer.workspace.lessons.conditions import is_number, off_limits, reaches_goal
+from mlexplorer.workspace.lessons.conditions import is_number, off_limits_in_words, reaches_goal
 from mlexplorer.workspace.lessons.facts import Facts
 from mlexplorer.workspace.lessons.handwritten import blaming
 from mlexplorer.workspace.lessons.lesson import (
@@ -94,7 +94,11 @@ def offered_facts(step: Step, progress: Progress = unwatched) -> dict[str, str]:
     plain = [name for name, value in facts.items() if name.partition(".")[0] not in _UNLISTED and _is_plain(value)]
     first = [name for group in _FIRST_FACTS for name in plain if name.partition(".")[0] == group]
     names = list(dict.fromkeys([*first, *plain]))[:_MOST_FACTS]
-    return {name: f"{fact_title(name)} (now {short(v) if is_number(v := facts[name]) else v!s:.20})" for name in names}
+    return {name: f"{fact_title(name)} (now {_briefly(facts[name])})" for name in names}
+
+
+def _briefly(value: object) -> str:
+    return (short(value) if is_number(value) else str(value))[:20]
 
 
 def fact_title(name: str) -> str:
@@ -109,14 +113,13 @@ def review(step: Step, window: Snapshot, progress: Progress = unwatched) -> str:
     challenge = step.script.challenge
     if not challenge:
         return "There is no challenge."
-    if lack := lack_of(step.script.model_copy(update={"question": None})):
+    if lack := _lack_of(step.script.model_copy(update={"question": None})):
         return f"First, {lack}"
     if ease := too_easy(step, challenge, progress):
         return ease
     if not reaches_goal(challenge, window):
         return "Play alone does not meet it. To see that it can be met, solve it in the main window and check again."
-    labels = patches.controls_of(window.experiment)
-    if hidden := [labels.get(name, name).lower() for name in sorted(off_limits(step, window))]:
+    if hidden := off_limits_in_words(step, window):
         return f"The main window reaches the goal, but by what the pupil may not change: {listed(hidden)}."
     return "It is fair: Play alone does not meet it, and the run in the main window does."
 
@@ -147,13 +150,13 @@ def check_complete(lesson: Lesson) -> None:
     if not lesson.steps:
         raise Incomplete("Capture at least one step.")
     for index, step in enumerate(lesson.steps):
-        if lack := lack_of(step.script):
+        if lack := _lack_of(step.script):
             raise Incomplete(f"Step {index + 1}: {lack}", index)
         with blaming(f"Step {index + 1} will not do"):
             Script.model_validate(step.script.model_dump())
 
 
-def lack_of(script: Script) -> str | None:
+def _lack_of(script: Script) -> str | None:
     question, challenge = script.question, script.challenge
     if any(len(text) > LONGEST_TEXT for text in script.texts):
         return f"a text may hold at most {LONGEST_TEXT:,} characters."

@@ -126,6 +126,10 @@ class Script(BaseModel):
             *((challenge.text, challenge.hint) if challenge else ()),
         ]
 
+    @property
+    def texts_and_choices(self) -> list[str]:
+        return [*self.texts, *(self.question.choices if self.question else ())]
+
 
 @dataclass(frozen=True)
 class Pinned:

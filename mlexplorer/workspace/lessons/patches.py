@@ -121,8 +121,11 @@ def _table(value: Any, shorthand: str) -> dict[str, Any]:
 
 def _named(name: Any) -> Source:
     """Never a file."""
-    if name in list(catalog()):
+    name = str(name)
+    if name in catalog():
         return Builtin(name=name)
-    if name in [*worlds(), "blank-world"]:
-        return worlds()[name].world if name in worlds() else BLANK
+    if name in worlds():
+        return worlds()[name].world
+    if name == "blank-world":
+        return BLANK
     raise InputError(f"There is no built-in dataset or world named '{name}'.")

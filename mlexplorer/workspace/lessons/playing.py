@@ -68,9 +68,9 @@ def acted(step: Step, run: Run, actions: Sequence[Action]) -> Run:
             race.open(experiment, step.dataset(experiment))
         moves = [Move(step=race.run.step, handle=handle, values=values) for handle, values in action.move.items()]
         edits = [DataChange(step=race.run.step, point=point) for point in action.points]
-        for changes in moves, edits:
-            for change in changes:
-                race.open(race.run.experiment.with_change(change), race.run.dataset)
+        changes: list[Move | DataChange] = [*moves, *edits]
+        for change in changes:
+            race.open(race.run.experiment.with_change(change), race.run.dataset)
         if action.play is not None:
             bring_to(race.run, action.play)
     return race.run
