@@ -36,6 +36,7 @@ def ask_to_open(
     parent: QWidget, title: str, folder: Path, kinds: list[str] | None, chosen: Callable[[Path], object]
 ) -> None:
     """Without `kinds` of file, it asks for a folder."""
+    parent.setFocus()  # or a text field would get the keyboard back afterwards, and take the Space meant for Play
     dialog = _dialog(parent, title, folder, kinds or [])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, not kinds)

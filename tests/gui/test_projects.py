@@ -240,3 +240,13 @@ def test_curves_and_predictions_export_as_csv(app, tmp_path, command, column, ro
 def test_a_world_offers_no_predictions(app):
     app.open("grid-4x3")
     assert not app.window.commands["predict"].isEnabled()
+
+
+def test_space_plays_after_opening_a_file_although_a_field_had_the_keyboard(app, tmp_path):
+    path, field = saved(app, tmp_path / "a.mlexp"), app.find(QLineEdit, "Learning rate")
+    field.setFocus()
+    app.command("open")
+    name_file(app, path)
+    assert app.window.focusWidget() is not field
+    app.press("Space")
+    assert app.session.frame.playing
