@@ -10,7 +10,7 @@ class Pins(Tool):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         window.menus["Run"].addSeparator()
-        window.add_command("pin", "Run", "Pi&n this run", self._pin, "Ctrl+P")
+        window.add_command("pin", "Run", "P&in this run", self._pin, "Ctrl+P")
         self._race_action = window.add_command("race", "Run", "R&ace", self._race)
         self.pin_button = window.add_button("Pin run", self._pin, "Keep this run as a ghost, to compare others with.")
         self.race_button = window.add_button("Race", self._race, "Race the optimizers from the same start.")

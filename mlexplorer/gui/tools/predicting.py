@@ -27,7 +27,7 @@ class Predicting(Tool):
         super().__init__(window)
         window.menus["File"].addSeparator()
         self._predict = window.add_command("predict", "File", "&Predict on a file…", self._ask_for_file)
-        self._folder = window.add_command("predict-folder", "File", "Predict on a &folder…", self._ask_for_folder)
+        self._folder = window.add_command("predict-folder", "File", "Predict on a fo&lder…", self._ask_for_folder)
         self._own = window.add_command("predictions-csv", "File", "Export predictions as CSV…", self._export_own)
         self._curves = window.add_command("curves-csv", "File", "Export curves as CSV…", self._export_curves)
         self._stage: object = None
