@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -63,7 +64,7 @@ class Samples(Task):
     classes: tuple[str, ...] = ()
     target: str = ""
 
-    @property
+    @cached_property
     def rows(self) -> int:
         return int(self.x.shape[0])
 

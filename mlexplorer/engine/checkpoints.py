@@ -1,6 +1,5 @@
 """Saved states. Rewinding is the nearest checkpoint plus a replay."""
 
-import dataclasses
 from bisect import bisect_right
 from typing import Any, Self
 
@@ -47,6 +46,6 @@ class Checkpoints:
 def size_of(state: Any) -> int:
     if isinstance(state, np.ndarray):
         return state.nbytes + 112
-    if dataclasses.is_dataclass(state):
-        state = tuple(vars(state).values())
-    return 64 + sum(map(size_of, state)) if isinstance(state, tuple) else 32
+    if isinstance(state, tuple):
+        return 64 + sum(map(size_of, state))
+    return 64 + sum(map(size_of, vars(state).values())) if hasattr(state, "__dict__") else 32

@@ -49,8 +49,6 @@ def out_of_steps(stage: Stage, state: Any, step: int) -> Outcome:
 def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | None:
     """Only what has happened since the last live change counts, so that a change gets its own chance."""
     rule = stage.stop
-    if rule.early == "off":
-        return None
     steps, first = curves.steps, int(np.searchsorted(curves.steps, stage.since))
     values = curves.series(VALIDATION, measure.key)[first:]
     if not len(values) or np.isnan(values).any():

@@ -121,8 +121,9 @@ class Run:
 
     def finish(self, progress: Progress = unwatched) -> None:
         while not self.outcome:
-            self.advance(max(1, self._next_record() - self.step))
-            progress(1.0 if self.outcome else self.step / self._last_step())
+            self.advance(max(1, next_recorded(self.step, self.stage.curve_stride) - self.step))
+            if progress is not unwatched:
+                progress(1.0 if self.outcome else self.step / self._last_step())
 
     def reach(self, step: int, most: int) -> bool:
         """Take at most `most` new steps towards `step`, through any resumable ending. Says whether that is all."""
@@ -271,13 +272,13 @@ class Run:
         stage, rule = self.stage, self.experiment.stop
         if outcome := self._learner_outcome():
             return Ending(outcome, self.step)
-        if rule.epochs is not None and self._steps_asked_for() == 0:
+        left = self._steps_asked_for()
+        if rule.epochs is not None and left == 0:
             return Ending(Outcome("stopped", f"Ran for {counted(rule.epochs, 'epoch')}.", resumable=True), self.step)
-        if model.measures() and not self._resumed:
-            early = endings.early_stop(stage, model.measures()[0], self._curves)
-            if early:
-                return early
-        if self._steps_asked_for() < 0 and self.step > stage.since and self.step % stage.step_limit == 0:
+        may_stop_early = stage.stop.early != "off" and not self._resumed and model.measures()
+        if may_stop_early and (early := endings.early_stop(stage, model.measures()[0], self._curves)):
+            return early
+        if left < 0 and self.step > stage.since and self.step % stage.step_limit == 0:
             return Ending(endings.out_of_steps(stage, self.state, self.step), self.step)
         return None
 

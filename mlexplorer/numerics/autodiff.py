@@ -4,8 +4,8 @@ An operation makes a Node, and says two things about it: how to compute its valu
 gradient that arrives at it is passed back to each input. A Tape runs those rules: values forward, then the chain
 rule backward. The graph is built once, and replayed for each batch by giving its leaves new values.
 
-    x, w = Node("x", np.array([[3.0]])), Node("w", np.array([[2.0]]))
-    Tape(total(tanh(matmul(x, w))), [w]).gradients()
+    x, w, b = Node("x", np.array([[3.0]])), Node("w", np.array([[2.0]])), Node("b", np.array([-5.0]))
+    Tape(total(tanh(affine(x, w, b))), [w, b]).gradients()
 """
 
 from collections.abc import Callable, Sequence
@@ -27,10 +27,12 @@ _ones = lru_cache(maxsize=8)(np.ones)
 class Node:
     """A leaf holds data or a parameter. Any other node has `compute`, and `inputs` with their rules."""
 
-    __slots__ = ("compute", "inputs", "name", "value")
+    __slots__ = ("compute", "inputs", "name", "room", "value")
 
     def __init__(self, name: str, value: Any = None) -> None:
         self.name, self.value = name, value
+        self.room: Array | None = None
+        """Where a layer writes its parameter's gradient, to save copying it there. Only for one that is used once."""
         self.compute: Callable[[], Any] | None = None
         self.inputs: tuple[tuple[Node, Rule | None], ...] = ()
 
@@ -53,23 +55,9 @@ def affine(x: Node, w: Node, b: Node) -> Node:
         "x·w + b",
         compute,
         (x, lambda g: g.dot(w.value.T)),
-        (w, lambda g: x.value.T.dot(g)),
-        (b, lambda g: _ones(len(g)).dot(g)),  # the sum over rows, several times faster than g.sum(0)
+        (w, lambda g: x.value.T.dot(g) if w.room is None else x.value.T.dot(g, w.room)),
+        (b, lambda g: np.dot(_ones(len(g)), g, out=b.room)),  # the sum over rows, and faster than g.sum(0)
     )
-
-
-def matmul(a: Node, b: Node) -> Node:
-    return operation("·", lambda: a.value @ b.value, (a, lambda g: g @ b.value.T), (b, lambda g: a.value.T @ g))
-
-
-def add(a: Node, b: Node) -> Node:
-    """Of two arrays with the same shape."""
-    return operation("+", lambda: a.value + b.value, (a, lambda g: g), (b, lambda g: g))
-
-
-def multiply(a: Node, b: Node) -> Node:
-    """Element by element, of two arrays with the same shape."""
-    return operation("×", lambda: a.value * b.value, (a, lambda g: g * b.value), (b, lambda g: g * a.value))
 
 
 def total(x: Node) -> Node:

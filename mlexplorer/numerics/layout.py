@@ -26,7 +26,7 @@ class Layout:
         for inputs, units in pairwise(self.widths):
             block = parameters[start : start + (inputs + 1) * units].reshape(inputs + 1, units)
             layers.append((block[:-1], block[-1]))
-            start += block.size
+            start += (inputs + 1) * units
         return layers
 
     @cached_property

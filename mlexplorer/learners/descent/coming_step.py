@@ -9,7 +9,8 @@ from mlexplorer.core.differentiable import GraphNode
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.numerics.optimizers import OPTIMIZERS

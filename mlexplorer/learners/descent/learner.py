@@ -7,13 +7,12 @@ lets the optimizer turn g into a change of the parameters θ. In its plainest fo
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Learner, Remedy
 from mlexplorer.core.randomness import generator
@@ -21,9 +20,10 @@ from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent import settings
-from mlexplorer.learners.descent.batches import Batches, shuffled
+from mlexplorer.learners.descent.batches import Batches
+from mlexplorer.learners.descent.shortcuts import batch_gradient
 from mlexplorer.learners.setbacks import rate_too_high
-from mlexplorer.numerics.autodiff import Node, Tape
+from mlexplorer.numerics.autodiff import Node
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
@@ -31,7 +31,6 @@ from mlexplorer.numerics.penalties import Penalty
 
 Layers = Sequence[tuple[Node, Node]]
 _CHEAP_TO_SCORE = 500_000
-_BLOCK_VALUES = 12_000
 
 
 @dataclass(frozen=True)
@@ -45,48 +44,6 @@ class DescentState:
     epoch: int = 0
     position: int = 0
     """How many rows of this epoch's shuffled order have been used."""
-
-
-class Graph:
-    """A learner's computation as autodiff nodes. Its parameter leaves are views of `parameters`."""
-
-    def __init__(self, learner: "DescentLearner", task: Samples, parameters: Array) -> None:
-        self._layout, self._criterion = learner.layout(task), learner.criterion(task)
-        self.x, self.targets = Node("x"), Node("y")
-        self.layers = [(Node("w", w), Node("b", b)) for w, b in self._layout.unpack(parameters)]
-        self.hidden, self.output = learner.forward(self.x, self.layers)
-
-    @cached_property
-    def tape(self) -> Tape:
-        return Tape(self._criterion.mean(self.output, self.targets), [leaf for layer in self.layers for leaf in layer])
-
-    @cached_property
-    def _buffer(self) -> tuple[Array, list[Array]]:
-        flat = np.empty(self._layout.size)
-        return flat, [part for layer in self._layout.unpack(flat) for part in layer]
-
-    def gradient(self, x: Matrix, targets: Array) -> Array:
-        """As one flat vector, which the next call overwrites."""
-        self.x.value, self.targets.value = x, targets
-        flat, parts = self._buffer
-        for index, gradient in enumerate(self.tape.gradients()):
-            parts[index][...] = gradient
-        return flat
-
-    def run(self, x: Matrix) -> None:
-        """Leaves each node's value in it."""
-        self.x.value = x
-        Tape(self.output).forward()
-
-    def predict(self, x: Matrix) -> Array:
-        """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
-        tape, blocks = Tape(self.output), []
-        # Large weights are read once for each block, so they need longer ones.
-        rows = max(_BLOCK_VALUES // max(self._layout.widths[1:]), min(self._layout.size // 100, 1_024), 64)
-        for start in range(0, max(x.shape[0], 1), rows):
-            self.x.value = x[start : start + rows]
-            blocks.append(tape.forward())
-        return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks))
 
 
 class DescentLearner(Learner[Samples, DescentState]):
@@ -122,7 +79,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         """What the scores are compared with: a number, 0 or 1, or one-hot rows beyond two classes."""
         if len(task.classes) > 2:
             return task.remember("one-hot", lambda: np.eye(len(task.classes))[task.y])
-        return np.asarray(task.y, dtype=float)[:, None]
+        return task.remember("column", lambda: np.asarray(task.y, dtype=float)[:, None])
 
     def flat_bias(self, task: Samples) -> Array:
         """The best scores that ignore the features: the mean, or the logarithms of the class shares."""
@@ -134,6 +91,10 @@ class DescentLearner(Learner[Samples, DescentState]):
     def penalty_of(self, task: Samples) -> Penalty:
         strength = {self.penalty: self.strength}
         return Penalty(self.layout(task).weight_mask, l1=strength.get("l1", 0.0), l2=strength.get("l2", 0.0))
+
+    def graph_key(self) -> tuple[object, ...]:
+        """What the model and its loss depend on: the settings that a subclass adds to those of descent."""
+        return type(self), *(value for key, value in vars(self).items() if key not in _DESCENT_SETTINGS)
 
     def check(self, task: Samples) -> None:
         layout = self.layout(task)
@@ -157,16 +118,12 @@ class DescentLearner(Learner[Samples, DescentState]):
         return DescentState(parameters, self._blank_memory(len(parameters)), seed)
 
     def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
-        theta, memory = state.parameters.copy(), state.memory
-        graph, penalty, update = (
-            Graph(self, task, theta),
-            self.penalty_of(task),
-            OPTIMIZERS[given(self.optimizer)].update,
-        )
+        theta, gradient_on = batch_gradient(self, task, state.parameters)
+        batches = self._batches(state, task)
+        update, memory, penalty = OPTIMIZERS[given(self.optimizer)].update, state.memory, self.penalty_of(task)
         rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
-        batches = Batches(task, self.targets(task), self.rows_per_step(task), state.seed, state.epoch, state.position)
-        for done, (x, targets) in zip(range(steps), batches, strict=False):
-            gradient = graph.gradient(x, targets)
+        for done, rows in zip(range(steps), batches, strict=False):
+            gradient = gradient_on(rows)
             if penalty.l2:
                 gradient += penalty.smooth_gradient(theta)
             change, memory, gain = update(
@@ -176,7 +133,7 @@ class DescentLearner(Learner[Samples, DescentState]):
             if penalty.l1:
                 theta[:] = penalty.shrink(theta, gain)
         return DescentState(
-            theta, memory, state.seed, state.step + steps, state.updates + steps, batches.epoch, batches.position
+            theta.copy(), memory, state.seed, state.step + steps, state.updates + steps, batches.epoch, batches.position
         )
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
@@ -191,11 +148,10 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def next_batch(self, state: DescentState, task: Samples) -> Indices | None:
         """The rows that the coming step will look at; None for all of them."""
-        size = self.rows_per_step(task)
-        if size == task.rows:
-            return None
-        epoch, position = (state.epoch + 1, 0) if state.position >= task.rows else (state.epoch, state.position)
-        return shuffled(task, state.seed, epoch)[position : position + size]
+        return next(iter(self._batches(state, task)))
+
+    def _batches(self, state: DescentState, task: Samples) -> Batches:
+        return Batches(task, self.rows_per_step(task), state.seed, state.epoch, state.position)
 
     def steps_per_epoch(self, task: Samples) -> int:
         return -(-task.rows // self.rows_per_step(task))
@@ -215,3 +171,6 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def _blank_memory(self, size: int) -> Memory:
         return () if self.optimizer == settings.NEWTON else OPTIMIZERS[given(self.optimizer)].blank_memory(size)
+
+
+_DESCENT_SETTINGS = frozenset(DescentLearner.model_fields)

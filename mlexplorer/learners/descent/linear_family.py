@@ -16,7 +16,8 @@ from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread, target_unit
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
 from mlexplorer.learners.setbacks import explained

@@ -17,7 +17,9 @@ from mlexplorer.core.wording import subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import explanations
 from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
+from mlexplorer.learners.descent.shortcuts import outputs_on
 from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
 from mlexplorer.numerics.autodiff import Tape, logistic
 from mlexplorer.numerics.losses import softmax
@@ -45,6 +47,10 @@ class DescentModel(Parametric, ShowsStep):
 
     def outputs(self, x: Matrix) -> Array:
         return Graph(self.learner, self.task, self.parameters).predict(x)
+
+    def outputs_on(self, samples: Samples) -> Array:
+        """For scoring, which asks about the same rows at every point of a curve. They last until the next call."""
+        return outputs_on(samples, self.learner, self.task, self.parameters)
 
     @property
     def parameters(self) -> Array:
@@ -114,7 +120,7 @@ class DescentModel(Parametric, ShowsStep):
         return Measure("loss", "Loss", self.learner.criterion(self.task).label)
 
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
-        return float(self.learner.criterion(self.task).value(outputs, self.learner.targets(samples)).mean())
+        return self.learner.criterion(self.task).average(outputs, self.learner.targets(samples))
 
     def baseline_loss(self, samples: Samples) -> float:
         return self.mean_loss(np.tile(self.learner.flat_bias(self.task), (samples.rows, 1)), samples)
@@ -146,7 +152,7 @@ class DescentRegressor(DescentModel, Regressor, Explains):
         return self.loss_measure(), R2
 
     def scores(self, samples: Samples) -> Scores:
-        outputs = self.outputs(samples.x)
+        outputs = self.outputs_on(samples)
         return {"loss": self.mean_loss(outputs, samples)} | number_scores(self.from_scores(outputs), samples.y)
 
     def describe(self, scores: Array, row: int) -> tuple[str, str]:
@@ -180,7 +186,7 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         return self.loss_measure(), ACCURACY
 
     def scores(self, samples: Samples) -> Scores:
-        outputs = self.outputs(samples.x)
+        outputs = self.outputs_on(samples)
         return {"loss": self.mean_loss(outputs, samples)} | class_scores(_winners(outputs), samples.y)
 
     def squashing(self) -> tuple[Formula, ...]:

@@ -12,7 +12,8 @@ from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import Control, Sizes, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import short
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
 from mlexplorer.learners.descent.model import DescentModel
 from mlexplorer.learners.descent.stalls import stalled
 from mlexplorer.numerics.autodiff import ACTIVATIONS, Node, affine

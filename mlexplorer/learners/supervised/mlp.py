@@ -147,7 +147,7 @@ class NetworkRegressor(network.NetworkModel, DescentRegressor):
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
         """In the target's own units, so that it compares with any other model's."""
         loss = regression_loss(self.learner.loss, given(self.learner.delta))
-        return float(loss.value(self.from_scores(outputs)[:, None], samples.y[:, None]).mean())
+        return loss.average(self.from_scores(outputs)[:, None], samples.y[:, None])
 
     def remarks(self) -> tuple[str, ...]:
         rescaled = (

@@ -26,7 +26,8 @@ from mlexplorer.core.wording import rounded, subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Graph, Layers
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
 from mlexplorer.numerics.autodiff import Node, Tape
@@ -167,7 +168,7 @@ class AutoencoderModel(network.NetworkModel, Encodes, Explains):
     def scores(self, samples: Samples) -> Scores:
         mean = cloud_of(self.task).origin
         around_mean = samples.remember(("around", self.task), lambda: float(Cloud(samples.x, mean).squares.mean()))
-        return reconstruction_scores(self.mean_loss(self.outputs(samples.x), samples), around_mean)
+        return reconstruction_scores(self.mean_loss(self.outputs_on(samples), samples), around_mean)
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         overlays = *super().overlays(query), *codes.projections(self, self.task, query)
