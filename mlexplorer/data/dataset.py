@@ -14,6 +14,7 @@ from mlexplorer.core.wording import listed
 
 Kind: TypeAlias = Literal["number", "category", "date", "text", "image"]
 NO_LEVEL = -1
+_FIRST_ROWS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +67,23 @@ class Column:
         present = self.values[~self.missing]
         return len(set(present)) if self.kind == "text" else len(np.unique(present))
 
-    @property
+    def has_more_than(self, values: int) -> bool:
+        """Of different ones. A long column of numbers mostly shows that in its first rows, with no need to sort it."""
+        is_long = self.is_numeric and len(self.values) > _FIRST_ROWS
+        return (is_long and self.take(np.arange(_FIRST_ROWS)).distinct > values) or self.distinct > values
+
+    @cached_property
     def holds_classes(self) -> bool:
         """A category, or numbers with just two values, such as 0 and 1."""
-        return self.kind == "category" or (self.kind == "number" and self.distinct == 2)
+        return self.kind == "category" or (self.kind == "number" and not self.has_more_than(2) and self.distinct == 2)
 
     @cached_property
     def could_be_classes(self) -> bool:
         """Also whole numbers that repeat enough to be codes."""
         if self.holds_classes or self.kind != "number":
             return self.holds_classes
-        few = 0 < self.distinct <= min(limits.CLASSES, max(len(self.values) // 2, 1))
-        return few and not np.nansum(self.values % 1)
+        most = min(limits.CLASSES, max(len(self.values) // 2, 1))
+        return not self.has_more_than(most) and self.distinct > 0 and not np.nansum(self.values % 1)
 
     def as_category(self) -> "Column":
         if self.kind == "category":

@@ -9,6 +9,7 @@ from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Source
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.guesses import can_be_target, constant_target, first_features
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.setups import experiment_on, learners, prepare, with_learner
 
 
@@ -17,7 +18,12 @@ class FirstTry:
     experiment: Experiment
     remark: str = ""
     """Why it is not what the user may have expected."""
-    can_train: bool = True
+    problem: Problem | None = None
+    """Ready for a run to take over. None if there is nothing to train on."""
+
+    @property
+    def can_train(self) -> bool:
+        return self.problem is not None
 
 
 def first_try(
@@ -36,11 +42,14 @@ def first_try(
         features = first_features(dataset)
         remark = _why_another_target(dataset, features.target)
     kept, usual = (experiment_on(source, dataset, start, features) for start in (before, None))
-    if not (objection := _refusal(kept, dataset)):
-        return FirstTry(kept, remark)
+    first = _problem_or_refusal(kept, dataset)
+    if isinstance(first, Problem):
+        return FirstTry(kept, remark, first)
     progress(1)
-    if not (refusal := objection if usual == kept else _refusal(usual, dataset)):
-        return FirstTry(usual, f"{objection} The data is open with {usual.learner.title} and its usual settings.")
+    second = first if usual == kept else _problem_or_refusal(usual, dataset)
+    if isinstance(second, Problem):
+        remark = f"{first} The data is open with {usual.learner.title} and its usual settings."
+        return FirstTry(usual, remark, second)
     progress(1)
     if is_guessed and dataset.rows > 1 and (constant := constant_target(dataset)):  # that is the real trouble
         return first_try(source, dataset, before, first_features(dataset, constant.name), progress)
@@ -51,8 +60,8 @@ def first_try(
         without_target = next(kind() for kind in learners().values() if kind.paradigm == "unsupervised")
         draft = with_learner(draft, without_target)
     if len(dataset.columns) == 1 and features.target:
-        refusal = f"'{features.target}' is the only column, so there is nothing to predict it from."
-    return FirstTry(draft, refusal, can_train=False)
+        second = f"'{features.target}' is the only column, so there is nothing to predict it from."
+    return FirstTry(draft, second)
 
 
 def _why_another_target(dataset: Dataset, target: str | None) -> str:
@@ -66,11 +75,11 @@ def _why_another_target(dataset: Dataset, target: str | None) -> str:
     return ""
 
 
-def _refusal(experiment: Experiment, dataset: Dataset) -> str | None:
+def _problem_or_refusal(experiment: Experiment, dataset: Dataset) -> Problem | str:
     try:
         problem = prepare(experiment, dataset)
         if not (obstacle := problem.obstacle()):
             experiment.learner.check(problem.task)
     except InputError as error:
         return str(error)
-    return obstacle
+    return obstacle or problem

@@ -21,7 +21,7 @@ def can_be_target(column: Column) -> bool:
 def likely_target(dataset: Dataset) -> str | None:
     if dataset.target and can_be_target(dataset.column(dataset.target)):
         return dataset.target
-    candidates = [column for column in _candidates(dataset) if dataset.rows < 2 or column.distinct > 1]
+    candidates = [column for column in _candidates(dataset) if dataset.rows < 2 or column.has_more_than(1)]
     target = _customary(dataset, candidates)
     return target.name if target else None
 
@@ -29,7 +29,7 @@ def likely_target(dataset: Dataset) -> str | None:
 def constant_target(dataset: Dataset) -> Column | None:
     """The column that would have been guessed, but for having only one value."""
     target = _customary(dataset, _candidates(dataset))
-    return target if target and not dataset.target and target.distinct == 1 else None
+    return target if target and not dataset.target and not target.has_more_than(1) and target.distinct else None
 
 
 def first_features(dataset: Dataset, target: str | None = None) -> FeatureChoice:
@@ -43,7 +43,7 @@ def first_features(dataset: Dataset, target: str | None = None) -> FeatureChoice
     if _NUMBERED_OUTPUT.fullmatch(target):  # Y1 would give Y2 away
         kept = tuple(column.name for column in inputs if not _NUMBERED_OUTPUT.fullmatch(column.name))
         columns = kept if 0 < len(kept) < len(inputs) else None
-    elif not any(column.distinct > 1 for column in inputs):  # a time series has nothing but its dates
+    elif not any(column.has_more_than(1) for column in inputs):  # a time series has nothing but its dates
         columns = tuple(column.name for column in others if column.kind == "date") or None
     return FeatureChoice(target=target, columns=columns)
 
@@ -83,4 +83,4 @@ def _named_as_target(dataset: Dataset, candidates: list[Column]) -> Column | Non
 
 
 def _holds_codes(column: Column) -> bool:
-    return column.kind == "category" or (column.distinct <= _MOST_CODES and not (column.values % 1 > 0).any())
+    return column.kind == "category" or not (column.has_more_than(_MOST_CODES) or (column.values % 1 > 0).any())

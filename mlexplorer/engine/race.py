@@ -10,6 +10,7 @@ from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.differences import run_name
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.snapshot import Ghost, Snapshot
 
@@ -62,14 +63,21 @@ class Race:
         for runner in self.runners:
             runner.seek(step)
 
-    def open(self, experiment: Experiment, dataset: Dataset, afresh: bool = False, fork: bool = False) -> None:
+    def open(
+        self,
+        experiment: Experiment,
+        dataset: Dataset,
+        afresh: bool = False,
+        fork: bool = False,
+        prepared: Problem | None = None,
+    ) -> None:
         """Make `experiment` the open one. If it is refused, nothing has changed.
 
         With `fork`, a change behind the frontier keeps the future that it cuts off as a pin.
         """
         old = self.run
         if afresh or dataset is not old.dataset or not experiment.same_setup(old.experiment):
-            self.run = Run(experiment, dataset)
+            self.run = Run(experiment, dataset, prepared=prepared)
         else:
             differs = old.first_difference(experiment)
             forks = fork and differs is not None and old.step < old.frontier and differs < old.frontier

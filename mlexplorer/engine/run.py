@@ -19,6 +19,7 @@ from mlexplorer.engine.checkpoints import Checkpoints
 from mlexplorer.engine.curves import CurveLog, Curves, next_recorded
 from mlexplorer.engine.endings import Ending
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.setups import prepare
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Stage, Stages
@@ -47,9 +48,12 @@ class Run:
     """States are kept as they arrive at their step, before any hand has moved them there."""
 
     @_quietly
-    def __init__(self, experiment: Experiment, dataset: Dataset, past: Past | None = None) -> None:
+    def __init__(
+        self, experiment: Experiment, dataset: Dataset, past: Past | None = None, prepared: Problem | None = None
+    ) -> None:
+        """`prepared` is this very experiment's problem, where that has been made already."""
         self.dataset = dataset
-        self._unedited = prepare(experiment, dataset)
+        self._unedited = prepared or prepare(experiment, dataset)
         self._begin(experiment, Stages(experiment, self._unedited), past)
 
     def _begin(self, experiment: Experiment, stages: Stages, past: Past | None = None) -> None:

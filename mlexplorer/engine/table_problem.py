@@ -56,7 +56,8 @@ class TableProblem(Problem):
         if choice.missing == "drop" and choice.inputs:
             gaps = usable & np.any([table.column(name).missing for name in choice.inputs], axis=0)
             usable &= ~gaps
-            notes += [f"Left out {counted(int(gaps.sum()), 'row')} with a missing feature."] * bool(gaps.any())
+            if gaps.any():
+                notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with a missing feature.")
 
         strata = None
         if target and target.kind == "category":
@@ -71,7 +72,8 @@ class TableProblem(Problem):
         parts = experiment.split.assign(usable & ~unlabeled, strata, experiment.seed)
         parts[usable & unlabeled] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
         inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
-        fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(parts == Part.TRAIN)
+        training = np.flatnonzero(parts == Part.TRAIN)
+        fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
         features = Features.fit(fitted_on, choice, learner.every_level)
         name = target.name if target else None
         return cls(table, choice, parts, features, name, learner.paradigm, (*notes, *features.notes))

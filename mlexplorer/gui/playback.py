@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.changes import Move
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 
@@ -23,6 +24,7 @@ class Opening:
     fork: bool = False
     step: int | None = None
     """Where to go once it is open."""
+    prepared: Problem | None = None
 
 
 class Playback:
@@ -96,7 +98,7 @@ class Playback:
         old, new = self.race.run, opening.experiment
         self.revision = opening.revision
         was_done = self.goal == math.inf or (old.outcome is not None and old.outcome.status != "waiting")
-        self.race.open(new, opening.dataset, opening.afresh, opening.fork)
+        self.race.open(new, opening.dataset, opening.afresh, opening.fork, opening.prepared)
         run, self._slice_steps = self.race.run, 1
         same_model = new.data == old.experiment.data and new.learner.name == old.experiment.learner.name
         same_setup = new.same_setup(old.experiment) and not opening.afresh

@@ -16,6 +16,7 @@ from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import Source
 from mlexplorer.engine.changes import DataChange, Move
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
@@ -148,6 +149,7 @@ class Session(QObject):
         gesture: object = None,
         afresh: bool = False,
         step: int | None = None,
+        prepared: Problem | None = None,
     ) -> None:
         """Open another experiment, as one step to undo. If it is refused, the banner says why and nothing changes.
 
@@ -159,7 +161,7 @@ class Session(QObject):
             self.history.push(document, self.step, gesture)
         elif not afresh:
             return
-        self._open(before, afresh=afresh, fork=step is None, step=step)
+        self._open(before, afresh=afresh, fork=step is None, step=step, prepared=prepared)
 
     def set_setting(self, key: str, value: Any, gesture: object = None) -> None:
         if key not in self.experiment.learner.controls():
@@ -228,14 +230,21 @@ class Session(QObject):
         if self.history.current is not before:
             self._open(before, step=self.history.current.step)
 
-    def _open(self, before: Document, afresh: bool = False, fork: bool = False, step: int | None = None) -> None:
+    def _open(
+        self,
+        before: Document,
+        afresh: bool = False,
+        fork: bool = False,
+        step: int | None = None,
+        prepared: Problem | None = None,
+    ) -> None:
         document = self.history.current
         experiment = document.experiment
         if document.dataset is not before.dataset or not experiment.same_setup(before.experiment):
             self._revision += 1
         last_change = experiment.changes[-1].step if experiment.changes else 0
         self._last_change_step = last_change if step is None else step
-        opening = Opening(experiment, document.dataset, self._revision, afresh, fork, step)
+        opening = Opening(experiment, document.dataset, self._revision, afresh, fork, step, prepared)
         number = self._last_opening = self.trainer.orders_sent + 1
 
         def order(playback: Playback) -> None:

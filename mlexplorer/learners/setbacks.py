@@ -17,13 +17,17 @@ _SLIGHT, _CLEAR = 0.05, 0.25
 """Shares of the constant guess's errors that are mended: too few to count, and plenty even among a few rows."""
 
 
-def shortfall(model: Model, task: Samples) -> str:
-    """A sentence if it hardly beats the baseline on the training rows. Most models show on a few rows that they do."""
+def shortfall(model: Model, task: Samples, screen: bool = True) -> str:
+    """A sentence if it hardly beats the baseline on the training rows.
+
+    Most models show on a few rows that they do. To `screen` so is wasted where the training scores are at hand.
+    """
     if isinstance(model, Encodes) and model.scores(task).get(EXPLAINED.key, 0.0) <= _SLIGHT:
         return "It rebuilds the training rows little or no better than their mean would."
     if not isinstance(model, Classifier | Regressor):
         return ""
-    if task.rows > _ROWS_TO_SCREEN and _beats_baseline(model, task.take(thinned(task.rows, _ROWS_TO_SCREEN)), _CLEAR):
+    screen = screen and task.rows > _ROWS_TO_SCREEN
+    if screen and _beats_baseline(model, task.take(thinned(task.rows, _ROWS_TO_SCREEN)), _CLEAR):
         return ""
     if _beats_baseline(model, task, _SLIGHT):
         return ""
@@ -31,9 +35,9 @@ def shortfall(model: Model, task: Samples) -> str:
     return f"On the training rows it does little or no better than always answering {guess}."
 
 
-def explained(outcome: Outcome, model: Model, task: Samples, cause: str) -> Outcome:
+def explained(outcome: Outcome, model: Model, task: Samples, cause: str, screen: bool = True) -> Outcome:
     """The outcome as it is if the model has learned something, and otherwise with the cause."""
-    said = shortfall(model, task)
+    said = shortfall(model, task, screen)
     return replace(outcome, message=f"{outcome.message} {said} {cause}") if said else outcome
 
 

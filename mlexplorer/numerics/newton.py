@@ -12,6 +12,7 @@ LATEX = r"\theta \leftarrow \theta - \alpha\, H^{-1} g"
 _WELL_CONDITIONED = 1e-7
 _FLAT = 1e-14
 _HALVINGS = 60
+_ROWS_AT_ONCE = 20_000  # so that a long table is not copied whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,11 @@ class LinearObjective:
         curvature = self.curvature(scores)
         (rows, width), outputs = self.design.shape, scores.shape[1]
         blocks = np.empty((width, outputs, width, outputs))
+        parts = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
         for j in range(outputs):
             for k in range(j + 1):
-                blocks[:, j, :, k] = blocks[:, k, :, j] = (self.design.T * curvature[:, j, k]) @ self.design / rows
+                total = sum((self.design[part].T * curvature[part, j, k]) @ self.design[part] for part in parts)
+                blocks[:, j, :, k] = blocks[:, k, :, j] = total / rows
         return blocks.reshape(width * outputs, -1) + np.diag(2 * self.penalty.l2 * self.penalty.mask)
 
     def direction(self, parameters: Array) -> Array:

@@ -160,7 +160,7 @@ class FeatureChoice(Settings):
 def _usual_columns(candidates: list[Column]) -> tuple[str, ...]:
     """Text would swamp other columns with its words, so it is used only where there is nothing else."""
     usable = [column for column in candidates if usable_as_feature(column)]
-    if not any(column.distinct > 1 for column in usable):
+    if not any(column.has_more_than(1) for column in usable):
         usable += [c for c in candidates if c.kind == "text" and not c.is_identifier and not c.missing.all()]
     return tuple(column.name for column in usable)
 

@@ -61,7 +61,7 @@ class Numbers(Encoder):
         return tuple(term.name for term in self.terms)
 
     def encode(self, inputs: Inputs) -> Array:
-        filled = {name: np.where(np.isnan(inputs[name]), fill, inputs[name]) for name, fill in self.fill.items()}
+        filled = {name: _filled(inputs[name], fill) for name, fill in self.fill.items()}
         block = np.empty((len(self.terms), len(next(iter(filled.values())))))
         with np.errstate(over="ignore", invalid="ignore"):
             for feature, term in zip(block, self.terms, strict=True):
@@ -70,6 +70,11 @@ class Numbers(Encoder):
                 for name in term.columns[1:]:
                     feature *= filled[name]
         return block.T
+
+
+def _filled(values: Values, fill: float) -> Values:
+    gaps = np.isnan(values)
+    return np.where(gaps, fill, values) if gaps.any() else values
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from mlexplorer.data.features.words import Words
 from mlexplorer.data.pictures import stacked
 
 _LARGEST_VALUE = 1e100
+_CELLS_AT_ONCE = 200_000
 E = TypeVar("E", bound=Encoder)
 
 
@@ -75,7 +76,7 @@ class Features:
             notes.append(_left_out(flat))
         kept = np.append(np.flatnonzero(varies), np.arange(len(varies), len(names)))
         scalings = [
-            _scaling(raw[:, varies], choice.scale),
+            *(_scaling(raw[:, some], choice.scale) for some in _few_at_a_time(varies, training.rows)),
             *(encoder.scaling(inputs, choice.scale) for encoder in pictures),
             *((np.zeros(len(words.names)), np.ones(len(words.names))) for words in texts),
         ]
@@ -142,9 +143,12 @@ def _is_constant(column: Column) -> bool:
 
 def _varying(raw: Array, names: list[str]) -> Mask:
     """Which columns vary. Those too large or too small to compute with are refused."""
-    if too_large := [names[j] for j in np.flatnonzero(~(np.abs(raw) < _LARGEST_VALUE).all(axis=0))]:
+    if not len(raw):
+        return np.ones(raw.shape[1], bool)
+    lowest, highest = raw.min(axis=0), raw.max(axis=0)
+    if too_large := [names[j] for j in np.flatnonzero(~(np.maximum(-lowest, highest) < _LARGEST_VALUE))]:
         raise InputError(f"The values of {listed(too_large, most=3)} are too large to compute with.")
-    ranges = np.ptp(raw, axis=0) if len(raw) else np.ones(raw.shape[1])
+    ranges = highest - lowest
     varies: Mask = ranges > 0
     if too_small := [names[j] for j in np.flatnonzero(varies & (ranges < 1 / _LARGEST_VALUE))]:
         raise InputError(f"The values of {listed(too_small, most=3)} are too small to compute with.")
@@ -156,7 +160,7 @@ def _left_out(names: list[str]) -> str:
 
 
 def _typical(column: Column) -> float:
-    present = column.values[~column.missing]
+    present = column.values[~column.missing] if column.missing.any() else column.values
     if not len(present):
         return 0.0
     return float(present.mean() if column.is_numeric else np.bincount(present).argmax())
@@ -166,6 +170,12 @@ def _encode(encoders: tuple[Encoder, ...], inputs: Inputs, rows: int) -> Array:
     """A new array, which the caller may write to."""
     blocks: list[Array] = [encoder.encode(inputs) for encoder in encoders] or [np.zeros((rows, 0))]
     return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+
+
+def _few_at_a_time(columns: Mask, rows: int) -> list[Indices]:
+    """So that the copies made in measuring them stay small. There is always one group, if an empty one."""
+    chosen = np.flatnonzero(columns)
+    return np.array_split(chosen, max(1, min(len(chosen), len(chosen) * rows // _CELLS_AT_ONCE)))
 
 
 def _scaling(raw: Array, method: str) -> tuple[Array, Array]:

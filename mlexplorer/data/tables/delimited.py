@@ -6,6 +6,8 @@ a few megabytes at a time, so that a load stays quick and can still be cancelled
 
 import io
 import re
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +23,7 @@ from mlexplorer.data.tables.records import Lines, Records
 from mlexplorer.data.tables.separators import ONE_COLUMN, find_separator
 
 BLOCK_BYTES = 3_000_000
+_PARSERS = 2  # pandas lets go of the GIL while it parses
 _NO_MARK = "\x01"  # so that pandas parses only whole numbers, and hands over the rest as text
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
 _PLAIN = {
@@ -59,18 +62,32 @@ class DelimitedGrid(Grid):
 
     def read_rest(self, body: Body, progress: Progress) -> None:
         if self._lines.peek(1):
-            plan = self._plan(body)
-            # Once glibc has freed a chunk this large, it reuses each block's buffers instead of mapping them anew.
-            np.empty(10 * BLOCK_BYTES, np.uint8)
-            # A first row of our own fixes the width, so that a longer row is an error rather than an index.
-            cells = ('""' if index in plan.types else "0" for index in range(len(body.columns)))
-            start = f"{self._separator.join(cells)}\n".encode()
-            while len(block := self._lines.block(BLOCK_BYTES, start)) > len(start):
-                if not self._add_regular(block, plan, body):
-                    self._add_row_by_row(block[len(start) :], body, progress)
-                progress(self.share_read(body))
+            with ThreadPoolExecutor(_PARSERS) as pool:
+                self._read_blocks(body, pool, progress)
         if unclosed := self._records.unclosed:
             self.notes.append(f"A quotation mark in {rows_named(unclosed)} is never closed, so it is read as text.")
+
+    def _read_blocks(self, body: Body, pool: ThreadPoolExecutor, progress: Progress) -> None:
+        plan = self._plan(body)
+        # Once glibc has freed a chunk this large, it reuses each block's buffers instead of mapping them anew.
+        np.empty(10 * BLOCK_BYTES, np.uint8)
+        # A first row of our own fixes the width, so that a longer row is an error rather than an index.
+        cells = ('""' if index in plan.types else "0" for index in range(len(body.columns)))
+        start = f"{self._separator.join(cells)}\n".encode()
+        ahead: deque[tuple[bytes, Future[Any]]] = deque()
+        while True:
+            while len(ahead) <= _PARSERS and len(block := self._lines.block(BLOCK_BYTES, start)) > len(start):
+                ahead.append((block, pool.submit(self._parse, block, plan)))
+            if not ahead:
+                return
+            block, parsed = ahead.popleft()
+            if not self._add_regular(block, parsed.result(), body):
+                # A quoted cell may run on into the next block, so the ones read ahead are cut afresh.
+                self._lines.unread(b"".join(later[len(start) :] for later, _ in ahead))
+                while ahead:
+                    ahead.pop()[1].cancel()
+                self._add_row_by_row(block[len(start) :], body, progress)
+            progress(self.share_read(body))
 
     def _add_row_by_row(self, block: bytes, body: Body, progress: Progress) -> None:
         self._lines.put_back_block(block)
@@ -106,11 +123,10 @@ class DelimitedGrid(Grid):
         decimal = _NO_MARK if not can_parse else "," if mark == "comma" else "."
         return _Plan(decimal, types, ["", *(markers & set().union(*columns))])
 
-    def _add_regular(self, block: bytes, plan: _Plan, body: Body) -> bool:
+    def _add_regular(self, block: bytes, frame: Any, body: Body) -> bool:
         """Add the block if each of its lines is one row of the table's width. Says whether it did."""
         import pandas as pd
 
-        frame = self._parse(block, plan)
         if frame is None:
             return False
         width, rows = len(body.columns), len(frame) - 1

@@ -17,7 +17,7 @@ class Lines:
     """The lines of a UTF-8 stream, which can be looked at and put back."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+        self._stream, self._unread = stream, io.BytesIO()
         self.waiting: deque[str] = deque()
 
     @classmethod
@@ -49,13 +49,18 @@ class Lines:
         """`start`, then about that many bytes, in whole lines."""
         waiting = "".join(self.waiting).encode()
         self.waiting.clear()
-        return b"".join([start, waiting, self._stream.read(size), self._read_line()])
+        again = self._unread.read(size)
+        return b"".join([start, waiting, again, self._stream.read(size - len(again)), self._read_line()])
+
+    def unread(self, lines: bytes) -> None:
+        """Gives back the last blocks taken, without decoding them."""
+        self._unread = io.BytesIO(lines + self._unread.read())
 
     def put_back_block(self, block: bytes) -> None:
         self.put_back(io.StringIO(self._decoded(block)).readlines())
 
     def _read_line(self) -> bytes:
-        line = self._stream.readline(limits.LINE_BYTES + 1)
+        line = self._unread.readline(limits.LINE_BYTES + 1) or self._stream.readline(limits.LINE_BYTES + 1)
         if len(line) > limits.LINE_BYTES:
             raise InputError(f"A line is longer than the limit of {limits.LINE_BYTES // 10**6} MB.")
         return line

@@ -120,7 +120,7 @@ class ImportDialog(QDialog):
         self.open_button.setEnabled(not preview.problem)
         self.raw.setEnabled(dataset is not None)
         if dataset:
-            rows = f"{'The first ' * preview.is_partial}{counted(dataset.rows, 'row')}"
+            rows = ("The first " if preview.is_partial else "") + counted(dataset.rows, "row")
             self.status.setText(f"{rows}, {counted(len(dataset.columns), 'column')}")
         else:
             self.status.setText("It cannot be read this way." if preview.problem else "Reading…")

@@ -82,7 +82,7 @@ class Importing(Tool):
         if isinstance(loaded.incoming.origin, str):
             self._pasted[loaded.dataset] = loaded.incoming
         self._arriving = loaded
-        self.session.apply(loaded.start.experiment, "choice of data", loaded.dataset)
+        self.session.apply(loaded.start.experiment, "choice of data", loaded.dataset, prepared=loaded.start.problem)
 
     def _remark(self) -> None:
         """Once the data is on screen, or the banner's own news of it would replace this."""

@@ -7,6 +7,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
+from mlexplorer.numerics.centers import chunks
 
 _POWER_ITERATIONS = 30
 
@@ -43,15 +44,14 @@ def _measure(task: Samples) -> Spread:
         largest = np.abs(direction).max()  # divided out first, since its square may overflow
         size = float(largest * np.linalg.norm(direction / largest))
         direction /= size
-    squares = x * x
-    deviation = np.sqrt(np.maximum(squares.mean(axis=0) - mean**2, 0)) if is_sparse(x) else x.std(axis=0)
-    return Spread(
-        size,
-        float(squares.sum(axis=1).max()) + 1,
-        float(abs(x).sum(axis=1).mean()) + 1,
-        mean,
-        np.where(deviation > 0, deviation, 1.0),
-    )
+    largest_row, row_sums, scatter = 0.0, 0.0, np.zeros(task.width)
+    for part in [x] if is_sparse(x) else (x[rows] for rows in chunks(*x.shape)):
+        squares = part * part
+        largest_row = max(largest_row, float(squares.sum(axis=1).max()))
+        row_sums += float(abs(part).sum(axis=1).sum())
+        scatter += squares.sum(axis=0) if is_sparse(x) else ((part - mean) ** 2).sum(axis=0)
+    deviation = np.sqrt(np.maximum(scatter / task.rows - mean**2, 0) if is_sparse(x) else scatter / task.rows)
+    return Spread(size, largest_row + 1, row_sums / task.rows + 1, mean, np.where(deviation > 0, deviation, 1.0))
 
 
 def target_unit(task: Samples) -> float:

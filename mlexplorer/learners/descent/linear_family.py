@@ -215,9 +215,8 @@ class LinearFamily(DescentLearner):
                 exists = shift < 0.2 * unit or not self.can_run_away(task)
                 break
         x = spread(task)
-        standard = replace(
-            objective, design=np.column_stack([(dense(task.x) - x.mean) / x.deviation, np.ones(task.rows)])
-        )
+        standard = replace(objective, design=objective.design - np.append(x.mean, 0))
+        np.divide(standard.design, np.append(x.deviation, 1), out=standard.design)
         widths = np.linalg.eigvalsh(standard.design.T @ standard.design / task.rows)
         curvatures = np.linalg.eigvalsh(standard.hessian(objective.scores(theta)))
         redundant = bool(widths[0] < 1e-14 * widths[-1])

@@ -112,7 +112,8 @@ class SupportVectorMachine(KernelLearner[SmoState]):
             remedy = Remedy(f"Narrow it to {short(narrower)}", "epsilon", narrower)
             return Outcome("converged", "The tube is so wide that a flat line keeps every point inside it.", remedy)
         solved = Outcome("converged", "No pair of weights can improve the fit any further.")
-        return explained(solved, self.view(state, task), task, self.too_stiff("C may be too small"))
+        cause = self.too_stiff("C may be too small")
+        return explained(solved, self.view(state, task), task, cause, screen=len(task.classes) > 2)
 
     def step_limit(self, task: Samples) -> int:
         return max(20_000, 5 * task.rows * max(2, len(task.classes) - 1))

@@ -59,6 +59,15 @@ def agreement(clusters: Indices, samples: Samples) -> Scores:
     """The only use of true classes. One row, or one class, leaves nothing to agree on."""
     if not samples.classes:
         return {}
+    latest: list[tuple[Indices, Scores]] = samples.remember("agreement", list)
+    for asked, answer in latest[:]:
+        if asked is clusters:  # only every other step regroups the rows
+            return answer
+    latest[:] = [(clusters, answer := _agreement(clusters, samples))]
+    return answer
+
+
+def _agreement(clusters: Indices, samples: Samples) -> Scores:
     known = samples.labeled
     found, truth = (clusters, samples.y) if known.all() else (clusters[known], samples.y[known])
     if not len(truth) or truth.min() == truth.max():
