@@ -6,6 +6,7 @@ Each `paintEvent` is given the right of way here too.
 """
 
 import functools
+import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -13,13 +14,23 @@ from typing import Any
 from mlexplorer.core.discovery import modules_in
 from mlexplorer.gui import right_of_way
 
+_PACKAGE = "mlexplorer.gui"
+_guarded_modules: set[str] = set()
 
-@functools.cache
+
+def guard_imported() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{_PACKAGE}.") and name not in _guarded_modules:
+            _guarded_modules.add(name)
+            for member in vars(module).values():
+                if isinstance(member, type) and member.__module__ == name:
+                    guard(member)
+
+
 def guard_all() -> None:
-    for module in modules_in("mlexplorer.gui"):
-        for member in vars(module).values():
-            if isinstance(member, type) and member.__module__ == module.__name__:
-                guard(member)
+    """It imports the dialogs and editors that the first picture can do without."""
+    modules_in(_PACKAGE)
+    guard_imported()
 
 
 def guard(kind: type) -> None:
