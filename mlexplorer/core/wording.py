@@ -1,7 +1,10 @@
 """Numbers and lists as they appear in sentences and tables."""
 
 import math
+import re
 from collections.abc import Sequence
+
+from mlexplorer.core.errors import InputError
 
 NO_VALUE = "–"
 
@@ -34,6 +37,14 @@ def percent(share: float) -> str:
     if not math.isfinite(share):
         return NO_VALUE
     return f"{min(share * 100, 100 if share >= 1 else 99.9):.1f}".removesuffix(".0") + "%"
+
+
+def with_decimal_point(typed: str) -> str:
+    """A typed comma is a decimal mark, but not where it could just as well mark thousands."""
+    plain = typed.replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
+        raise InputError(f"'{typed}' can be read two ways. Type {plain.replace(',', '')} or {plain.replace(',', '.')}.")
+    return plain.replace(",", ".")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -62,7 +62,10 @@ class Run:
         self.experiment, self._stages = experiment, stages
         self.step = 0
         self._curves, self._checkpoints = CurveLog(), Checkpoints()
-        self._take_up(past) if past else self._continue_from_cursor()
+        if past:
+            self._take_up(past)
+        else:
+            self._continue_from_cursor()
 
     def _continue_from_cursor(self) -> None:
         self.frontier = self.step

@@ -84,7 +84,10 @@ def run(source: Source | None) -> int:
     window = first_window()
     room = window.screen().availableSize() * 0.95  # its frame takes some
     window.resize(_USUAL_SIZE.boundedTo(room))
-    window.show() if window.size() == _USUAL_SIZE else window.showMaximized()
+    if window.size() == _USUAL_SIZE:
+        window.show()
+    else:
+        window.showMaximized()
     share_the_process(app)
     if source:
         window.open_source(source)

@@ -37,8 +37,12 @@ class Job(QThread):
             self._error = error
 
     def conclude(self) -> None:
-        if not self.cancelled:
-            self._done(self._result) if self._error is None else self._failed(self._error)
+        if self.cancelled:
+            return
+        if self._error is None:
+            self._done(self._result)
+        else:
+            self._failed(self._error)
 
     def _progress(self, share: float) -> None:
         self.share = share

@@ -37,7 +37,9 @@ class Panel(QWidget):
         self.badge = label("", "badge")
         self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.heading = row(self.badge, label(self.title, "heading"), None, spacing=8)
-        self.body = column(*[self.heading] * bool(self.title), spacing=5)
+        self.body = column(spacing=5)
+        if self.title:
+            self.body.addLayout(self.heading)
         self.setLayout(self.body)
 
     def applies(self, snapshot: Snapshot) -> bool:
@@ -92,7 +94,7 @@ class Sidebar(QScrollArea):
             and (layout := content.layout())
             and bool(content.styleSheet()) != is_low
         ):
-            content.setStyleSheet(_COMPACT * is_low)
+            content.setStyleSheet(_COMPACT if is_low else "")
             layout.setSpacing(theme().px(6 if is_low else 12))
             layout.setContentsMargins(14, 6 if is_low else 12, 10, 4)
             for stack in content.findChildren(QVBoxLayout):
@@ -112,7 +114,7 @@ class Sidebar(QScrollArea):
         for panel in self.panels:
             applies = panel.applies(snapshot)
             if applies:
-                number += bool(panel.title)
+                number += 1 if panel.title else 0
                 panel.badge.setText(str(number))
                 panel.show_state(snapshot)
             panel.setVisible(applies)

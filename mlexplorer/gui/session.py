@@ -278,6 +278,7 @@ class Session(QObject):
         function()
 
     def _collect(self) -> None:
+        right_of_way.beat()
         self.jobs.collect()
         frame = self.trainer.take()
         QCoreApplication.sendPostedEvents(self)  # a refusal that came before this frame must be known before it shows

@@ -219,3 +219,11 @@ def test_a_typed_value_whose_comma_could_mark_thousands_is_not_guessed_at(app):
     app.type("x2", "2,500", within=why)
     assert "Type 2500 or 2.500" in app.window.banner.notice.text
     assert app.session.focus.query.value(app.snapshot.table, "x2") == 1.5
+
+
+def test_nor_is_it_guessed_at_in_a_setting(app):
+    app.open("moons", "Logistic regression")
+    app.type("Learning rate", "0,125")
+    app.type("Learning rate", "1,000")
+    assert "Type 1000 or 1.000" in app.window.banner.notice.text
+    assert app.snapshot.learner.learning_rate == 0.125

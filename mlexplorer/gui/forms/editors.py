@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from mlexplorer.core.settings import AUTOMATIC, Control, Settings
-from mlexplorer.core.wording import rounded
+from mlexplorer.core.wording import rounded, with_decimal_point
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import Choice, Slider, let_go_on_return, row, tooltip
 
 _NOTCHES = 200
+_TO_THE_TOP = 8
+"""Notches past the last number, to a word such as "all"."""
 _DRAG_MS = 50
 
 
@@ -33,7 +35,7 @@ class ChoiceEditor(Editor):
 
     def show_value(self, value: Any, automatic: bool) -> None:
         self._value = value
-        back = [(None, "Automatic")] * (self._may_be_automatic and (value is None or not automatic))
+        back = [(None, "Automatic")] if self._may_be_automatic and (value is None or not automatic) else []
         self.choice.offer([*self._options, *back], value)
 
 
@@ -53,7 +55,7 @@ class TextEditor(Editor):
             self.field.setText(self._shown)
             self.field.setCursorPosition(0)
         how = " It was chosen automatically." if automatic else f" Type {AUTOMATIC} to have it chosen for you."
-        self.field.setToolTip(tooltip(self.control.help + how * self._may_be_automatic))
+        self.field.setToolTip(tooltip(self.control.help + (how if self._may_be_automatic else "")))
 
     def _typed(self) -> None:
         text = self.field.text().strip()
@@ -97,7 +99,7 @@ class NumberEditor(TextEditor):
         if self.slider.isSliderDown() or self._throttle.isActive():
             return
         super().show_value(value, automatic)
-        position = self._notches + 8
+        position = self._notches + _TO_THE_TOP
         if isinstance(value, int | float):
             low, high = self._usual
             if self.control.log and not self._whole and value > 0 and not low <= value <= high:
@@ -105,12 +107,12 @@ class NumberEditor(TextEditor):
             self._range = low, high
             warp = math.log if self.control.log else float
             position = round(self._notches * (warp(min(max(value, low), high)) - warp(low)) / (warp(high) - warp(low)))
-        self.slider.show_value(position, self._notches + 8 * bool(self.control.top))
+        self.slider.show_value(position, self._notches + (_TO_THE_TOP if self.control.top else 0))
         self.slider.setSingleStep(max(1, self._notches // 40))
 
     def understood(self, text: str) -> str:
-        """A comma is a thousands mark in a count, and a decimal mark in anything else."""
-        return text.replace(",", "" if self._whole else ".")
+        """In a count, a comma can only mark thousands."""
+        return text.replace(",", "") if self._whole else with_decimal_point(text)
 
     def _value(self) -> float | int | str:
         (low, high), share = self._range, self.slider.value() / self._notches

@@ -78,8 +78,10 @@ class ReadControls(QWidget):
         editors: dict[str, QWidget] = {**self.choices, "missing_markers": self.markers}
         for key, editor in editors.items():
             self._rows[key], self.troubles[key] = labeled(controls[key].label, editor, tips[key]), Trouble()
-            for widget in self._rows[key], *[self._other_row] * (key == "separator"), self.troubles[key]:
-                layout.addWidget(widget)
+            layout.addWidget(self._rows[key])
+            if key == "separator":
+                layout.addWidget(self._other_row)
+            layout.addWidget(self.troubles[key])
         for key, choice in self.choices.items():
             choice.chosen.connect(partial(self._choose, key))
         self.setLayout(layout)

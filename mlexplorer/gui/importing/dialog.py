@@ -184,7 +184,7 @@ class ImportDialog(QDialog):
             self._show_picked()
 
     def _step(self, rows: int, columns: int) -> None:
-        bar, place = self.grid.verticalScrollBar(), self._anchor + columns * bool(self.grid.chosen_columns)
+        bar, place = self.grid.verticalScrollBar(), self._anchor + (columns if self.grid.chosen_columns else 0)
         bar.setValue(bar.value() + rows)
         if columns and 0 <= place < len(self.grid.cells.headings):
             self._pick(0, place, Qt.KeyboardModifier.NoModifier)
@@ -203,7 +203,10 @@ class ImportDialog(QDialog):
 
     def _set_target(self, name: str | None) -> None:
         self.incoming = replace(self.incoming, target=name)
-        self._refresh(self.incoming) if self._job else self._show_table()
+        if self._job:
+            self._refresh(self.incoming)
+        else:
+            self._show_table()
 
     def _reset(self) -> None:
         self._refresh(replace(self.incoming, options=ReadOptions(), target=None))

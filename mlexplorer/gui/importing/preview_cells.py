@@ -13,7 +13,7 @@ def kind_of(column: Column) -> str:
 class ReadCells(Cells):
     def __init__(self, dataset: Dataset, target: str | None) -> None:
         self.dataset, self.rows = dataset, dataset.rows
-        self.headings = [heading_of(c, kind_of(c) + " · target" * (c.name == target)) for c in dataset.columns]
+        self.headings = [heading_of(c, kind_of(c) + (" · target" if c.name == target else "")) for c in dataset.columns]
         self._summaries: dict[int, Summary] = {}
 
     def cell(self, row: int, column: int) -> Cell:

@@ -29,4 +29,5 @@ def steady(shown: tuple[float, float], needed: tuple[float, float]) -> tuple[flo
     size = needed[1] - needed[0]
     if shown[0] <= needed[0] and needed[1] <= shown[1] and size > 0.45 * (shown[1] - shown[0]):
         return shown
-    return needed[0] - 0.15 * size * bool(needed[0]), needed[1] + 0.15 * size
+    margin = 0.15 * size
+    return needed[0] - margin if needed[0] else 0, needed[1] + margin

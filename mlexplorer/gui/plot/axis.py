@@ -47,7 +47,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return str(np.datetime64(round(position), "D"))
         value, spacing = (100 * position, 100 * spacing) if self.scale_kind == "percent" else (position, spacing)
         digits = 2 + max(1, math.ceil(math.log10(max(abs(value) / spacing, 1))))
-        return short(value, min(digits, 12)) + "%" * (self.scale_kind == "percent")
+        return short(value, min(digits, 12)) + ("%" if self.scale_kind == "percent" else "")
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         found = self.positions(low, high, pixels)

@@ -67,7 +67,10 @@ class _Item(QGraphicsRectItem):
         if self.content:
             with np.errstate(all="ignore"):
                 cloud = _cloud(*self.content, self.rect()) if len(self.content[0].points) > MOST_MARKERS else None
-                _paint_markers(painter, *self.content, self.rect()) if cloud is None else painter.drawImage(0, 0, cloud)
+                if cloud is None:
+                    _paint_markers(painter, *self.content, self.rect())
+                else:
+                    painter.drawImage(0, 0, cloud)
 
 
 def _paint_markers(painter: QPainter, dots: Dots, bounds: Bounds, box: QRectF) -> None:

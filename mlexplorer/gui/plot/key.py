@@ -49,7 +49,7 @@ class Key(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(theme().px(18) * (1 + any(box.top() for box in self._boxes())))
+        self.setFixedHeight(theme().px(18) * (2 if any(box.top() for box in self._boxes()) else 1))
 
     def _boxes(self) -> list[QRectF]:
         metrics, px = QFontMetricsF(theme().font(12)), theme().px

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.wording import short
 from mlexplorer.gui.painting import CENTER, LEFT, RIGHT, blank_pixmap, draw_marker, draw_text, is_vector
+from mlexplorer.gui.plot.plot import CLICK_SLACK
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.widgets import tooltip
 from mlexplorer.scenes.lift import Lifted, projected
 
 STEEPEST = 1.2
 _CORNERS = np.array([(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)])
-_CLICK_SLACK, _PICK_RADIUS, _RADIANS_PER_PIXEL = 4, 12, 0.01
+_PICK_RADIUS, _RADIANS_PER_PIXEL = 12, 0.01
 _SPRITE = 8
 
 
@@ -93,9 +94,8 @@ class LiftedPlot(QWidget):
         for edge, name in enumerate(scene.names):
             middle = max(((floor[i] + floor[(i + 1) % 4]) / 2 for i in (edge, edge + 2)), key=QPointF.y)
             is_left = middle.x() < self.width() / 2
-            box = QRectF(middle.x() - px(130) * is_left, middle.y() + 2, px(130), px(17)).intersected(
-                QRectF(self.rect())
-            )
+            left = middle.x() - px(130) if is_left else middle.x()
+            box = QRectF(left, middle.y() + 2, px(130), px(17)).intersected(QRectF(self.rect()))
             draw_text(painter, box, name, look.text, RIGHT if is_left else LEFT, 12)
         if self.raised < 0.2:
             return
@@ -155,7 +155,7 @@ class LiftedPlot(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed, at = self._pressed, None, event.position()
-        if self.scene and pressed and (at - pressed[0]).manhattanLength() <= _CLICK_SLACK:
+        if self.scene and pressed and (at - pressed[0]).manhattanLength() <= CLICK_SLACK:
             distances = np.linalg.norm(self.pixels(self.scene.points)[:, :2] - (at.x(), at.y()), axis=1)
             if distances.min() <= _PICK_RADIUS:
                 self.picked.emit(int(distances.argmin()))

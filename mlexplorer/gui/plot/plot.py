@@ -22,7 +22,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button
 from mlexplorer.scenes.axes import Bounds
 
-_CLICK_SLACK = 4
+CLICK_SLACK = 4
 _FARTHEST_ZOOM, _NEAREST_ZOOM = 200, 1e-5
 
 
@@ -98,6 +98,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         mode = QGraphicsItem.CacheMode
         for item in self.cached:
             item.setCacheMode(mode.DeviceCoordinateCache if on else mode.NoCache)
+
+    def clear_layers(self) -> None:
+        for layer in self.layers:
+            layer.clear()
 
     def name_axes(self, x: str, y: str) -> None:
         """Call it after changing an axis's `names` or `scale_kind`, too."""
@@ -192,7 +196,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             drag.released()
             return
         super().mouseReleaseEvent(event)
-        if pressed_at is not None and (event.position() - pressed_at).manhattanLength() <= _CLICK_SLACK:
+        if pressed_at is not None and (event.position() - pressed_at).manhattanLength() <= CLICK_SLACK:
             self.clicked.emit(*self.data_point(pressed_at))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

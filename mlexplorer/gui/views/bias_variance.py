@@ -43,8 +43,7 @@ class Overlay(QWidget):
 
     def show_fits(self, result: Resamples | None, place: int) -> None:
         if not result or not result.canvas:
-            for layer in self.plot.layers:
-                layer.clear()
+            self.plot.clear_layers()
             self.key.show_entries([])
             return
         look, canvas, dial = theme(), result.canvas, result.study.dial

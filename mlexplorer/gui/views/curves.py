@@ -152,8 +152,7 @@ class CurvesView(View):
         self.measures.offer([(m, m.title) for m in self.session.snapshot.model.measures()], measure)
         self.log.setVisible(can_log)
         self.log.setChecked(self.log.isChecked() and can_log)
-        for layer in self.plot.layers:
-            layer.clear()
+        self.plot.clear_layers()
         self.plot.x_axis.scale_kind = "whole"
         self.plot.y_axis.scale_kind = "linear"
         self.plot.set_home(Bounds(0, 10, 0, 1))

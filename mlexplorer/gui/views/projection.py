@@ -134,8 +134,7 @@ class ProjectionView(View):
         if old and (old.problem.features is not problem.features or not self._wanted or wanted[1] != self._wanted[1]):
             old = self.projection = None
         if not old:
-            for layer in self.plot.layers:
-                layer.clear()
+            self.plot.clear_layers()
             self.waiting.show("Finding the directions…", offset=(10, 6))
         self.release()
         self._wanted = wanted

@@ -152,8 +152,7 @@ class RocView(GeneralizationView):
         for panel in self.scores, self.roc, self.precision:
             panel.plot.cancel_drag()
             panel.key.show_entries([])
-            for layer in panel.plot.layers:
-                layer.clear()
+            panel.plot.clear_layers()
 
     def _draw_scores(self, scene: Ranking) -> None:
         look, positive, plot = theme(), self.positive.value, self.scores.plot

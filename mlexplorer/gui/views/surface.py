@@ -156,8 +156,7 @@ class SurfaceView(View):
             scaled = " (scaled features)" if snapshot.table.features.space.is_scaled else ""
             titles = [names[self.pair[0]] + scaled, names[self.pair[1]]]
         self._surface, self._relief, self._memory = None, None, Memory()
-        for layer in self.plot.layers:
-            layer.clear()
+        self.plot.clear_layers()
         self.plot.go_home()
         self.plot.name_axes(*titles)
         self.wants_scene.emit()

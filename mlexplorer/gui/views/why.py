@@ -1,6 +1,5 @@
 """Why this prediction: one point's way through the model."""
 
-import re
 from contextlib import suppress
 from functools import partial
 
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Explains
-from mlexplorer.core.wording import short
+from mlexplorer.core.wording import short, with_decimal_point
 from mlexplorer.core.worksheet import Worksheet
 from mlexplorer.data.dataset import Column
 from mlexplorer.engine.snapshot import Snapshot
@@ -105,11 +104,8 @@ class WhyView(SheetView):
 
 
 def _number_in(text: str, name: str) -> float:
-    """A comma is a decimal mark, but not where it could just as well mark thousands."""
-    plain = text.replace("−", "-")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", plain):
-        raise InputError(f"'{text}' can be read two ways. Type {text.replace(',', '')} or {text.replace(',', '.')}.")
+    plain = with_decimal_point(text)
     with suppress(ValueError):
-        if abs(value := float(plain.replace(",", "."))) < _LARGEST:
+        if abs(value := float(plain)) < _LARGEST:
             return value
     raise InputError(f"'{text}' is not a number that {name} can take.")

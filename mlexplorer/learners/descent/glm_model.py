@@ -114,12 +114,12 @@ class GlmRegressor(GlmModel, DescentRegressor):
         scores, counts = self.outputs(query), given(self.family.scatter).counts
         at, (low, high) = self.log_partition(scores), (self.quantile(share, query)[0] for share in (0.05, 0.95))
         likely = f"{low:,.0f} to {high:,.0f}" if counts and high < 1e9 else f"{number(low)} to {number(high)}"
+        estimated = "" if counts else " φ is estimated from the training rows' misses."
         sheet: Worksheet = (
             _in_a_row(self._table(scores), ("s", "η", "A(η)", "μ", "φ", "variance")),
             *self.formulas(),
             _DENSITY,
-            f"The middle 90% of this distribution runs from {likely}."
-            + " φ is estimated from the training rows' misses." * (not counts),
+            f"The middle 90% of this distribution runs from {likely}.{estimated}",
         )
         values, heights = self.density(query)
         return Distribution(self.family.title, "counts" if counts else "density", values, heights, at.slope, at, sheet)

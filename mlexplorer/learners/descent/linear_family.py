@@ -1,10 +1,6 @@
-"""Models whose scores are s = x w + b. Their loss is convex, so the optimum can be found and recognized.
+"""Models whose scores are s = x w + b. Their loss is convex, so the optimum can be found and recognized."""
 
-Newton's method finds it ahead of time where that is cheap. That answer is only used to mark the minimum, to
-choose automatic settings and to tell when no optimum exists; the run itself never peeks at it.
-"""
-
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -20,33 +16,17 @@ from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
+from mlexplorer.learners.descent.survey import TOLERANCE, Survey, survey_of
 from mlexplorer.learners.setbacks import explained
 from mlexplorer.numerics.autodiff import Node, affine
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS
 
-TOLERANCE = 1e-6
 NEWTON_PARAMETERS, _NEWTON_WORK = 2_000, 5e9
-_SURVEY_PARAMETERS, _SURVEY_WORK, _SURVEY_STEPS = 300, 2e9, 100
+_SURVEY_PARAMETERS, _SURVEY_WORK = 300, 2e9
 _PATIENT_STEPS = 10_000
 _TOO_STRAIGHT = "A weighted sum of these features may be too simple: try a higher degree, or a model that can bend."
-
-
-@dataclass(frozen=True)
-class Survey:
-    optimum: Array | None
-    """None where the loss can always be made lower."""
-    lowest: float
-    stretch: float
-    """The loss's greatest curvature over its least, were the features standardized."""
-    redundant: bool
-    """Some feature is a combination of the others."""
-
-    @property
-    def steps_needed(self) -> float:
-        """Roughly, by plain gradient descent."""
-        return float(-np.log(TOLERANCE) * self.stretch)
 
 
 class LinearFamily(DescentLearner):
@@ -201,31 +181,7 @@ class LinearFamily(DescentLearner):
     def survey(self, task: Samples) -> Survey | None:
         if not self.criterion(task).curvature or not self._surveyable(task):
             return None
-        return task.remember((self.name, self.loss_key()), lambda: self._survey(task))
-
-    def _survey(self, task: Samples) -> Survey:
-        objective, unit = self.objective(task), self.score_unit(task)
-        theta = np.append(np.zeros(task.width * self.outputs(task)), self.flat_bias(task))
-        exists = True
-        for _ in range(_SURVEY_STEPS):
-            before, (after, _) = objective.value(theta), objective.step(theta)
-            shift, theta = np.abs(objective.scores(after - theta)).max(), after
-            if before - objective.value(theta) <= 1e-11 * self.steepest(task) * unit**2:
-                # Scores that still run away while the loss no longer falls are heading for infinity.
-                exists = shift < 0.2 * unit or not self.can_run_away(task)
-                break
-        x = spread(task)
-        standard = replace(objective, design=objective.design - np.append(x.mean, 0))
-        np.divide(standard.design, np.append(x.deviation, 1), out=standard.design)
-        widths = np.linalg.eigvalsh(standard.design.T @ standard.design / task.rows)
-        curvatures = np.linalg.eigvalsh(standard.hessian(objective.scores(theta)))
-        redundant = bool(widths[0] < 1e-14 * widths[-1])
-        # Adding one number to every class's score changes nothing, so softmax has flat directions of its own.
-        flat = 1 if objective.penalty.l2 else task.width + 1
-        flattest = curvatures[flat if self.outputs(task) > 1 else 0] if exists else self.steepest(task) * widths[0]
-        sharpest = self.steepest(task) * widths[-1] + 2 * objective.penalty.l2
-        stretch = float(sharpest / max(flattest, 1e-30 * sharpest))
-        return Survey(theta if exists else None, objective.value(theta), stretch, redundant)
+        return task.remember((self.name, self.loss_key()), lambda: survey_of(self, task))
 
     def can_run_away(self, task: Samples) -> bool:
         """Whether the loss might keep falling as the weights grow without end."""

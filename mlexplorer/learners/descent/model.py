@@ -64,24 +64,23 @@ class DescentModel(Parametric, ShowsStep):
         layer, source, unit = layout.locate(index)
         last = layer == len(layout.widths) - 2
         into = f"h{subscript(layer + 1)},{subscript(unit + 1)}"
-        if last:
-            into = self.task.classes[unit] if len(self.task.classes) > 2 else "" if layer == 0 else "output"
+        if last and len(self.task.classes) > 2:
+            into = self.task.classes[unit]
+        elif last:
+            into = "output" if layer else ""
         if source is None:
             return f"bias of {into}" if into else "bias"
         out_of = f"h{subscript(layer)},{subscript(source + 1)}" if layer else self.task.space.names[source]
         return f"weight {out_of} → {into}" if into else f"weight of {out_of}"
 
     def objective_at(self, parameters: Array) -> Array:
-        theta, loss, targets = (
-            self.parameters.copy(),
-            self.learner.criterion(self.task),
-            self.learner.targets(self.task),
-        )
+        loss, targets = self.learner.criterion(self.task), self.learner.targets(self.task)
+        theta = self.parameters.copy()
         graph, values = Graph(self.learner, self.task, theta), np.empty(len(parameters))
         graph.x.value, tape = self.task.x, Tape(graph.output)
         for index, candidate in enumerate(parameters):
             theta[:] = candidate
-            values[index] = loss.value(tape.forward(), targets).mean()
+            values[index] = loss.average(tape.forward(), targets)
         return values + self.penalty_at(parameters)
 
     def penalty_at(self, parameters: Array) -> Array:

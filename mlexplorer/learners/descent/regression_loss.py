@@ -7,7 +7,9 @@ from mlexplorer.numerics.losses import ABSOLUTE, SQUARED, Loss, huber
 
 
 def regression_loss(name: str | None, delta: float) -> Loss:
-    return huber(delta) if name == "huber" else ABSOLUTE if name == "absolute" else SQUARED
+    if name == "huber":
+        return huber(delta)
+    return ABSOLUTE if name == "absolute" else SQUARED
 
 
 def usual_delta(task: Samples) -> float:

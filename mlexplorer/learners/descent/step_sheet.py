@@ -67,7 +67,8 @@ def learning_loop(
     def each(values: Array) -> tuple[str, ...]:
         return tuple(f"{name_of(index).replace('weight of', 'w of', 1)}: {number(values[index])}" for index in shown)
 
-    inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width))) + ", …" * (step.task.width > 2)
+    inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width)))
+    inputs += ", …" if step.task.width > 2 else ""
     is_plain = step.learner.optimizer == NEWTON or not OPTIMIZERS[given(step.learner.optimizer)].adaptive
     changes = tuple(f"{number(step.now.parameters[i])} → {number(step.after.parameters[i])}" for i in shown)
     return (
@@ -141,7 +142,6 @@ def _constants(step: ComingStep) -> str:
         parts.append(f"λ = {short(learner.strength)}")
     text = ", ".join(parts) + "."
     if learner.optimizer == NEWTON:
-        return f"{text} H holds the second derivatives." + " With L1, the step minimizes that quadratic plus R." * bool(
-            penalty.l1
-        )
-    return text + " L1 then pulls each weight towards 0, and stops at exactly 0." * bool(penalty.l1)
+        text += " H holds the second derivatives."
+        return f"{text} With L1, the step minimizes that quadratic plus R." if penalty.l1 else text
+    return f"{text} L1 then pulls each weight towards 0, and stops at exactly 0." if penalty.l1 else text

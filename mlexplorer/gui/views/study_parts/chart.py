@@ -75,8 +75,7 @@ class Chart(QWidget):
         axis.gap = theme().px(44 if names else 70)
         unlogged = "whole" if all(isinstance(value, int) for value in values) else "linear"
         axis.scale_kind = "log" if log else unlogged
-        for layer in self.plot.layers:
-            layer.clear()
+        self.plot.clear_layers()
         self.series, self.readouts = (), ()
         self.key.show_entries([])
         if not np.array_equal(before, self.positions):

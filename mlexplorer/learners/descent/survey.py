@@ -1,0 +1,70 @@
+"""The optimum of a convex loss, found ahead of time by Newton's method, and the shape of the bowl around it.
+
+It is only used to mark the minimum, to choose automatic settings and to tell when no optimum exists. The run itself
+never peeks at it.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.conditioning import spread
+
+if TYPE_CHECKING:
+    from mlexplorer.learners.descent.linear_family import LinearFamily
+
+TOLERANCE = 1e-6
+"""How near to the optimum counts as having arrived, in standardized units."""
+_MOST_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Survey:
+    optimum: Array | None
+    """None where the loss can always be made lower."""
+    lowest: float
+    stretch: float
+    """The loss's greatest curvature over its least, were the features standardized."""
+    redundant: bool
+    """Some feature is a combination of the others."""
+
+    @property
+    def steps_needed(self) -> float:
+        """Roughly, by plain gradient descent."""
+        return float(-np.log(TOLERANCE) * self.stretch)
+
+
+def survey_of(learner: "LinearFamily", task: Samples) -> Survey:
+    objective, steepest, outputs = learner.objective(task), learner.steepest(task), learner.outputs(task)
+    theta, lowest, exists = _descend(learner, task)
+    x = spread(task)
+    standard = replace(objective, design=objective.design - np.append(x.mean, 0))
+    np.divide(standard.design, np.append(x.deviation, 1), out=standard.design)
+    widths = np.linalg.eigvalsh(standard.design.T @ standard.design / task.rows)
+    curvatures = np.linalg.eigvalsh(standard.hessian(objective.scores(theta)))
+    redundant = bool(widths[0] < 1e-14 * widths[-1])
+    # Adding one number to every class's score changes nothing, so softmax has flat directions of its own.
+    flat = 1 if objective.penalty.l2 else task.width + 1
+    flattest = curvatures[flat if outputs > 1 else 0] if exists else steepest * widths[0]
+    sharpest = steepest * widths[-1] + 2 * objective.penalty.l2
+    stretch = float(sharpest / max(flattest, 1e-30 * sharpest))
+    return Survey(theta if exists else None, lowest, stretch, redundant)
+
+
+def _descend(learner: "LinearFamily", task: Samples) -> tuple[Array, float, bool]:
+    """Where Newton's method comes to rest, the loss there, and whether that is an optimum."""
+    objective, unit = learner.objective(task), learner.score_unit(task)
+    theta = np.append(np.zeros(task.width * learner.outputs(task)), learner.flat_bias(task))
+    loss = objective.value(theta)
+    for _ in range(_MOST_STEPS):
+        start, before = theta, loss
+        theta, _ = objective.step(start)
+        loss = objective.value(theta)
+        if before - loss <= 1e-11 * learner.steepest(task) * unit**2:
+            # Scores that still run away while the loss no longer falls are heading for infinity.
+            shift = np.abs(objective.scores(theta - start)).max()
+            return theta, loss, bool(shift < 0.2 * unit) or not learner.can_run_away(task)
+    return theta, loss, True
