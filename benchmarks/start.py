@@ -7,27 +7,36 @@ import tempfile
 
 from benchmarks.common import report, side_by_side
 
+# It waits for the program to import Qt: doing that first would slow every import after it.
 _EXIT_AFTER_FIRST_PAINT = """
-import os
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QWidget
+import os, sys
 
-class Watcher(QObject):
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint:
-            QTimer.singleShot(0, lambda: os._exit(0))
-        return False
+def watch_windows(core, widgets):
+    class Watcher(core.QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == core.QEvent.Type.Paint:
+                core.QTimer.singleShot(0, lambda: os._exit(0))
+            return False
 
-watcher, show = Watcher(), QWidget.show
+    watcher, show = Watcher(), widgets.QWidget.show
 
-def show_and_watch(widget):
-    if widget.isWindow():
-        widget.installEventFilter(watcher)
-        for child in widget.children():
-            child.installEventFilter(watcher)
-    show(widget)
+    def show_and_watch(widget):
+        if widget.isWindow():
+            for each in widget, *widget.children():
+                each.installEventFilter(watcher)
+        show(widget)
 
-QWidget.show = show_and_watch
+    widgets.QWidget.show = show_and_watch
+
+class AtEachImport:
+    is_waiting = True
+
+    def find_spec(self, *_):
+        if self.is_waiting and hasattr(sys.modules.get("PySide6.QtWidgets"), "QWidget"):
+            self.is_waiting = False
+            watch_windows(sys.modules["PySide6.QtCore"], sys.modules["PySide6.QtWidgets"])
+
+sys.meta_path.insert(0, AtEachImport())
 """
 _BARE = """
 import pyqtgraph as pg

@@ -16,7 +16,7 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
-from mlexplorer.data.tables import from_frame
+from mlexplorer.data.tables.frames import from_frame
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.experiment import Experiment, StopRule

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from mlexplorer.cli.command import Command, Parser
+from mlexplorer.cli.window import open_window
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.core.errors import InputError
 
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    if not words:  # the window opens sooner without the commands
+        return open_window(None)
     commands: dict[str, Command] = {command.name: command() for command in classes_in(f"{__name__}.commands", Command)}
     if words and words[0] in commands:
         gc.enable()
@@ -39,8 +42,6 @@ def _dispatch(words: list[str]) -> int:
         parser = Parser(prog=f"mlexplorer {command.name}", description=command.help)
         command.add_arguments(parser)
         return command.run(parser.parse_args(words[1:]))
-
-    from mlexplorer.cli.window import open_window
 
     listing = "\n".join(f"  {command.name:<9} {command.help}" for command in commands.values())
     parser = Parser(

@@ -7,7 +7,7 @@ from mlexplorer.cli.command import Parser, progress_bar
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Source, source_named
-from mlexplorer.data.tables import ReadOptions
+from mlexplorer.data.tables.options import ReadOptions
 
 _METAVARS = {"encoding": "NAME", "header_row": "N|none", "sheet": "NAME", "missing_markers": "A,B"}
 

@@ -6,10 +6,11 @@ import sys
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.system_libraries import missing_packages
-from mlexplorer.data.sources import source_named
 
 
 def open_window(data: str | None) -> int:
+    from mlexplorer.data.sources import source_named
+
     source = None if data is None else source_named(data)
     if sys.platform == "linux":
         _check_linux_desktop()

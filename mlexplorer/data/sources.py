@@ -13,7 +13,7 @@ from mlexplorer.core.wording import listed
 from mlexplorer.data.builtin import Recipe, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.files import read_path
-from mlexplorer.data.tables import ReadOptions
+from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.worlds import World, worlds
 
 

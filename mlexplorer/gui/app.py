@@ -15,7 +15,6 @@ from threadpoolctl import threadpool_limits
 from mlexplorer.core.resources import RESOURCES
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.engine.setups import experiment_on
-from mlexplorer.gui.overrides import guard_all, guard_imported
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import use_theme
 from mlexplorer.gui.tools.appearance import preferred_theme
@@ -23,7 +22,6 @@ from mlexplorer.gui.window import MainWindow
 
 _USUAL_SIZE = QSize(1600, 900)
 _LARGE_IMPORT = 50
-_AFTER_FIRST_PAINT_MS = 400
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
@@ -42,10 +40,7 @@ def application() -> QApplication:
 def first_window() -> MainWindow:
     source = Builtin(name="wingspan")
     dataset = source.load()
-    window = MainWindow(Session(experiment_on(source, dataset), dataset))
-    guard_imported()
-    QTimer.singleShot(_AFTER_FIRST_PAINT_MS, window, guard_all)
-    return window
+    return MainWindow(Session(experiment_on(source, dataset), dataset))
 
 
 def share_the_process(app: QApplication) -> None:

@@ -36,7 +36,7 @@ class _File:
         self._lock.unlock()
 
     def fill(self, write: Write, progress: Progress) -> None:
-        from mlexplorer.workspace.project.atomic import remove_old_drafts
+        from mlexplorer.workspace.atomic import remove_old_drafts
 
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         remove_old_drafts(self.path.parent)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from mlexplorer.data.tables import SUFFIXES
+from mlexplorer.data.tables.options import SUFFIXES
 from mlexplorer.gui.dialogs import DESTROY, ask
 
 ANY_FILE = "All files (*)"

@@ -7,30 +7,33 @@ Each `paintEvent` is given the right of way here too.
 
 import functools
 import sys
-from collections.abc import Callable
-from types import FunctionType
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import FunctionType, ModuleType
 from typing import Any
 
-from mlexplorer.core.discovery import modules_in
 from mlexplorer.gui import right_of_way
 
-_PACKAGE = "mlexplorer.gui"
-_guarded_modules: set[str] = set()
+
+def guard_on_import(package: str) -> None:
+    """Every class in it, as its file is imported: some are not until the user asks for them."""
+
+    class Finder:
+        def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+            spec = PathFinder.find_spec(name, path) if name.startswith(f"{package}.") else None
+            if spec and spec.origin:
+                spec.loader = _GuardingLoader(name, spec.origin)
+            return spec
+
+    sys.meta_path.insert(0, Finder())
 
 
-def guard_imported() -> None:
-    for name, module in list(sys.modules.items()):
-        if name.startswith(f"{_PACKAGE}.") and name not in _guarded_modules:
-            _guarded_modules.add(name)
-            for member in vars(module).values():
-                if isinstance(member, type) and member.__module__ == name:
-                    guard(member)
-
-
-def guard_all() -> None:
-    """It imports the dialogs and editors that the first picture can do without."""
-    modules_in(_PACKAGE)
-    guard_imported()
+class _GuardingLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        for member in vars(module).values():
+            if isinstance(member, type) and member.__module__ == module.__name__:
+                guard(member)
 
 
 def guard(kind: type) -> None:

@@ -10,7 +10,7 @@ from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import DataFile
-from mlexplorer.data.tables import preview_table
+from mlexplorer.data.tables.previewer import preview_table
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace.project import is_project
 from mlexplorer.workspace.project.experiments import conventions_of

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.workspace.project import replacing_text
+from mlexplorer.workspace.atomic import replacing_text
 
 MOST_RECENT = 10
 

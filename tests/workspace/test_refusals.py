@@ -13,8 +13,8 @@ import pytest
 
 from mlexplorer.core.errors import Cancelled, InputError
 from mlexplorer.engine.race import Race
+from mlexplorer.workspace.atomic import remove_old_drafts
 from mlexplorer.workspace.project import Format, Project, archive, load, reading, save, writing
-from mlexplorer.workspace.project.atomic import remove_old_drafts
 from tests.helpers import run_of
 
 

@@ -38,8 +38,9 @@ class Export(Command):
         )
 
     def run(self, arguments: argparse.Namespace) -> int:
+        from mlexplorer.workspace.atomic import check_writable, replacing_text
         from mlexplorer.workspace.csv_export import curves_csv
-        from mlexplorer.workspace.project import check_writable, load, replacing_text
+        from mlexplorer.workspace.project import load
         from mlexplorer.workspace.script_export import script_of
 
         out = Path(arguments.out).expanduser()

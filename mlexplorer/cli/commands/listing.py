@@ -6,7 +6,6 @@ from mlexplorer.cli.command import Command, Parser, print_json, print_table
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.worlds import worlds
 from mlexplorer.learners import registry
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 
 
 class List(Command):
@@ -17,6 +16,8 @@ class List(Command):
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
+        from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+
         groups: dict[str, dict[str, str]] = {
             "datasets": {entry.name: f"{entry.title}. {entry.teaches}" for entry in catalog().values()},
             "worlds": {entry.name: f"{entry.title}. {entry.teaches}" for entry in worlds().values()},

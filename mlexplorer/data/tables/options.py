@@ -12,6 +12,9 @@ ColumnKind: TypeAlias = Literal["number", "category", "date", "text", "identifie
 Mark: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab")
+"""For a file dialog's filter."""
+PASTED = "Pasted cells"
 NO_HEADER = 0
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": "\n"}
 USUAL_MARKERS = ("?", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
@@ -108,3 +111,6 @@ class ReadOptions(Settings):
 
 def separator_name(character: str) -> str:
     return next((name for name, known in SEPARATORS.items() if known == character), character)
+
+
+AUTOMATIC = ReadOptions()

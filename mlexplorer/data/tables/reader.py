@@ -18,15 +18,11 @@ from mlexplorer.data.tables.delimited import DelimitedGrid
 from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.grid import Body, Grid, Layout
 from mlexplorer.data.tables.layout import find_layout
-from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
 from mlexplorer.data.tables.orange import orange_layout
 from mlexplorer.data.tables.records import Lines
 from mlexplorer.data.tables.spreadsheets import SIGNATURES, SheetGrid, Workbook
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab")
-"""For a file dialog's filter."""
-PASTED = "Pasted cells"
-AUTOMATIC = ReadOptions()
 _GATHERING = 0.85  # of the progress bar
 _OTHER_FORMATS = {
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE),

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
-from mlexplorer.workspace.project import replacing
+from mlexplorer.workspace.atomic import replacing
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -10,7 +10,6 @@ from mlexplorer.core.wording import listed
 from mlexplorer.gui.app import application, share_the_process
 from mlexplorer.gui.export.shoot import Shoot
 from mlexplorer.gui.jobs import Jobs
-from mlexplorer.gui.overrides import guard_all
 from mlexplorer.gui.pane import views_for
 from mlexplorer.gui.theme import THEMES
 from mlexplorer.gui.window import apply_theme
@@ -28,7 +27,6 @@ def save_picture(
         raise InputError(f"There is no theme named '{theme}'. The themes are {listed(list(themes))}.")
     layout = _only(view, project) if view else project.layout
     app = application()
-    guard_all()
     apply_theme(themes[theme])
     share_the_process(app)
     jobs, errors = Jobs(), list[Exception]()

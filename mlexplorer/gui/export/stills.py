@@ -14,7 +14,7 @@ from mlexplorer.gui.flash import Flash
 from mlexplorer.gui.pane import Pane
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.theme import theme
-from mlexplorer.workspace.project import replacing
+from mlexplorer.workspace.atomic import replacing
 
 if TYPE_CHECKING:
     from PIL.Image import Image

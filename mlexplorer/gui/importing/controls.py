@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from mlexplorer.data.tables import Doubt, Preview, ReadOptions
-from mlexplorer.data.tables.options import NO_HEADER, USUAL_MARKERS
+from mlexplorer.data.tables.doubts import Doubt
+from mlexplorer.data.tables.options import NO_HEADER, USUAL_MARKERS, ReadOptions
+from mlexplorer.data.tables.preview import Preview
 from mlexplorer.gui.forms.form import labeled
 from mlexplorer.gui.widgets import Choice, button, clipped, column, empty, label, tooltip
 

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidge
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted
-from mlexplorer.data.tables import Doubt, Preview, ReadOptions, doubts_among
-from mlexplorer.data.tables.options import ColumnKind
+from mlexplorer.data.tables.doubts import Doubt, doubts_among
+from mlexplorer.data.tables.options import ColumnKind, ReadOptions
+from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.guesses import can_be_target, likely_target
 from mlexplorer.gui.cell_grid import CellGrid
 from mlexplorer.gui.forms.form import labeled

@@ -1,4 +1,4 @@
-"""A table on its way in: a file, or pasted cells. Its methods run off the window's thread."""
+"""A table on its way in: a file, or pasted cells. Its methods run off the window's thread, imports included."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,8 +9,8 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.files import read_path
 from mlexplorer.data.sources import DataFile, Given
-from mlexplorer.data.tables import Preview, ReadOptions, preview_pasted, preview_table, read_pasted
-from mlexplorer.data.tables.reader import AUTOMATIC, PASTED
+from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
+from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.first_try import FirstTry, first_try
 from mlexplorer.engine.guesses import first_features
@@ -44,6 +44,8 @@ class Incoming:
         return incoming, self._preview(incoming.options, progress) if incoming.options.kinds else plain
 
     def load(self, before: Experiment, progress: Progress) -> "Loaded":
+        from mlexplorer.data.tables.reader import read_pasted
+
         def reading(share: float) -> None:
             progress(_READING * share)
 
@@ -56,6 +58,8 @@ class Incoming:
         return Loaded(self, dataset, first_try(source, dataset, before, self._features_for(dataset), progress))
 
     def _preview(self, options: ReadOptions, progress: Progress) -> Preview:
+        from mlexplorer.data.tables.previewer import preview_pasted, preview_table
+
         if isinstance(self.origin, Path):
             return preview_table(self.origin, options, progress)
         return preview_pasted(self.origin, options)

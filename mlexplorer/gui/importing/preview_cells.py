@@ -1,7 +1,7 @@
 """The two ways to look at a preview: as the table is read, and as it stands in the file."""
 
 from mlexplorer.data.dataset import Column, Dataset
-from mlexplorer.data.tables import Preview
+from mlexplorer.data.tables.preview import Preview
 from mlexplorer.gui.cell_grid import Cell, Cells, Heading, cell_of, heading_of
 from mlexplorer.scenes.table import Summary, one_line, summarize
 

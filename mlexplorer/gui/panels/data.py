@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import Builtin, DataFile, Given
-from mlexplorer.data.tables.reader import PASTED
+from mlexplorer.data.tables.options import PASTED
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.form import Form, labeled

@@ -19,7 +19,7 @@ from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.pane import Pane
 from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace.project import check_writable, replacing_text
+from mlexplorer.workspace.atomic import check_writable, replacing_text
 from mlexplorer.workspace.script_export import script_of
 
 _KINDS = {"png": "PNG picture", "svg": "SVG drawing", "gif": "Animated GIF", "py": "Python script"}

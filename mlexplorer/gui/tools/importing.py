@@ -12,7 +12,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import DataFile
-from mlexplorer.data.tables import doubts_among
+from mlexplorer.data.tables.doubts import doubts_among
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.gui.importing.dialog import ImportDialog
 from mlexplorer.gui.importing.incoming import Incoming, Loaded

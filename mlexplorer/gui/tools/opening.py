@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 
 from mlexplorer.data.sources import DataFile
-from mlexplorer.data.tables import SUFFIXES
+from mlexplorer.data.tables.options import SUFFIXES
 from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open, kind_of_file
 from mlexplorer.gui.gallery import Gallery
 from mlexplorer.gui.tools.importing import Importing

@@ -4,6 +4,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.sources import DataFile
+from mlexplorer.gui.importing.incoming import Incoming
 from mlexplorer.gui.tools.importing import Importing
 from mlexplorer.gui.window import MainWindow, Tool
 
@@ -18,8 +19,6 @@ class Pasting(Tool):
         window.add_command("paste", "Edit", "&Paste cells…", self._paste, QKeySequence.StandardKey.Paste)
 
     def _paste(self) -> None:
-        from mlexplorer.gui.importing.incoming import Incoming
-
         copied = QGuiApplication.clipboard().mimeData()
         files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
         if files:

@@ -86,7 +86,7 @@ class Predicting(Tool):
         return self.window.tool(Projects).folder / f"{file_stem(self.session.dataset.title)} {what}.csv"
 
     def _export(self, suggested: Path, fill: Fill, dialog: PredictionsDialog | None = None) -> None:
-        from mlexplorer.workspace.project import replacing_text
+        from mlexplorer.workspace.atomic import replacing_text
 
         def write(path: Path, progress: Progress) -> None:
             with replacing_text(path, _FOR_SPREADSHEETS) as file:

@@ -26,6 +26,8 @@ class Switching(Tool):
     def _follow(self) -> None:
         is_shown = _subject(self.session.experiment) == _subject(self.session.snapshot.experiment)
         if is_shown != self.window.board.isEnabled():
+            if not is_shown and (focused := self.window.focusWidget()) and self.window.sidebar.isAncestorOf(focused):
+                self.window.setFocus()  # or Qt would pass it on to Reset, for the next Enter to press
             self.window.board.setEnabled(is_shown)
             self.window.sidebar.setEnabled(is_shown)
 

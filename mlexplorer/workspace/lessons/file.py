@@ -14,6 +14,7 @@ from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.atomic import reason_of
 from mlexplorer.workspace.lessons.drafts import check_complete
 from mlexplorer.workspace.lessons.handwritten import Cover, parse
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
@@ -29,7 +30,6 @@ from mlexplorer.workspace.project import (
     writing,
 )
 from mlexplorer.workspace.project.archive import Json, require
-from mlexplorer.workspace.project.atomic import reason_of
 
 LESSON = Format("lesson")
 _HANDWRITTEN_BYTES = 1_000_000

@@ -8,7 +8,6 @@ the training thread and writes on another.
 
 For other kinds of file:
 
-    with replacing(path) as file: ...   an atomic write of bytes (`replacing_text` for text)
     with writing(path, FORMAT) as archive:
         archive.manifest["data"] = store_dataset(archive, dataset)
         archive.manifest["experiment"] = store_experiment(experiment, dataset)
@@ -18,11 +17,9 @@ For other kinds of file:
 """
 
 from mlexplorer.workspace.project.archive import Format, Reader, Writer, reading, writing
-from mlexplorer.workspace.project.atomic import check_writable, replacing, replacing_text
 from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
 from mlexplorer.workspace.project.experiments import Embedded, restore_experiment, store_experiment
 from mlexplorer.workspace.project.file import (
-    SUFFIX,
     Capture,
     Project,
     capture,
@@ -34,7 +31,6 @@ from mlexplorer.workspace.project.file import (
 )
 
 __all__ = [
-    "SUFFIX",
     "Capture",
     "Embedded",
     "Format",
@@ -43,12 +39,9 @@ __all__ = [
     "Writer",
     "capture",
     "check_destination",
-    "check_writable",
     "is_project",
     "load",
     "reading",
-    "replacing",
-    "replacing_text",
     "restore_dataset",
     "restore_experiment",
     "save",

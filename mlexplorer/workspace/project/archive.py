@@ -18,7 +18,7 @@ from mlexplorer.core.arrays import Values
 from mlexplorer.core.errors import Cancelled, InputError
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.data.tables.limits import check_bytes
-from mlexplorer.workspace.project.atomic import reason_of, replacing
+from mlexplorer.workspace.atomic import reason_of, replacing
 
 Json: TypeAlias = dict[str, Any]
 MANIFEST = "manifest.json"

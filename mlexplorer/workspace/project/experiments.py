@@ -5,7 +5,7 @@ from typing import Any
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Given, Source
-from mlexplorer.data.tables import ReadOptions
+from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.learners import registry
 from mlexplorer.workspace.project.archive import Json, Refusal, require

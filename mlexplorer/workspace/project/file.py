@@ -15,15 +15,15 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS, Pin, Race
+from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.atomic import check_writable
 from mlexplorer.workspace.layout import Choices, Layout
 from mlexplorer.workspace.project.archive import Json, reading, writing
-from mlexplorer.workspace.project.atomic import check_writable
 from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
 from mlexplorer.workspace.project.experiments import restore_experiment
 from mlexplorer.workspace.project.migrations import PROJECT
 from mlexplorer.workspace.project.runs import CapturedRun, restore_run, store_run
 
-SUFFIX = ".mlexp"
 _MOST_RUNS = 3 * MOST_PINS + 1
 """A race keeps pins on other data too, out of sight."""
 _DRIFTED = "The scores worked out here differ from those that were saved; the curves still show the saved ones."
@@ -72,13 +72,13 @@ class Capture:
 
 
 def is_project(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower() == suffixes.PROJECT
 
 
 def check_destination(path: Path) -> None:
     """The ending also keeps a slip from overwriting a data file."""
     if not is_project(path):
-        raise InputError(f"The name of a project must end in {SUFFIX}, and '{path.name}' does not.")
+        raise InputError(f"The name of a project must end in {suffixes.PROJECT}, and '{path.name}' does not.")
     check_writable(path)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from mlexplorer.data.tables import ReadOptions, read_table
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.reader import read_table
 
 
 @pytest.fixture

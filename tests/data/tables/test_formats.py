@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.tables import read_pasted
+from mlexplorer.data.tables.reader import read_pasted
 from tests.data.tables.helpers import contents, ods, said, xls, xlsx
 
 DAY = datetime.date(2024, 1, 31)

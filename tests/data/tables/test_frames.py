@@ -3,7 +3,7 @@ import datetime
 import numpy as np
 import pandas as pd
 
-from mlexplorer.data.tables import from_frame
+from mlexplorer.data.tables.frames import from_frame
 from tests.data.tables.helpers import contents
 
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from mlexplorer.core.errors import Cancelled, InputError
-from mlexplorer.data.tables import ReadOptions, delimited, read_table
+from mlexplorer.data.tables import delimited
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.reader import read_table
 from tests.data.tables.helpers import contents, said, xlsx
 
 

@@ -1,4 +1,6 @@
-from mlexplorer.data.tables import ReadOptions, preview_pasted, preview_table, read_table
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.previewer import preview_pasted, preview_table
+from mlexplorer.data.tables.reader import read_table
 from tests.data.tables.helpers import contents, xlsx
 
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.tables import read_pasted
+from mlexplorer.data.tables.reader import read_pasted
 from tests.data.tables.helpers import contents, ods, xls, xlsx
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))

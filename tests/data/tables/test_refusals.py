@@ -7,7 +7,9 @@ import openpyxl
 import pytest
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.tables import ReadOptions, limits, read_table
+from mlexplorer.data.tables import limits
+from mlexplorer.data.tables.options import ReadOptions
+from mlexplorer.data.tables.reader import read_table
 from tests.data.tables.helpers import ods, xlsx
 
 
