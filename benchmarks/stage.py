@@ -57,7 +57,7 @@ class Stage:
         return np.maximum(1000 * np.diff(ticks) - _TICK_MS, 0)
 
     def settle(self) -> np.ndarray:
-        return np.concatenate([self.watch(0.03), self.watch(300, lambda: self.board.is_settled)])
+        return np.concatenate([self.watch(0.03), self.watch(300, lambda: self.window.is_settled)])
 
     def open(self, data: str, model: str, stop: StopRule | None = None, **settings: object) -> np.ndarray:
         source = source_named(data)

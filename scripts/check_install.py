@@ -18,7 +18,7 @@ _PATIENCE = 120
 
 def expect(window: MainWindow, what: str, condition: Callable[[], object]) -> None:
     deadline, loop = time.monotonic() + _PATIENCE, QEventLoop()
-    while not (condition() and window.board.is_settled):
+    while not (condition() and window.is_settled):
         if time.monotonic() > deadline or (window.banner.notice and window.banner.notice.is_trouble):
             sys.exit(f"Failed: {what}. {window.banner.notice}")
         QTimer.singleShot(50, loop.quit)

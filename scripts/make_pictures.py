@@ -39,7 +39,7 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 def save(window: MainWindow, name: str) -> None:
     for _ in range(8):  # a study starts only once the window has been quiet for a moment
-        wait_until(lambda: window.board.is_settled)
+        wait_until(lambda: window.is_settled)
     window.grab().save(str(FOLDER / f"{name}.png"))
 
 

@@ -39,6 +39,7 @@ class TableProblem(Problem):
     paradigm: Paradigm
     notes: tuple[str, ...] = field()
     is_edited: bool = False
+    _rows: dict[Part, Indices] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[Part, Samples] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -99,7 +100,10 @@ class TableProblem(Problem):
         return self.target.levels if self.target else ()
 
     def rows(self, part: Part) -> Indices:
-        return np.flatnonzero(self.parts == part)
+        if part not in self._rows:
+            self._rows[part] = np.flatnonzero(self.parts == part.value)
+            self._rows[part].flags.writeable = False
+        return self._rows[part]
 
     def samples(self, part: Part) -> Samples:
         """With their true labels, whatever the learner may see."""
@@ -119,7 +123,7 @@ class TableProblem(Problem):
 
     @cached_property
     def summary(self) -> str:
-        counts = {part: int((self.parts == part).sum()) for part in Part}
+        counts = {part: np.count_nonzero(self.parts == part.value) for part in Part}
         names = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test (sealed)"}
         return " · ".join(
             f"{counts[part]:,} {name}" for part, name in names.items() if counts[part] or part == Part.TRAIN

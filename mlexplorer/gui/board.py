@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from mlexplorer.core import right_of_way
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.gui import right_of_way
 from mlexplorer.gui.pane import Pane, all_views, views_for
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.trainer import Binding

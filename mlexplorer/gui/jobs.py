@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QThread, Signal
 
+from mlexplorer.core import right_of_way
 from mlexplorer.core.errors import Cancelled
 from mlexplorer.core.progress import Progress
-from mlexplorer.gui import right_of_way
 
 
 class Job(QThread):
@@ -30,6 +30,7 @@ class Job(QThread):
         self.cancelled = True
 
     def run(self) -> None:
+        right_of_way.give_way()
         try:
             with np.errstate(all="ignore"):
                 self._result = self._work(self._progress)

@@ -12,7 +12,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import FunctionType, ModuleType
 from typing import Any
 
-from mlexplorer.gui import right_of_way
+from mlexplorer.core import right_of_way
 
 
 def guard_on_import(package: str) -> None:

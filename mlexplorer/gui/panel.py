@@ -14,6 +14,7 @@ from mlexplorer.gui.widgets import column, label, row
 
 WIDTH = 300
 _ROOMY_HEIGHT = 780
+_BREATH_MS = 10
 _COMPACT = """
     QComboBox, QLineEdit, QPushButton { padding-top: 2px; padding-bottom: 2px; }
     QLineEdit[role="value"], QPushButton[role="chip"], QPushButton[role="quiet"] {
@@ -51,6 +52,7 @@ class Panel(QWidget):
 
 class Sidebar(QScrollArea):
     wants_action = Signal(str)
+    caught_up = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
@@ -60,9 +62,17 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.panels: list[Panel] = []
         self._shown: object = None
-        session.framed.connect(self._follow)
+        self._binding = session.frame.binding
+        self._next_turn = QTimer(self, singleShot=True, interval=_BREATH_MS)
+        self._next_turn.timeout.connect(self._follow)
+        self._next_turn.timeout.connect(self.caught_up)
         session.changed.connect(self._forget)
         self.rebuild()
+
+    @property
+    def is_behind(self) -> bool:
+        """Its controls are those of the frame before."""
+        return self._next_turn.isActive()
 
     def rebuild(self) -> None:
         self.panels = [panel(self.session) for panel in classes_in("mlexplorer.gui.panels", Panel)]
@@ -105,6 +115,14 @@ class Sidebar(QScrollArea):
         """A refused change leaves the stage as it was, but a control may have moved."""
         self._shown = None
         self._follow()
+
+    def show_frame(self) -> None:
+        """For another model the views are made anew too, and both at once would be a long pause."""
+        binding, self._binding = self._binding, self.session.frame.binding
+        if binding != self._binding:
+            self._next_turn.start()
+        elif not self.is_behind:
+            self._follow()
 
     def _follow(self) -> None:
         snapshot = self.session.snapshot

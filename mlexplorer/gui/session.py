@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
+from mlexplorer.core import right_of_way
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import TooManyRowsError
 from mlexplorer.core.progress import Progress
@@ -21,7 +22,6 @@ from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui import right_of_way
 from mlexplorer.gui.focus import Focus
 from mlexplorer.gui.jobs import Job, Jobs
 from mlexplorer.gui.notice import Notice, Offer, notice_of

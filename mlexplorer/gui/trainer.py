@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QThread, Signal
 
+from mlexplorer.core import right_of_way
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui import right_of_way
 from mlexplorer.gui.playback import Playback
 from mlexplorer.scenes.scene import READABLE, Scene
 

@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         apply_theme(theme())
         self.setAcceptDrops(True)
         self.transport, self.sidebar, self.board = Transport(session), Sidebar(session), Board(session)
+        session.framed.connect(self.sidebar.show_frame)  # its pause for breath begins once the board is done
         self.banner, self.job_bar, self.timeline = Banner(session), JobBar(session), Timeline(session)
         self.stage = column(self.job_bar, self.banner, self.board, self.timeline, spacing=8)
         self.stage.setStretchFactor(self.board, 1)
@@ -83,6 +84,10 @@ class MainWindow(QMainWindow):
             menu.menuAction().setVisible(not menu.isEmpty())
         self.sidebar.wants_action.connect(lambda name: self.commands[name].trigger())
         session.start()
+
+    @property
+    def is_settled(self) -> bool:
+        return self.board.is_settled and not self.sidebar.is_behind
 
     def tool(self, kind: type[ToolT]) -> ToolT:
         return next(tool for tool in self.tools if isinstance(tool, kind))

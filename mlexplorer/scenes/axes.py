@@ -44,7 +44,8 @@ class Bounds(NamedTuple):
 
 def span(values: Values, margin: float = 0.08) -> tuple[float, float]:
     """From a little below the least to a little above the greatest, and never empty."""
-    finite = values[np.isfinite(values)]
+    is_finite = np.isfinite(values)
+    finite = values if is_finite.all() else values[is_finite]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     room = margin * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
     return low - room, high + room
@@ -113,8 +114,10 @@ def _relevance(problem: TableProblem, column: Column, rows: Indices) -> float:
 def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
     """A gap stands at the value that fills it. The rows of one category are spread out, to be told apart."""
     column = problem.table.column(name)
-    values = np.where(column.missing[rows], problem.features.typical.get(name, np.nan), column.values[rows])
-    return values + jitter(name, rows) if column.kind == "category" else values.astype(float)
+    values = column.values[rows].astype(float, copy=False)
+    if column.missing.any():
+        values[column.missing[rows]] = problem.features.typical.get(name, np.nan)
+    return values + jitter(name, rows) if column.kind == "category" else values
 
 
 def jitter(name: str, rows: Indices) -> Array:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mlexplorer.core import right_of_way
 from mlexplorer.core.worksheet import Formula, Worksheet
 
 SIZE = 20
@@ -33,5 +34,6 @@ def prepared(sheet: Worksheet) -> Worksheet:
     """Typesetting is slow. Doing it here, in a scene, leaves the window only a look-up."""
     for block in sheet:
         if isinstance(block, Formula):
+            right_of_way.give_way()
             typeset(block.latex)
     return sheet

@@ -32,12 +32,14 @@ class Driver:
         for _ in range(2):
             QApplication.processEvents()
             sent = self.session.trainer.orders_sent
-            self.wait_until(lambda sent=sent: self.board.is_settled or self._has_caught_up_while_playing(sent))
+            self.wait_until(lambda sent=sent: self.window.is_settled or self._has_caught_up_while_playing(sent))
 
     def _has_caught_up_while_playing(self, sent):
         frame = self.session.frame
         caught_up = frame.playing and frame.orders_done >= sent and not self.session.jobs.running
-        return caught_up and self.session.is_current and self.board.updatesEnabled()
+        return (
+            caught_up and self.session.is_current and self.board.updatesEnabled() and not self.window.sidebar.is_behind
+        )
 
     def find(self, kind, name, within=None):
         found = [w for w in (within or self.window).findChildren(kind) if w.isVisible() and w.accessibleName() == name]

@@ -98,7 +98,7 @@ class Monkey:
                 job.cancel()
             if self.session.frame.playing or (self.session.frame.busy and self.session.is_current):
                 self.session.pause()
-            return self.app.board.is_settled and not self.session.frame.playing
+            return self.app.window.is_settled and not self.session.frame.playing
 
         try:
             self.app.wait_until(is_still)

@@ -146,7 +146,7 @@ def test_a_painted_outlier_pulls_the_line_of_a_run_that_had_converged(app):
     slope, parts = app.snapshot.model.parameters[0], app.snapshot.table.parts
     app.click("Paint")
     app.drag_on(app.view("data").plot, (85, 70))
-    app.wait_until(lambda: app.snapshot.outcome and app.board.is_settled)
+    app.wait_until(lambda: app.snapshot.outcome and app.window.is_settled)
     assert app.snapshot.model.parameters[0] < 0.95 * slope
     assert np.array_equal(app.snapshot.table.parts, [*parts, Part.TRAIN])
 

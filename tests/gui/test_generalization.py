@@ -9,7 +9,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.studies.trials import Score
 from mlexplorer.gui.theme import DARK
 from mlexplorer.gui.views.study_parts import study_view
-from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.desk import StudyDesk
 from tests.gui.test_projects import drop, saved
 
 KNN = "k nearest neighbors"
@@ -212,7 +212,7 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     app.click("Reveal the test score")
     assert "2 looks" in shown()[1]
     project = saved(app, tmp_path / "looks.mlexp")
-    Desk.of(app.session).looks.counts.clear()
+    StudyDesk.of(app.session).looks.counts.clear()
     drop(app, project)
     assert "2 looks" in shown()[1]
     app.open("moons")

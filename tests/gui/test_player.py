@@ -80,7 +80,7 @@ def test_l1_chosen_mid_run_gives_exact_zeros_on_screen(app):
     app.play_to_end()
     app.choose("Penalty", "L1 (lasso)")
     app.type("Strength", 4)
-    app.wait_until(lambda: app.snapshot.outcome and app.board.is_settled)
+    app.wait_until(lambda: app.snapshot.outcome and app.window.is_settled)
     height, weight, _ = app.view("coefficients").sheet.blocks[0].column("coefficient")
     assert (height > 0, weight) == (True, 0)
 

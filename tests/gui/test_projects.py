@@ -35,7 +35,7 @@ def name_file(app, path):
 def settle(app):
     """Saving passes from the trainer to a job and back. It may end with the window closed."""
     for _ in range(2):
-        app.wait_until(lambda: not app.window.isVisible() or app.board.is_settled)
+        app.wait_until(lambda: not app.window.isVisible() or app.window.is_settled)
         QApplication.processEvents()
 
 

@@ -15,8 +15,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem, QGraphicsView
 
+from mlexplorer.core import right_of_way
 from mlexplorer.core.arrays import Array
-from mlexplorer.gui import right_of_way
 from mlexplorer.gui.plot.axis import Axis
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import button

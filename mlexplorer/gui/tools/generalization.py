@@ -4,7 +4,7 @@ from functools import partial
 
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.pane import all_views, views_for
-from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.desk import StudyDesk
 from mlexplorer.gui.views.study_parts.generalization_view import GeneralizationView
 from mlexplorer.gui.views.study_parts.pickers import NEXT, NOTHING
 from mlexplorer.gui.widgets import tooltip
@@ -32,7 +32,7 @@ class Generalization(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self.desk, run = Desk.of(self.session), window.menus["Run"]
+        self.desk, run = StudyDesk.of(self.session), window.menus["Run"]
         run.addSeparator()
         menu = run.addMenu("&Generalization")
         menu.setToolTipsVisible(True)

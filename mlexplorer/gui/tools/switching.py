@@ -22,14 +22,16 @@ class Switching(Tool):
         self.session.changed.connect(self._soon.start)
         self.session.changed.connect(self._slow.start)
         self.session.framed.connect(self._follow)
+        window.sidebar.caught_up.connect(self._follow)
 
     def _follow(self) -> None:
         is_shown = _subject(self.session.experiment) == _subject(self.session.snapshot.experiment)
-        if is_shown != self.window.board.isEnabled():
-            if not is_shown and (focused := self.window.focusWidget()) and self.window.sidebar.isAncestorOf(focused):
+        sidebar, focused = self.window.sidebar, self.window.focusWidget()
+        self.window.board.setEnabled(is_shown)
+        if is_shown != sidebar.isEnabled() and not (is_shown and sidebar.is_behind):
+            if not is_shown and focused and sidebar.isAncestorOf(focused):
                 self.window.setFocus()  # or Qt would pass it on to Reset, for the next Enter to press
-            self.window.board.setEnabled(is_shown)
-            self.window.sidebar.setEnabled(is_shown)
+            sidebar.setEnabled(is_shown)
 
     def _say_so(self) -> None:
         if not self.session.is_current:

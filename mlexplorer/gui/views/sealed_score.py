@@ -9,7 +9,7 @@ from mlexplorer.engine.studies.ground import measure_of
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import Sheet
-from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.desk import StudyDesk
 from mlexplorer.gui.views.study_parts.generalization_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.study_parts.seal import Seal
 from mlexplorer.gui.widgets import column
@@ -69,5 +69,5 @@ class SealedScoreView(GeneralizationView):
 
     def _show(self, snapshot: Snapshot, row: Row) -> None:
         self._revealed = snapshot, row
-        Desk.of(self.session).count_look(snapshot.experiment, snapshot.dataset)
+        StudyDesk.of(self.session).count_look(snapshot.experiment, snapshot.dataset)
         self.draw(self._snapshot, self._rows)

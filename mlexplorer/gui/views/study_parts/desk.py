@@ -28,7 +28,7 @@ class Study:
         return self.function(self.experiment, self.dataset, *self.arguments, progress)
 
 
-class Desk(QObject):
+class StudyDesk(QObject):
     looked = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -37,7 +37,7 @@ class Desk(QObject):
         self._finished: list[tuple[Study, Any]] = []
 
     @classmethod
-    def of(cls, session: Session) -> "Desk":
+    def of(cls, session: Session) -> "StudyDesk":
         return session.findChild(cls) or cls(session)
 
     def result_of(self, study: Study) -> Any:

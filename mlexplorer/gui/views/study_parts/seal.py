@@ -8,14 +8,14 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.sealed import NO_TEST_ROWS, looks_in_words
 from mlexplorer.gui.session import Session
-from mlexplorer.gui.views.study_parts.desk import Desk
+from mlexplorer.gui.views.study_parts.desk import StudyDesk
 from mlexplorer.gui.widgets import button, label, row
 
 
 class Seal(QWidget):
     def __init__(self, session: Session, reveal: Callable[[], object], tip: str) -> None:
         super().__init__()
-        self._desk, self._snapshot, self._score = Desk.of(session), session.snapshot, ""
+        self._desk, self._snapshot, self._score = StudyDesk.of(session), session.snapshot, ""
         self.button, self.words = button("Reveal the test score", reveal, tip), label(wrap=True)
         layout = row(self.button, self.words, spacing=10)
         layout.setStretch(1, 1)

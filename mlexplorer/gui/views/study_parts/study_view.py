@@ -10,16 +10,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from mlexplorer.core import right_of_way
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.dials import with_values
-from mlexplorer.gui import right_of_way
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.notice import notice_of
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.views.study_parts.desk import Desk, Study
+from mlexplorer.gui.views.study_parts.desk import Study, StudyDesk
 from mlexplorer.gui.views.study_parts.generalization_view import CRAMPED, GeneralizationView
 from mlexplorer.gui.views.study_parts.shelf import Shelf
 from mlexplorer.gui.widgets import button, column, label, row
@@ -43,7 +43,7 @@ def train_to_the_end(session: Session) -> None:
 class StudyView(GeneralizationView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.desk, self.snapshot = Desk.of(session), session.snapshot
+        self.desk, self.snapshot = StudyDesk.of(session), session.snapshot
         self.study: Study | None = None
         self.result: Any = None
         self.state: Literal["due", "running", "stopped", "refused", "done"] = "due"

@@ -36,6 +36,8 @@ def beat() -> None:
 
 def give_way() -> None:
     """For any other thread, between two short pieces of work."""
+    if threading.get_ident() == threading.main_thread().ident:
+        return
     if not _free.is_set():
         _free.wait(_LONGEST_WAIT)
     while _LATE < time.perf_counter() - _last_beat < _LATE + _LONGEST_WAIT:
