@@ -1,4 +1,4 @@
-"""From the command to the first paint, beside a bare pyqtgraph window."""
+"""From the command to the first paint, and to the whole first picture, beside a bare pyqtgraph window."""
 
 import os
 import subprocess
@@ -8,23 +8,27 @@ import tempfile
 from benchmarks.common import report, side_by_side
 
 # It waits for the program to import Qt: doing that first would slow every import after it.
-_EXIT_AFTER_FIRST_PAINT = """
-import os, sys
+_STOPWATCH = """
+import os, signal, sys
+
+signal.alarm(60)
 
 def watch_windows(core, widgets):
     class Watcher(core.QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == core.QEvent.Type.Paint:
-                core.QTimer.singleShot(0, lambda: os._exit(0))
+        def eventFilter(self, window, event):
+            if event.type() == core.QEvent.Type.Expose and window.isExposed() and sys.argv[1] == "painted":
+                window.event(event)  # paints it, and puts it on the screen
+                os._exit(0)
             return False
 
-    watcher, show = Watcher(), widgets.QWidget.show
+    watcher, timer, show = Watcher(), core.QTimer(interval=2), widgets.QWidget.show
 
     def show_and_watch(widget):
-        if widget.isWindow():
-            for each in widget, *widget.children():
-                each.installEventFilter(watcher)
         show(widget)
+        if widget.isWindow():
+            widget.windowHandle().installEventFilter(watcher)
+            timer.timeout.connect(lambda: getattr(widget, "is_settled", False) and os._exit(0))
+            timer.start()
 
     widgets.QWidget.show = show_and_watch
 
@@ -49,21 +53,19 @@ app.exec()
 _OURS = "from mlexplorer.cli import main; main([])"
 
 
-def launch(code):
+def launch(code, until):
     environment = os.environ | {"XDG_DATA_HOME": tempfile.mkdtemp(dir=home), "XDG_CONFIG_HOME": home}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
     environment["PYTHONPYCACHEPREFIX"] = home
-    return lambda: subprocess.run(
-        [sys.executable, "-c", _EXIT_AFTER_FIRST_PAINT + code], check=True, env=environment, timeout=60
-    )
+    # With a timeout, `run` would look for the end of the process only every 50 ms.
+    return lambda: subprocess.run([sys.executable, "-c", _STOPWATCH + code, until], check=True, env=environment)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        ours, bare = side_by_side(launch(_OURS), launch(_BARE), rounds=7)
-    report(
-        "Start to first paint",
-        f"{ours / bare:.1f} times ({ours:.2f} against {bare:.2f} s)",
-        "at most 2 times",
-        ours <= 2 * bare,
+        launches = launch(_OURS, "painted"), launch(_OURS, "settled"), launch(_BARE, "painted")
+        painted, settled, bare = side_by_side(*launches, rounds=7)
+    measured = (
+        f"{painted / bare:.1f} times ({painted:.2f} against {bare:.2f} s); all four views drawn at {settled:.2f} s"
     )
+    report("Start to first paint", measured, "at most 2 times", painted <= 2 * bare)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from types import TracebackType
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QSize, QThread, QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
@@ -22,6 +22,7 @@ from mlexplorer.gui.window import MainWindow
 
 _USUAL_SIZE = QSize(1600, 900)
 _LARGE_IMPORT = 50
+_LONGEST_WAIT_FOR_SCREEN_MS = 200
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
@@ -38,6 +39,12 @@ def application() -> QApplication:
 
 
 def first_window() -> MainWindow:
+    window = _frame_of_first_window()
+    window.begin()
+    return window
+
+
+def _frame_of_first_window() -> MainWindow:
     source = Builtin(name="wingspan")
     dataset = source.load()
     return MainWindow(Session(experiment_on(source, dataset), dataset))
@@ -72,17 +79,26 @@ def reporting_to(session: Session) -> Callable[[type[BaseException], BaseExcepti
     return report
 
 
-def run(source: Source | None) -> int:
-    app = application()
-    use_theme(preferred_theme())
-    gc.disable()
-    window = first_window()
+def _put_on_screen(window: MainWindow) -> None:
     room = window.screen().availableSize() * 0.95  # its frame takes some
     window.resize(_USUAL_SIZE.boundedTo(room))
     if window.size() == _USUAL_SIZE:
         window.show()
     else:
         window.showMaximized()
+    patience = QDeadlineTimer(_LONGEST_WAIT_FOR_SCREEN_MS)
+    while not (window.windowHandle().isExposed() or patience.hasExpired()):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        QThread.msleep(1)
+
+
+def run(source: Source | None) -> int:
+    app = application()
+    use_theme(preferred_theme())
+    gc.disable()
+    window = _frame_of_first_window()
+    _put_on_screen(window)
+    window.begin()
     share_the_process(app)
     if source:
         window.open_source(source)

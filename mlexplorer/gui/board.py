@@ -58,6 +58,11 @@ class Board(QWidget):
         self._asking.timeout.connect(self._exchange)
         session.framed.connect(self._show_frame)
         session.focus.changed.connect(self._asking.start)
+        for half in self._halves:
+            half.hide()
+
+    def begin(self) -> None:
+        """Put up the first views. They are imported now, with pyqtgraph, which takes a moment."""
         self._show_frame()
 
     @property

@@ -79,11 +79,16 @@ class MainWindow(QMainWindow):
 
         self.menus: dict[str, QMenu] = {name: self.menuBar().addMenu(f"&{name}") for name in _MENUS}
         self.commands: dict[str, QAction] = {}
-        self.tools: list[Tool] = [tool(self) for tool in classes_in("mlexplorer.gui.tools", Tool)]
+        self.tools: list[Tool] = []
+
+    def begin(self) -> None:
+        """The slower half of the start, for which the window can already be on screen: its views and commands."""
+        self.board.begin()
+        self.tools = [tool(self) for tool in classes_in("mlexplorer.gui.tools", Tool)]
         for menu in self.menus.values():
             menu.menuAction().setVisible(not menu.isEmpty())
         self.sidebar.wants_action.connect(lambda name: self.commands[name].trigger())
-        session.start()
+        self.session.start()
 
     @property
     def is_settled(self) -> bool:

@@ -64,6 +64,7 @@ class Studio(QFrame):
     def _follow(self) -> None:
         if not self._board:
             self._board = Board(self.session)
+            self._board.begin()
             stack = column(self._status, self._board, spacing=4)
             stack.setContentsMargins(_MARGIN, 4, _MARGIN, _MARGIN)
             self.setLayout(stack)
