@@ -2,12 +2,16 @@
 
 import math
 import tempfile
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QTimer
 
-from benchmarks.common import report
+from benchmarks.common import dataset_of, experiment_of, report
 from benchmarks.stage import Stage
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.gui.pane import views_for
 from mlexplorer.gui.tools.exports import Exports
 
 CASES = [
@@ -27,6 +31,26 @@ def longest(work: str, pauses: dict[str, float]) -> None:
     over = sum(pause > 100 for pause in pauses.values())
     measured = f"longest {pauses[worst]:.0f} ms ({worst}); {over} of {len(pauses)} over"
     report(work, measured, "100 ms", not over)
+
+
+def awkward_tables() -> dict[str, Dataset]:
+    rng = np.random.default_rng(0)
+    wide, long = rng.normal(size=(1_500, 3_000)), rng.normal(size=(200_000, 2))
+    return {
+        "3,000 columns": dataset_of(wide, (wide[:, 0] > 0).astype(int)),
+        "60 classes": dataset_of(long, rng.integers(60, size=len(long))),
+    }
+
+
+def through_every_view(stage: Stage, dataset: Dataset) -> dict[str, float]:
+    stage.session.apply(experiment_of("mlp", split="60/20/20"), "benchmark", dataset, step=100)
+    pauses = {"opening": stage.settle().max()}
+    for name in views_for(stage.session.snapshot):
+        QTimer.singleShot(10, partial(stage.board.show_view, name, 1))
+        pauses[name] = stage.watch(1).max()
+    for job in stage.session.jobs.running:
+        job.cancel()
+    return pauses
 
 
 if __name__ == "__main__":
@@ -56,3 +80,10 @@ if __name__ == "__main__":
             QTimer.singleShot(10, chore)
             pauses[name] = max(stage.watch(0.3).max(), stage.settle().max())
         longest("Pauses while exporting and sweeping", pauses)
+
+        pauses = {
+            f"{view}, {name}": pause
+            for name, dataset in awkward_tables().items()
+            for view, pause in through_every_view(stage, dataset).items()
+        }
+        longest("Pauses while opening each view on a wide table, and on a long one of many classes", pauses)

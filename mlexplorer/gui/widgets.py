@@ -28,6 +28,8 @@ from PySide6.QtWidgets import (
 
 from mlexplorer.gui.theme import theme
 
+_MOST_MEASURED = 200
+
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup. This makes it markup that reads as the text, and that wraps."""
@@ -121,7 +123,6 @@ class Choice(QComboBox):
         self.setToolTip(tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(30)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumWidth(40)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self._options: list[tuple[Any, str]] = []
@@ -133,8 +134,16 @@ class Choice(QComboBox):
             if list(options) != self._options:
                 self._options = list(options)
                 self.clear()
-                self.addItems([clipped(" ".join(text.split()), 48) for _, text in options])
+                texts = [clipped(" ".join(text.split()), 48) for _, text in options]
+                self._size_to(texts)
+                self.addItems(texts)
             self.setCurrentIndex(next((i for i, (value, _) in enumerate(options) if value == current), -1))
+
+    def _size_to(self, texts: list[str]) -> None:
+        """Qt would measure every one, which for thousands of columns is a pause. Counting letters will do there."""
+        policy, is_long = QComboBox.SizeAdjustPolicy, len(texts) > _MOST_MEASURED
+        self.setMinimumContentsLength(max(map(len, texts)) if is_long else 0)
+        self.setSizeAdjustPolicy(policy.AdjustToMinimumContentsLengthWithIcon if is_long else policy.AdjustToContents)
 
     @property
     def value(self) -> Any:

@@ -1,7 +1,7 @@
 """Which columns the data picture is drawn over, and where each row lands on them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.rows import visible_rows
 
-_ROWS_FOR_CHOOSING = 2_000
+_ROWS_FOR_CHOOSING, _FEWEST_ROWS, _CELLS_FOR_CHOOSING = 2_000, 100, 300_000
 _JITTER, _JITTER_PERIOD = 0.22, 4_093
 """A row's jitter goes by its number alone, so that it stays put when other rows come and go."""
 
@@ -85,30 +85,42 @@ def shows_whole_points(problem: TableProblem, axes: Axes) -> bool:
 
 def usual_axes(problem: TableProblem) -> Axes:
     """With many inputs, the ones that say most about the target."""
+    return problem.task.remember("usual axes", lambda: _usual_axes(problem))
+
+
+def _usual_axes(problem: TableProblem) -> Axes:
     inputs = plottable(problem)
     if len(inputs) <= 2:
         return Axes(inputs[0], inputs[1] if len(inputs) == 2 else None)
-    rows = problem.rows(Part.TRAIN)
-    rows = rows[thinned(len(rows), _ROWS_FOR_CHOOSING)]
-    ranked = sorted(inputs, key=lambda name: -_relevance(problem, problem.table.column(name), rows))
+    numbers = [column for column in map(problem.table.column, inputs) if column.is_numeric]
+    relevance = dict(zip((column.name for column in numbers), _relevance(problem, numbers).tolist(), strict=True))
+    ranked = sorted(inputs, key=lambda name: -relevance.get(name, -1))  # categories come last
     return Axes(ranked[0], None) if predicts_numbers(problem) else Axes(*sorted(ranked[:2], key=inputs.index))
 
 
-def _relevance(problem: TableProblem, column: Column, rows: Indices) -> float:
-    """The share of a number column's variance that goes with the target. Categories come last."""
-    if not column.is_numeric:
-        return -1.0
-    target = problem.target
-    if target is None or problem.paradigm == "unsupervised":
-        return 0.0
-    rows = rows[~column.missing[rows] & ~target.missing[rows]]
-    x, y = column.values[rows], target.values[rows]
-    if len(rows) < 2 or not x.std() or not y.std():
-        return 0.0
-    if not problem.classes:
-        return float(np.corrcoef(x, y)[0, 1] ** 2)
-    means = np.bincount(y, x) / np.bincount(y).clip(1)
-    return float(means[y].var() / x.var())
+def _relevance(problem: TableProblem, columns: list[Column]) -> Array:
+    """For each, the share of its variance that goes with the target, on some of the training rows."""
+    target, rows = problem.target, problem.rows(Part.TRAIN)
+    if target is None or problem.paradigm == "unsupervised" or not columns:
+        return np.zeros(len(columns))
+    rows = rows[thinned(len(rows), min(_ROWS_FOR_CHOOSING, max(_FEWEST_ROWS, _CELLS_FOR_CHOOSING // len(columns))))]
+    rows = rows[~target.missing[rows]]
+    x, y = np.array([column.values[rows] for column in columns]), target.values[rows]
+    known = ~np.isnan(x)
+
+    def centered(values: Array) -> Array:
+        values = np.where(known, values, 0)
+        return np.where(known, values - values.sum(axis=1, keepdims=True) / known.sum(axis=1, keepdims=True), 0)
+
+    with np.errstate(all="ignore"):
+        x = centered(x)
+        if problem.classes:
+            members = np.eye(len(problem.classes))[y]
+            explained = ((x @ members) ** 2 / (known @ members).clip(1)).sum(axis=1)
+        else:
+            y = centered(y)
+            explained = (x * y).sum(axis=1) ** 2 / (y * y).sum(axis=1)
+        return np.asarray(np.nan_to_num(explained / (x * x).sum(axis=1), posinf=0))
 
 
 def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
@@ -137,7 +149,7 @@ class Points:
     training: int
     """How many of them train."""
 
-    @property
+    @cached_property
     def places(self) -> Array:
         """Rows of (x, y)."""
         return np.column_stack([self.x, self.y])

@@ -9,6 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, Values, dense
 from mlexplorer.core.wording import NO_VALUE, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.features import ColorHistogram, Pixels, Words
+from mlexplorer.data.features.images import PictureEncoder
 from mlexplorer.data.pictures import stacked
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
@@ -39,7 +40,8 @@ def input_of_kind(problem: Problem, kind: str) -> Column | None:
     """The first "image" or "text" column that the model reads."""
     if not isinstance(problem, TableProblem):
         return None
-    return next((c for c in map(problem.table.column, problem.features.inputs) if c.kind == kind), None)
+    read = (problem.table.column(e.column) for e in problem.features.encoders if isinstance(e, Words | PictureEncoder))
+    return next((column for column in read if column.kind == kind), None)
 
 
 def has_pictures_or_texts(problem: Problem) -> bool:
@@ -48,16 +50,17 @@ def has_pictures_or_texts(problem: Problem) -> bool:
 
 def of_query(problem: TableProblem, query: Query) -> Example:
     """As the user has altered it."""
-    inputs, row = query.inputs(problem), None if query.changed else query.row_in(problem)
+    row = None if query.changed else query.row_in(problem)
     if column := input_of_kind(problem, "image"):
-        given = inputs.get(column.name)
+        given = query.inputs(problem, [column.name]).get(column.name)
         picture = (
             column.values[:: 1 + len(column.values) // _PICTURES_AVERAGED].mean(axis=0) if given is None else given
         )
         return Example(picture=stacked(picture)[0], row=row)
     if column := input_of_kind(problem, "text"):
-        text = str(inputs[column.name][0]) if column.name in inputs else ""
+        text = str(query.inputs(problem, [column.name]).get(column.name, [""])[0])
         return Example(text=one_line(text) or "(no text)", row=row)
+    inputs = query.inputs(problem, problem.features.inputs[:_MOST_TERMS])
     names = [name for name in problem.features.inputs[:_MOST_TERMS] if name in inputs]
     cells = (f"{name} {_cell(problem.table.column(name), inputs[name][0])}" for name in names)
     return Example(text=" · ".join(cells), row=row)

@@ -1,6 +1,6 @@
 """The one point that the user is asking about."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,8 +19,9 @@ class Query:
     changed: Mapping[str, Values] = field(default_factory=dict)
     """By column: an array of one value, as `Column.values` holds them."""
 
-    def inputs(self, problem: TableProblem) -> dict[str, Values]:
-        row, names = self.row_in(problem), problem.features.inputs
+    def inputs(self, problem: TableProblem, names: Sequence[str] | None = None) -> dict[str, Values]:
+        """Of these `names`, or of all."""
+        row, names = self.row_in(problem), problem.features.inputs if names is None else names
         own = {} if row is None else {name: problem.table.column(name).values[row : row + 1] for name in names}
         return own | {name: values for name, values in self.changed.items() if name in names}
 
@@ -29,7 +30,7 @@ class Query:
 
     def value(self, problem: TableProblem, name: str) -> float:
         """Of a number or category input. A gap reads as the value that fills it."""
-        column, given = problem.table.column(name), self.inputs(problem).get(name)
+        column, given = problem.table.column(name), self.inputs(problem, [name]).get(name)
         if given is None or np.isnan(given[0]) or (column.kind == "category" and given[0] < 0):
             return problem.features.typical[name]
         return float(given[0])

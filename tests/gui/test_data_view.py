@@ -184,3 +184,13 @@ def test_undoing_a_setting_returns_to_the_step_that_was_left(app):
     assert app.snapshot.step == 0
     app.press("Ctrl+Z")
     assert (app.snapshot.step, app.view("data").layers.equation.text) == (7, equation)
+
+
+def test_a_tangled_line_is_a_hairline_and_gets_its_pen_back(app):
+    line = app.view("data").layers.curve
+    bounds, usual = line.plot.bounds, line.item.pen()
+    x = np.linspace(bounds.left, bounds.right, 2_000)
+    line.show(np.column_stack([x, np.resize([bounds.bottom, bounds.top], len(x))]))
+    assert (line.item.pen().widthF(), line.item.pen().color()) == (0, usual.color())
+    line.show(np.column_stack([x, np.linspace(bounds.bottom, bounds.top, len(x))]))
+    assert line.item.pen() == usual

@@ -23,6 +23,8 @@ from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.lines import NO_LINES
 
 _FAR = 20_000
+_MANY_POINTS, _MOST_INK = 200, 15_000
+"""A line with more pixels of length than that is drawn as a hairline: any wider pen takes Qt twenty times as long."""
 
 
 class PlotLayer:
@@ -49,11 +51,18 @@ class LineLayer(PlotLayer):
     def __init__(self, plot: Plot, pen: QPen | None = None, depth: float | None = None) -> None:
         super().__init__(plot, QGraphicsPathItem(), depth)
         self.points = NO_LINES
-        self.item.setPen(pen or QPen())
+        self._is_tangled = False
+        self.set_pen(pen or QPen())
+
+    def set_pen(self, pen: QPen) -> None:
+        self._pen, used = pen, QPen(pen)
+        if self._is_tangled:
+            used.setWidth(0)
+        self.item.setPen(used)
 
     def show(self, points: Array, pen: QPen | None = None) -> None:
         if pen:
-            self.item.setPen(pen)
+            self.set_pen(pen)
         if points.shape != self.points.shape or points.tobytes() != self.points.tobytes():
             self.points = points
             self.place()
@@ -63,6 +72,10 @@ class LineLayer(PlotLayer):
 
     def place(self) -> None:
         pixels = self.plot.to_pixels(self.points)
+        is_tangled = len(pixels) > _MANY_POINTS and self._ink(pixels) > _MOST_INK
+        if is_tangled != self._is_tangled:
+            self._is_tangled = is_tangled
+            self.set_pen(self._pen)
         reach = np.maximum(np.abs(pixels[:, 0]), np.abs(pixels[:, 1]))
         if not reach.max(initial=0) < _FAR:
             drawable = np.flatnonzero(reach < np.inf)
@@ -71,6 +84,11 @@ class LineLayer(PlotLayer):
             self._trace(pixels, np.append(drawable[1:] == drawable[:-1] + 1, False))
         else:
             self._trace(pixels, "all")
+
+    def _ink(self, pixels: Array) -> float:
+        """Roughly the length of what is in view."""
+        seen = pixels.clip(0, (self.plot.area.width(), self.plot.area.height()))
+        return float(np.nansum(np.abs(np.diff(seen, axis=0))))
 
     def _trace(self, pixels: Array, joins: object) -> None:
         x, y = pixels.T

@@ -40,7 +40,8 @@ class PredictedView(View):
     def bind(self, snapshot: Snapshot) -> None:
         problem = snapshot.table
         assert problem.target
-        low, high = span(np.concatenate([problem.samples(part).y for part in (Part.TRAIN, Part.VALIDATION)]))
+        truths = [y for part in (Part.TRAIN, Part.VALIDATION) if len(y := problem.samples(part).y)]
+        low, high = span(np.array([(y.min(), y.max()) for y in truths]))
         self.dots.clear()
         self.scores.clear()
         self.plot.name_axes(f"actual {problem.target.label}", "predicted")

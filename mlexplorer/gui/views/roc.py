@@ -65,7 +65,7 @@ class RocView(GeneralizationView):
         self.roc = HandlePlot("ROC curve", "false positive rate", "true positive rate (recall)")
         self.precision = HandlePlot("Precision against recall", "recall", "precision")
         self._bars = LineLayer(self.scores.plot, depth=0.5), LineLayer(self.scores.plot, depth=0.4)
-        self.scores.curve.item.setPen(look.pen(look.model, 2))
+        self.scores.curve.set_pen(look.pen(look.model, 2))
         self.scores.plot.y_axis.scale_kind = "whole"
         self.scores.plot.grab_at = partial(self._grab, self.scores)
         for panel in self.roc, self.precision:

@@ -62,7 +62,7 @@ class DataLayers:
             width, alpha = (3.4, 0.55) if is_plane else (1.6, 0.85)
             line.show(points, look.pen(look.pin_color(color), width, alpha))
         is_crowded = bool(drawn.rings) and len(drawn.rings[0]) > _FEW_RINGS
-        self.rings[0].item.setPen(look.pen(look.text, 1 / look.line_scale if is_crowded else 1.3, 0.8))
+        self.rings[0].set_pen(look.pen(look.text, 1 / look.line_scale if is_crowded else 1.3, 0.8))
         for rings, points in zip(self.rings, [*drawn.rings, NO_LINES, NO_LINES], strict=False):
             rings.show(points[thinned(len(points), _MOST_RINGS)])
         self._show_markers(picture)
