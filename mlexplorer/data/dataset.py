@@ -60,6 +60,11 @@ class Column:
         return np.asarray(self.values == (NO_LEVEL if self.kind == "category" else ""))
 
     @cached_property
+    def gaps(self) -> int:
+        """How many cells are missing."""
+        return int(np.count_nonzero(self.missing))
+
+    @cached_property
     def distinct(self) -> int:
         """How many different values it holds."""
         if self.kind == "image":

@@ -59,7 +59,7 @@ def _customary(dataset: Dataset, candidates: list[Column]) -> Column | None:
     if named := _named_as_target(dataset, candidates):
         return named
     few = [c for c in candidates if c.kind == "number" or c.distinct <= _MOST_GUESSED_CLASSES] or candidates
-    columns = [column for column in few if column.missing.sum() <= dataset.rows / 4] or few
+    columns = [column for column in few if column.gaps <= dataset.rows / 4] or few
     if not columns:
         return None
     first, last = columns[0], columns[-1]

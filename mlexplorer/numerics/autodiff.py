@@ -32,7 +32,7 @@ class Node:
     def __init__(self, name: str, value: Any = None) -> None:
         self.name, self.value = name, value
         self.room: Array | None = None
-        """Where a layer writes its parameter's gradient, to save copying it there. Only for one that is used once."""
+        """Where a layer writes its parameter's gradient, to save copying it there."""
         self.compute: Callable[[], Any] | None = None
         self.inputs: tuple[tuple[Node, Rule | None], ...] = ()
 
@@ -58,6 +58,20 @@ def affine(x: Node, w: Node, b: Node) -> Node:
         (w, lambda g: x.value.T.dot(g) if w.room is None else x.value.T.dot(g, w.room)),
         (b, lambda g: np.dot(_ones(len(g)), g, out=b.room)),  # the sum over rows, and faster than g.sum(0)
     )
+
+
+def matmul(a: Node, b: Node) -> Node:
+    return operation("·", lambda: a.value @ b.value, (a, lambda g: g @ b.value.T), (b, lambda g: a.value.T @ g))
+
+
+def add(a: Node, b: Node) -> Node:
+    """Of two arrays with the same shape."""
+    return operation("+", lambda: a.value + b.value, (a, lambda g: g), (b, lambda g: g))
+
+
+def multiply(a: Node, b: Node) -> Node:
+    """Element by element, of two arrays with the same shape."""
+    return operation("×", lambda: a.value * b.value, (a, lambda g: g * b.value), (b, lambda g: g * a.value))
 
 
 def total(x: Node) -> Node:

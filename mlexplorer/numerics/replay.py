@@ -2,7 +2,8 @@
 
 On small arrays, Python spends as long getting to each call as NumPy spends in it. So the function is run once on
 stand-ins that note every call, with the memory that it read and wrote. After that the list is simply played again.
-A stand-in cannot be turned into a number or a plain array, so nothing can depend on a value unnoticed.
+A stand-in cannot be turned into a number or a plain array, so nothing can depend on a value unnoticed: a function
+that tries it, or asks for more than stand-ins offer, is simply called each time.
 """
 
 from collections.abc import Callable
@@ -22,9 +23,15 @@ class Recording:
 
     def __init__(self, function: Callable[..., Array], *arrays: Values) -> None:
         self._calls: Calls = []
-        self._result: Array = _plain(function(*(_StandIn(array, self._calls) for array in arrays)))
+        self.unrecorded: Callable[[], Array] | None = None
+        try:
+            self._result: Array = _plain(function(*(_StandIn(array, self._calls) for array in arrays)))
+        except (TypeError, AttributeError):
+            self.unrecorded = partial(function, *arrays)
 
     def __call__(self) -> Array:
+        if self.unrecorded:
+            return self.unrecorded()
         for call in self._calls:
             call()
         return self._result
@@ -40,11 +47,16 @@ class _StandIn(NDArrayOperatorsMixin):
         self._calls.append(call)
         return _StandIn(result, self._calls)
 
+    def _destination(self, out: object) -> Any:
+        if out is not None and not isinstance(out, _StandIn):
+            self._refuse()  # that array would go on to be read as a constant
+        return _plain(out)
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "_StandIn":
         """Arithmetic and comparisons, np.exp and its like, and their `reduce`."""
         # A Python number would be converted again in every call.
         arrays = [np.asarray(_plain(value)) for value in inputs]
-        out = _plain(options.pop("out", [None])[0])
+        out = self._destination(options.pop("out", [None])[0])
         function = ufunc if method == "__call__" else getattr(ufunc, method)
         result = function(*arrays, out=out, **options)
         if function is ufunc and result.size > 1:  # a lone number is broadcast fastest with no axes at all
@@ -60,10 +72,11 @@ class _StandIn(NDArrayOperatorsMixin):
 
     def __array_function__(self, function: Any, types: Any, inputs: Any, options: dict[str, Any]) -> "_StandIn":
         """Any other function of NumPy that takes `out`."""
-        arrays, out = [_plain(value) for value in inputs], _plain(options.pop("out", None))
-        result = function(*arrays, out=out, **options)
+        arrays, out = [_plain(value) for value in inputs], options.pop("out", None)
+        result = function(*arrays, out=self._destination(out), **options)
         if function is np.dot:
-            return self._noted(result, partial(np.ndarray.dot, *arrays, result))
+            product = self._noted(result, partial(np.ndarray.dot, *arrays, result))
+            return out if isinstance(out, _StandIn) else product
         return self._noted(result, partial(function, *arrays, out=result, **options))
 
     def dot(self, other: Any, out: Any = None) -> Any:

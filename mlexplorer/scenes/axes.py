@@ -127,7 +127,7 @@ def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
     """A gap stands at the value that fills it. The rows of one category are spread out, to be told apart."""
     column = problem.table.column(name)
     values = column.values[rows].astype(float, copy=False)
-    if column.missing.any():
+    if column.gaps:
         values[column.missing[rows]] = problem.features.typical.get(name, np.nan)
     return values + jitter(name, rows) if column.kind == "category" else values
 

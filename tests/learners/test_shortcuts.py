@@ -7,6 +7,8 @@ import pytest
 
 from mlexplorer.learners.descent import shortcuts
 from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.supervised.mlp import Network
+from mlexplorer.numerics import autodiff as ad
 from mlexplorer.numerics.replay import Recording
 from tests.helpers import run_of, same_state
 
@@ -34,6 +36,8 @@ def test_every_way_agrees_with_the_graph(data, model, settings, most_recorded, m
         where = slice(None) if rows is None else rows
         assert np.array_equal(gradient_on(rows), graph.gradient(task.x[where], learner.targets(task)[where]))
         assert np.array_equal(shortcuts.outputs_on(task, learner, task, theta.copy()), graph.predict(task.x))
+    kept = shortcuts._recordings(learner, task, theta)
+    assert not most_recorded or not any(r.unrecorded for r in [kept.outputs, *(r for _, r in kept.gradients.values())])
 
 
 def test_learners_and_threads_that_share_a_task_do_not_disturb_each_other():
@@ -47,10 +51,38 @@ def test_learners_and_threads_that_share_a_task_do_not_disturb_each_other():
     assert same_state(tuple(alone), tuple(each.advance(start, task, 2_000) for each in learners))
 
 
+def summed_in_place(x):
+    total = np.zeros(3)
+    total += x
+    return total * 2
+
+
 @pytest.mark.parametrize(
     "peeking",
-    [np.asarray, lambda x: x if x[:1] > 0 else -x, lambda x: x * np.add.reduce(x), lambda x: x[[1, 0]], lambda x: x[0]],
+    [np.array, lambda x: x if x[:1] > 0 else -x, lambda x: x * np.add.reduce(x), lambda x: x[[1, 0]], summed_in_place],
 )
-def test_a_function_that_reads_values_on_the_way_is_refused(peeking):
-    with pytest.raises(TypeError, match="cannot be replayed"):
-        Recording(peeking, np.arange(3.0))
+def test_a_function_that_cannot_be_recorded_is_called_each_time(peeking):
+    x = np.arange(3.0)
+    recording = Recording(peeking, x)
+    x += 1
+    assert np.array_equal(recording(), peeking(x))
+
+
+class Tied(Network):
+    """It uses its middle layer twice, and operations that no built-in model does."""
+
+    def forward(self, x, layers):
+        first = ad.tanh(ad.affine(x, *layers[0]))
+        second = ad.add(ad.tanh(ad.affine(first, *layers[1])), ad.multiply(first, ad.matmul(first, layers[1][0])))
+        return [first, second], ad.affine(ad.affine(second, *layers[1]), *layers[2])
+
+
+@pytest.mark.parametrize("most_recorded", [0, 10**6])
+def test_a_parameter_that_is_used_twice_gets_its_whole_gradient(most_recorded, monkeypatch):
+    monkeypatch.setattr(shortcuts, "_MOST_VALUES_RECORDED", most_recorded)
+    task = run_of("moons", "mlp").stage.problem.task
+    learner = Tied().settled(task)
+    theta, gradient_on = shortcuts.batch_gradient(learner, task, learner.start(task, 0).parameters)
+    for _ in range(2):
+        theta += 0.1
+        assert gradient_on(None) == pytest.approx(Graph(learner, task, theta).gradient(task.x, learner.targets(task)))

@@ -33,14 +33,14 @@ def test_a_layer_has_the_right_gradient_for_every_input(activation):
 
 
 def test_a_value_used_twice_collects_both_gradients():
-    x, b = leaves((2, 2), (2,))
-    tape = Tape(ad.total(ad.affine(ad.tanh(x), x, b)), [x])
+    (x,) = leaves((2, 2))
+    tape = Tape(ad.total(ad.add(ad.multiply(x, x), ad.matmul(x, x))), [x])
     np.testing.assert_allclose(tape.gradients()[0], finite_differences(tape, x), atol=1e-7)
 
 
 def test_the_tape_replays_with_new_values_of_another_size():
     x, w = Node("x", np.array([[3.0]])), Node("w", np.array([[2.0]]))
-    tape = Tape(ad.total(ad.affine(x, w, Node("b", np.zeros(1)))), [w])
+    tape = Tape(ad.total(ad.matmul(x, w)), [w])
     assert tape.gradients()[0] == 3
     x.value = np.array([[1.0], [10.0]])
     assert tape.gradients()[0] == 11

@@ -149,7 +149,7 @@ class FeatureChoice(Settings):
         applies = {
             "degree": any(column.is_numeric and column.name in plain for column in inputs),
             "scale": any(column.kind != "text" or column.name in choice.categorical for column in inputs),
-            "missing": any(column.missing.any() for column in inputs),
+            "missing": any(column.gaps for column in inputs),
             "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
             **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
             **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
@@ -167,6 +167,6 @@ def _usual_columns(candidates: list[Column]) -> tuple[str, ...]:
 
 def usable_as_feature(column: Column) -> bool:
     """Whether a column is a feature when none are named."""
-    if column.is_identifier or column.kind in ("date", "text") or (column.missing.size and column.missing.all()):
+    if column.is_identifier or column.kind in ("date", "text") or 0 < column.gaps == len(column.values):
         return False
     return len(column.levels) <= limits.CATEGORY_LEVELS

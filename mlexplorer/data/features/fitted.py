@@ -49,7 +49,7 @@ class Features:
         columns = [training.column(name) for name in choice.inputs]
         cells = [column for column in columns if column.kind not in ("image", "text")]
         typical = {column.name: _typical(column) for column in cells}
-        if gaps := {column.name: int(column.missing.sum()) for column in cells if column.missing.any()}:
+        if gaps := {column.name: column.gaps for column in cells if column.gaps}:
             notes.append(
                 f"Filled {counted(sum(gaps.values()), 'gap')} in {listed(list(gaps))} "
                 "with the training rows' mean or commonest level."
@@ -138,7 +138,7 @@ def _is_constant(column: Column) -> bool:
         return not np.ptp(column.values, axis=0).any()
     if column.is_numeric:  # counting the distinct values would sort them
         return not np.fmin.reduce(column.values) < np.fmax.reduce(column.values)
-    return column.distinct + (column.kind == "text" and bool(column.missing.any())) < 2
+    return column.distinct + (column.kind == "text" and column.gaps > 0) < 2
 
 
 def _varying(raw: Array, names: list[str]) -> Mask:
@@ -160,7 +160,7 @@ def _left_out(names: list[str]) -> str:
 
 
 def _typical(column: Column) -> float:
-    present = column.values[~column.missing] if column.missing.any() else column.values
+    present = column.values[~column.missing] if column.gaps else column.values
     if not len(present):
         return 0.0
     return float(present.mean() if column.is_numeric else np.bincount(present).argmax())

@@ -44,7 +44,7 @@ def mark_identifiers(columns: Sequence[Column], settled: Collection[str]) -> tup
 def _identifies(column: Column, position: int) -> bool:
     rows = len(column.values)
     if column.kind == "category":
-        present, levels = rows - int(column.missing.sum()), len(column.levels)
+        present, levels = rows - column.gaps, len(column.levels)
         is_unique = levels == present and (present >= 5 or is_identifier_name(column.name))
         return present > 1 and (is_unique or levels > max(50, present / 2))
     if column.kind != "number" or rows < 2:

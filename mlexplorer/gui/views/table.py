@@ -80,6 +80,7 @@ class TableView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._is_released = False
         self.grid = CellGrid("Table of the data", "Test rows are not counted. Click to sort.")
         self.shown = Choice("Rows shown", "Which part of the split the table lists.", "quiet")
         self.shown.offer([(name, f"{name.capitalize()} rows") for name in _FILTERS], "all")
@@ -135,9 +136,13 @@ class TableView(View):
             if job:
                 job.cancel()
         self._sorting = self._counting = None
+        self._is_released = True
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._rebuild()  # its jobs were cancelled when it was hidden
+        if self._is_released:  # its jobs were cancelled when it was hidden
+            self._rebuild()
+        else:
+            self._look()
 
     def _sortable(self) -> list[str]:
         return [each.name for each in self._snapshot.table.table.columns if each.kind != "image"]
@@ -146,7 +151,7 @@ class TableView(View):
         self.release()
         problem, part, by, descending = self._snapshot.table, _FILTERS[self.shown.value], self._by, self._descending
         old, self.cells = self.cells, TableCells(problem, can_predict(self._snapshot), by, descending)
-        self._asked = set()
+        self._asked, self._is_released = set(), False
         if old:  # they stand in until the new ones are counted, or painting points would make them flicker
             self.cells.summaries, self.cells.predictions = old.summaries, old.predictions
         self._show_order(ordered_rows(problem, part, None, False))

@@ -1,7 +1,9 @@
 """A learner's computation as autodiff nodes."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,7 +29,7 @@ class Graph:
 
     @cached_property
     def tape(self) -> Tape:
-        return Tape(self._criterion.mean(self.output, self.targets), [leaf for layer in self.layers for leaf in layer])
+        return Tape(self._criterion.mean(self.output, self.targets), list(chain(*self.layers)))
 
     def gradient(self, x: Matrix, targets: Array) -> Array:
         """Of the mean loss on these rows, as one flat vector."""
@@ -36,12 +38,16 @@ class Graph:
 
     def writing_to(self, flat: Array) -> Callable[[Array, Array], Array]:
         """`gradient` for dense rows, with the result put straight into `flat`."""
-        for (w, b), rooms in zip(self.layers, self._layout.unpack(flat), strict=True):
-            w.room, b.room = rooms
+        rooms = [room for layer in self._layout.unpack(flat) for room in layer]
+        uses = Counter(source for node in self.tape.nodes for source, _ in node.inputs)
+        for leaf, room in zip(chain(*self.layers), rooms, strict=True):
+            leaf.room = room if uses[leaf] == 1 else None  # a second use would overwrite the first one's share
 
         def write(x: Array, targets: Array) -> Array:
             self.x.value, self.targets.value = x, targets
-            self.tape.gradients()
+            for room, gradient in zip(rooms, self.tape.gradients(), strict=True):
+                if gradient is not room:
+                    np.positive(gradient, out=room)  # a copy, and one that can be replayed
             return flat
 
         return write
