@@ -9,6 +9,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset, Kind
 from mlexplorer.data.pictures import reshaped
+from mlexplorer.data.spelling import folded
 
 
 def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
@@ -42,9 +43,9 @@ def _counterpart(new: Dataset, like: Column, kinds: list[Kind]) -> Column:
 def _like(found: Column, like: Column) -> Column:
     if like.kind == "category":
         category = found.as_category()
-        spelling = {level.casefold(): level for level in like.levels}
+        spelling = {folded(level): level for level in like.levels}
         levels = tuple(
-            level if level in like.levels else spelling.get(level.casefold(), level) for level in category.levels
+            level if level in like.levels else spelling.get(folded(level), level) for level in category.levels
         )
         return replace(category, levels=levels).recoded(like.levels)
     if like.kind == "text" and found.kind != "image":

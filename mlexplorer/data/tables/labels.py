@@ -8,6 +8,7 @@ import numpy as np
 from mlexplorer.core import limits
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import NO_LEVEL, Column
+from mlexplorer.data.spelling import folded
 from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, watched
 from mlexplorer.data.tables.numbers import read_number
 
@@ -46,18 +47,18 @@ def text_column(name: str, cells: Cells) -> Column:
 
 
 def category_column(name: str, cells: Cells, tick: Tick) -> tuple[Column, list[str]]:
-    """Spellings that differ only in letter case or spacing become the commonest of them."""
+    """Spellings that differ only in how they were typed become the commonest of them."""
     counts = cells.counts
     groups: dict[str, list[int]] = defaultdict(list)
     for code in watched(np.flatnonzero(counts).tolist(), tick):
-        groups[" ".join(cells.texts[code].casefold().split())].append(code)
+        groups[folded(cells.texts[code])].append(code)
     spelling: dict[int, str] = {}
     merged, kept_apart = [], []
-    for folded, codes in groups.items():
+    for plain, codes in groups.items():
         codes.sort(key=lambda code: (-counts[code], cells.texts[code]))
         usual, others = cells.texts[codes[0]], [quoted(cells.texts[code]) for code in codes[1:]]
         # In short codes, such as the genotypes AA, Aa and aa, the case is the meaning.
-        is_code = len(folded) <= 2 and folded not in _SHORT_WORDS
+        is_code = len(plain) <= 2 and plain not in _SHORT_WORDS
         apart = is_code and (len(codes) > 2 or counts[codes[1:]].sum() > max(1, counts[codes[0]] / 10))
         spelling |= {code: cells.texts[code] if apart else usual for code in codes}
         if apart:
@@ -68,7 +69,9 @@ def category_column(name: str, cells: Cells, tick: Tick) -> tuple[Column, list[s
     position = {level: index for index, level in enumerate(levels)}
     recoded = np.full(len(cells.texts) + 1, NO_LEVEL, np.intp)
     recoded[list(spelling)] = [position[text] for text in spelling.values()]
-    notes = [f"In '{name}', letter case and spacing are ignored, which reads {listed(merged, 4)}."] if merged else []
+    notes = (
+        [f"In '{name}', small differences of typing are ignored, which reads {listed(merged, 4)}."] if merged else []
+    )
     if kept_apart:
         notes.append(f"In '{name}', {listed(kept_apart)} differ only in case, but look like codes and are kept apart.")
     return Column(name, "category", recoded[cells.codes], levels), notes

@@ -81,6 +81,12 @@ def test_letter_case_is_ignored_but_for_short_codes(column):
     assert column("e\u0301", "é")[0] == ["é", "é"]
 
 
+def test_a_closing_full_stop_or_full_width_letters_make_no_new_label(column):
+    values, _, notes = column(">50K", ">50K", ">50K.", "home", "home", "\uff48\uff4f\uff4d\uff45", "a.m.", "a.m")
+    assert values == [">50K"] * 3 + ["home"] * 3 + ["a.m.", "a.m"]
+    assert "'>50K.' as '>50K'" in notes
+
+
 @pytest.mark.parametrize(
     "text",
     ["2024-01-31", "31/01/2024", "1/31/24", "31.01.2024", "2024/1/31", "31 Jan 2024", "January 31, 2024", "31-Jan-24"],

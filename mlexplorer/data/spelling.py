@@ -1,0 +1,11 @@
+"""When two labels are the same one, typed differently."""
+
+import re
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_CLOSING_STOP = re.compile(r"(?<=[^.]{2}[^\W\d_])\.$")  # after a word, so not that of "1." or "a.m."
+
+
+def folded(label: str) -> str:
+    """Without its letter case, spacing, full-width forms and closing full stop."""
+    return _CLOSING_STOP.sub("", " ".join(label.translate(_FULL_WIDTH).casefold().split()))
