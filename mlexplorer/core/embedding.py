@@ -7,7 +7,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.model import Model
-from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.scores import Measure, Scores, share_explained
 
 RECONSTRUCTION = Measure("loss", "Reconstruction error", "reconstruction error")
 EXPLAINED = Measure("explained", "Variance explained", "variance explained", higher_is_better=True, is_share=True)
@@ -15,7 +15,7 @@ EXPLAINED = Measure("explained", "Variance explained", "variance explained", hig
 
 def reconstruction_scores(missed: float, spread: float) -> Scores:
     """Both are mean squared distances: to the reconstruction, and to the mean of the training rows."""
-    return {RECONSTRUCTION.key: missed} | ({EXPLAINED.key: 1 - missed / spread} if spread > 0 else {})
+    return {RECONSTRUCTION.key: missed} | ({EXPLAINED.key: share_explained(missed, spread)} if spread > 0 else {})
 
 
 @dataclass(frozen=True)

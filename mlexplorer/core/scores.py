@@ -9,6 +9,7 @@ from mlexplorer.core.arrays import Array, Values
 from mlexplorer.core.wording import number, percent
 
 Scores: TypeAlias = dict[str, float]
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Measure:
     """Exact, for an axis or a sentence."""
     higher_is_better: bool = False
     is_share: bool = False
+
+    @property
+    def noun(self) -> str:
+        """The title as it stands within a sentence. A symbol such as R² keeps its capital."""
+        return self.title[0].lower() + self.title[1:] if self.title[1:2].islower() else self.title
 
     def show(self, value: float) -> str:
         return percent(value) if self.is_share else number(value)
@@ -39,4 +45,10 @@ def number_scores(predicted: Array, truth: Array) -> Scores:
     errors, deviations = predicted - truth, truth - truth.mean()
     squared, total = float(errors @ errors), float(deviations @ deviations)
     varies = total > 0 and truth.min() < truth.max()
-    return {MSE.key: squared / len(truth)} | ({R2.key: 1 - squared / total} if varies else {})
+    return {MSE.key: squared / len(truth)} | ({R2.key: share_explained(squared, total)} if varies else {})
+
+
+def share_explained(missed: float, total: float) -> float:
+    """Exactly 0 for a model that answers with the mean, however the two sums were rounded."""
+    share = 1 - missed / total
+    return 0.0 if abs(share) < _ROUNDING else share

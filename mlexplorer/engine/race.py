@@ -53,6 +53,15 @@ class Race:
     def has_ended(self) -> bool:
         return all(runner.outcome for runner in self.runners)
 
+    def catch_up(self, most: int) -> bool:
+        """Train those that have not yet got as far as the clock, by at most `most` steps. Says whether that is all."""
+        for runner in self._stragglers():
+            runner.advance(min(most, self.clock - runner.step))
+        return not self._stragglers()
+
+    def _stragglers(self) -> list[Run]:
+        return [runner for runner in self.runners if runner.step < self.clock and not runner.has_an_end]
+
     def advance(self, steps: int) -> None:
         going = [runner for runner in self.runners if not runner.outcome]
         goal = min((runner.step for runner in going), default=0) + steps
@@ -78,6 +87,8 @@ class Race:
         old = self.run
         if afresh or dataset is not old.dataset or not experiment.same_setup(old.experiment):
             self.run = Run(experiment, dataset, prepared=prepared)
+            if experiment.learner.name != old.experiment.learner.name:
+                self.end_race()
         else:
             differs = old.first_difference(experiment)
             forks = fork and differs is not None and old.step < old.frontier and differs < old.frontier

@@ -100,11 +100,16 @@ class Run:
         """Why it is not going on, while the cursor is where the run ended."""
         return self._ending.outcome if self._ending and self._at_rest else None
 
+    @property
+    def has_an_end(self) -> bool:
+        """Whether it is known where it ends, wherever the cursor is."""
+        return self._ending is not None
+
     @_quietly
     def advance(self, steps: int) -> None:
         """Replay up to the frontier and train beyond it, until `steps` are taken or the run ends."""
         goal = self.step + steps
-        if self.step < self.frontier and not self._at_rest:
+        if not self._at_rest and (self.step < self.frontier or self._ending):
             self.seek(goal)
             self._come_to_rest()
         while self.step < goal and not self._ending:

@@ -49,6 +49,7 @@ class Pane(QFrame):
         self.title.setMinimumWidth(60)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
+        self.menu.aboutToHide.connect(self._forget_pointer)
         self.title.setMenu(self.menu)
         self.enlarge = button("", self.enlarge_toggled.emit, role="quiet")
         self.show_enlarged(False)
@@ -117,6 +118,11 @@ class Pane(QFrame):
         elif not below and self._body.indexOf(self._tools) >= 0:
             self._body.removeWidget(self._tools)
             self._header.insertWidget(self._header.indexOf(self.enlarge), self._tools)
+
+    def _forget_pointer(self) -> None:
+        """Qt does not tell a button that the pointer has left it by way of its menu, so it would stay lit."""
+        self.title.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        self.title.update()
 
     def _fill_menu(self) -> None:
         for submenu in self.menu.findChildren(QMenu):

@@ -35,7 +35,7 @@ class Playback:
         self.speed = 8.0
         self.goal: float | None = None
         """A step to reach at once; infinity for the end."""
-        self._played_to_end = False
+        self._played_to_end = self._is_catching_up = False
         self._goal_since = self._due = 0.0
         self._slice_steps = 1
         self._snapshot: Snapshot | None = None
@@ -89,9 +89,12 @@ class Playback:
     def seek(self, step: int) -> None:
         self.pause()
         self.race.seek(step)
+        if not self.race.catch_up(0):  # in a race, the timeline reaches as far as the furthest runner has been
+            self.go_to(step)
+            self._is_catching_up = True
 
     def go_to(self, step: float) -> None:
-        self.goal, self._goal_since = step, time.perf_counter()
+        self.goal, self._goal_since, self._is_catching_up = step, time.perf_counter(), False
 
     def open(self, opening: Opening) -> None:
         """Raises an InputError, and keeps the open run, if the new one is refused."""
@@ -136,6 +139,8 @@ class Playback:
         if self.goal == math.inf:
             self.race.advance(steps)
             self.goal = None if self.race.has_ended else self.goal
+        elif self.goal is not None and self._is_catching_up:
+            self.goal = None if self.race.catch_up(steps) else self.goal
         elif self.goal is not None:
             arrived = [runner.reach(int(self.goal), steps) for runner in self.race.runners]
             self.goal = None if all(arrived) else self.goal

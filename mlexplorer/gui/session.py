@@ -206,11 +206,14 @@ class Session(QObject):
 
     def adopt(self, race: Race, history: History | None = None) -> None:
         """Show runs that were made elsewhere, as in a project. The trainer takes them over, with their history."""
-        self.history = history or History(Document(race.run.experiment, race.run.dataset))
+        shown = Document(race.run.experiment, race.run.dataset)
+        self.history = history or History(shown)
         self._revision += 1
         self._last_change_step, self._last_opening = race.run.step, self.trainer.orders_sent + 1
         self.trainer.send(partial(Playback.adopt, race=race, revision=self._revision))
         self.changed.emit()
+        if self.experiment != shown.experiment or self.dataset is not shown.dataset:
+            self._open(shown)  # the last change before these runs were set aside never reached them
 
     def undo(self) -> None:
         self._travel(self.history.undo)

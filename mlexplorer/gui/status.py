@@ -27,7 +27,11 @@ def _progress(frame: Frame) -> Parts:
     has_batches = snapshot.stage.steps_per_epoch > 1 and isinstance(snapshot.model, Parametric)
     of = f" of {snapshot.horizon:,}" if snapshot.clock < snapshot.horizon else ""
     epoch = f" · epoch {snapshot.epoch:,.1f}" if has_batches else ""
-    return [(snapshot.learner.step_title(snapshot.clock), True), (f"{of}{epoch} · {_state(frame)}", False)]
+    # In a race the clock goes on after this run has ended, and is then no count of its own, such as its k.
+    title = (
+        snapshot.learner.step_title(snapshot.step) if snapshot.step == snapshot.clock else f"Step {snapshot.clock:,}"
+    )
+    return [(title, True), (f"{of}{epoch} · {_state(frame)}", False)]
 
 
 def _state(frame: Frame) -> str:

@@ -24,7 +24,7 @@ def palette(t: Theme) -> QPalette:
     ]:
         for each in roles:
             result.setColor(each, QColor(color))
-    for each in role.WindowText, role.Text, role.ButtonText:
+    for each in role.WindowText, role.Text, role.ButtonText, role.PlaceholderText:
         result.setColor(QPalette.ColorGroup.Disabled, each, QColor(_dimmed(t)))
     return result
 
@@ -99,6 +99,7 @@ def style_sheet(t: Theme) -> str:
     QSlider[role="timeline"]::sub-page:horizontal {{ background: {t.accent}; border-radius: 2px; }}
     QProgressBar {{ border: none; background: {t.border}; border-radius: 3px; max-height: 6px; }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px; }}
+    QCheckBox::indicator:unchecked {{ background: {t.card}; border: 1px solid {t.muted}; border-radius: 2px; }}
     QScrollArea {{ border: none; }}
     QTextBrowser, QPlainTextEdit, QListWidget {{ border: 1px solid {t.border}; border-radius: 6px; padding: 4px; }}
     QListWidget::item:selected {{ color: {t.text}; background: {t.accent_wash}; }}

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QMainWindow, QMenu, QPushButton, QWidget
 
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.data.sources import DataFile, Source
@@ -100,10 +100,16 @@ class MainWindow(QMainWindow):
     def add_command(self, name: str, menu: str, text: str, run: Callable[[], object], *shortcuts: Shortcut) -> QAction:
         action = self.commands[name] = QAction(text, self)
         action.setShortcuts([key for shortcut in shortcuts for key in _keys(shortcut)])
-        action.triggered.connect(lambda: run())
+        action.triggered.connect(lambda: self._carry_out(run))
         self.menus[menu].addAction(action)
         self.addAction(action)  # so that its shortcut works while the menu bar is hidden
         return action
+
+    def _carry_out(self, command: Callable[[], object]) -> None:
+        """A value that is typed but not yet entered counts, as it does when a button is clicked."""
+        if isinstance(field := self.focusWidget(), QLineEdit) and field.isModified():
+            self.setFocus()
+        command()
 
     def add_button(self, text: str, pressed: Callable[[], object], tip: str) -> QPushButton:
         """At the right of the toolbar."""

@@ -25,7 +25,7 @@ def coefficient_sheet(snapshot: Snapshot) -> Worksheet:
             for j, w in zip(shown, scaled.matrix[shown, 0], strict=True)
         ]
         rows.append(("intercept", weights.bias[0], scaled.bias[0] if space.is_scaled else "", ""))
-        meaning = f"Each coefficient is the change in the {score_name(snapshot)} when its feature rises by 1."
+        meaning = f"Each coefficient is the change in {score_name(snapshot)} when its feature rises by 1."
     else:
         headers = ("", *weights.outputs[:_MOST_CLASSES])
         rows = [(space.names[j], *weights.matrix[j, :_MOST_CLASSES]) for j in shown]

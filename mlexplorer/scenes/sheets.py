@@ -38,7 +38,7 @@ def scores(snapshot: Snapshot) -> Worksheet:
                 remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
-            measure.label if len(measure.label) <= _LONGEST_LABEL else measure.title.lower(),
+            measure.label if len(measure.label) <= _LONGEST_LABEL else measure.noun,
             *(measure.show(found.get(measure.key, nan)) for found in columns.values()),
         )
         for measure in snapshot.model.measures()

@@ -25,8 +25,8 @@ def standings(snapshot: Snapshot) -> Worksheet:
         remarks.append(f"The scores are {measure.label}; ✓ marks a run that has converged.")
         for part in snapshot.scores:
             scores = (run.scores.get(part, {}).get(measure.key, nan) for run in runs)
-            results[f"{part} {measure.title.lower()}"] = [measure.show(score) for score in scores]
-    differing = list(differences(runs).items())
+            results[f"{part} {measure.noun}"] = [measure.show(score) for score in scores]
+    differing = [(label.lower(), values) for label, values in differences(runs).items()]
     groups = [
         dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)
     ]
@@ -39,4 +39,4 @@ def _has_converged(run: Snapshot) -> bool:
 
 def _table(names: list[str], columns: dict[str, list[str]]) -> Table:
     rows: tuple[tuple[Cell, ...], ...] = tuple(zip(names, *columns.values(), strict=True))
-    return Table(("", *(label.lower() for label in columns)), rows)
+    return Table(("", *columns), rows)

@@ -183,3 +183,17 @@ def test_only_live_settings_can_change_mid_run():
     run = run_of("moons", "mlp")
     with pytest.raises(InputError, match="cannot change in the middle"):
         change(run, activation="relu")
+
+
+def test_going_on_from_the_frontier_of_an_early_stop_comes_to_rest_at_the_best_step():
+    run = run_of("moons", "mlp", stop={"early": "on", "patience": 3}, learning_rate=0.3)
+    run.finish()
+    best = run.step
+    run.seek(run.frontier)
+    assert run.step > best
+    run.advance(1)
+    assert run.step == best and run.outcome
+
+
+def test_a_model_no_better_than_the_mean_has_an_r2_of_exactly_zero():
+    assert {run_of("hills", "tree", seed=seed).snapshot().scores["train"]["r2"] for seed in range(20)} == {0}

@@ -165,3 +165,8 @@ def test_every_offered_setting_has_usual_values_that_can_be_typed_back(model):
         dial = usual_dial(snapshot, key)
         assert len(dial.values) > 1
         assert Dial.typed(snapshot.experiment, key, dial.text) == dial
+
+
+def test_the_usual_counts_to_sweep_skip_none_of_the_small_ones():
+    depths = usual_dial(run_of("moons", "tree").snapshot(), "max_depth").values
+    assert (depths[:5], depths[-1], len(depths)) == ((1, 2, 3, 4, 5), 15, 12)

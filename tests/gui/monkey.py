@@ -105,7 +105,8 @@ class Monkey:
         except Exception as error:
             raise AssertionError(self.story(f"it did not come to rest: {error}")) from None
         snapshot = self.session.snapshot
-        assert snapshot.experiment == self.session.experiment, self.story("a stale experiment")
+        stale = {key: shown for key, shown in snapshot.experiment if shown != getattr(self.session.experiment, key)}
+        assert not stale, self.story(f"a stale experiment, with {stale}")
         for pane in (pane for pane in self.app.board.panes if pane.view and pane.isVisible()):
             assert getattr(pane.drawn, "snapshot", pane.drawn) is snapshot, self.story(f"{pane.view.name} is stale")
         for label in self.visible(QLabel):

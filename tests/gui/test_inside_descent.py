@@ -227,3 +227,24 @@ def test_nor_is_it_guessed_at_in_a_setting(app):
     app.type("Learning rate", "1,000")
     assert "Type 1000 or 1.000" in app.window.banner.notice.text
     assert app.snapshot.learner.learning_rate == 0.125
+
+
+def race_a_while(app):
+    app.click("Race")
+    app.wait_until(lambda: app.snapshot.clock >= 4)
+    app.session.pause()
+    app.settle()
+
+
+def test_the_end_of_a_race_brings_along_a_run_that_was_started_again(app):
+    race_a_while(app)
+    end = app.snapshot.horizon
+    app.click("New seed")
+    app.press("End")
+    assert [runner.step for runner in app.snapshot.runners] == [end] * 6
+
+
+def test_another_model_ends_a_race(app):
+    race_a_while(app)
+    app.choose("Model", "Decision tree")
+    assert (app.snapshot.ghosts, app.snapshot.horizon) == ((), 0)

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 
 
@@ -142,3 +143,13 @@ def test_the_status_line_counts_neighbors_as_k(app):
     app.open("moons", "k nearest neighbors")
     app.press("Right", 8)
     assert app.window.transport.status.text().startswith("k = 8 · paused")
+
+
+def test_runs_that_come_back_take_a_change_that_never_reached_them(app):
+    """As when a setting is typed just as a lesson sets the user's work aside."""
+    session = app.session
+    set_aside = Race(Run(session.experiment, session.dataset))
+    app.type("Degree", 3)
+    session.adopt(set_aside, session.history)
+    app.settle()
+    assert app.snapshot.experiment.features.degree == 3

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from mlexplorer.gui.app import first_window
@@ -250,3 +251,15 @@ def test_space_plays_after_opening_a_file_although_a_field_had_the_keyboard(app,
     assert app.window.focusWidget() is not field
     app.press("Space")
     assert app.session.frame.playing
+
+
+def test_saving_takes_a_value_that_is_typed_but_not_entered(app, tmp_path):
+    path, field = saved(app, tmp_path / "typed.mlexp"), app.find(QLineEdit, "Learning rate")
+    app.window.activateWindow()
+    app.wait_until(app.window.isActiveWindow)
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "0.3")
+    app.command("save")
+    settle(app)
+    assert load(path).race.run.stage.learner.learning_rate == 0.3

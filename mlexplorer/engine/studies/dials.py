@@ -107,13 +107,19 @@ def usual_dial(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> Dial:
             high = min(high, most, _highest_degree(snapshot))
         elif key == "k":
             high = max(low + 1, min(high, len(snapshot.table.rows(Part.TRAIN)) * 3 // 4))
-        values = (np.geomspace if control.log else np.linspace)(low, high, most).round().astype(int).tolist()
+        values = np.geomspace(low, high, most).round().astype(int).tolist() if control.log else _counts(low, high, most)
     elif control.log:
         halves = np.arange(math.ceil(2 * math.log10(low)), math.floor(2 * math.log10(high) + 1e-9) + 1)
         values = [rounded(10 ** (half / 2), 1) for half in halves[:: math.ceil(len(halves) / most)].tolist()]
     else:
         values = [rounded(value, 2) for value in np.linspace(low, high, min(most, 6))]
     return Dial.of(snapshot.experiment, key, values)
+
+
+def _counts(low: float, high: float, most: int) -> list[int]:
+    """Every one at first, where one more matters most, and then wider apart."""
+    gaps = max(1, min(int(high - low), most - 1))
+    return [round(low + index + (high - low - gaps) * (index / gaps) ** 2) for index in range(gaps + 1)]
 
 
 def _highest_degree(snapshot: Snapshot) -> int:

@@ -130,7 +130,8 @@ class FewLabelsView(View):
         spreading, line = self._scores
         of_what = " of training rows" if spreading.endswith("%") else ""
         self.spread.score.setText(f"Spreading: {spreading}{of_what}")
-        self.line.score.setText(f"Line: {line}" if both else f"Training rows: line {line} · spreading {spreading}")
+        summary = f"Training rows: line {line} · spreading {spreading}" if of_what else "No labels yet"
+        self.line.score.setText(f"Line: {line}" if both else summary)
 
     def _toggle_both(self) -> None:
         self._both = self._both_button.isChecked()

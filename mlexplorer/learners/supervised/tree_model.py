@@ -9,7 +9,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
-from mlexplorer.core.scores import ACCURACY, MSE, R2, Scores
+from mlexplorer.core.scores import ACCURACY, MSE, R2, Scores, share_explained
 from mlexplorer.core.task import Samples
 from mlexplorer.core.tree_overlays import tree_overlays
 from mlexplorer.core.trees import Branching, Tree
@@ -142,4 +142,4 @@ class NumberTree(TreeModel, Regressor):
     def scores(self, samples: Samples) -> Scores:
         y, mse = samples.y, self.error(samples) / samples.rows
         variance = samples.remember("variance of y", lambda: float(y.var()) if y.min() < y.max() else 0.0)
-        return {MSE.key: mse} | ({R2.key: 1 - mse / variance} if variance else {})
+        return {MSE.key: mse} | ({R2.key: share_explained(mse, variance)} if variance else {})
