@@ -60,7 +60,7 @@ def compare(
     )
     theirs *= epochs / their_epochs
     measured = f"{theirs / ours:.1f} times ({epochs / ours:,.4g} against {epochs / theirs:,.4g} epochs a second)"
-    if theirs / ours < target:
+    if theirs / ours < target and theirs / bare < 2 * target:  # only where they are much of the cause
         measured += f"; its matrix products alone would reach {theirs / bare:.1f}"
     report(f"{work}; {epochs:,} epochs", measured, f"{target:g} times", theirs / ours >= target)
 
@@ -68,7 +68,8 @@ def compare(
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     x1, x2, labels = (column.values for column in Builtin(name="spirals", points=250).load().columns)
-    compare("Network 2-8-8-1, 250 points, batch 10", np.column_stack([x1, x2]), labels, (8, 8), 10, 4_000, 10)
+    for epochs in 4_000, 400:
+        compare("Network 2-8-8-1, 250 points, batch 10", np.column_stack([x1, x2]), labels, (8, 8), 10, epochs, 10)
     compare("Digits, 64-128-10, batch 32", *load_digits(return_X_y=True), (128,), 32, 100, 4)
     rng = np.random.default_rng(0)
     pixels = rng.random((60_000, 784))
