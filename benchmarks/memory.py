@@ -19,7 +19,7 @@ def resident():
 def flat(work, readings):
     """The first reading is taken once caches have filled."""
     measured = ", ".join(f"{reading:.0f}" for reading in readings) + " MB"
-    report(work, measured, f"within {FLAT} MB", readings[-1] - readings[0] <= FLAT)
+    report(work, measured, f"last at most {FLAT} MB above first", readings[-1] - readings[0] <= FLAT)
 
 
 if __name__ == "__main__":
