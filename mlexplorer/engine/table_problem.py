@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Indices, Values, is_sparse
+from mlexplorer.core.arrays import Indices, Matrix, Values, is_sparse
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, Paradigm
 from mlexplorer.core.model import Model
@@ -105,13 +105,16 @@ class TableProblem(Problem):
             self._rows[part].flags.writeable = False
         return self._rows[part]
 
+    def features_of(self, rows: Indices) -> Matrix:
+        inputs = {name: self.table.column(name).values[rows] for name in self.features.inputs}
+        return self.features.transform(inputs, len(rows))
+
     def samples(self, part: Part) -> Samples:
         """With their true labels, whatever the learner may see."""
         if part not in self._samples:
             rows, target = self.rows(part), self.target
-            inputs = {name: self.table.column(name).values[rows] for name in self.features.inputs}
             y = target.values[rows] if target else np.full(len(rows), np.nan)
-            x = self.features.transform(inputs, len(rows))
+            x = self.features_of(rows)
             x = x if is_sparse(x) else np.ascontiguousarray(x)  # a batch picks whole rows
             self._samples[part] = Samples(x, y, self.features.space, self.classes, self.target_name or "")
         return self._samples[part]

@@ -18,6 +18,7 @@ from mlexplorer.gui.dialogs import Then
 from mlexplorer.gui.file_dialogs import own_folder
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.window import MainWindow
+from mlexplorer.workspace.atomic import remove_old_drafts
 
 Write = Callable[[Path, Progress], None]
 _PERIOD_MS = 15_000
@@ -36,8 +37,6 @@ class _File:
         self._lock.unlock()
 
     def fill(self, write: Write, progress: Progress) -> None:
-        from mlexplorer.workspace.atomic import remove_old_drafts
-
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         remove_old_drafts(self.path.parent)
         self.claim()

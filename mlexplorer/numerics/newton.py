@@ -27,7 +27,7 @@ class LinearObjective:
         return self.design @ parameters.reshape(self.design.shape[1], -1)
 
     def value(self, parameters: Array) -> float:
-        return float(self.loss.value(self.scores(parameters), self.targets).mean() + self.penalty.value(parameters))
+        return float(self.loss.average(self.scores(parameters), self.targets) + self.penalty.value(parameters))
 
     def curvature(self, scores: Array) -> Array:
         assert self.loss.curvature, "Newton's method needs a smooth loss"

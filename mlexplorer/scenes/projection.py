@@ -18,7 +18,6 @@ from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.principal_axes import principal_axes
 from mlexplorer.scenes.groups import leading_groups
 from mlexplorer.scenes.query import Query
-from mlexplorer.scenes.rows import features_of
 
 _ROWS_FITTED, _WIDEST_IN_FULL = 2_000, 5_000
 _ROWS_SHOWN = {Part.TRAIN: 1_200, Part.VALIDATION: 600}
@@ -61,7 +60,7 @@ def project(problem: TableProblem, by_classes: bool, plane: Plane | None, progre
     progress(0.8)
     picks = {part: thinned(len(problem.rows(part)), math.ceil(share * most)) for part, most in _ROWS_SHOWN.items()}
     rows = np.concatenate([problem.rows(part)[some] for part, some in picks.items()])
-    x = features_of(problem, rows)
+    x = problem.features_of(rows)
     truth = problem.target.values[rows] if problem.target else np.full(len(rows), np.nan)
     return Projection(problem, plane, rows, picks[Part.TRAIN], x, truth, plane.place(x))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlexplorer.core.arrays import Indices, Matrix
+from mlexplorer.core.arrays import Indices
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
 
@@ -20,8 +20,3 @@ def visible_parts(problem: TableProblem) -> list[Part]:
 
 def is_visible(problem: TableProblem, row: int) -> bool:
     return row < len(problem.parts) and problem.parts[row] in (Part.TRAIN, Part.VALIDATION)
-
-
-def features_of(problem: TableProblem, rows: Indices) -> Matrix:
-    inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
-    return problem.features.transform(inputs, len(rows))

@@ -13,7 +13,7 @@ from mlexplorer.data.dataset import Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.scenes.rows import features_of, is_visible
+from mlexplorer.scenes.rows import is_visible
 
 _BINS, _LONGEST_TEXT, _PICTURES_MEASURED = 16, 400, 2_000
 
@@ -91,7 +91,7 @@ def predicted_cells(snapshot: Snapshot, wanted: tuple[int, ...]) -> dict[int, tu
     rows = [row for row in wanted if is_visible(problem, row)]
     if not rows or not isinstance(model, Regressor | Classifier):
         return {}
-    answers = zip(rows, model.predict(features_of(problem, np.array(rows))), strict=True)
+    answers = zip(rows, model.predict(problem.features_of(np.array(rows))), strict=True)
     if isinstance(model, Classifier):
         return {row: (one_line(problem.classes[int(answer)]), int(answer)) for row, answer in answers}
     return {row: (number(float(answer)).replace(",", ""), None) for row, answer in answers}

@@ -52,7 +52,7 @@ def predicted(snapshot: Snapshot, new: Dataset, progress: Progress = unwatched) 
     inputs = conform(new, problem.table, problem.features.inputs)
     notes = [*new.notes, *inputs.notes, *_notes_on_gaps(problem, inputs), *_notes_on_training(snapshot)]
     answers = _answers(snapshot, inputs, np.zeros(new.rows, bool), progress)
-    if lost := int(answers[0].missing.sum()):
+    if lost := answers[0].gaps:
         notes.append(f"In {counted(lost, 'row')} the answer is too large to compute, and is left empty.")
     return _beside(replace(new, notes=tuple(notes)), answers)
 

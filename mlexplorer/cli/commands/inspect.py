@@ -37,7 +37,7 @@ class Inspect(Command):
 
 
 def _describe(column: Column) -> dict[str, Any]:
-    described: dict[str, Any] = {"name": column.name, "kind": column.kind, "missing": int(column.missing.sum())}
+    described: dict[str, Any] = {"name": column.name, "kind": column.kind, "missing": column.gaps}
     described |= {"identifier": column.is_identifier, "unit": column.unit}
     if column.kind == "number":
         present = column.values[~column.missing]

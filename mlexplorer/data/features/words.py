@@ -64,7 +64,7 @@ class Words(Encoder):
             )
         if not self.distinct:
             notes.append(f"The training rows hold no words in '{self.column}'.")
-        elif empty := int(training.missing.sum()):
+        elif empty := training.gaps:
             notes.append(f"'{self.column}' is empty in {counted(empty, 'training row')}, where every count is 0.")
         return notes
 

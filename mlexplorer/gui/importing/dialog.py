@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted
@@ -15,6 +15,7 @@ from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.guesses import can_be_target, likely_target
 from mlexplorer.gui.cell_grid import CellGrid
+from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.forms.form import labeled
 from mlexplorer.gui.importing.controls import ReadControls, Trouble
 from mlexplorer.gui.importing.incoming import Incoming, Loaded
@@ -30,13 +31,11 @@ _PREDICT_TIP = "The column that the model learns to predict."
 _PICK_HINT = "Click to choose it; Shift or Ctrl for several."
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     loaded = Signal(object)
 
     def __init__(self, session: Session, parent: QWidget, incoming: Incoming) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Import {clipped(incoming.title, 80).replace('[*]', '[*][*]')}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, f"Import {clipped(incoming.title, 80).replace('[*]', '[*][*]')}")
         self.session, self.incoming, self.preview = session, incoming, Preview(incoming.options)
         self._job: Job | None = None
         self._anchor = 0
@@ -60,7 +59,7 @@ class ImportDialog(QDialog):
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_progress)
         self._watch.start()
-        self.resize(QSize(theme().px(1120), theme().px(680)).boundedTo(parent.size() * 0.94))
+        self.resize(size_within(parent.size() * 0.94, 1120, 680))
         self._show_preview()
         self._refresh(incoming)
 

@@ -13,6 +13,7 @@ from mlexplorer.gui.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import predictions
+from mlexplorer.workspace.atomic import replacing_text
 from mlexplorer.workspace.csv_export import curves_csv, table_csv
 
 Fill = Callable[[TextIO, Progress], object]
@@ -86,8 +87,6 @@ class Predicting(Tool):
         return self.window.tool(Projects).folder / f"{file_stem(self.session.dataset.title)} {what}.csv"
 
     def _export(self, suggested: Path, fill: Fill, dialog: PredictionsDialog | None = None) -> None:
-        from mlexplorer.workspace.atomic import replacing_text
-
         def write(path: Path, progress: Progress) -> None:
             with replacing_text(path, _FOR_SPREADSHEETS) as file:
                 fill(file, progress)

@@ -2,15 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlexplorer.data.sources import DataFile
 from mlexplorer.gui.file_dialogs import own_folder
 from mlexplorer.gui.widgets import caption, clipped, tooltip
 from mlexplorer.gui.window import MainWindow, Tool
-
-if TYPE_CHECKING:
-    from mlexplorer.workspace.recent import RecentFiles
+from mlexplorer.workspace.recent import RecentFiles
 
 
 class Recent(Tool):
@@ -18,7 +15,7 @@ class Recent(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._store = own_folder() / "recent.json"
+        self.files = RecentFiles(own_folder() / "recent.json")
         self._source = self.session.experiment.data
         self.menu = window.menus["File"].addMenu("&Recent files")
         self.menu.setToolTipsVisible(True)
@@ -26,15 +23,8 @@ class Recent(Tool):
         self.session.changed.connect(self._follow)
         self.session.file_used.connect(self._add)
 
-    @property
-    def files(self) -> "RecentFiles":
-        from mlexplorer.workspace.recent import RecentFiles
-
-        return RecentFiles(self._store)
-
     def _add(self, path: Path) -> None:
-        files = self.files
-        self.session.jobs.start("", lambda _: files.add(path), lambda _: None)  # it waits for the disk
+        self.session.jobs.start("", lambda _: self.files.add(path), lambda _: None)  # it waits for the disk
 
     def _follow(self) -> None:
         source = self.session.experiment.data

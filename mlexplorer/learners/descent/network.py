@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, is_sparse, thinned
+from mlexplorer.core.arrays import Array, Matrix, thinned
 from mlexplorer.core.differentiable import Layer, Layered
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Remedy
@@ -59,7 +59,7 @@ def initial(layout: Layout, activation: str, rng: np.random.Generator) -> Array:
 def check_work(learner: DescentLearner, task: Samples) -> None:
     """A pass over the rows cannot be interrupted, so it must be short. Only the words that occur cost anything."""
     layout = learner.layout(task)
-    unused = (task.width - task.x.nnz / task.rows) * layout.widths[1] if is_sparse(task.x) else 0
+    unused = (task.width - task.values_per_row) * layout.widths[1]
     per_row = layout.size - unused
     if task.rows > (most := int(_MOST_PRODUCTS_SCORED / per_row)):
         message = f"A network of {layout.size:,} parameters takes up to {most:,} training rows"

@@ -17,9 +17,7 @@ from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.clusters import cloud_of
-from mlexplorer.learners.unsupervised.kmeans_model import (
-    KMeansModel,
-)
+from mlexplorer.learners.unsupervised.kmeans_model import KMeansModel
 from mlexplorer.numerics.centers import Cloud, random_rows, spread_rows
 
 # Among many rows, a few keep changing sides long after the centers have all but stopped.
