@@ -105,8 +105,8 @@ class Sidebar(QScrollArea):
             and bool(content.styleSheet()) != is_low
         ):
             content.setStyleSheet(_COMPACT if is_low else "")
-            layout.setSpacing(theme().px(6 if is_low else 12))
-            layout.setContentsMargins(14, 6 if is_low else 12, 10, 4)
+            layout.setSpacing(theme().px(4 if is_low else 12))
+            layout.setContentsMargins(14, 4 if is_low else 12, 10, 2)
             for stack in content.findChildren(QVBoxLayout):
                 if stack is not layout:
                     stack.setSpacing(2 if is_low else 5)
