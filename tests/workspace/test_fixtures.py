@@ -9,16 +9,46 @@ import pytest
 
 from mlexplorer.engine.report import report
 from mlexplorer.learners import registry
-from mlexplorer.workspace.project import load
+from mlexplorer.workspace.lessons import file as lessons
+from mlexplorer.workspace.project import load, save
 from mlexplorer.workspace.project.migrations import PROJECT
+from tests.workspace import observations
 
 FIXTURES = Path(__file__).parent / "fixtures"
+OBSERVED = [path for path in sorted(FIXTURES.glob("*/*.json")) if not path.name.startswith("learners-")]
+
+
+def assert_alike(now, saved, where=""):
+    """A later release may show more, and another machine may round otherwise."""
+    if isinstance(saved, dict):
+        for key in saved:
+            assert_alike(now[key], saved[key], f"{where} {saved.get('model', '')} {key}")
+    elif isinstance(saved, list):
+        for index, pair in enumerate(zip(now, saved, strict=True)):
+            assert_alike(*pair, f"{where} {index}")
+    else:
+        assert now == (pytest.approx(saved, rel=1e-5, abs=1e-7) if isinstance(saved, float) else saved), where
 
 
 def test_every_learner_has_a_fixture_of_this_version():
-    files = (FIXTURES / f"v{PROJECT.version}").glob("learners-*.json")
-    covered = {model for path in files for model in json.loads(path.read_text())}
-    assert covered >= set(registry()), "run scripts/add_project_fixtures.py"
+    projects = (FIXTURES / f"v{PROJECT.version}").glob("*.mlexp")
+    seen = [json.loads(path.read_text()) for each in projects if (path := each.with_suffix(".json")) in OBSERVED]
+    assert {run["model"] for runs in seen for run in runs} >= set(registry()), "run scripts/add_project_fixtures.py"
+
+
+@pytest.mark.parametrize("path", OBSERVED, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_saved_file_shows_what_it_showed_and_still_does_when_saved_again(path, tmp_path):
+    (saved,) = (other for other in path.parent.glob(f"{path.stem}.*") if other != path)
+    expected = json.loads(path.read_text())
+    if saved.suffix == ".mlexp":
+        save(tmp_path / "again.mlexp", load(saved))
+        for project in load(saved), load(tmp_path / "again.mlexp"):
+            assert project.notes == ()
+            assert_alike(observations.of_race(project.race), expected)
+    else:
+        lessons.save(tmp_path / "again.mllesson", lessons.load(saved))
+        for lesson in lessons.load(saved), lessons.load(tmp_path / "again.mllesson"):
+            assert_alike(observations.of_lesson(lesson), expected)
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/learners-*.mlexp")), ids=lambda p: f"{p.parent.name}-{p.stem}")
