@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
     from mlexplorer.api import Training, load, start, train
 
-__all__ = ["InputError", "Training", "load", "start", "train"]
+__all__ = ["InputError", "InputWarning", "Training", "load", "start", "train"]
 
 
 def __getattr__(name: str) -> Any:

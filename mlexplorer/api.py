@@ -2,16 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, Values
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.arrays import Array, Matrix, Values, spread_over
+from mlexplorer.core.errors import InputError, InputWarning
 from mlexplorer.core.model import Classifier, Partition, Regressor
-from mlexplorer.data.conform import conform
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
@@ -26,6 +26,7 @@ from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_named
 from mlexplorer.workspace import project
 from mlexplorer.workspace.new_rows import read_for
+from mlexplorer.workspace.predictions import NewRows, inputs_for, notes_on_answers
 from mlexplorer.workspace.project import Project
 
 
@@ -65,6 +66,10 @@ class Training:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a project file (.mlexp), with its data. One that was loaded keeps its pins and layout."""
+        path = Path(path).expanduser()
+        project.check_destination(path)
+        if path.exists() and not project.holds_project(path):
+            raise InputError(f"'{path.name}' already exists and is not a sound project, so it is not replaced.")
         project.save(path, self._project)
 
     def report(self) -> dict[str, Any]:
@@ -86,28 +91,38 @@ class Training:
         snapshot = self.run.snapshot()
         if not isinstance(snapshot.model, Regressor | Partition):
             raise InputError(f"{snapshot.learner.title} makes no predictions.")
-        predicted = snapshot.model.predict(self._features(data))
         if not isinstance(snapshot.model, Classifier):
-            return predicted
+            return self._answers(data, snapshot.model.predict, np.nan if isinstance(snapshot.model, Regressor) else -1)
+        predicted = self._answers(data, snapshot.model.predict, -1)
         classes = np.array(snapshot.table.classes)
         were_numbers = snapshot.dataset.column(snapshot.table.task.target).kind == "number"
-        return np.asarray((classes.astype(float) if were_numbers else classes)[predicted.astype(int)])
+        names = np.append(classes.astype(float), np.nan) if were_numbers else np.append(classes, "")
+        return np.asarray(names[predicted.astype(int)])
 
     def probabilities(self, data: Any) -> Array:
         """One column for each class, in the order of `report()["classes"]`."""
         snapshot = self.run.snapshot()
         if not isinstance(snapshot.model, Partition) or not snapshot.model.has_probabilities:
             raise InputError(f"{snapshot.learner.title} gives no probabilities with these settings.")
-        return snapshot.model.probabilities(self._features(data))
+        return self._answers(data, snapshot.model.probabilities, np.nan)
 
-    def _features(self, data: Any) -> Matrix:
-        problem = self.run.snapshot().table
+    def _answers(self, data: Any, answer: Callable[[Matrix], Values], gap: float) -> Values:
+        """One for each row, with `gap` for a file's empty rows. It warns of all that `mlexplorer predict` notes."""
+        snapshot = self.run.snapshot()
         source = source_named(os.fspath(data)) if isinstance(data, str | os.PathLike) else None
         if isinstance(source, DataFile):
-            new = read_for(self.run.snapshot(), source)
+            new = read_for(snapshot, source)
         else:
-            _, new = _dataset(data, None, unnamed=problem.choice.inputs)
-        return problem.features.of_table(conform(new, problem.table, problem.features.inputs))
+            _, new = _dataset(data, None, unnamed=snapshot.table.choice.inputs)
+            new = _in_units_of(snapshot.dataset, new)
+        inputs = inputs_for(snapshot, new)
+        with np.errstate(all="ignore"):
+            answers = answer(snapshot.table.features.of_table(inputs))
+        is_lost = np.asarray(~np.isfinite(answers).all(axis=tuple(range(1, answers.ndim))))
+        for note in *inputs.notes, *notes_on_answers(is_lost):
+            warnings.warn(note, InputWarning, stacklevel=3)
+        answers = np.where(np.isfinite(answers), answers, gap)
+        return spread_over(answers, new.is_read, gap) if isinstance(new, NewRows) else answers
 
     def __repr__(self) -> str:
         result = self.report()
@@ -163,7 +178,7 @@ def load(path: str | os.PathLike[str]) -> Training:
     """The open run of a project file, at the step at which it was saved."""
     opened = project.load(path)
     for note in opened.notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, InputWarning, stacklevel=2)
     return Training(opened.race.run, opened)
 
 
@@ -188,7 +203,7 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
         data.columns = unnamed or [f"x{index + 1}" for index in range(data.shape[1])]
     frame = pd.DataFrame(data).rename(columns=str)
     if y is None:
-        return Given(), from_frame(frame, Given().title)
+        return Given(), from_frame(frame, Given().title, is_for_training=unnamed is None)
     labels = pd.DataFrame(y)
     if labels.shape != (len(frame), 1):
         raise InputError(f"y must hold one value for each of the {len(frame):,} rows, and its shape is {np.shape(y)}.")
@@ -197,3 +212,9 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
         raise InputError(f"The features already hold a column named '{name}'. Name it with target=, and leave out y.")
     frame[name] = labels.iloc[:, 0].array
     return Given(), replace(from_frame(frame, Given().title), target=name)
+
+
+def _in_units_of(trained: Dataset, new: Dataset) -> Dataset:
+    """Numbers in memory can carry no unit. They count as in the training one, but 0.25 is in doubt for %."""
+    units = {column.name: column.unit for column in trained.columns if column.unit != "%"}
+    return new.with_columns(*(replace(c, unit=c.unit or units.get(c.name, "")) for c in new.columns))

@@ -1,35 +1,53 @@
 """The command line. With no command, it opens the window."""
 
+import errno
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from mlexplorer.cli.command import Command, Parser
 from mlexplorer.cli.window import open_window
 from mlexplorer.core.discovery import classes_in
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, sentence_for
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")  # a pipe on Windows cannot hold every column name otherwise
+            # A pipe on Windows cannot hold every column name otherwise, and a file's name need not be text at all.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     gc.disable()  # importing makes many objects and no garbage, and collections would add a tenth to the start
     try:
-        return _dispatch(words)
-    except InputError as error:
-        print(" ".join(str(error).splitlines()), file=sys.stderr)
-        return 2
+        try:
+            return _dispatch(words)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()  # here, where a failure can still be put into words
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes
-        return 141
+    except (InputError, MemoryError, OSError) as error:
+        return _give_up(error)
     finally:
         gc.enable()
+
+
+def _give_up(error: Exception) -> int:
+    is_of_output = isinstance(error, OSError) and not error.filename
+    # Windows calls a closed pipe an invalid argument.
+    is_closed = isinstance(error, OSError) and is_of_output and error.errno in (errno.EPIPE, errno.EINVAL)
+    sentence = "The output was cut short: the program reading it has stopped." if is_closed else sentence_for(error)
+    with suppress(OSError):
+        print(" ".join(str(sentence).splitlines()), file=sys.stderr, flush=True)
+    if is_of_output:
+        for stream in sys.stdout, sys.stderr:
+            with suppress(OSError):  # or Python complains, as it flushes them on its way out
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return 141 if is_closed else 2
 
 
 def _dispatch(words: list[str]) -> int:
@@ -41,7 +59,11 @@ def _dispatch(words: list[str]) -> int:
         command = commands[words[0]]
         parser = Parser(prog=f"mlexplorer {command.name}", description=command.help)
         command.add_arguments(parser)
-        return command.run(parser.parse_args(words[1:]))
+        before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
+        try:
+            return command.run(parser.parse_args(words[1:]))
+        finally:
+            signal.signal(signal.SIGTERM, before)
 
     listing = "\n".join(f"  {command.name:<9} {command.help}" for command in commands.values())
     parser = Parser(

@@ -24,3 +24,10 @@ def dense(x: Matrix) -> Array:
 def thinned(count: int, most: int) -> Indices:
     """At most `most` positions, spread evenly from the first to the last of `count`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def spread_over(values: Values, places: Mask, gap: object) -> Values:
+    """A new array, with the values where `places` is true and `gap` everywhere else."""
+    spread = np.full((len(places), *values.shape[1:]), gap, values.dtype)
+    spread[places] = values
+    return spread

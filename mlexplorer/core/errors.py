@@ -5,6 +5,10 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause."""
 
 
+class InputWarning(UserWarning):
+    """Something about the user's input that they should know, although it could be used."""
+
+
 class TooManyRowsError(InputError):
     """The model cannot take this many training rows, but a sample of `most` would do."""
 
@@ -15,3 +19,17 @@ class TooManyRowsError(InputError):
 
 class Cancelled(Exception):
     """Raised by a progress callback to abandon long work."""
+
+
+def reason_of(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def sentence_for(error: BaseException) -> str | None:
+    """None if it is no fault of the input or of the machine, and so must be the program's."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that. Use fewer rows or features, or a smaller model."
+    if isinstance(error, OSError):
+        subject = f"'{error.filename}' cannot be used" if error.filename else "The output cannot be written"
+        return f"{subject}: {reason_of(error)}."
+    return str(error) if isinstance(error, InputError) else None

@@ -8,6 +8,7 @@ DERIVED_TERMS = 5_000
 FEATURE_CELLS = 200_000_000
 PARAMETERS = 5_000_000
 ACTIVATIONS = 200_000_000
+HELD_OUT_CELLS = 100_000_000
 
 
 def refuse_above(count: int, limit: int, what: str, advice: str = "") -> None:

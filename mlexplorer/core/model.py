@@ -1,7 +1,9 @@
 """A model is a read-only view of one state. Views accept or decline it by the capabilities it inherits."""
 
+import copy
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -70,9 +72,49 @@ class Partition(Model, ABC):
     def predict(self, x: Matrix) -> Indices:
         return np.asarray(self.probabilities(x).argmax(axis=1))
 
+    def claims(self, x: Matrix) -> Array:
+        """Shares whose largest is the prediction, from which its regions are drawn."""
+        return self.probabilities(x)
+
+
+class Cutoff(NamedTuple):
+    """A row is put in the positive class if that class's probability is above the value, and never otherwise."""
+
+    positive: int
+    value: float
+
 
 class Classifier(Partition, ABC):
     """A partition whose groups are the task's classes."""
+
+    threshold: Cutoff | None = None
+    """With none, the likeliest class wins."""
+
+    def with_threshold(self, threshold: Cutoff) -> Self:
+        twin = copy.copy(self)
+        object.__setattr__(twin, "threshold", threshold)
+        return twin
+
+    def likeliest(self, x: Matrix) -> Indices:
+        return super().predict(x)
+
+    def predict(self, x: Matrix) -> Indices:
+        if self.threshold is None:
+            return self.likeliest(x)
+        (positive, value), chances = self.threshold, self.probabilities(x)
+        others = np.where(np.arange(chances.shape[1]) == positive, -1, chances)
+        return np.where(chances[:, positive] > value, positive, others.argmax(axis=1))
+
+    def claims(self, x: Matrix) -> Array:
+        """p (1 − t) is above (1 − p) t just where p is above t, so the best of the others is given that much."""
+        chances = self.probabilities(x)
+        if self.threshold is None:
+            return chances
+        positive, t = self.threshold.positive, min(max(self.threshold.value + 1e-7, 0), 1)
+        p, others = chances[:, positive], np.where(np.arange(chances.shape[1]) == positive, 0, chances + 1e-300)
+        shares = others / others.max(axis=1, keepdims=True) * ((1 - p) * t)[:, None]
+        shares[:, positive] = p * (1 - t)
+        return np.asarray(shares / (shares.sum(axis=1, keepdims=True) + 1e-300))
 
     def measures(self) -> tuple[Measure, ...]:
         return (ACCURACY,)

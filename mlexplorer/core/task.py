@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values, is_sparse
 from mlexplorer.core.wording import number
 
@@ -63,6 +64,8 @@ class Samples(Task):
     space: FeatureSpace
     classes: tuple[str, ...] = ()
     target: str = ""
+    held_out: int = 0
+    """The most other rows that a model of these will be asked about at once."""
 
     @cached_property
     def rows(self) -> int:
@@ -80,6 +83,11 @@ class Samples(Task):
     @property
     def labeled(self) -> Mask:
         return np.asarray(self.y != UNLABELED if self.classes else np.isfinite(self.y))
+
+    def check_held_out(self, numbers_per_row: int, what: str) -> None:
+        """A sample of the training rows leaves the held-out ones as many as they were."""
+        advice = "Hold out fewer rows, as with a split of 98/1/1, or use a smaller model."
+        limits.refuse_above(self.held_out * numbers_per_row, limits.HELD_OUT_CELLS, f"{what} for held-out rows", advice)
 
     def take(self, rows: Indices | Mask) -> Self:
         return replace(self, x=self.x[rows], y=self.y[rows])

@@ -25,6 +25,8 @@ def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
             notes.append(
                 f"In {rows}, '{name}' has a value not seen in training ({listed(unseen)}); it counts as missing."
             )
+        if like.kind == "number" and found.kind == "number" and not found.missing.all():
+            _check_unit(found, like)
         columns.append(column)
     return Dataset(new.title, tuple(columns), tuple(notes))
 
@@ -57,3 +59,30 @@ def _like(found: Column, like: Column) -> Column:
     if like.kind == "image":
         return replace(found, values=reshaped(found.values, like.values.shape[1:]))
     return found
+
+
+def _check_unit(found: Column, like: Column) -> None:
+    """Nothing is converted. Where the numbers may be in another unit than in training, they are refused."""
+    old, new = like.unit.replace(" ", ""), found.unit.replace(" ", "")
+    if old == new:
+        return
+    if old and new:
+        raise InputError(f"'{like.name}' was in {old} in training, and is in {new} here: write it in {old}.")
+    bare, marked = (np.abs(c.values[~c.missing]) for c in ((found, like) if old else (like, found)))
+    unit = old or new
+    if unit == "%":
+        is_doubtful = bare.max(initial=0) <= max(1, marked.max(initial=0) / 50)
+    else:  # as between inches and centimeters
+        is_doubtful = bare.max(initial=0) < marked.min() / 2 or bare.min(initial=np.inf) > 2 * marked.max()
+    example = found.text_of(found.values[~found.missing][0])
+    if is_doubtful and old:
+        reading = f"{example}% or {float(example) * 100:.6g}%" if old == "%" else "in another unit"
+        raise InputError(
+            f"'{like.name}' was in {old} in training, and {example} here could be {reading}: "
+            f"write each value with its {old}."
+        )
+    if is_doubtful:
+        raise InputError(
+            f"'{like.name}' is in {new} here, and had no unit in training, where it ran from {bare.min():.6g} to "
+            f"{bare.max():.6g}: write it on that scale, without {new}."
+        )

@@ -1,14 +1,14 @@
 """Raw typed columns: read-only, with nothing fitted."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices, Mask, Values
+from mlexplorer.core.arrays import Array, Indices, Mask, Values, spread_over
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import listed
 
@@ -123,6 +123,11 @@ class Column:
     def take(self, rows: Indices | Mask) -> Self:
         return replace(self, values=self.values[rows])
 
+    def spread_over(self, places: Mask) -> Self:
+        """With its values where `places` is true, and gaps everywhere else."""
+        gap = {"category": NO_LEVEL, "text": "", "image": 0}.get(self.kind, np.nan)
+        return replace(self, values=spread_over(self.values, places, gap))
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -138,6 +143,8 @@ class Dataset:
     """For simulated numbers, the target without its noise."""
     extent: tuple[float, float] | None = None
     """For a canvas: the range of every axis, which has no points to be read from."""
+    saved_splits: dict[Hashable, Values] = field(default_factory=dict, init=False, repr=False)
+    """Those of the project that it came in, filled in as that opens. See `Pool`."""
 
     @property
     def rows(self) -> int:

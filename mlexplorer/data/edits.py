@@ -10,7 +10,7 @@ from pydantic import Field
 from mlexplorer.core.arrays import Values
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Settings
-from mlexplorer.data.dataset import NO_LEVEL, Column, Dataset
+from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.split import Part
 
 
@@ -31,7 +31,8 @@ def apply_edits(table: Dataset, parts: Values, edits: Sequence[PointEdit]) -> tu
     if max(edit.row for edit in edits) >= table.rows + added:
         raise InputError("An edit names a row that the data does not have.")
     parts = np.append(parts, np.full(added, Part.TRAIN, dtype=parts.dtype))
-    values = {column.name: _extended(column, added) for column in table.columns}
+    is_old = np.arange(len(parts)) < table.rows
+    values = {column.name: column.spread_over(is_old).values.copy() for column in table.columns}
     for edit in edits:
         if edit.part is not None:
             parts[edit.row] = edit.part
@@ -39,11 +40,6 @@ def apply_edits(table: Dataset, parts: Values, edits: Sequence[PointEdit]) -> tu
             column = table.column(name)
             values[column.name][edit.row] = _stored(column, cell)
     return replace(table, columns=tuple(replace(c, values=values[c.name]) for c in table.columns)), parts
-
-
-def _extended(column: Column, added: int) -> Values:
-    blank = {"category": NO_LEVEL, "text": "", "image": 0}.get(column.kind, np.nan)
-    return np.concatenate([column.values, np.full((added, *column.values.shape[1:]), blank, column.values.dtype)])
 
 
 def _stored(column: Column, cell: float | str) -> float:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, reason_of
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.settings import Control, Settings
@@ -13,6 +13,7 @@ from mlexplorer.core.wording import listed
 from mlexplorer.data.builtin import Recipe, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.files import read_path
+from mlexplorer.data.folders import is_media
 from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.worlds import World, worlds
 
@@ -48,7 +49,7 @@ class Builtin(Settings):
 
 class DataFile(Settings):
     kind: Literal["file"] = "file"
-    path: str
+    path: SkipValidation[str]  # it need not be valid Unicode
     options: ReadOptions = ReadOptions()
 
     def load(self, progress: Progress = unwatched) -> Dataset:
@@ -60,22 +61,40 @@ class Given(Settings):
 
     kind: Literal["given"] = "given"
     title: str = "Data"
+    options: ReadOptions = ReadOptions()
 
     def load(self, progress: Progress = unwatched) -> Dataset:
         raise InputError(f"'{self.title}' was given in memory, so there is nowhere to read it from again.")
 
 
+class Embedded(Given):
+    """Data that came out of a project or a lesson. Where it was first read from is not known."""
+
+    was_a_file: bool = False
+
+
 Source: TypeAlias = Annotated[Builtin | DataFile | Given | World, Field(discriminator="kind")]
+
+
+def is_table_file(source: Source) -> bool:
+    """Whether it can be read again with other options, given the file."""
+    if isinstance(source, DataFile):
+        return not is_media(Path(source.path))
+    return isinstance(source, Embedded) and source.was_a_file
 
 
 def source_named(name: str) -> Builtin | DataFile | World:
     """What a user means by DATA: a file if there is one, or else a built-in dataset or world."""
     path = Path(name).expanduser()
-    if name in catalog() and not path.is_file():
+    try:
+        exists, is_file = path.exists(), path.is_file()
+    except OSError as error:
+        raise InputError(f"'{name}' cannot be read: {reason_of(error)}.") from None
+    if name in catalog() and not is_file:
         return Builtin(name=name)
-    if name in worlds() and not path.is_file():
+    if name in worlds() and not is_file:
         return worlds()[name].world
-    if not path.exists():
+    if not exists:
         hint = (
             f" The built-in datasets are {listed(list(catalog()), most=50)}; the worlds are {listed(list(worlds()))}."
         )

@@ -1,6 +1,10 @@
 """Which rows train, which validate, and which stay sealed for the test."""
 
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
@@ -19,6 +23,48 @@ class Part(IntEnum):
     TRAIN = 0
     VALIDATION = 1
     TEST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The rows to be divided, and all that decides their order."""
+
+    usable: Mask
+    strata: Values | None
+    """With them, every class is split in the same shares."""
+    seed: int
+    saved: dict[Hashable, Values] = field(default_factory=dict)
+    """For each pool that a project had divided, where its rows came: so they do again, whatever the seed now gives."""
+
+    @cached_property
+    def key(self) -> Hashable:
+        strata = b"" if self.strata is None else self.strata.astype(np.int64).tobytes()
+        return self.seed, hashlib.sha256(self.usable.tobytes() + strata).digest()
+
+    @cached_property
+    def dealt(self) -> Indices:
+        """The usable rows in a random order in which every stretch holds the classes in their true shares."""
+        rows = generator(self.seed, "split").permutation(np.flatnonzero(self.usable))
+        if self.strata is not None:
+            rows = rows[np.argsort(_places_within(self.strata[rows]), kind="stable")]
+        if self.saved and self.key in self.saved:
+            rows = rows[np.argsort(self.saved[self.key][rows], kind="stable")]
+        return np.asarray(rows)
+
+    def keep(self, parts: Values, is_fold: bool) -> None:
+        """Training rows come first, then those that a sample left out. Folds take turns up to the test rows."""
+        ranks = parts == Part.TEST if is_fold else np.where(parts == Part.UNUSED, 1, 2 * parts)
+        self.saved.setdefault(self.key, ranks)
+
+
+def _places_within(strata: Values) -> Values:
+    """How far through its own class each row is, from 0 to 1."""
+    place = np.empty(len(strata))
+    for stratum in np.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        place[members] = (np.arange(len(members)) + 0.5) / len(members)
+        place[members[0]] = 0  # however rare a class is, the learner gets to see it
+    return place
 
 
 class Split(Settings):
@@ -50,33 +96,21 @@ class Split(Settings):
         train, validation, test = [share.strip() for share in [*shares, "0"][:3]]
         return self.edit(train=train, validation=validation, test=test)
 
-    def assign(self, usable: Mask, strata: Values | None, seed: int) -> Values:
-        """The Part of each row. With `strata`, every class is split in the same shares."""
-        dealt = self.deal(usable, strata, seed)
+    def assign(self, rows: Pool) -> Values:
+        """The Part of each row."""
+        dealt = rows.dealt
         training = max(1, round(len(dealt) * self.train / 100))
         pool = max(training, round(len(dealt) * (self.train + self.validation) / 100))
-        parts = np.full(len(usable), Part.UNUSED, dtype=np.int8)
+        parts = np.full(len(rows.usable), Part.UNUSED, dtype=np.int8)
         parts[dealt] = Part.TEST
         parts[dealt[:pool]] = Part.TRAIN
         if self.fold:
-            parts[fold_rows(dealt[:pool], strata, *self.fold)] = Part.VALIDATION
+            parts[fold_rows(dealt[:pool], rows.strata, *self.fold)] = Part.VALIDATION
         else:
             parts[dealt[training:pool]] = Part.VALIDATION
         if self.sample:
             parts[dealt[parts[dealt] == Part.TRAIN][self.sample :]] = Part.UNUSED
         return parts
-
-    def deal(self, usable: Mask, strata: Values | None, seed: int) -> Indices:
-        """The usable rows in a random order in which every stretch holds the classes in their true shares."""
-        shuffled = generator(seed if self.seed is None else self.seed, "split").permutation(np.flatnonzero(usable))
-        if strata is None:
-            return shuffled
-        place = np.empty(len(shuffled))
-        for stratum in np.unique(strata[shuffled]):
-            members = np.flatnonzero(strata[shuffled] == stratum)
-            place[members] = (np.arange(len(members)) + 0.5) / len(members)
-            place[members[0]] = 0  # however rare a class is, the learner gets to see it
-        return np.asarray(shuffled[np.argsort(place, kind="stable")])
 
 
 class FixedSplit(Split):
@@ -88,8 +122,8 @@ class FixedSplit(Split):
     def of(cls, parts: Values) -> Self:
         return cls(parts=parts.astype(np.int8).tobytes())
 
-    def assign(self, usable: Mask, strata: Values | None, seed: int) -> Values:
-        return np.where(usable, np.frombuffer(self.parts, np.int8), Part.UNUSED).astype(np.int8)
+    def assign(self, rows: Pool) -> Values:
+        return np.where(rows.usable, np.frombuffer(self.parts, np.int8), Part.UNUSED).astype(np.int8)
 
 
 def fold_rows(dealt: Indices, strata: Values | None, fold: int, folds: int) -> Indices:

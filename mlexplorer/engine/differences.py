@@ -14,7 +14,8 @@ def describe(snapshot: Snapshot) -> dict[str, str]:
     """Every setting that applies, by its label."""
     experiment = snapshot.experiment
     changes = {"Changes": "; ".join(f"{mark.text} at {mark.step:,}" for mark in snapshot.marks[-2:]) or "none"}
-    return _stage_settings(snapshot.stage) | _setup(experiment) | changes
+    threshold = {"Threshold": str(snapshot.threshold or "usual")}
+    return _stage_settings(snapshot.stage) | _setup(experiment) | threshold | changes
 
 
 def differences(snapshots: Sequence[Snapshot]) -> dict[str, list[str]]:

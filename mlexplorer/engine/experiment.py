@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_serializer, field_validator, model_validator
+from pydantic import Field, field_serializer, field_validator, model_validator
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, Learner
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.settings import Control, Settings
+from mlexplorer.core.wording import short
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Source
 from mlexplorer.data.split import Split
@@ -41,6 +42,16 @@ class StopRule(Settings):
     ] = None
 
 
+class Threshold(Settings):
+    """Where a classifier cuts: see `Cutoff`. It changes the answers, and nothing about the training."""
+
+    positive: str
+    value: Annotated[float, Field(ge=-1, le=1)]
+
+    def __str__(self) -> str:
+        return f"{self.positive} above {short(self.value, 3)}"
+
+
 class Experiment(Settings):
     data: Source
     learner: Any
@@ -55,6 +66,7 @@ class Experiment(Settings):
     ] = 0
     stop: StopRule = StopRule()
     changes: tuple[Change, ...] = ()
+    threshold: Threshold | None = None
 
     @field_validator("learner")
     @classmethod
@@ -120,10 +132,14 @@ class Experiment(Settings):
         return next((c for c in reversed(self.changes) if isinstance(c, Move) and c.step <= step), None)
 
     def same_setup(self, other: "Experiment") -> bool:
-        """Whether the two differ only in their live changes and in when they stop."""
+        """Whether the two differ only in their live changes, their thresholds and when they stop."""
         return all(
             getattr(self, key) == getattr(other, key) for key in ("data", "learner", "features", "split", "seed")
         )
+
+    def trains_like(self, other: "Experiment") -> bool:
+        """Whether the two differ at most in their thresholds."""
+        return self.same_setup(other) and (self.stop, self.changes) == (other.stop, other.changes)
 
     def _is_timed(self, change: Change) -> bool:
         return not isinstance(change, DataChange) or bool(self.learner.follows_edits)

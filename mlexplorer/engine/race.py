@@ -15,6 +15,8 @@ from mlexplorer.engine.run import Run
 from mlexplorer.engine.snapshot import Ghost, Snapshot
 
 MOST_PINS = 5
+MOST_KEPT = 20
+"""With those that are set aside."""
 
 
 @dataclass(eq=False)
@@ -40,6 +42,12 @@ class Race:
     def shown_pins(self) -> list[Pin]:
         """Pins on other data are kept out of sight, and come back with their data."""
         return [pin for pin in self.pins if _comparable(pin.run, self.run)]
+
+    @property
+    def set_aside(self) -> list[Pin]:
+        """The user's own pins on this data that predict another column. They come back with it."""
+        own = [pin for pin in self.pins if not pin.automatic and pin.run.dataset is self.run.dataset]
+        return [pin for pin in own if _target_of(pin.run) != _target_of(self.run)]
 
     @property
     def runners(self) -> list[Run]:
@@ -106,14 +114,17 @@ class Race:
 
     def pin(self, run: Run | None = None, name: str | None = None, racing: bool = False) -> None:
         if not self._make_room():
-            raise InputError(f"There is room for {MOST_PINS} pinned runs. Remove one first.")
+            also = f", and {MOST_KEPT} with those that are set aside" if self.set_aside else ""
+            raise InputError(f"There is room for {MOST_PINS} pinned runs{also}. Remove one first.")
         self._add(run or self.run.branch(), name=name, racing=racing)
 
     def unpin(self, key: int) -> None:
         self.pins = [pin for pin in self.pins if pin.key != key]
 
     def clear(self) -> None:
-        self.pins = [pin for pin in self.pins if pin not in self.shown_pins]
+        """Those in sight; or, if there are none, those that are set aside."""
+        cleared = self.shown_pins or self.set_aside
+        self.pins = [pin for pin in self.pins if pin not in cleared]
 
     def rename(self, key: int, name: str) -> None:
         for pin in self.pins:
@@ -142,6 +153,8 @@ class Race:
 
     def snapshot(self) -> Snapshot:
         main, pins = self.run.snapshot(), self.shown_pins
+        if aside := self.set_aside:
+            main = replace(main, set_aside=tuple((pin.key, _target_of(pin.run) or "nothing") for pin in aside))
         if not pins:
             return main
         others = [pin.run.snapshot() for pin in pins]
@@ -150,14 +163,14 @@ class Race:
             f"{name} ({names[: i + 1].count(name)})" if name in names[:i] else name for i, name in enumerate(names)
         ]
         ghosts = tuple(
-            Ghost(pin.key, name, pin.color, pin.racing, other)
+            Ghost(pin.key, name, pin.color, pin.racing, other, pin.automatic)
             for pin, name, other in zip(pins, names, others, strict=True)
         )
         return replace(main, ghosts=ghosts)
 
     def _forget_old_hidden_pins(self) -> None:
-        shown = self.shown_pins
-        for hidden in [pin for pin in self.pins if pin not in shown][:-MOST_PINS]:
+        kept = [*self.shown_pins, *self.set_aside]
+        for hidden in [pin for pin in self.pins if pin not in kept][:-MOST_PINS]:
             self.unpin(hidden.key)
 
     def _make_room(self) -> bool:
@@ -165,7 +178,7 @@ class Race:
         shown = self.shown_pins
         if len(shown) >= MOST_PINS and (oldest := next((pin for pin in shown if pin.automatic), None)):
             self.unpin(oldest.key)
-        return len(self.shown_pins) < MOST_PINS
+        return len(self.shown_pins) < MOST_PINS and len(self.shown_pins) + len(self.set_aside) < MOST_KEPT
 
     def _add(self, run: Run, name: str | None = None, racing: bool = False, automatic: bool = False) -> None:
         color = min(set(range(MOST_PINS + 1)) - {pin.color for pin in self.shown_pins})
@@ -196,4 +209,8 @@ def _comparable(pinned: Run, run: Run) -> bool:
         return first.data.without_demonstrations() == second.data.without_demonstrations()
     if first.data != second.data or (isinstance(first.data, DataFile | Given) and pinned.dataset is not run.dataset):
         return False
-    return (first.features.target or pinned.dataset.target) == (second.features.target or run.dataset.target)
+    return _target_of(pinned) == _target_of(run)
+
+
+def _target_of(run: Run) -> str | None:
+    return run.experiment.features.target or run.dataset.target

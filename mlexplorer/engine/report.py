@@ -26,6 +26,8 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
         result["baseline"] = {TRAIN: snapshot.baseline(Part.TRAIN), VALIDATION: snapshot.baseline(Part.VALIDATION)}
         if problem.classes and problem.paradigm != "unsupervised":
             result["classes"] = list(problem.classes)
+        if snapshot.threshold:
+            result["threshold"] = snapshot.threshold.model_dump()
         if isinstance(snapshot.model, Linear):
             result |= _coefficients(snapshot.model, problem)
     return result | snapshot.model.report()

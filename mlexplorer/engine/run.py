@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from mlexplorer.core.learner import Outcome
-from mlexplorer.core.model import Model
+from mlexplorer.core.model import Classifier, Cutoff, Model
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.scores import Scores
+from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine import endings
@@ -160,6 +161,9 @@ class Run:
     @_quietly
     def revise(self, experiment: Experiment) -> None:
         """Take on other live changes or another stop rule, keeping the history that still holds."""
+        if experiment.threshold != self.experiment.threshold and experiment.trains_like(self.experiment):
+            self.experiment, self._snapshot = experiment, None
+            return
         differs, stages = self.first_difference(experiment), Stages(experiment, self._unedited)
         if differs == 0:
             self._begin(experiment, stages)
@@ -189,6 +193,8 @@ class Run:
         if scores and not self._ending and self.step > self._recorded[0] and endings.has_blown_up(scores, self._curves):
             self._check_and_record()
             model, scores = self._look()
+        if (cut := self._with_threshold(model)) is not model:  # only here, so that no curve or ending depends on it
+            model, scores = cut, self.stage.problem.score(cut)
         self._snapshot = Snapshot(
             self.experiment,
             self.dataset,
@@ -216,6 +222,17 @@ class Run:
             return Model(), {}
         model = stage.learner.view(self.state, stage.problem.task)
         return model, stage.problem.score(model)
+
+    def _with_threshold(self, model: Model) -> Model:
+        threshold, task = self.experiment.threshold, self.stage.problem.task
+        if (
+            threshold
+            and isinstance(model, Classifier)
+            and isinstance(task, Samples)
+            and threshold.positive in task.classes
+        ):
+            return model.with_threshold(Cutoff(task.classes.index(threshold.positive), threshold.value))
+        return model
 
     def _last_step(self) -> int:
         """Where the run stops if nothing else stops it first."""

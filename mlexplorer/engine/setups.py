@@ -49,8 +49,8 @@ def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experimen
 
 
 def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
-    """Painted points carry over; the other learner's live settings do not."""
-    return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner)
+    """Painted points carry over; the other learner's live settings and threshold do not."""
+    return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner, threshold=None)
 
 
 def experiment_on(
@@ -70,6 +70,7 @@ def experiment_on(
         learner=learner.edit(**dict.fromkeys(tuned)),
         split=before.split.edit(fold=None, sample=None),
         changes=(),
+        threshold=None,
     )
     return with_suitable_learner(experiment, dataset)
 

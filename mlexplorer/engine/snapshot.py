@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlexplorer.core.learner import AnyLearner, Outcome
-from mlexplorer.core.model import Model
+from mlexplorer.core.model import Classifier, Model
 from mlexplorer.core.scores import Scores
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
 from mlexplorer.engine.curves import Curves
-from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.experiment import Experiment, Threshold
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.stages import Mark, Stage
 from mlexplorer.engine.table_problem import TableProblem
@@ -31,6 +31,8 @@ class Snapshot:
     marks: tuple[Mark, ...]
     outcome: Outcome | None
     ghosts: tuple["Ghost", ...] = ()
+    set_aside: tuple[tuple[int, str], ...] = ()
+    """The key and the target of each pin that is out of sight because it predicts another column."""
 
     @property
     def problem(self) -> Problem:
@@ -46,6 +48,11 @@ class Snapshot:
         """The problem, for a view that has accepted it as a table."""
         assert isinstance(self.problem, TableProblem)
         return self.problem
+
+    @property
+    def threshold(self) -> Threshold | None:
+        """The experiment's, if the model is one that it applies to."""
+        return self.experiment.threshold if isinstance(self.model, Classifier) and self.model.threshold else None
 
     def baseline(self, part: Part) -> Scores:
         """The scores, the model's own loss among them, of ignoring the features. Empty without labeled rows."""
@@ -79,3 +86,4 @@ class Ghost:
     color: int
     racing: bool
     snapshot: Snapshot
+    automatic: bool = False

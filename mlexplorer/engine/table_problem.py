@@ -8,17 +8,17 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Indices, Matrix, Values, is_sparse
+from mlexplorer.core.arrays import Indices, Mask, Matrix, Values, is_sparse
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, Paradigm
-from mlexplorer.core.model import Model
+from mlexplorer.core.model import Classifier, Model
 from mlexplorer.core.scores import Scores, class_scores, number_scores
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
 from mlexplorer.data.features import FeatureChoice, Features, Words
-from mlexplorer.data.split import Part
+from mlexplorer.data.split import Part, Pool
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
 from mlexplorer.engine.targets import target_for
@@ -38,46 +38,54 @@ class TableProblem(Problem):
     """None where there is no target, or none of use to this learner."""
     paradigm: Paradigm
     notes: tuple[str, ...] = field()
-    is_edited: bool = False
+    before_edits: "TableProblem | None" = None
+    held_out: int = 0
+    """The most rows that are scored at once, which the limits count. 0 for a saved problem, which is never refused."""
     _rows: dict[Part, Indices] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[Part, Samples] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def prepare(cls, experiment: Experiment, dataset: Dataset) -> Self:
+    def prepare(cls, experiment: Experiment, dataset: Dataset, saved_parts: Values | None = None) -> Self:
         learner: AnyLearner = experiment.learner
         choice = experiment.features.spelled_out(dataset)
-        table = dataset.with_columns(*(dataset.column(name).as_category() for name in choice.categorical))
-        target, notes = target_for(learner, table, choice), []
-
-        usable = np.ones(table.rows, dtype=bool)
-        unlabeled = target.missing if target and learner.paradigm != "unsupervised" else ~usable
-        if target and learner.paradigm == "supervised" and unlabeled.any():
-            usable &= ~unlabeled
-            notes.append(f"Left out {counted(int(unlabeled.sum()), 'row')} with no {target.name}.")
-        if choice.missing == "drop" and choice.inputs:
-            gaps = usable & np.any([table.column(name).missing for name in choice.inputs], axis=0)
-            usable &= ~gaps
-            if gaps.any():
-                notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with a missing feature.")
-
-        strata = None
+        table = with_classes(dataset, choice)
+        target = target_for(learner, table, choice)
+        usable, notes = _usable_rows(table, choice, target, learner.paradigm)
         if target and target.kind == "category":
             if table.rows:
                 target = target.recoded([target.levels[k] for k in np.unique(target.values[usable & ~target.missing])])
             limits.refuse_above(len(target.levels), limits.CLASSES, f"classes in '{target.name}'")
             table = table.with_columns(target)
-            strata = None if learner.paradigm == "unsupervised" else target.values
         elif target and np.nanmax(np.abs(target.values), initial=0) > _LARGEST_TARGET:
             raise InputError(f"The values of '{target.name}' are too large to compute with.")
 
-        parts = experiment.split.assign(usable & ~unlabeled, strata, experiment.seed)
-        parts[usable & unlabeled] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
+        if saved_parts is None:
+            pool = pool_of(experiment, dataset, target, usable)
+            parts = experiment.split.assign(pool)
+            parts[usable & ~pool.usable] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
+            held_out = [int(np.count_nonzero(parts == part)) for part in (Part.VALIDATION, Part.TEST)]
+        else:
+            parts, held_out = saved_parts, [0]
+
         inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
         training = np.flatnonzero(parts == Part.TRAIN)
         fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
-        features = Features.fit(fitted_on, choice, learner.every_level)
-        name = target.name if target else None
-        return cls(table, choice, parts, features, name, learner.paradigm, (*notes, *features.notes))
+        features = Features.fit(fitted_on, choice, learner.every_level, sum(held_out))
+        name, said = target.name if target else None, (*notes, *features.notes)
+        return cls(table, choice, parts, features, name, learner.paradigm, said, held_out=max(held_out))
+
+    def keep_split(self, experiment: Experiment, dataset: Dataset) -> None:
+        """So that other experiments on the same rows, such as another model, find the same ones sealed."""
+        usable, _ = _usable_rows(self.table, self.choice, self.target, self.paradigm)
+        pool_of(experiment, dataset, self.target, usable).keep(self.parts, experiment.split.fold is not None)
+
+    @property
+    def is_edited(self) -> bool:
+        return self.before_edits is not None
+
+    @property
+    def unedited(self) -> "TableProblem":
+        return self.before_edits or self
 
     def edited(self, edits: Sequence[PointEdit]) -> Self:
         """The features stay as they were fitted, so that an edit moves only its own point."""
@@ -89,7 +97,7 @@ class TableProblem(Problem):
         needed += [self.target_name] if self.target_name and self.paradigm == "supervised" else []
         for name in needed:
             parts[table.column(name).missing] = Part.UNUSED
-        return replace(self, table=table, parts=parts, is_edited=True)
+        return replace(self, table=table, parts=parts, before_edits=self.unedited)
 
     @property
     def target(self) -> Column | None:
@@ -116,7 +124,9 @@ class TableProblem(Problem):
             y = target.values[rows] if target else np.full(len(rows), np.nan)
             x = self.features_of(rows)
             x = x if is_sparse(x) else np.ascontiguousarray(x)  # a batch picks whole rows
-            self._samples[part] = Samples(x, y, self.features.space, self.classes, self.target_name or "")
+            self._samples[part] = Samples(
+                x, y, self.features.space, self.classes, self.target_name or "", self.held_out
+            )
         return self._samples[part]
 
     @cached_property
@@ -133,8 +143,15 @@ class TableProblem(Problem):
         )
 
     def score(self, model: Model) -> dict[str, Scores]:
-        parts = {TRAIN: self.samples(Part.TRAIN), VALIDATION: self.samples(Part.VALIDATION)}
-        return {name: model.scores(samples) for name, samples in parts.items() if samples.rows}
+        parts = {TRAIN: Part.TRAIN, VALIDATION: Part.VALIDATION}
+        return {name: self.score_on(part, model) for name, part in parts.items() if len(self.rows(part))}
+
+    def score_on(self, part: Part, model: Model) -> Scores:
+        samples = self.samples(part)
+        scores = model.scores(samples)
+        if isinstance(model, Classifier) and model.threshold and (known := samples.labeled).any():
+            return scores | class_scores(model.predict(samples.x)[known], samples.y[known])
+        return scores
 
     def baseline(self, part: Part) -> Scores:
         """The scores of always answering with the training rows' commonest class, or their mean."""
@@ -176,6 +193,41 @@ class TableProblem(Problem):
         if painting:
             return "Paint some points of another class."
         return f"There is only one class to learn: '{task.target}' is {task.classes[known[0]]} in every training row."
+
+
+def with_classes(
+    dataset: Dataset, choice: FeatureChoice, target: str | None = None, classes: Sequence[str] | None = None
+) -> Dataset:
+    """With the columns of codes as categories, and the target over these classes if they are given."""
+    table = dataset.with_columns(*(dataset.column(name).as_category() for name in choice.categorical))
+    if target is None or classes is None:
+        return table
+    return table.with_columns(table.column(target).as_category().recoded(classes))
+
+
+def pool_of(experiment: Experiment, dataset: Dataset, target: Column | None, usable: Mask) -> Pool:
+    """Of the usable rows, those that a model could be scored on."""
+    seed = experiment.seed if experiment.split.seed is None else experiment.split.seed
+    if target is None or experiment.learner.paradigm == "unsupervised":
+        return Pool(usable, None, seed, dataset.saved_splits)
+    strata = target.values if target.kind == "category" else None
+    return Pool(usable & ~target.missing, strata, seed, dataset.saved_splits)
+
+
+def _usable_rows(
+    table: Dataset, choice: FeatureChoice, target: Column | None, paradigm: Paradigm
+) -> tuple[Mask, list[str]]:
+    """And notes on the rest."""
+    usable, notes = np.ones(table.rows, dtype=bool), []
+    if target and paradigm == "supervised" and target.gaps:
+        usable &= ~target.missing
+        notes.append(f"Left out {counted(target.gaps, 'row')} with no {target.name}.")
+    if choice.missing == "drop" and choice.inputs:
+        gaps = usable & np.any([table.column(name).missing for name in choice.inputs], axis=0)
+        usable &= ~gaps
+        if gaps.any():
+            notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with a missing feature.")
+    return usable, notes
 
 
 def _spread_over(inputs: Dataset, extent: tuple[float, float]) -> Dataset:

@@ -104,6 +104,10 @@ def run(source: Source | None) -> int:
         window.open_source(source)
     sys.excepthook = reporting_to(window.session)
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    # Nobody is there to answer a question, so the work is left for the next start to offer back.
+    for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+        signal.signal(number, lambda number, _: app.exit(128 + number))
+    app.aboutToQuit.connect(window.session.stop)  # on logging out, the process may end before `exec` returns
     try:
         return app.exec()
     finally:

@@ -9,26 +9,30 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from PySide6.QtCore import QDateTime, QLockFile, QObject, Qt, QTimer, Signal
 
-from mlexplorer.core.progress import Progress
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.gui.dialogs import Then
 from mlexplorer.gui.file_dialogs import own_folder
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.window import MainWindow
-from mlexplorer.workspace.atomic import remove_old_drafts
 
 Write = Callable[[Path, Progress], None]
 _PERIOD_MS = 15_000
 _REST_PER_SECOND_OF_WRITING = 20
 
 
-class _File:
+class RecoveryFile:
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old
+
+    @classmethod
+    def new(cls, suffix: str) -> Self:
+        return cls(own_folder() / "recovery" / f"{secrets.token_hex(8)}{suffix}")
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
@@ -38,9 +42,15 @@ class _File:
 
     def fill(self, write: Write, progress: Progress) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        remove_old_drafts(self.path.parent)
         self.claim()
         write(self.path, progress)
+
+    def leave(self, write: Write | None) -> None:
+        """For the next start to find, with the newest of the work in it if that can still be written."""
+        with suppress(OSError, InputError):
+            if write:
+                self.fill(write, unwatched)
+        self.release()
 
     def discard(self) -> None:
         with suppress(OSError):
@@ -58,11 +68,10 @@ class Autosave(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
-        self._folder = own_folder() / "recovery"
-        self._own = _File(self._folder / f"{secrets.token_hex(8)}{self.suffix}")
+        self._own = RecoveryFile.new(self.suffix)
         self._written: object = None
         self._has_complained = False
-        self._orphan: _File | None = None
+        self._orphan: RecoveryFile | None = None
         self.offer = ""
         """What can be recovered, such as "work of 3 May at 10:15"."""
         self.timer = QTimer(self, singleShot=True, interval=_PERIOD_MS)
@@ -82,6 +91,10 @@ class Autosave(QObject):
 
     def capture(self) -> None:
         """Leads to `store`, or else starts the timer again."""
+        raise NotImplementedError
+
+    def last_write(self) -> Write:
+        """Once the session has stopped, and nothing can be asked of its threads."""
         raise NotImplementedError
 
     def open(self, path: Path, opened: Then) -> None:
@@ -107,6 +120,11 @@ class Autosave(QObject):
             self._orphan.discard()
             self._find_orphan()
 
+    def adopt(self, file: RecoveryFile) -> None:
+        """The file that the work was just opened from becomes its autosave, so it is at no moment only in memory."""
+        self._own.discard()
+        self._own, self._written = file, self.unsaved()
+
     def _save(self) -> None:
         self._drop_if_saved()
         if self.unsaved() in (None, self._written):
@@ -129,7 +147,7 @@ class Autosave(QObject):
     def _leave(self) -> None:
         self.timer.stop()
         if self.unsaved() and not self.is_given_up():
-            self._own.release()
+            self._own.leave(None if self.unsaved() == self._written else self.last_write())
         else:
             self._own.discard()
         if self._orphan:
@@ -138,20 +156,18 @@ class Autosave(QObject):
     def _find_orphan(self) -> None:
         """The newest. Holding its lock keeps a second window from offering it too."""
         found = []
-        for path in self._folder.glob(f"*{self.suffix}"):
+        for path in self._own.path.parent.glob(f"*{self.suffix}"):
             with suppress(OSError):
                 found.append((path.stat().st_mtime, path))
         self._orphan, self.offer = None, ""
         for moment, path in sorted(found, reverse=True):
-            if path != self._own.path and (orphan := _File(path)).claim():
+            if path != self._own.path and (orphan := RecoveryFile(path)).claim():
                 when = QDateTime.fromSecsSinceEpoch(int(moment)).toString("d MMMM 'at' HH:mm")
                 self._orphan, self.offer = orphan, f"{self.noun} of {when}"
                 break
 
-    def _take_over(self, orphan: _File) -> None:
-        """Its file becomes this window's, so the work is at no moment only in memory."""
+    def _take_over(self, orphan: RecoveryFile) -> None:
         if orphan is self._orphan:  # and not already taken over, after a second press of Recover
-            self._own.discard()
-            self._own, self._written = orphan, self.unsaved()
+            self.adopt(orphan)
             self._find_orphan()
             self.recovered.emit()

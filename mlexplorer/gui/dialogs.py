@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import tooltip
@@ -48,6 +48,19 @@ def ask(parent: QWidget, title: str, question: str, *answers: Answer) -> None:
     box.open()
 
 
-def ask_about_unsaved(parent: QWidget, title: str, what: str, save: Then, give_up: Then) -> None:
-    keep = "Save", ACCEPT, "Keep it in a file.", save
-    ask(parent, title, f"Save {what} first?", keep, ("Don't save", DESTROY, "Go on, and lose it.", give_up))
+def ask_about_unsaved(
+    parent: QWidget, title: str, what: str, save: Then, give_up: Then, others: str = "", give_up_all: Then | None = None
+) -> None:
+    """Not while an earlier question waits for its answer, which is brought forward instead."""
+    for other in QApplication.topLevelWidgets():
+        if isinstance(other, QMessageBox | QFileDialog) and other.isVisible():
+            other.raise_()
+            other.activateWindow()
+            return
+    answers: list[Answer] = [
+        ("Save", ACCEPT, "Keep it in a file.", save),
+        ("Don't save", DESTROY, "Go on, and lose it.", give_up),
+    ]
+    if others and give_up_all:
+        answers.append(("Don't save any", DESTROY, "Go on, and lose all of it.", give_up_all))
+    ask(parent, title, f"Save {what} first?" + (f"\n\nAlso unsaved: {others}." if others else ""), *answers)

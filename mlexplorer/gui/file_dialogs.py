@@ -8,7 +8,8 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mlexplorer.data.tables.options import SUFFIXES
-from mlexplorer.gui.dialogs import DESTROY, ask
+from mlexplorer.gui.dialogs import ACCEPT, DESTROY, Then, ask
+from mlexplorer.workspace.atomic import Stamp, stamp_of
 
 ANY_FILE = "All files (*)"
 
@@ -63,6 +64,16 @@ def ask_to_save(parent: QWidget, title: str, suggested: Path, kind: str, chosen:
     dialog.selectFile(suggested.name)
     dialog.fileSelected.connect(selected)
     dialog.open()
+
+
+def unless_changed(parent: QWidget, path: Path, stamp: Stamp, write: Then, elsewhere: Then) -> None:
+    """Write at once if the file is as it was when it was last opened or saved here. Otherwise ask."""
+    if stamp_of(path) in (None, stamp):
+        write()
+        return
+    question = f"'{path.name}' has changed on disk since it was opened or saved here. Replace it?"
+    keep_both = "Save as…", ACCEPT, "Keep both, by giving yours another name.", elsewhere
+    ask(parent, "Changed on disk", question, keep_both, ("Replace", DESTROY, "Lose the changes on disk.", write))
 
 
 def _dialog(parent: QWidget, title: str, folder: Path, kinds: list[str]) -> QFileDialog:

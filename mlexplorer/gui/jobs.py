@@ -1,6 +1,7 @@
 """Long work other than training: off the window's thread, with progress and Cancel."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ class Job(QThread):
     ) -> None:
         super().__init__()
         self.label, self.share, self.cancelled = label, 0.0, False
+        self.writes = False
+        """It makes a file for the user, which closing the window must wait for."""
+        self.afterwards: Callable[[], object] = lambda: None
         self._work, self._done, self._failed = work, done, failed
         self._result: Any = None
         self._error: Exception | None = None
@@ -42,6 +46,7 @@ class Job(QThread):
             return
         if self._error is None:
             self._done(self._result)
+            self.afterwards()
         else:
             self._failed(self._error)
 
@@ -73,6 +78,17 @@ class Jobs(QObject):
         job = Job(label, work, done, failed or self.failed.emit)
         self.running.append(job)
         job.start()
+        return job
+
+    def write(
+        self,
+        path: Path,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> Job:
+        job = self.start(f"Writing {path.name}", work, done, failed)
+        job.writes = True
         return job
 
     def collect(self) -> None:

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import sentence_for
 
 Offer = tuple[str, Callable[[], object]]
 """A button's label, and what it does."""
@@ -20,10 +20,8 @@ class Notice:
 
 
 def notice_of(error: BaseException) -> Notice:
-    if isinstance(error, InputError):
-        return Notice(str(error))
-    if isinstance(error, MemoryError):
-        return Notice("There is not enough memory for that. Use fewer rows or features, or a smaller model.")
+    if sentence := sentence_for(error):
+        return Notice(sentence)
     return Notice(
         "Something went wrong that should not have. Your experiment is still open.",
         details="".join(traceback.format_exception(error)),

@@ -56,7 +56,7 @@ class Playback:
     def snapshot(self) -> Snapshot:
         """The same object for as long as nothing has changed, so that scenes are not built again."""
         new, old = self.race.snapshot(), self._snapshot
-        if old is None or old.model is not new.model or old.ghosts != new.ghosts:
+        if old is None or old.model is not new.model or (old.ghosts, old.set_aside) != (new.ghosts, new.set_aside):
             self._snapshot = old = new
         return old
 
@@ -102,6 +102,8 @@ class Playback:
         self.revision = opening.revision
         was_done = self.goal == math.inf or (old.outcome is not None and old.outcome.status != "waiting")
         self.race.open(new, opening.dataset, opening.afresh, opening.fork, opening.prepared)
+        if new.threshold != old.experiment.threshold and new.trains_like(old.experiment) and opening.step is None:
+            return
         run, self._slice_steps = self.race.run, 1
         same_model = new.data == old.experiment.data and new.learner.name == old.experiment.learner.name
         same_setup = new.same_setup(old.experiment) and not opening.afresh

@@ -44,7 +44,8 @@ class _Rows(QAbstractTableModel):
         shown, is_answer = self._columns[index.column()], index.column() < self._answers
         if role == Role.DisplayRole:
             value = shown.values[index.row()]
-            return number(value) if is_answer and shown.kind == "number" else clipped(shown.text_of(value), 60)
+            is_number = is_answer and shown.kind == "number" and not shown.missing[index.row()]
+            return number(value) if is_number else clipped(shown.text_of(value), 60)
         if role == Role.TextAlignmentRole and shown.kind == "number":
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return QColor(theme().accent_wash) if role == Role.BackgroundRole and is_answer else None

@@ -28,7 +28,7 @@ from mlexplorer.gui.notice import Notice, Offer, notice_of
 from mlexplorer.gui.playback import Opening, Playback
 from mlexplorer.gui.trainer import Frame, Trainer
 from mlexplorer.workspace import revisions
-from mlexplorer.workspace.history import Document, History
+from mlexplorer.workspace.history import Document, History, Subject
 
 T = TypeVar("T")
 _FRAME_MS = 16
@@ -41,6 +41,8 @@ class Session(QObject):
     noticed = Signal(object)
     file_used = Signal(object)
     """A project was opened from this path, or saved to it."""
+    leaving = Signal(object)
+    """This Subject is about to give way to other data. A question asked now still reaches its runs."""
     stopped = Signal()
 
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
@@ -79,6 +81,10 @@ class Session(QObject):
     @property
     def dataset(self) -> Dataset:
         return self.history.current.dataset
+
+    @property
+    def subject(self) -> Subject:
+        return self.history.current.subject
 
     @property
     def snapshot(self) -> Snapshot:
@@ -150,13 +156,16 @@ class Session(QObject):
         afresh: bool = False,
         step: int | None = None,
         prepared: Problem | None = None,
+        is_same_data: bool = False,
     ) -> None:
         """Open another experiment, as one step to undo. If it is refused, the banner says why and nothing changes.
 
         History that still holds is kept, unless `afresh`. With `step`, it trains or rewinds to there.
+        Another `dataset` begins other work, unless it `is_same_data`, drawn again.
         """
         before = self.history.current
-        document = Document(experiment, dataset or before.dataset, label)
+        subject = before.subject if is_same_data or dataset in (None, before.dataset) else Subject()
+        document = Document(experiment, dataset or before.dataset, label, subject=subject)
         if experiment != before.experiment or document.dataset is not before.dataset:
             self.history.push(document, self.step, gesture)
         elif not afresh:
@@ -243,6 +252,8 @@ class Session(QObject):
     ) -> None:
         document = self.history.current
         experiment = document.experiment
+        if document.subject is not before.subject:
+            self.leaving.emit(before.subject)
         if document.dataset is not before.dataset or not experiment.same_setup(before.experiment):
             self._revision += 1
         last_change = experiment.changes[-1].step if experiment.changes else 0

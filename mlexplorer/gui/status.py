@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.wording import short
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -51,7 +52,8 @@ def _score(snapshot: Snapshot) -> Parts:
         return []
     headline = next((measure for measure in measures if measure.key in ("accuracy", "r2")), measures[0])
     name = f"{part} {headline.label}" if isinstance(snapshot.problem, TableProblem) else headline.label
-    return [(f" · {name} ", False), (headline.show(scores[headline.key]), True)]
+    at = [(f" at threshold {short(snapshot.threshold.value, 3)}", False)] if snapshot.threshold else []
+    return [(f" · {name} ", False), (headline.show(scores[headline.key]), True), *at]
 
 
 class Status(QWidget):

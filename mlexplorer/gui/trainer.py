@@ -15,6 +15,7 @@ import numpy as np
 from PySide6.QtCore import QThread, Signal
 
 from mlexplorer.core import right_of_way
+from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.playback import Playback
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -94,6 +95,12 @@ class Trainer(QThread):
             self._watched, self._built = (binding, scenes), {k: b for k, b in self._built.items() if k in kept}
 
         self.send(order)
+
+    @property
+    def race(self) -> Race:
+        """Only once the thread has stopped."""
+        assert not self.isRunning()
+        return self._playback.race
 
     def take(self) -> Frame | None:
         return self._mailbox.pop() if self._mailbox else None

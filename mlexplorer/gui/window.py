@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QMainWindow, QMenu, QPushButton, QWidget
 
 from mlexplorer.core.discovery import classes_in
+from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Source
 from mlexplorer.gui import style
 from mlexplorer.gui.banner import Banner, JobBar
@@ -40,8 +41,8 @@ class Tool(QObject):
         """Offered each file that the user opens or drops. True if it has taken it."""
         return False
 
-    def kept(self) -> Choices:
-        """What a project file should keep for it. Keys must be its own."""
+    def kept(self, dataset: Dataset) -> Choices:
+        """What a project of this data should keep for it. Keys must be its own."""
         return {}
 
     def restore(self, kept: Choices) -> None:
@@ -84,7 +85,8 @@ class MainWindow(QMainWindow):
     def begin(self) -> None:
         """The slower half of the start, for which the window can already be on screen: its views and commands."""
         self.board.begin()
-        self.tools = [tool(self) for tool in classes_in("mlexplorer.gui.tools", Tool)]
+        for tool in classes_in("mlexplorer.gui.tools", Tool):
+            self.tools.append(tool(self))  # one by one, so that each can find those before it
         for menu in self.menus.values():
             menu.menuAction().setVisible(not menu.isEmpty())
         self.sidebar.wants_action.connect(lambda name: self.commands[name].trigger())

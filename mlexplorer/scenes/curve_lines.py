@@ -7,7 +7,7 @@ import numpy as np
 
 from mlexplorer.core.acting import Roams
 from mlexplorer.core.arrays import Array, Indices
-from mlexplorer.core.scores import Measure
+from mlexplorer.core.scores import ACCURACY, Measure
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
@@ -97,6 +97,8 @@ def _subject(mark: Mark) -> str:
 def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:
     steps, values = snapshot.curves.steps, snapshot.curves.series.get((part, measure.key))
     now = snapshot.scores.get(part, {}).get(measure.key)
+    if now is not None and snapshot.threshold and measure == ACCURACY:  # the curve was recorded without it
+        now = snapshot.model.scores(snapshot.table.samples(Part[part.upper()]))[measure.key]
     if values is None:
         return CurveLine(NO_LINES, NO_LINES, NO_LINES, now)
     line, envelope = _bucketed(steps, values, last_step)

@@ -11,7 +11,7 @@ from mlexplorer.core.clustering import AssignsRows, InPhases
 from mlexplorer.core.differentiable import Parametric
 from mlexplorer.core.exhibits import Markers
 from mlexplorer.core.few_labels import FewLabels
-from mlexplorer.core.model import Classifier, Clusterer, Explains, Model, Partition, Regressor
+from mlexplorer.core.model import Classifier, Clusterer, Cutoff, Explains, Model, Partition, Regressor
 from mlexplorer.core.wording import counted
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
@@ -117,6 +117,8 @@ def _ghosts(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> list[t
 
 
 def _along_one(picture: DataPicture, model: Model, on: Grid) -> None:
+    if isinstance(model, Classifier) and model.threshold:
+        _draw_threshold(picture, model, model.threshold, on)
     if isinstance(model, Partition):
         chances = model.probabilities(on.features)
         if chances.shape[1] != 2 or isinstance(model, Clusterer):
@@ -127,13 +129,21 @@ def _along_one(picture: DataPicture, model: Model, on: Grid) -> None:
         picture.best = _outline(model.at(minimum), on)
 
 
+def _draw_threshold(picture: DataPicture, model: Classifier, threshold: Cutoff, on: Grid) -> None:
+    """Of two classes only the second has a curve, so a threshold on the first is met from the other side."""
+    is_mirrored = threshold.positive == 0 and model.probabilities(on.features[:1]).shape[1] == 2
+    height = 1 - threshold.value if is_mirrored else threshold.value
+    picture.drawn.strokes.append(Stroke(np.array([[on.xs[0], height], [on.xs[-1], height]]), "dashed"))
+    picture.drawn.key["threshold"] = "dashed"
+
+
 def _over_two(picture: DataPicture, model: Model, on: Grid) -> None:
     if isinstance(model, Regressor):
         picture.heights = on.shaped(model.predict(on.features))
     elif isinstance(model, FewLabels):
         picture.winners, picture.confidence, picture.line = spreading(model, on)
     elif isinstance(model, Partition):
-        chances = model.probabilities(on.features)
+        chances = model.claims(on.features)
         picture.winners, picture.confidence = leaders(on, chances)
         picture.line = grids.boundary(on, chances)
 
@@ -161,7 +171,7 @@ def vividness(model: FewLabels, x: Matrix) -> Array:
 
 def spreading(model: FewLabels, on: Grid) -> tuple[Indices, Array, Array]:
     """The leaders, paler where little label has arrived; and their boundary, once some has arrived everywhere."""
-    chances, vivid = model.probabilities(on.features), vividness(model, on.features)
+    chances, vivid = model.claims(on.features), vividness(model, on.features)
     winners, lead = leaders(on, chances)
     return winners, lead * on.shaped(vivid), grids.boundary(on, chances) if vivid.all() else NO_LINES
 
@@ -169,9 +179,9 @@ def spreading(model: FewLabels, on: Grid) -> tuple[Indices, Array, Array]:
 def _outline(model: Model, on: Grid) -> Array:
     """The one line that stands for a model: its curve, or its boundary."""
     if isinstance(model, Partition):
-        chances = model.probabilities(on.features)
         if len(on.ys):
-            return grids.boundary(on, chances)
+            return grids.boundary(on, model.claims(on.features))
+        chances = model.probabilities(on.features)
         return joined([np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)])
     if isinstance(model, Regressor) and not len(on.ys):
         return np.column_stack([on.xs, model.predict(on.features)])

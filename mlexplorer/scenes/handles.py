@@ -67,7 +67,8 @@ def straight_line(snapshot: Snapshot, axes: Axes) -> StraightLine | None:
     weights = in_original_units(model, features.space)
     w, b = weights.matrix[:, 0], float(weights.bias[0])
     if axes.y is not None:
-        return StraightLine(w[list(order)], b, features.space, order) if isinstance(model, Classifier) else None
+        is_boundary = isinstance(model, Classifier) and not model.threshold
+        return StraightLine(w[list(order)], b, features.space, order) if is_boundary else None
     return StraightLine(np.array([w[0], -1.0]), b, features.space, order) if predicts_its_score(snapshot) else None
 
 

@@ -12,7 +12,7 @@ def score_row(snapshot: Snapshot, part: Part) -> tuple[Cell, ...]:
     """The part, its rows, the score and the baseline. Asking for the test part is a look at it."""
     problem, name = snapshot.table, part.name.lower()
     measure, samples = measure_of(problem), problem.samples(part)
-    scores = snapshot.model.scores(samples) if part == Part.TEST else snapshot.scores.get(name, {})
+    scores = problem.score_on(part, snapshot.model) if part == Part.TEST else snapshot.scores.get(name, {})
     values = (found.get(measure.key, nan) for found in (scores, problem.baseline(part)))
     return name, samples.rows, *map(measure.show, values)
 

@@ -4,7 +4,8 @@ from math import nan
 
 from mlexplorer.core.acting import Acts
 from mlexplorer.core.driving import Drive
-from mlexplorer.core.model import Explains, ShowsStep
+from mlexplorer.core.model import Classifier, Explains, ShowsStep
+from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
 from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN, VALIDATION
@@ -23,7 +24,20 @@ def this_step(snapshot: Snapshot) -> Worksheet:
 
 def why(snapshot: Snapshot, query: Query) -> Worksheet:
     assert isinstance(snapshot.model, Explains)
-    return prepared(snapshot.model.why(query.features(snapshot.table), query.truth(snapshot.table)))
+    model, x = snapshot.model, query.features(snapshot.table)
+    sheet = model.why(x, query.truth(snapshot.table))
+    if isinstance(model, Classifier) and model.threshold:
+        (positive, value), classes = model.threshold, snapshot.table.classes
+        chance, answer = float(model.probabilities(x)[0, positive]), classes[model.predict(x)[0]]
+        sheet = (
+            f"The prediction is {answer}: {classes[positive]} has {short(chance, 3)}, which is "
+            f"{'' if chance > value else 'not '}above the threshold of {short(value, 3)}.",
+            *(
+                b.replace("The prediction is", "With no threshold it would be") if isinstance(b, str) else b
+                for b in sheet
+            ),
+        )
+    return prepared(sheet)
 
 
 def scores(snapshot: Snapshot) -> Worksheet:
@@ -36,6 +50,8 @@ def scores(snapshot: Snapshot) -> Worksheet:
                 columns[f"{name} baseline"] = baseline
                 answer = "class shares, or their commonest class" if snapshot.table.classes else "mean"
                 remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
+    if snapshot.threshold:
+        remarks += (f"The accuracy is that of the threshold: {snapshot.threshold}.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
             measure.label if len(measure.label) <= _LONGEST_LABEL else measure.noun,

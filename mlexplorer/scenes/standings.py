@@ -2,6 +2,7 @@
 
 from math import nan
 
+from mlexplorer.core.wording import listed
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
 from mlexplorer.engine.differences import differences, run_name
 from mlexplorer.engine.snapshot import Snapshot
@@ -10,8 +11,9 @@ _MOST_DIFFERENCES = 3
 
 
 def standings(snapshot: Snapshot) -> Worksheet:
+    aside = (set_aside_in_words(snapshot),) if snapshot.set_aside else ()
     if not snapshot.ghosts:
-        return ("Press Pin run to keep this run as a ghost in the curves, on the surface and over the data.",)
+        return *aside, "Press Pin run to keep this run as a ghost in the curves, on the surface and over the data."
     runs = [snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)]
     names = [
         f"{run_name(snapshot, runs[1])} (open)" if differences(runs[:2]) else "the open run",
@@ -30,7 +32,13 @@ def standings(snapshot: Snapshot) -> Worksheet:
     groups = [
         dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)
     ]
-    return _table(names, results), *remarks, *(_table(names, group) for group in groups)
+    return _table(names, results), *remarks, *(_table(names, group) for group in groups), *aside
+
+
+def set_aside_in_words(snapshot: Snapshot) -> str:
+    targets = listed(list(dict.fromkeys(f"'{target}'" for _, target in snapshot.set_aside)), last="or")
+    runs = "1 pinned run is" if len(snapshot.set_aside) == 1 else f"{len(snapshot.set_aside)} pinned runs are"
+    return f"{runs} set aside until you predict {targets} again."
 
 
 def _has_converged(run: Snapshot) -> bool:

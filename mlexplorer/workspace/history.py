@@ -1,12 +1,16 @@
 """Undo and redo. An experiment is a value, so history is a list of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 
 _MOST_ENTRIES = 200
 _MOST_BYTES = 500 * 2**20
+
+
+class Subject:
+    """Stands for one opening of some data, through every change that is then made to the experiment on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +21,7 @@ class Document:
     """What was done to get here."""
     step: int = 0
     """Where the user was on its timeline when they left it."""
+    subject: Subject = field(default_factory=Subject)
 
 
 class History:
@@ -49,7 +54,8 @@ class History:
         if self._past and self._past[-1].experiment == experiment and self._past[-1].dataset is dataset:
             self.current, self._future, self._gesture = self._past.pop(), self._future_before_push, None
         else:
-            self.current = replace(self.current, experiment=experiment, dataset=dataset)
+            subject = next((d.subject for d in (self.current, *self._past[::-1]) if d.dataset is dataset), Subject())
+            self.current = replace(self.current, experiment=experiment, dataset=dataset, subject=subject)
 
     def undo(self, step: int) -> None:
         self._move(self._past, self._future, step)

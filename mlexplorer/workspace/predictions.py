@@ -1,6 +1,6 @@
 """A table with a model's answers beside each row."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,12 @@ from mlexplorer.engine.table_problem import TableProblem
 PREDICTION = "prediction"
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 5_000_000, 2_000
 _PARTS = {Part.UNUSED: "unused", Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test (sealed)"}
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows(Dataset):
+    is_read: Mask = field(kw_only=True)
+    """For each row under the file's header, whether it is here. The others were empty, or were left out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +51,31 @@ def require_predictor(snapshot: Snapshot) -> None:
         raise InputError(reason)
 
 
-def predicted(snapshot: Snapshot, new: Dataset, progress: Progress = unwatched) -> Predicted:
-    """The columns of `new`, and then the answers. Its notes say what was done about each awkward value."""
-    require_predictor(snapshot)
+def inputs_for(snapshot: Snapshot, new: Dataset) -> Dataset:
+    """The columns that the model reads. Its notes are all that a user of the answers should know."""
     problem = snapshot.table
     inputs = conform(new, problem.table, problem.features.inputs)
     notes = [*new.notes, *inputs.notes, *_notes_on_gaps(problem, inputs), *_notes_on_training(snapshot)]
+    if isinstance(new, NewRows) and (unread := int(np.count_nonzero(~new.is_read))):
+        notes.append(f"There is no prediction for {counted(unread, 'row')} that held no data.")
+    return replace(inputs, notes=tuple(notes))
+
+
+def predicted(snapshot: Snapshot, new: Dataset, progress: Progress = unwatched) -> Predicted:
+    """The columns of `new`, and then the answers: one row for each of its file's, so that they can be pasted back."""
+    require_predictor(snapshot)
+    inputs = inputs_for(snapshot, new)
     answers = _answers(snapshot, inputs, np.zeros(new.rows, bool), progress)
-    if lost := answers[0].gaps:
-        notes.append(f"In {counted(lost, 'row')} the answer is too large to compute, and is left empty.")
-    return _beside(replace(new, notes=tuple(notes)), answers)
+    notes = *inputs.notes, *notes_on_answers(answers[0].missing)
+    table = _beside(Dataset(new.title, new.columns, notes), answers)
+    if not isinstance(new, NewRows):
+        return table
+    return replace(table, columns=tuple(column.spread_over(new.is_read) for column in table.columns))
+
+
+def notes_on_answers(is_lost: Mask) -> list[str]:
+    lost = int(np.count_nonzero(is_lost))
+    return [f"In {counted(lost, 'row')} the answer is too large to compute, and is left empty."] if lost else []
 
 
 def predicted_on_own_rows(snapshot: Snapshot, progress: Progress = unwatched) -> Predicted:

@@ -32,7 +32,8 @@ def with_target(experiment: Experiment, dataset: Dataset, name: str | None, step
     elif not columns and choice.columns and choice.target and usable_as_feature(dataset.column(choice.target)):
         columns = (choice.target,)
     terms = tuple(term for term in choice.terms if name not in term.columns)
-    return with_suitable_learner(with_features(experiment, step, target=name, columns=columns, terms=terms), dataset)
+    changed = with_features(experiment, step, target=name, columns=columns, terms=terms)
+    return with_suitable_learner(changed.edit(threshold=None), dataset)
 
 
 def toggled(choice: FeatureChoice, dataset: Dataset, name: str) -> tuple[str, ...]:

@@ -1,13 +1,17 @@
 """What counts as work: the experiment, how far it has trained, and the pins. Looking around does not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.data.sources import Builtin, Given
-from mlexplorer.data.worlds import World, worlds
+from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.data.worlds import BLANK, World, worlds
+from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
+
+LONG_TRAINING = 20
+"""Seconds of watching, at the model's own pace. A good fit takes about five."""
 
 
 @dataclass(frozen=True)
@@ -16,19 +20,45 @@ class Work:
     experiment: Experiment
     frontier: int
     pins: tuple[tuple[int, str, int], ...]
+    looks: int
+    """At the test rows."""
+    is_laborious: bool = field(compare=False)
+    """It holds something made by hand, or long training."""
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> Self:
-        pins = tuple((ghost.key, ghost.name, ghost.snapshot.frontier) for ghost in snapshot.ghosts)
-        return cls(snapshot.dataset, snapshot.experiment, snapshot.frontier, pins)
+    def of(cls, snapshot: Snapshot, looks: int = 0) -> Self:
+        pins = [(ghost.key, ghost.name, ghost.snapshot.frontier) for ghost in snapshot.ghosts]
+        pins += [(key, "", 0) for key, _ in snapshot.set_aside]
+        return cls(
+            snapshot.dataset, snapshot.experiment, snapshot.frontier, tuple(pins), looks, _is_laborious(snapshot)
+        )
 
-    def only_opens_data_after(self, before: "Work") -> bool:
-        """Other data that can be had again, with nothing done to it yet."""
+    def is_worth_keeping(self, as_opened: "Work") -> bool:
+        """Of work that no project holds: whether it would take more than a few clicks to make again."""
         source = self.experiment.data
-        if isinstance(source, Given) or self.frontier or self.pins or self.experiment.changes:
-            return False
-        if isinstance(source, Builtin) and source != Builtin(name=source.name):
-            return False
-        if isinstance(source, World) and source not in (entry.world for entry in worlds().values()):
-            return False
-        return self.dataset is not before.dataset
+        return self.is_laborious or isinstance(source, Given) or (isinstance(source, DataFile) and self != as_opened)
+
+
+def _is_laborious(snapshot: Snapshot) -> bool:
+    source = snapshot.experiment.data
+    if isinstance(source, World) and not any(_has_tiles_of(source, known) for known in _ready_worlds()):
+        return True
+    runs = snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)
+    return (
+        bool(snapshot.set_aside)
+        or any(not ghost.automatic for ghost in snapshot.ghosts)
+        or any(isinstance(change, DataChange) for change in snapshot.experiment.changes)
+        or any(
+            run.frontier > 0 and run.frontier >= LONG_TRAINING * run.stage.pace
+            for run in runs
+            if not run.stage.obstacle
+        )
+    )
+
+
+def _ready_worlds() -> list[World]:
+    return [BLANK, *(entry.world for entry in worlds().values())]
+
+
+def _has_tiles_of(world: World, known: World) -> bool:
+    return (world.tiles, world.start, world.demonstrations) == (known.tiles, known.start, known.demonstrations)

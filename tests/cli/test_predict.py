@@ -109,3 +109,46 @@ def test_a_world_makes_no_predictions(call):
 def test_a_save_that_must_fail_is_refused_before_training(call, tmp_path, name, words):
     report, error = call(f"train a.csv --model linear --target price --save {name}", status=2, a=PRICES)
     assert not report and words in error and (tmp_path / "a.csv").read_text() == PRICES
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("size,zone\n20,B\n,\n30,B\n", [15, None, 35]),
+        ("size,zone\n\n20,B\n\n30,B\n,\n\n\n", [None, 15, None, 35, None]),
+        ("size,zone\n20,B\n1,000,B\n30,B\nsize,zone\n40,B\n", [15, None, 35, None, 55]),
+        ("size,zone\n" + "20,B\n" * 20_000 + ",\n30,B\n", [15] * 20_000 + [None, 35]),
+        ("20,B\n", [15]),
+        ("20,B,0\n30,B,0\n", [15, 35]),
+    ],
+    ids=["separators", "blank lines", "left out", "long", "one bare row", "bare rows with a target"],
+)
+def test_one_row_comes_out_for_each_that_goes_in(prices, text, expected):
+    rows, _ = prices(text)
+    assert [round(float(row["prediction"])) if row["prediction"] else None for row in rows] == expected
+
+
+@pytest.mark.parametrize(
+    ("trained", "new", "cause"),
+    [
+        ("{}%", "0.25", "0.25% or 25%"),
+        ("0.{}", "25%", "had no unit in training"),
+        ("${}", "€25", "was in $ in training, and is in €"),
+        ("${}", "0.025", "could be in another unit"),
+        ("{}%", "25", None),
+        ("${}", "25", None),
+        ("{}", "$25", None),
+    ],
+)
+def test_a_change_of_unit_is_refused(call, trained, new, cause):
+    table = "x,y\n" + "".join(f"{trained.format(i)},{2 * i}\n" for i in range(10, 60))
+    call("train a.csv --model linear --target y --save a.mlexp", a=table)
+    rows, said = call("predict a.mlexp b.csv", 2 if cause else 0, b=f"x\n{new}\n")
+    assert cause in said if cause else float(rows[0]["prediction"]) == pytest.approx(50, abs=0.01)
+
+
+def test_import_settings_are_saved_and_settle_what_a_new_file_leaves_open(call):
+    table = "x;y\n" + "".join(f"{i},500;{2 * i + 1}\n" for i in range(10, 60))
+    call("train a.csv --model linear --target y --decimal comma --save a.mlexp", a=table)
+    for new in "x;z\n20,500;a\n", "x,z\n20.5,a\n":
+        assert float(call("predict a.mlexp b.csv", b=new)[0][0]["prediction"]) == pytest.approx(41, abs=0.01)

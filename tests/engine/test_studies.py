@@ -12,13 +12,14 @@ from sklearn.preprocessing import StandardScaler
 
 from mlexplorer.data.sources import Builtin, Given
 from mlexplorer.data.split import Part
+from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.studies.bias_variance import bias_variance, decompose
 from mlexplorer.engine.studies.dials import Dial, offered, usual_dial
 from mlexplorer.engine.studies.ground import Ground
 from mlexplorer.engine.studies.learning_curve import learning_curve
 from mlexplorer.engine.studies.noise_columns import Distances, curse, with_noise
 from mlexplorer.engine.studies.penalty_path import penalty_paths
-from mlexplorer.engine.studies.sealed import Looks, final_score
+from mlexplorer.engine.studies.sealed import Looks, final_score, model_key
 from mlexplorer.engine.studies.thresholds import Thresholds
 from mlexplorer.learners import registry
 from tests.helpers import run_of, table
@@ -139,16 +140,19 @@ def test_the_final_score_is_of_the_test_rows(with_validation):
     assert ours.baseline == pytest.approx(((y[test] - y[fitted].mean()) ** 2).mean())
 
 
-def test_looks_belong_to_the_data_and_the_split():
-    run, looks = run_of("moons", "knn"), Looks()
-    experiment, split = run.experiment, run.experiment.split
-    looks.add(experiment, run.dataset)
-    assert looks.count(run_of("moons", "tree").experiment.edit(data=Given()), replace(run.dataset)) == 1
-    assert looks.count(experiment.edit(split=split.edit(fold=(1, 5), train=70, validation=10)), run.dataset) == 1
-    assert looks.count(experiment.edit(seed=1), run.dataset) == 0
-    assert looks.count(experiment, Builtin(name="moons", seed=1).load()) == 0
-    looks.merge(dict.fromkeys(looks.counts, 0) | {"other": "many"})
-    assert list(looks.counts.values()) == [1]
+def test_looks_belong_to_the_data_and_each_model_counts_once():
+    run, looks = run_of("moons", "mlp"), Looks()
+    experiment, data = run.experiment, run.dataset
+    later = experiment.with_change(SettingChange(step=9, setting="learning_rate", value=0.1))
+    for same in experiment, experiment.edit(data=Given()), later:
+        looks.add(data, model_key(same, replace(data), 5), "90%")
+    assert looks.count(data) == 1
+    for other, step in (experiment, 6), (later, 9), (experiment.edit(split=experiment.split.edit(seed=1)), 5):
+        looks.add(data, model_key(other, data, step), "91%")
+    assert looks.count(data) == 4
+    assert looks.kept(Builtin(name="moons", seed=1).load()) == {}
+    looks.merge({"test_looks": dict.fromkeys(looks.counts, 0) | {"other": "many"}})
+    assert list(looks.counts.values()) == [4]
 
 
 @pytest.mark.parametrize(

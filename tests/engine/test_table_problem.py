@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.split import Part
+from mlexplorer.data.sources import Given
+from mlexplorer.data.split import Part, Split
+from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.report import report
+from mlexplorer.engine.run import Run
 from tests.helpers import finished, run_of, table
 
 NAN = float("nan")
@@ -73,3 +76,18 @@ def test_numbers_that_are_classes_sort_as_numbers():
 def test_bad_input_gets_a_sentence_that_names_the_cause(data, model, features, complaint):
     with pytest.raises(InputError, match=complaint):
         run_of(data, model, split="100/0/0", features=features)
+
+
+@pytest.mark.parametrize(
+    ("model", "degree", "settings"),
+    [("linear", 6, {}), ("mlp", 1, {"hidden": "500"}), ("knn", 1, {"k": 90}), ("kmeans", 1, {"k": 90})],
+)
+def test_the_memory_limits_count_the_rows_that_a_sample_leaves_held_out(model, degree, settings, monkeypatch):
+    monkeypatch.setattr("mlexplorer.core.limits.FEATURE_CELLS", 100_000)
+    monkeypatch.setattr("mlexplorer.core.limits.HELD_OUT_CELLS", 100_000)
+    data = table(**dict(zip("abcy", np.random.default_rng(0).normal(size=(4, 10_000)), strict=True)))
+    parts = {"data": Given(), "learner": {"name": model, **settings}, "features": {"degree": degree}}
+    with pytest.raises(InputError, match=r"[Hh]eld-out rows"):
+        Run(Experiment.create(**parts, split=Split(sample=100).with_shares("60/20/20")), data)
+    few = Run(Experiment.create(**parts, split=Split(sample=100).with_shares("98/1/1")), data)
+    assert few.snapshot().table.task.rows == 100

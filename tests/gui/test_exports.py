@@ -95,7 +95,7 @@ def test_a_gif_shows_every_step_and_leaves_the_timeline_alone(app, tmp_path):
     app.wait_until(lambda: not app.window.findChildren(Shoot))
 
 
-def test_cancel_keeps_the_old_file_and_closing_ends_a_film(app, tmp_path):
+def test_cancel_keeps_the_old_file_and_stopping_ends_a_film(app, tmp_path):
     folder = tmp_path / "out"
     folder.mkdir()
     app.play_to_end()
@@ -115,6 +115,16 @@ def test_cancel_keeps_the_old_file_and_closing_ends_a_film(app, tmp_path):
         tool.may_close = lambda: True
     app.window.close()
     assert trainer.isFinished() and not (folder / "other.gif").exists()
+
+
+def test_quitting_waits_for_an_export(app, tmp_path):
+    app.press("Right", 5)
+    app.command("export-gif")
+    save_as(app, tmp_path / "film.gif")
+    app.wait_until(lambda: app.session.jobs.running)
+    assert not app.window.close()
+    app.wait_until(app.window.isHidden)
+    assert Image.open(tmp_path / "film.gif").n_frames == 6
 
 
 def test_the_script_repeats_the_step_on_screen_and_overwrites_no_data(app, tmp_path):

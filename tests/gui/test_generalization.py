@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -185,6 +186,32 @@ def test_the_threshold_can_be_dragged_in_every_plot(app):
     assert view.roc.handle.points[0, 0] == 0
 
 
+def test_the_threshold_is_the_models_until_it_is_reset_or_undone(app, tmp_path):
+    app.open("moons", "Logistic regression")
+    app.play_to_end()
+    usual, step = app.snapshot.scores, app.snapshot.step
+    app.command("roc")
+    app.drag_on(app.view("roc").scores.plot, (0.5, 1), (0.8, 1), (0.99, 1))
+    cut = app.snapshot.scores
+    assert cut["validation"]["accuracy"] < usual["validation"]["accuracy"] and app.snapshot.step == step
+    assert "at threshold 0.99" in app.window.transport.status.text()
+    app.command("undo")
+    assert app.snapshot.scores == usual and app.view("roc").threshold == 0.5
+    app.command("redo")
+    drop(app, saved(app, tmp_path / "a.mlexp"))
+    assert app.snapshot.scores == cut and app.view("roc").threshold == pytest.approx(0.99, abs=0.005)
+    app.click(app.view("roc").apply)
+    assert app.snapshot.scores == usual
+
+
+def test_a_version_1_project_keeps_its_looks_and_its_threshold_stays_a_trial(app):
+    drop(app, Path(__file__).parents[1] / "workspace" / "fixtures" / "v1" / "window.mlexp")
+    assert "3 looks" in app.view("test-score").seal.words.text()
+    assert app.view("roc").threshold == 0.3 and app.snapshot.threshold is None
+    app.click("Use it")
+    assert str(app.snapshot.threshold) == "low above 0.3"
+
+
 def test_noise_columns_bunch_the_distances(app):
     app.open("moons", KNN)
     view = opened(app, "curse", folds=2)
@@ -212,9 +239,14 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     app.click("Reveal the test score")
     assert "2 looks" in shown()[1]
     project = saved(app, tmp_path / "looks.mlexp")
-    StudyDesk.of(app.session).looks.counts.clear()
+    before, looks = shown(), StudyDesk.of(app.session).looks
+    looks.counts.clear(), looks.revealed.clear()
     drop(app, project)
-    assert "2 looks" in shown()[1]
+    assert shown() == before
+    app.press("Right")
+    assert shown()[0] == "sealed"
+    app.press("Left")
+    assert shown() == before
     app.open("moons")
     assert "No looks" in shown()[1]
 

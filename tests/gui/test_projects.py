@@ -111,7 +111,7 @@ def test_a_project_opens_in_another_window_at_the_same_picture_and_trains_on(app
 
 def test_what_tools_keep_comes_back(app, tmp_path, monkeypatch):
     given = []
-    monkeypatch.setattr(Recent, "kept", lambda _: {"example": [1, "two"]})
+    monkeypatch.setattr(Recent, "kept", lambda *_: {"example": [1, "two"]})
     monkeypatch.setattr(Recent, "restore", lambda _, kept: given.append(kept["example"]))
     drop(app, saved(app, tmp_path / "a.mlexp"))
     assert given == [[1, "two"]]
@@ -131,6 +131,7 @@ def test_a_window_that_has_only_opened_data_closes_without_a_question(app):
 
 def test_closing_asks_about_unsaved_work(app, tmp_path):
     app.press("Right")
+    app.click("Pin run")
     assert not app.window.close()
     answer(app, "Cancel")
     assert app.window.isVisible() and not app.window.close()
@@ -190,6 +191,7 @@ def test_unsaved_work_is_offered_back_only_once_its_window_is_gone(app, tmp_path
     autosave_folder = own_folder() / "recovery"
     with another_window(app) as first:
         first.press("Right", times=4)
+        first.click("Pin run")
         autosave(first)
         if os.name != "nt":
             assert [stat.S_IMODE(path.stat().st_mode) for path in (autosave_folder, *autosaves())] == [0o700, 0o600]
@@ -206,7 +208,7 @@ def test_unsaved_work_is_offered_back_only_once_its_window_is_gone(app, tmp_path
 
 
 def test_work_that_was_given_up_is_not_offered_back(app):
-    app.press("Right")
+    app.click("Pin run")
     autosave(app)
     assert autosaves()
     app.window.close()

@@ -66,7 +66,7 @@ def test_a_version_1_file_still_plays():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda manifest: manifest.update(version=2), "newer mlexplorer"),
+        (lambda manifest: manifest.update(version=99), "newer mlexplorer"),
         (lambda manifest: manifest.update(format="mlexplorer project"), "not an mlexplorer lesson"),
         (lambda manifest: manifest["lesson"]["steps"][0].update(dataset=None), "lacks its data"),
         (lambda manifest: manifest["lesson"]["steps"][0]["script"].update(text="x" * 9_999), "damaged"),

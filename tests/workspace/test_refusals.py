@@ -7,15 +7,18 @@ import os
 import stat
 import tracemalloc
 import zipfile
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
 from mlexplorer.core.errors import Cancelled, InputError
 from mlexplorer.engine.race import Race
-from mlexplorer.workspace.atomic import remove_old_drafts
+from mlexplorer.learners import registry
+from mlexplorer.workspace import atomic
 from mlexplorer.workspace.project import Format, Project, archive, load, reading, save, writing
 from tests.helpers import run_of
+from tests.learners.test_contract import examples_for
 
 
 @pytest.fixture
@@ -92,7 +95,7 @@ def run_in(manifest):
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        (lambda m: m.update(version=2, runs="unheard of"), "newer mlexplorer"),
+        (lambda m: m.update(version=99, runs="unheard of"), "newer mlexplorer"),
         (lambda m: m.update(version="1"), "states no version"),
         (lambda m: m.pop("datasets"), "damaged"),
         (lambda m: m.update(runs=m["runs"] * 50), "damaged"),
@@ -102,6 +105,10 @@ def run_in(manifest):
         (lambda m: run_in(m).update(frontier=10**12), "does not add up"),
         (lambda m: run_in(m)["states"].pop(0), "state is missing"),
         (lambda m: run_in(m)["states"][1][1].update(step="x"), "does not fit its model"),
+        (lambda m: run_in(m)["problem"].update(kept=run_in(m)["problem"]["parts"]), "do not fit its data"),
+        (lambda m: run_in(m)["problem"].update(parts=run_in(m)["problem"]["kept"]), "split does not fit"),
+        (lambda m: run_in(m)["problem"].update(typical={}), "do not fit its data"),
+        (lambda m: run_in(m).update(problem=None), "split is missing"),
         (lambda m: run_in(m)["experiment"]["learner"].update(name="os.path"), "needs the model 'os.path'"),
         (lambda m: run_in(m)["experiment"].update(data={"kind": "file", "path": "a.csv"}), "outside itself"),
     ],
@@ -119,6 +126,39 @@ def test_a_state_with_the_wrong_parameters_is_refused_or_pointed_out(path):
     assert_refused(path, "damaged")
     rewrite(path, swap, {"other.npy": npy(np.ones(2))})
     assert "differ from those that were saved" in load(path).notes[0]
+
+
+def places_of_arrays(state):
+    for key, value in state.items() if isinstance(state, dict) else enumerate(state):
+        if isinstance(value, dict | list):
+            yield from places_of_arrays(value)
+        elif str(value).endswith(".npy"):
+            yield state, key
+
+
+@pytest.mark.parametrize("model", registry())
+def test_any_array_of_the_wrong_shape_in_an_earlier_state_is_refused_on_opening(model, path):
+    run = run_of(examples_for(model)[-1], model)
+    run.advance(3)
+    save(path, Project(Race(run)))
+    whole = path.read_bytes()
+    with zipfile.ZipFile(io.BytesIO(whole)) as zipped:
+        first = run_in(json.loads(zipped.read("manifest.json")))["states"][0][1]
+        arrays = [np.load(io.BytesIO(zipped.read(owner[key]))) for owner, key in places_of_arrays(first)]
+    for index, array in enumerate(arrays):
+
+        def swap(manifest, index=index):
+            owner, key = list(places_of_arrays(run_in(manifest)["states"][0][1]))[index]
+            owner[key] = "other.npy"
+
+        path.write_bytes(whole)
+        rewrite(path, swap, {"other.npy": npy(np.full([side + 1 for side in array.shape], 10**6, array.dtype))})
+        with pytest.raises(InputError, match="does not fit its model"):
+            load(path)
+    path.write_bytes(whole)
+    rewrite(path, lambda manifest: run_in(manifest)["states"][0][1].clear())
+    with pytest.raises(InputError, match="does not fit its model"):
+        load(path)
 
 
 def test_an_array_of_objects_is_never_unpickled(path):
@@ -182,12 +222,30 @@ def test_a_failed_save_leaves_the_old_file_whole(path, project, monkeypatch, nam
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
-def test_only_old_drafts_are_cleared_away(path):
-    old, fresh = path.with_name(".mlexplorer-a.part"), path.with_name(".mlexplorer-b.part")
-    old.touch(), fresh.touch()
-    os.utime(old, (0, 0)), os.utime(path, (0, 0))
-    remove_old_drafts(path.parent)
-    assert set(path.parent.iterdir()) == {path, fresh}
+def test_the_draft_of_a_killed_save_is_cleared_by_the_next_and_a_live_one_is_not(path, project):
+    with atomic.replacing(path.with_name("slow.gif")) as slow:
+        slow.write(b"begun")
+        slow.flush()
+        (live,) = path.parent.glob(".*.part")
+        (dead := path.with_name(".mlexplorer-a.part")).write_bytes(b"half")
+        for file in dead, live, path:
+            os.utime(file, (0, 0))
+        save(path, project)
+        assert set(path.parent.iterdir()) == {path, live}
+
+
+@pytest.mark.parametrize("refusals", [2, 100])
+def test_a_file_that_another_program_holds_is_tried_again_and_then_named(path, project, monkeypatch, refusals):
+    replace, left, error = os.replace, iter(range(refusals)), PermissionError(errno.EACCES, "Access is denied")
+    error.winerror = 5
+    monkeypatch.setattr(atomic, "_PAUSES", (0,) * 5)
+    monkeypatch.setattr(
+        "pathlib.Path.replace", lambda *p: replace(*p) if next(left, None) is None else raising(error)()
+    )
+    project.race.advance(2)
+    with pytest.raises(InputError, match="another program has it open") if refusals > 5 else nullcontext():
+        save(path, project)
+    assert (load(path).race.run.step, list(path.parent.iterdir())) == (3 if refusals > 5 else 5, [path])
 
 
 def test_a_cancelled_save_leaves_the_old_file_whole(path, project):

@@ -1,6 +1,7 @@
 """A saved run comes back as it was, and goes on as it would have."""
 
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,12 +13,17 @@ import mlexplorer
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import DataFile
+from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange, Move, SettingChange
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
+from mlexplorer.engine.run import Run
+from mlexplorer.engine.setups import with_learner
+from mlexplorer.engine.studies.ground import Ground
 from mlexplorer.learners import registry
 from mlexplorer.workspace.project import Format, Project, load, reading, restore_dataset, save, store_dataset, writing
 from mlexplorer.workspace.project import runs as stored_runs
+from mlexplorer.workspace.project.state_forms import FORMS
 from tests.helpers import run_of, same_state, table
 from tests.learners.test_contract import examples_for
 
@@ -152,10 +158,70 @@ def test_an_automatic_setting_that_a_later_release_chooses_otherwise_keeps_its_s
     assert same_state(run.state, twin.state)
 
 
-def test_a_release_that_splits_otherwise_says_so(tmp_path, monkeypatch):
-    save(tmp_path / "a.mlexp", Project(Race(run_of("moons", "logistic"))))
+@pytest.mark.parametrize("split", [{}, {"sample": 30}, {"fold": (1, 4)}])
+def test_a_release_that_splits_and_scales_otherwise_uses_what_was_saved(split, tmp_path, monkeypatch):
+    first = run_of("penguins", "logistic")
+    run = Run(first.experiment.edit(split=first.experiment.split.edit(**split)), first.dataset)
+    run.advance(3)
+    save(tmp_path / "a.mlexp", Project(Race(run)))
+    parts = run.snapshot().table.parts
     monkeypatch.setattr("mlexplorer.data.split.generator", lambda *_: np.random.default_rng(5))
-    assert "differ from those that were saved" in load(tmp_path / "a.mlexp").notes[0]
+    with monkeypatch.context() as patch:
+        patch.setattr("mlexplorer.data.features.Features.fit", None)
+        opened = load(tmp_path / "a.mlexp")
+    twin = opened.race.run
+    run.advance(3), twin.advance(3)
+    assert opened.notes == () and same_state(run.state, twin.state)
+    another_model = Run(with_learner(twin.experiment, registry()["tree"]()), twin.dataset).snapshot().table
+    assert np.array_equal(another_model.parts == Part.TEST, parts == Part.TEST)
+    assert not np.isin(Ground.of(twin.experiment, twin.dataset).pool, np.flatnonzero(parts == Part.TEST)).any()
+
+
+def test_a_version_1_project_keeps_its_split_under_another_random_stream(monkeypatch):
+    path = Path(__file__).parent / "fixtures" / "v1" / "kind-logistic.mlexp"
+    parts = load(path).race.snapshot().table.parts
+    monkeypatch.setattr("mlexplorer.data.split.generator", lambda *_: np.random.default_rng(5))
+    again = load(path)
+    assert again.notes == () and np.array_equal(again.race.snapshot().table.parts, parts)
+
+
+def test_every_built_in_learner_has_a_form_and_one_without_is_saved_by_its_fields(tmp_path, monkeypatch):
+    assert FORMS.keys() == registry().keys()
+    monkeypatch.delitem(FORMS, "svm")
+    run = run_of("moons", "svm")
+    run.advance(3)
+    assert_same_run(run, reopened(run, tmp_path))
+
+
+def manifest_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return archive.read("manifest.json").decode()
+
+
+def test_what_was_left_out_of_a_table_is_not_in_its_project(tmp_path):
+    rows = "".join(f"{x},{'secret' if x == 3 else x * x},{'secret' * (x == 5)}\n" for x in range(20))
+    (source := tmp_path / "a.csv").write_text(f"A secret title\n\nx,y,\n{rows}\nSource: a secret one\n")
+    training = mlexplorer.start(source, model="linear", target="y")
+    assert sum("secret" in note for note in training.report()["notes"]) == 4
+    training.save(tmp_path / "a.mlexp")
+    assert "secret" not in manifest_of(tmp_path / "a.mlexp")
+    assert "Left out row 1 above the table." in mlexplorer.load(tmp_path / "a.mlexp").report()["notes"]
+
+
+@pytest.mark.parametrize(("name", "secret"), [("window", "salaries"), ("amount-linear", "A. Client")])
+def test_nor_when_a_version_1_project_is_saved_again(name, secret, tmp_path):
+    project = load(Path(__file__).parent / "fixtures" / "v1" / f"{name}.mlexp")
+    assert secret in " ".join(project.race.run.dataset.notes)
+    save(tmp_path / "a.mlexp", project)
+    assert secret not in manifest_of(tmp_path / "a.mlexp")
+
+
+def test_nor_are_the_names_of_skipped_files(tmp_path):
+    for name in "a/1.txt", "a/2.txt", "a/3.txt", "b/1.txt", "b/2.txt", "b/3.txt", "secret.pdf", "secret.txt":
+        (path := tmp_path / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"words {name[0] * 3}")
+    mlexplorer.start(tmp_path / "texts", model="naive-bayes").save(tmp_path / "a.mlexp")
+    assert "secret" not in manifest_of(tmp_path / "a.mlexp") and "Skipped 1 file" in manifest_of(tmp_path / "a.mlexp")
 
 
 def test_pins_on_a_file_stay_beside_it_and_no_folder_is_named(tmp_path):

@@ -209,3 +209,12 @@ def test_it_runs_alone_prints_the_result_and_holds_nothing_sealed(tmp_path):
     assert done.stdout.splitlines()[-2:] == ["intercept 2", "'x' 3"]
     assert "hush" not in script
     assert not any(str(x[row]) in script for row in run.snapshot().table.rows(Part.TEST))
+
+
+@pytest.mark.parametrize(("data", "model"), [("moons", "logistic"), ("three-blobs", "mlp"), ("moons", "knn")])
+def test_a_threshold_is_in_the_script(data, model):
+    run = advanced(run_of(data, model), 9)
+    usual = run.snapshot().scores
+    run.revise(run.experiment.edit(threshold={"positive": "A", "value": 0.95}))
+    assert run.snapshot().scores != usual
+    matches(run, numpy_alone=model != "knn")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
+from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.system_libraries import missing_packages
@@ -30,6 +31,7 @@ class Export(Command):
         parser.add_argument(
             "out", metavar="OUT", help="by its ending: a script (.py), the curves (.csv), .png, .svg or .gif"
         )
+        add_force_flag(parser)
         pictures = parser.add_argument_group("pictures")
         pictures.add_argument("--view", metavar="NAME", help="one view alone, such as data or curves")
         pictures.add_argument("--size", metavar="WxH", help="default 1280x720; a PNG has twice as many pixels each way")
@@ -38,7 +40,7 @@ class Export(Command):
         )
 
     def run(self, arguments: argparse.Namespace) -> int:
-        from mlexplorer.workspace.atomic import check_writable, replacing_text
+        from mlexplorer.workspace.atomic import replacing_text
         from mlexplorer.workspace.csv_export import curves_csv
         from mlexplorer.workspace.project import load
         from mlexplorer.workspace.script_export import script_of
@@ -51,8 +53,9 @@ class Export(Command):
             )
         if ending not in _PICTURES and (arguments.view or arguments.size or arguments.theme):
             raise InputError(f"--view, --size and --theme are for pictures, and '{out.name}' is not one.")
-        check_writable(out)
+        destination = Destination(out, arguments.force)
         project = load(Path(arguments.project).expanduser())
+        out = destination.path()
         print_notes(project.notes, sys.stderr)
         with progress_bar("Exporting") as progress:
             if ending in _PICTURES:

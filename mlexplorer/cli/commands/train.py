@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, progress_bar
+from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE, number
@@ -24,24 +25,27 @@ class Train(Command):
     def add_arguments(self, parser: Parser) -> None:
         add_experiment_arguments(parser)
         parser.add_argument("--save", metavar="PROJECT.mlexp", help="keep the data and the trained model in one file")
+        add_force_flag(parser)
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
+        destination = None
         if arguments.save is not None:
-            project.check_destination(Path(arguments.save).expanduser())
+            project.check_destination(path := Path(arguments.save).expanduser())
+            destination = Destination(path, arguments.force)
         run = Run(*experiment_from(arguments))
         if run.stage.obstacle:
             raise InputError(run.stage.obstacle)
         with progress_bar("Training") as progress:
             run.finish(progress)
         result = report(run.snapshot())
-        if arguments.json:
-            print_json(result)
-        else:
-            _print_report(run.snapshot(), result)
-        if arguments.save is not None:
-            with progress_bar("Saving") as progress:
-                project.save(arguments.save, project.Project(Race(run)), progress)
+        try:  # first, since whoever reads the report may not wait for its end
+            if destination:
+                path = destination.path()
+                with progress_bar("Saving") as progress:
+                    project.save(path, project.Project(Race(run)), progress)
+        finally:
+            print_json(result) if arguments.json else _print_report(run.snapshot(), result)
         return 1 if result["status"] == "diverged" else 0
 
 

@@ -38,7 +38,8 @@ class Features:
     notes: tuple[str, ...]
 
     @classmethod
-    def fit(cls, training: Dataset, choice: FeatureChoice, every_level: bool = False) -> Self:
+    def fit(cls, training: Dataset, choice: FeatureChoice, every_level: bool = False, held_out: int = 0) -> Self:
+        """`held_out` is how many other rows will be encoded."""
         notes = []
         if constant := [name for name in choice.inputs if training.rows and _is_constant(training.column(name))]:
             notes.append(_left_out(constant))
@@ -61,9 +62,8 @@ class Features:
         alone = len(columns) == 1
         pictures = [picture_encoder(column, choice, alone) for column in columns if column.kind == "image"]
         width = sum(len(encoder.names) for encoder in (*tabular, *pictures))
-        limits.refuse_above(
-            width * training.rows, limits.FEATURE_CELLS, "feature values", "Use fewer features or rows."
-        )
+        advice = "Held-out rows count too. Use fewer features or rows."
+        limits.refuse_above(width * (training.rows + held_out), limits.FEATURE_CELLS, "feature values", advice)
         texts = [Words.fit(column, choice, alone) for column in columns if column.kind == "text"]
         notes += [note for words in texts for note in words.notes(training.column(words.column))]
 

@@ -2,12 +2,12 @@
 
 import os
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
+from mlexplorer.data.spelling import shown
 
 MOST_FILES = 100_000
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -31,11 +31,6 @@ class Listing:
     hidden: int
     closed: list[str]
     """Folders that could not be looked into."""
-
-
-def shown(name: str) -> str:
-    """A file's name as text: without undecodable bytes, and with accents spelled alike on every system."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def list_files(root: Path, progress: Progress) -> Listing:

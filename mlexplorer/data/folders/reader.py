@@ -8,9 +8,11 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset, Kind
-from mlexplorer.data.folders.listing import File, Listing, class_depth, list_files, shown
+from mlexplorer.data.folders.listing import File, Listing, class_depth, list_files
 from mlexplorer.data.folders.picture_files import PICTURE_ENDINGS, read_pictures
 from mlexplorer.data.folders.text_files import is_text, read_texts
+from mlexplorer.data.notes import quoting
+from mlexplorer.data.spelling import shown
 
 CLASS, FILE = "class", "file"
 
@@ -85,4 +87,4 @@ def _labels(files: list[File], depth: int) -> list[str]:
 
 
 def _skipped(names: list[str], noun: str, why: str) -> list[str]:
-    return [f"Skipped {counted(len(names), noun)} {why}: {listed(names, most=3)}."] if names else []
+    return [quoting(f"Skipped {counted(len(names), noun)} {why}", f": {listed(names, most=3)}")] if names else []

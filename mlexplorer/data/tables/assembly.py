@@ -11,6 +11,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import Cells, quoted
 from mlexplorer.data.tables.columns import Typist
 from mlexplorer.data.tables.decimal_marks import with_marks
@@ -24,8 +25,8 @@ MOST_NOTES = 40
 _UNNAMED = re.compile(r"|Unnamed: \d+")
 
 
-def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -> tuple[Dataset, Mark | None]:
-    """The dataset, and the decimal mark that its columns share."""
+def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -> tuple[Dataset, Mark | None, Indices]:
+    """The dataset, the decimal mark that its columns share, and the number of each of its rows in the file."""
     share = 0.0
 
     def tick() -> None:
@@ -77,7 +78,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
     columns, said = mark_identifiers(columns, chosen)
     targets = [name for name, heading in zip(names, headings, strict=True) if heading.is_target]
     notes = [*body.notes, *notes, *renamed, *typist.notes, *said]
-    return Dataset(title, tuple(columns), shortened(notes), targets[0] if targets else None), mark
+    return Dataset(title, tuple(columns), shortened(notes), targets[0] if targets else None), mark, rows
 
 
 def distinct_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -109,7 +110,7 @@ def _without_empty_columns(
     found: list[tuple[Heading, Cells]], has_header: bool
 ) -> tuple[list[Heading], list[Cells], list[str]]:
     headings: list[Heading] = []
-    kept, notes = [], []
+    kept, notes = [], list[str]()
     for heading, cells in found:
         if not heading.name:
             filled: Indices = np.flatnonzero(cells.filled)
@@ -117,7 +118,9 @@ def _without_empty_columns(
                 continue
             if has_header and len(filled) <= len(cells.codes) / 5 and any(h.name for h in headings):
                 text = quoted(cells.text_at(filled[0]))
-                notes.append(f"Left out a column beside the table that has no name and few cells, such as {text}.")
+                notes.append(
+                    quoting("Left out a column beside the table that has no name and few cells", f", such as {text}")
+                )
                 continue
         headings.append(heading)
         kept.append(cells)

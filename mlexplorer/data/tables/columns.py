@@ -9,6 +9,7 @@ from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Indices, Mask
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column
+from mlexplorer.data.notes import with_bare
 from mlexplorer.data.tables import labels
 from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, rows_named, watched
 from mlexplorer.data.tables.dates import depends_on_order, is_date, read_dates, serial_days
@@ -174,7 +175,10 @@ class Typist:
             note = f"In '{draft.name}', {self._example(draft.cells, rows)} is not {expected} and counts as missing"
             if len(rows) > 1:
                 note += f", like {counted(len(rows) - 1, 'other cell')} ({rows_named(self._row_numbers[rows[1:]])})"
-            self._notes.append(f"{note}.")
+            bare = (
+                f"In '{draft.name}', what is not {expected} counts as missing: {rows_named(self._row_numbers[rows])}."
+            )
+            self._notes.append(with_bare(f"{note}.", bare))
 
 
 def _are_slips(values: Array, good: int, bad: int, kinds_of_bad: int) -> bool:

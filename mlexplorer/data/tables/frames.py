@@ -18,14 +18,15 @@ from mlexplorer.data.tables.identifiers import mark_identifiers
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 
 
-def from_frame(frame: Any, title: str) -> Dataset:
+def from_frame(frame: Any, title: str, is_for_training: bool = True) -> Dataset:
     limits.check_shape(*frame.shape)
     names, notes = distinct_names([str(name) for name in frame.columns])
     typist = Typist(ReadOptions(), np.arange(1, len(frame) + 1), lambda: None)
     series = dict(zip(names, (values for _, values in frame.items()), strict=True))
     typed = [_column(name, values, typist) for name, values in series.items()]
-    columns, said = mark_identifiers(typed, [name for name, values in series.items() if values.dtype == "category"])
-    return Dataset(title, tuple(columns), shortened([*notes, *typist.notes, *said]))
+    settled = [name for name, values in series.items() if values.dtype == "category"]
+    columns, said = mark_identifiers(typed, settled)
+    return Dataset(title, tuple(columns), shortened([*notes, *typist.notes, *(said if is_for_training else ())]))
 
 
 def _column(name: str, series: Any, typist: Typist) -> Column:

@@ -53,13 +53,16 @@ class Body:
 
     def __post_init__(self) -> None:
         self.columns = [Collector(self.expected_rows) for _ in self.layout.headings]
-        self.last_row = self.layout.skipped
+        self.last_row = self.last_typed_row = self.layout.skipped
+        """Empty lines at the end are no rows of a table that has separators, while `,,` is one."""
         self._names = [heading.name for heading in self.layout.headings]
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         width, kept, numbers = len(self.columns), [], []
         for row in rows:
             self.last_row += 1
+            if len(row) > 1 or width == 1 or not all(map(_is_blank, row)):
+                self.last_typed_row = self.last_row
             if all(map(_is_blank, row)):
                 continue
             if fault := self._fault(row):

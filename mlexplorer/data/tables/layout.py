@@ -5,6 +5,7 @@ from collections import Counter
 from statistics import median_high
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import Row, quoted, rows_named
 from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.grid import Heading, Layout
@@ -18,7 +19,7 @@ _RULE = re.compile(r":?[-=–]+:?|\[-\]|")
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
-    top, notes = TopRows(head, options), []
+    top, notes = TopRows(head, options), list[str]()
     first = next((number for number, row in top.rows.items() if top.is_wide(row)), next(iter(top.rows)))
     header = _find_header(top, first) if options.header_row is None else options.header_row
     if header and header not in top.rows:
@@ -26,7 +27,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     skipped = header or _first_data_row(top, first) - 1
     if titles := [number for number in top.rows if number < header or (not header and number <= skipped)]:
         text = quoted(next(filter(None, top.rows[titles[0]])))
-        notes.append(f"Left out {rows_named(titles)} above the table, starting with {text}.")
+        notes.append(quoting(f"Left out {rows_named(titles)} above the table", f", starting with {text}"))
     if not header and options.header_row is None:
         notes.append("The first row looks like data rather than a header, so the columns are numbered.")
     elif options.header_row is None and any(map(is_value, top.rows[header])):

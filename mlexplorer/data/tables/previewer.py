@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.data.spelling import shown
 from mlexplorer.data.tables.assembly import assemble
 from mlexplorer.data.tables.cells import as_text
 from mlexplorer.data.tables.grid import Grid
@@ -17,7 +18,7 @@ from mlexplorer.data.tables.reader import head_of, layout_of, open_file, open_pa
 
 def preview_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Preview:
     """Bad input raises nothing: the preview holds the problem, and whatever was found before it."""
-    return _preview(path.name, lambda chosen: open_file(path, chosen, lambda: progress(0)), options, progress)
+    return _preview(shown(path.name), lambda chosen: open_file(path, chosen, lambda: progress(0)), options, progress)
 
 
 def preview_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Preview:
@@ -37,7 +38,7 @@ def _preview(
             layout = layout_of(grid)
             if not grid.declared:
                 preview = replace(preview, options=preview.options.edit(header_row=layout.header_row))
-            dataset, mark = assemble(title, head_of(grid, layout), grid.options, progress)
+            dataset, mark, _ = assemble(title, head_of(grid, layout), grid.options, progress)
             decided = preview.options.edit(decimal=mark)
             return replace(preview, options=decided, dataset=with_notes(dataset, grid, layout))
     except InputError as error:

@@ -6,10 +6,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from mlexplorer.core.errors import InputError
+import numpy as np
+
+from mlexplorer.core.arrays import Mask
+from mlexplorer.core.errors import InputError, reason_of
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import given
 from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.spelling import shown
 from mlexplorer.data.tables import decoding, limits
 from mlexplorer.data.tables.arff import ArffGrid, is_arff
 from mlexplorer.data.tables.assembly import assemble
@@ -33,11 +37,17 @@ _OTHER_FORMATS = {
 
 def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Dataset:
     with open_file(path, options, lambda: progress(0)) as grid:
-        return _read(path.name, grid, progress)
+        return _read(shown(path.name), grid, progress)[0]
+
+
+def read_with_gaps(path: Path, options: ReadOptions, progress: Progress) -> tuple[Dataset, Mask]:
+    """The table, and for each row under the file's header whether it is in the table."""
+    with open_file(path, options, lambda: progress(0)) as grid:
+        return _read(shown(path.name), grid, progress)
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Dataset:
-    return _read(PASTED, open_pasted(text, options), progress)
+    return _read(PASTED, open_pasted(text, options), progress)[0]
 
 
 @contextmanager
@@ -67,7 +77,7 @@ def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
         problem = f"'{path.name}' is not {options.encoding} text throughout: choose its encoding."
         raise InputError(doubt("encoding", problem)) from None
     except OSError as error:
-        raise InputError(f"'{path.name}' cannot be read: {(error.strerror or str(error)).lower()}.") from None
+        raise InputError(f"'{path.name}' cannot be read: {reason_of(error)}.") from None
 
 
 def open_pasted(text: str, options: ReadOptions) -> Grid:
@@ -104,10 +114,14 @@ def _text_grid(lines: Lines, rows: int, options: ReadOptions, notes: list[str]) 
     return grid
 
 
-def _read(title: str, grid: Grid, progress: Progress) -> Dataset:
+def _read(title: str, grid: Grid, progress: Progress) -> tuple[Dataset, Mask]:
     layout = layout_of(grid)
     body = head_of(grid, layout, grid.expected_rows)
     grid.read_rest(body, lambda share: progress(_GATHERING * share))
-    dataset, _ = assemble(title, body, grid.options, lambda share: progress(_GATHERING + (1 - _GATHERING) * share))
+    dataset, _, rows = assemble(
+        title, body, grid.options, lambda share: progress(_GATHERING + (1 - _GATHERING) * share)
+    )
     progress(1)
-    return with_notes(dataset, grid, layout)
+    is_read = np.zeros(max(body.last_typed_row, rows.max(initial=0)) - layout.skipped, bool)
+    is_read[rows - layout.skipped - 1] = True
+    return with_notes(dataset, grid, layout), is_read

@@ -13,6 +13,7 @@ from typing import Any
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import listed
+from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import Cell, Row, T, Tick
 from mlexplorer.data.tables.grid import Grid, NoTableError
 from mlexplorer.data.tables.options import ReadOptions
@@ -94,7 +95,7 @@ class SheetGrid(Grid):
         self.sheets = book.names
         self.expected_rows = sheet.end[0] + 1 if sheet.height else 0
         if options.sheet is None and (others := [name for name in book.names if name != sheet.name]):
-            notes.append(f"Read the sheet '{sheet.name}'; the workbook also has {listed(others)}.")
+            notes.append(quoting(f"Read the sheet '{sheet.name}'", f"; the workbook also has {listed(others)}"))
         super().__init__(rows_of(sheet), options.edit(sheet=sheet.name), notes)
 
 

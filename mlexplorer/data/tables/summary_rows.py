@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import NO_TEXT, Tick, quoted, rows_named
 from mlexplorer.data.tables.draft import Draft
 
@@ -69,7 +70,7 @@ def find_summary_rows(drafts: list[Draft], rows: Indices, tick: Tick) -> tuple[l
             found[row] = reason
     while found and not all(row in found for row in range(min(found), end)):
         del found[min(found)]
-    notes = [f"Left out row {rows[row]}: {reason}." for row, reason in found.items()]
+    notes: list[str] = [quoting(f"Left out row {rows[row]}", f": {reason}") for row, reason in found.items()]
     totals, doubtful = _labelled_totals(table, min(found, default=end), tick)
     if totals:
         notes.append(f"Left out {rows_named(rows[totals])}: totals of other rows.")

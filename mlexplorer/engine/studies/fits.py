@@ -10,6 +10,7 @@ from mlexplorer.data.split import FixedSplit, Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import pool_of
 
 SCORED = Part.TEST
 """Where a fit keeps the rows that score it: in the part that no run ever looks at."""
@@ -30,9 +31,7 @@ def fit(experiment: Experiment, dataset: Dataset, division: Values, progress: Pr
     run = _run(experiment, dataset, parts)
     if run.stage.stop.early != "off":
         problem = run.snapshot().table
-        assert problem.target
-        strata = problem.target.values if problem.classes else None
-        dealt = experiment.split.deal((problem.parts == Part.TRAIN) & ~problem.target.missing, strata, experiment.seed)
+        dealt = pool_of(experiment, dataset, problem.target, problem.parts == Part.TRAIN).dealt
         parts[dealt[len(dealt) - len(dealt) // _ROWS_PER_STOPPING_ROW :]] = Part.VALIDATION
         run = _run(experiment, dataset, parts)
     elif optimum := _straight_to_the_optimum(run, progress):

@@ -16,7 +16,7 @@ from mlexplorer.data.edits import apply_edits
 from mlexplorer.data.split import Part, fold_rows
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.engine.table_problem import TableProblem, pool_of
 
 USUAL_FOLDS = 5
 
@@ -69,9 +69,8 @@ class Ground:
     @cached_property
     def pool(self) -> Indices:
         """The labeled rows outside the test part, in the order in which the split dealt them."""
-        parts, target = self.problem.parts, self.problem.target
-        assert target
-        dealt = self.experiment.split.deal((parts != Part.UNUSED) & ~target.missing, self.strata, self.experiment.seed)
+        parts = self.problem.parts
+        dealt = pool_of(self.experiment, self.dataset, self.problem.target, parts != Part.UNUSED).dealt
         return np.asarray(dealt[parts[dealt] != Part.TEST])
 
     def holdout(self) -> Values:

@@ -12,7 +12,7 @@ from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.wording import counted
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
-from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.studies.dials import with_values
 from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import Ground
@@ -24,23 +24,41 @@ _COLUMNS_READ, _ROWS_READ = 50, 16
 
 @dataclass
 class Looks:
-    """How often each set of test rows has been scored. Neither the model nor the features are part of its name."""
+    """How often a dataset's test rows have been scored, however they were dealt, and what each look showed."""
 
     counts: dict[str, int] = field(default_factory=dict)
+    revealed: dict[str, str] = field(default_factory=dict)
+    """By `model_key`."""
 
-    def count(self, experiment: Experiment, dataset: Dataset) -> int:
-        return self.counts.get(_name(experiment, dataset), 0)
+    def count(self, dataset: Dataset) -> int:
+        return self.counts.get(_fingerprint(dataset), 0)
 
-    def add(self, experiment: Experiment, dataset: Dataset) -> None:
-        self.counts[_name(experiment, dataset)] = self.count(experiment, dataset) + 1
+    def add(self, dataset: Dataset, model: str, shown: str) -> None:
+        """The same model's score tells nothing new, so it is not another look."""
+        self.counts[_fingerprint(dataset)] = self.count(dataset) + (model not in self.revealed)
+        self.revealed[model] = shown
 
-    def merge(self, kept: object) -> None:
+    def kept(self, dataset: Dataset) -> dict[str, Any]:
+        """For a project of this dataset, and nothing about any other."""
+        name, count = _fingerprint(dataset), self.count(dataset)
+        revealed = {model: shown for model, shown in self.revealed.items() if model.startswith(name)}
+        return {"test_looks": {name: count}, "test_scores": revealed} if count else {}
+
+    def merge(self, kept: Mapping[str, object]) -> None:
         """From a project file. Opening an older copy takes no look back."""
-        if not isinstance(kept, dict):
-            return
-        for name, count in kept.items():
-            if type(count) is int and count > self.counts.get(name, 0):
-                self.counts[name] = count
+        if isinstance(counts := kept.get("test_looks"), dict):
+            self.counts |= {key: n for key, n in counts.items() if type(n) is int and n > self.counts.get(key, 0)}
+        if isinstance(revealed := kept.get("test_scores"), dict):
+            self.revealed |= {model: shown for model, shown in revealed.items() if isinstance(shown, str)}
+
+
+def model_key(experiment: Experiment, dataset: Dataset, which: int | str) -> str:
+    """The same for the same model, wherever its data was read from. `which` is its step, or says how it was fitted."""
+    if isinstance(which, int):
+        changes = tuple(change for change in experiment.replayed_changes() if change.step <= which)
+        experiment = experiment.edit(changes=changes, stop=StopRule())
+    settings = experiment.model_dump_json(exclude={"data"}, exclude_defaults=True)
+    return f"{_fingerprint(dataset)} {hashlib.sha256(f'{settings} {which}'.encode()).hexdigest()[:16]}"
 
 
 def looks_in_words(count: int) -> str:
@@ -64,12 +82,6 @@ def final_score(
         raise InputError(NO_TEST_ROWS)
     fitted = fit(with_values(ground.experiment, settings), ground.dataset, ground.final(with_validation), progress)
     return Score.of(fitted, ground.measure)
-
-
-def _name(experiment: Experiment, dataset: Dataset) -> str:
-    """The border between training and validation, folds and samples all leave the test rows as they are."""
-    split = experiment.split
-    return f"{_fingerprint(dataset)} {split.test:g}% seed {experiment.seed if split.seed is None else split.seed}"
 
 
 @lru_cache(maxsize=1)

@@ -47,7 +47,7 @@ class Score:
             raise InputError(f"It reads '{problem.target_name}' another way, so it has no {measure.label}.")
         held_out = problem.samples(SCORED)
         train = fitted.scores[TRAIN].get(key, nan)
-        validation = fitted.model.scores(held_out)[key] if held_out.rows else nan
+        validation = problem.score_on(SCORED, fitted.model)[key] if held_out.rows else nan
         if not isfinite(train) or (held_out.rows and not abs(validation) < 1e150):
             raise DivergedError("Its predictions are too large to score.")
         return cls(

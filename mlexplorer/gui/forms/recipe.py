@@ -28,7 +28,9 @@ def change_recipe(session: Session, key: str, value: Any, gesture: object) -> No
         experiment = session.experiment.restarted(session.step)
         settings = tuple(change for change in experiment.changes if not isinstance(change, DataChange))
         label = source.controls()[key].label.lower()
-        session.apply(experiment.edit(data=source, changes=settings), label, dataset, gesture=gesture)
+        session.apply(
+            experiment.edit(data=source, changes=settings), label, dataset, gesture=gesture, is_same_data=True
+        )
 
     if source != before:
         session.load(source, "Simulating", loaded)

@@ -9,6 +9,7 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.files import read_path
 from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.data.spelling import shown
 from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.experiment import Experiment
@@ -31,7 +32,7 @@ class Incoming:
 
     @property
     def title(self) -> str:
-        return self.origin.name if isinstance(self.origin, Path) else PASTED
+        return shown(self.origin.name) if isinstance(self.origin, Path) else PASTED
 
     def preview(self, progress: Progress) -> tuple["Incoming", Preview]:
         """Also itself, less what it says of columns that the other options have renamed."""
@@ -54,7 +55,7 @@ class Incoming:
             source = DataFile(path=str(self.origin), options=self.options)
             dataset = read_path(self.origin, self.options, reading)
         else:
-            source, dataset = Given(title=PASTED), read_pasted(self.origin, self.options, reading)
+            source, dataset = Given(title=PASTED, options=self.options), read_pasted(self.origin, self.options, reading)
         return Loaded(self, dataset, first_try(source, dataset, before, self._features_for(dataset), progress))
 
     def _preview(self, options: ReadOptions, progress: Progress) -> Preview:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.gui.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved, size_within
-from mlexplorer.gui.file_dialogs import ask_to_save, file_stem
+from mlexplorer.gui.file_dialogs import ask_to_save, file_stem, unless_changed
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.forms import line_field
 from mlexplorer.gui.lessons.guide import Guide, Walk
@@ -21,6 +21,7 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.atomic import stamp_of
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Step
 
@@ -87,7 +88,7 @@ class Editor(QWidget):
 
     def edit(self, lesson: Lesson, path: Path | None = None, is_unsaved: bool = False) -> None:
         self.lesson, self._saved = lesson, Lesson("") if is_unsaved else lesson
-        self.path = path
+        self.path, self._stamp = path, stamp_of(path) if path else None
         self.title.setText(lesson.title)
         self.summary.setText(lesson.summary)
         self.summary.setCursorPosition(0)
@@ -118,7 +119,8 @@ class Editor(QWidget):
         if not self.path:
             self.save_as(then)
         elif self._is_complete():
-            self._write(self.path, then)
+            write, elsewhere = partial(self._write, self.path, then), partial(self.save_as, then)
+            unless_changed(self, self.path, self._stamp, write, elsewhere)
 
     def save_as(self, then: Then | None = None) -> None:
         if self._is_complete():
@@ -140,7 +142,7 @@ class Editor(QWidget):
         lesson = self.lesson
 
         def written(_: None) -> None:
-            self._saved, self.path = lesson, path
+            self._saved, self.path, self._stamp = lesson, path, stamp_of(path)
             self._change()
             self.message.setText(f"Saved {path.name}, with all the data that its steps use.")
             self.session.file_used.emit(path)
@@ -150,9 +152,7 @@ class Editor(QWidget):
         if self._saving in self.session.jobs.running and not self._saving.cancelled:  # or the older could finish last
             self.message.setText("Still saving. Try again in a moment.")
             return
-        self._saving = self.session.jobs.start(
-            f"Saving {path.name}", partial(file.save, path, lesson), written, self._fail
-        )
+        self._saving = self.session.jobs.write(path, partial(file.save, path, lesson), written, self._fail)
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, InputError):

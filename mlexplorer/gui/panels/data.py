@@ -1,14 +1,12 @@
 """1: which data."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPushButton
 
 from mlexplorer.data.builtin import catalog
-from mlexplorer.data.folders import is_media
-from mlexplorer.data.sources import Builtin, DataFile, Given
+from mlexplorer.data.sources import Builtin, Given, is_table_file
 from mlexplorer.data.tables.options import PASTED
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -62,8 +60,7 @@ class DataPanel(Panel):
             tile.setChecked(isinstance(source, Builtin) and source.name == name)
         self.summary.setText(f"{clipped(snapshot.dataset.title, 80)}\n{snapshot.problem.summary}")
         self.notes.show_notes((*snapshot.dataset.notes, *snapshot.problem.notes))
-        is_table = isinstance(source, DataFile) and not is_media(Path(source.path))
-        self.settings.setVisible(is_table or source == Given(title=PASTED))
+        self.settings.setVisible(is_table_file(source) or (type(source) is Given and source.title == PASTED))
         if not self.settings.isHidden():
             self.notes.show()
         show_recipe(self.recipe, snapshot, rare=False)

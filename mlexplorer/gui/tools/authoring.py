@@ -81,7 +81,7 @@ class Authoring(Tool):
 
 
 class UnsavedLesson(Tool):
-    rank = 5  # before the question about the project, whose "Don't save" holds for one try at closing only
+    rank = 5  # before the question about the project, so that all questions about experiments come together
 
     def may_close(self) -> bool:
         editor = self.window.tool(Authoring).editor

@@ -116,7 +116,7 @@ class Exports(Tool):
         ask_to_save(self.window, "Export", self._folder / f"{name}.{ending}", _KINDS[ending], chosen)
 
     def _save(self, path: Path, write: Callable[[Progress], None]) -> Job:
-        return self.session.jobs.start(f"Writing {path.name}", write, lambda _: self.window.flash(f"Saved {path}"))
+        return self.session.jobs.write(path, write, lambda _: self.window.flash(f"Saved {path}"))
 
     def _forget_films(self) -> None:
         self._films = {job: again for job, again in self._films.items() if job is not self.sender()}

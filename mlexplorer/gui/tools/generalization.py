@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from mlexplorer.data.dataset import Dataset
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.pane import all_views, views_for
 from mlexplorer.gui.views.study_parts.desk import StudyDesk
@@ -11,7 +12,6 @@ from mlexplorer.gui.widgets import tooltip
 from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace.layout import Choices
 
-_KEY = "test_looks"
 # (command, view, entry, tip)
 _ENTRIES = (
     ("choose", "choose", "&Choose a setting, four ways", "By training data, validation, test or k-fold."),
@@ -42,11 +42,11 @@ class Generalization(Tool):
             run.removeAction(action)
             menu.addAction(action)
 
-    def kept(self) -> Choices:
-        return {_KEY: dict(self.desk.looks.counts)} if self.desk.looks.counts else {}
+    def kept(self, dataset: Dataset) -> Choices:
+        return self.desk.looks.kept(dataset)
 
     def restore(self, kept: Choices) -> None:
-        self.desk.looks.merge(kept.get(_KEY))
+        self.desk.looks.merge(kept)
         self.desk.looked.emit()
 
     def _open(self, name: str, preset: Choices | None) -> None:

@@ -11,12 +11,14 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.folders import is_media
-from mlexplorer.data.sources import DataFile
+from mlexplorer.data.sources import DataFile, Embedded, is_table_file
 from mlexplorer.data.tables.doubts import doubts_among
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open
 from mlexplorer.gui.importing.dialog import ImportDialog
 from mlexplorer.gui.importing.incoming import Incoming, Loaded
 from mlexplorer.gui.notice import Notice, Offer
+from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.window import MainWindow, Tool
 
 
@@ -59,11 +61,22 @@ class Importing(Tool):
         return dialog
 
     def reopen(self) -> None:
-        """The preview of the open table, as it was read."""
+        """The preview of the open table, as it was read. A project knows how that was, but not where the file is."""
+        source = self.session.experiment.data
         if incoming := self._open_table():
-            features = self.session.experiment.features
-            dialog = self.preview(replace(incoming, target=features.target, features=features))
-            dialog.show_doubts(doubts_among(self.session.dataset.notes))
+            self._preview_again(incoming)
+        elif isinstance(source, Embedded) and source.was_a_file:
+            title, folder = (
+                f"Find {source.title}, to read it with the saved settings",
+                self.window.tool(Projects).folder,
+            )
+            kinds = [TABLES, ANY_FILE]
+            ask_to_open(self.window, title, folder, kinds, lambda at: self._preview_again(Incoming(at, source.options)))
+
+    def _preview_again(self, incoming: Incoming) -> None:
+        features = self.session.experiment.features
+        dialog = self.preview(replace(incoming, target=features.target, features=features))
+        dialog.show_doubts(doubts_among(self.session.dataset.notes))
 
     def _open_table(self) -> Incoming | None:
         source = self.session.experiment.data
@@ -107,7 +120,8 @@ class Importing(Tool):
                 self.window.board.set_views(None)
 
     def _follow(self) -> None:
-        self.window.commands["import settings"].setEnabled(self._open_table() is not None)
+        can_reopen = self._open_table() is not None or is_table_file(self.session.experiment.data)
+        self.window.commands["import settings"].setEnabled(can_reopen)
 
     def _started(self) -> None:
         self._is_starting = False

@@ -1,7 +1,9 @@
 """Pinning runs, and racing them."""
 
 from mlexplorer.engine.race import Race, rivals_of
+from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.scenes.standings import set_aside_in_words
 
 
 class Pins(Tool):
@@ -14,6 +16,7 @@ class Pins(Tool):
         self._race_action = window.add_command("race", "Run", "R&ace", self._race)
         self.pin_button = window.add_button("Pin run", self._pin, "Keep this run as a ghost, to compare others with.")
         self.race_button = window.add_button("Race", self._race, "Race the optimizers from the same start.")
+        self._in_sight: set[int] = set()
         self.session.framed.connect(self._follow)
         self.session.changed.connect(self._end_if_undone)
 
@@ -23,6 +26,10 @@ class Pins(Tool):
         if can_race != self._race_action.isEnabled():
             self._race_action.setEnabled(can_race)
             self.race_button.setVisible(can_race)
+        were_in_sight, self._in_sight = self._in_sight, {ghost.key for ghost in snapshot.ghosts}
+        if any(key in were_in_sight for key, _ in snapshot.set_aside):
+            said = f"Scores on different columns cannot be compared. {set_aside_in_words(snapshot)}"
+            self.session.noticed.emit(Notice(said, (("Undo", self.session.undo),), is_trouble=False))
 
     def _end_if_undone(self) -> None:
         if self.session.history.redo_label == "race":

@@ -96,9 +96,7 @@ class Predicting(Tool):
                 self.session.report(error, ("Save elsewhere…", partial(self._export, suggested, fill)))
 
             saved = f"Saved '{path.name}'."
-            self.session.jobs.start(
-                f"Writing {path.name}", partial(write, path), lambda _: self.window.flash(saved), failed
-            )
+            self.session.jobs.write(path, partial(write, path), lambda _: self.window.flash(saved), failed)
             if dialog:
                 dialog.accept()
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.gui.autosave import Autosave
+from mlexplorer.gui.autosave import Autosave, Write
 from mlexplorer.gui.dialogs import Then
 from mlexplorer.gui.notice import Notice
 from mlexplorer.gui.tools.authoring import Authoring
@@ -37,6 +37,13 @@ class _ProjectAutosave(Autosave):
 
         self.window.tool(Projects).capture(store, failed=self.timer.start)
 
+    def last_write(self) -> Write:
+        from mlexplorer.workspace import project
+
+        projects = self.window.tool(Projects)
+        whole = projects.aside.project if projects.aside else projects.on_screen(self.session.trainer.race)
+        return lambda path, progress: project.write(path, project.capture(whole), progress, private=True)
+
     def open(self, path: Path, opened: Then) -> None:
         self.window.tool(Projects).open(path, recovered=opened)
 
@@ -49,11 +56,14 @@ class _LessonAutosave(Autosave):
         return editor.lesson if editor and editor.is_modified else None
 
     def capture(self) -> None:
+        self.store(self.unsaved(), self.last_write())
+
+    def last_write(self) -> Write:
         from mlexplorer.workspace.lessons import draft_file
 
         lesson = self.unsaved()
         assert lesson
-        self.store(lesson, lambda path, progress: draft_file.save(path, lesson, progress))
+        return lambda path, progress: draft_file.save(path, lesson, progress)
 
     def open(self, path: Path, opened: Then) -> None:
         from mlexplorer.workspace.lessons import draft_file
@@ -74,6 +84,7 @@ class Recovery(Tool):
         self._action = window.add_command("recover", "File", "Recover &unsaved work", self._recover)
         for autosave in self.autosaves:
             autosave.recovered.connect(self._offer)
+        window.tool(Projects).earlier.reopened.connect(self.autosaves[0].adopt)
         self.session.changed.connect(self._renew_offer)
         self._offer()
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import basis
-from mlexplorer.engine.studies.sealed import final_score
+from mlexplorer.engine.studies.dials import basis, with_values
+from mlexplorer.engine.studies.sealed import final_score, model_key
 from mlexplorer.engine.studies.trials import Score
 from mlexplorer.engine.sweep import NO_VALIDATION, sweep
 from mlexplorer.gui.jobs import Job
@@ -42,7 +42,6 @@ class ChooseView(SweepingView):
         self.way: Way = "validation"
         self.fold: int | None = None
         self._followed_fold: tuple[int, int] | None = None
-        self._revealed: tuple[Study | None, str] = None, ""
         self._revealing: Job | None = None
         self.ways = {way: toggle(text, partial(self._use, way), tip, "chip") for way, (text, tip) in _WAYS.items()}
         self.picker, self.folds = DialPicker("Vary", "Setting"), FoldChoice(holdout=False)
@@ -92,8 +91,9 @@ class ChooseView(SweepingView):
             return
         by = "train" if self.way == "training" else "validation"
         draw_sweep(self.chart, self.snapshot, self.picker.dial, self.result, by, self.fold)
-        score = self._revealed[1] if self._revealed[0] == self.study else ""
-        self.seal.show_state(self.snapshot, self.state == "done" and bool(self.result.best()) and not score, score)
+        has_winner = self.state == "done" and bool(self.result.best())
+        score = self.desk.looks.revealed.get(self._winner_key(), "") if has_winner else ""
+        self.seal.show_state(self.snapshot, has_winner and not score, score)
         if self.state == "done":
             self.verdict.setText(verdict_by(self.way, self.result))
 
@@ -160,17 +160,21 @@ class ChooseView(SweepingView):
         _open_fold(self.session, wanted)
         self.replan()
 
+    def _winner_key(self) -> str:
+        assert self.study
+        winner = with_values(self.study.experiment, self.result.best().settings)
+        return model_key(winner, self.study.dataset, "all folds" if self.way == "folds" else "training rows")
+
     def _reveal(self) -> None:
         study, best, name = self.study, self.result.best(), self.result.name(self.result.best())
         assert study
-        refit, measure = self.way == "folds", self.result.measure
+        refit, measure, key = self.way == "folds", self.result.measure, self._winner_key()
 
         def show(score: Score) -> None:
             if study == self.study:
                 whose = f"{name}, fitted to all the folds" if refit else name
                 scores = f"{measure.show(score.validation)} (baseline {measure.show(score.baseline)})"
-                self._revealed = study, f"Test {measure.label} of {whose}: {scores}."
-                self.desk.count_look(study.experiment, study.dataset)
+                self.desk.count_look(study.dataset, key, f"Test {measure.label} of {whose}: {scores}.")
                 self.present()
 
         if self._revealing:

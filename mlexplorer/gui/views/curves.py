@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.scores import R2, Measure
+from mlexplorer.core.scores import ACCURACY, R2, Measure
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -43,6 +43,7 @@ class CurvesView(View):
         look, self.plot = theme(), Plot(self.title, zoomable=False)
         self.measure, self._step_name = Measure("", "", ""), ""
         self._picked: Measure | None = None
+        self._axis_names = "", ""
         self._last: tuple[Snapshot, CurveLines] | None = None
         self.measures = Choice("Measure", "What the curves show.", "quiet")
         self.measures.chosen.connect(self._pick)
@@ -90,6 +91,7 @@ class CurvesView(View):
         look, last_step = theme(), self._last_step(snapshot)
         bounds = Bounds(-0.012 * last_step, last_step, *self._heights(scene))
         self.plot.set_home(bounds)
+        self._name_axes(snapshot)
         for part, layer in self.lines.items():
             line = scene.own.get(part, CurveLine(NO_LINES, NO_LINES, NO_LINES, None))
             layer.show(self._scaled(line.past))
@@ -160,10 +162,19 @@ class CurvesView(View):
             self.plot.y_axis.scale_kind = "log"
         elif measure.is_share:
             self.plot.y_axis.scale_kind = "percent"
-        self.plot.name_axes(self._step_name, measure.label)
+        self._name_axes(self.session.snapshot)
         if self._last:
             self.draw(*self._last)
         self.wants_scene.emit()
+
+    def _name_axes(self, snapshot: Snapshot) -> None:
+        is_cut = self.measure == ACCURACY and any(
+            run.threshold for run in (snapshot, *(g.snapshot for g in snapshot.ghosts))
+        )
+        names = self._step_name, "accuracy, no threshold" if is_cut else self.measure.label
+        if names != self._axis_names:
+            self._axis_names = names
+            self.plot.name_axes(*names)
 
     def _last_step(self, snapshot: Snapshot) -> float:
         longest = max([snapshot.horizon, *(ghost.snapshot.step for ghost in snapshot.ghosts)])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mlexplorer.core.arrays import Array, thinned
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.wording import percent, short
+from mlexplorer.engine.experiment import Threshold
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
@@ -17,7 +18,7 @@ from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import faded, theme
 from mlexplorer.gui.views.study_parts.generalization_view import CRAMPED, UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.study_parts.shelf import Shelf
-from mlexplorer.gui.widgets import Choice, Slider, clipped, column, label, row
+from mlexplorer.gui.widgets import Choice, Slider, button, clipped, column, label, row, tooltip
 from mlexplorer.scenes.axes import Bounds
 from mlexplorer.scenes.lines import outline
 from mlexplorer.scenes.rows import visible_parts
@@ -27,6 +28,11 @@ from mlexplorer.workspace.layout import Choices
 
 _UNIT = Bounds(-0.04, 1.04, -0.04, 1.04)
 _MOST_DRAWN, _NOTCHES, _ROOM_FOR_SCORES = 1_500, 100, 440
+_USUAL = 0.5
+_APPLY = "Use it", "Make the model's scores and predictions cut here."
+_RESET = "Reset", "Go back to predicting the likeliest class."
+_IN_USE = "The model's scores and predictions use this threshold."
+_NOT_IN_USE = "The model predicts the likeliest class until you drag the threshold, in any plot."
 
 
 class HandlePlot(QWidget):
@@ -55,6 +61,10 @@ class RocView(GeneralizationView):
         self.threshold, self._classes = 0.5, tuple[str, ...]()
         self._ranking: Ranking | None = None
         self._score_name = self._hint = ""
+        self._gesture: object = None
+        self._is_on_trial = False
+        """The threshold on screen came with the view's layout, and is not the model's."""
+        self.apply = button("", self._apply_or_reset, role="quiet")
         self.positive = Choice("Positive class", "The class that is told from all the others.")
         self.part = Choice("Rows scored", "Which rows the curves are made from.", "quiet")
         self.slider = Slider("Threshold", "A row is called positive if its score is above this.")
@@ -72,7 +82,7 @@ class RocView(GeneralizationView):
             panel.plot.x_axis.scale_kind = panel.plot.y_axis.scale_kind = "percent"
             panel.plot.grab_at = partial(self._grab, panel)
         self.tools.addWidget(self.part)
-        controls = row(label("Positive"), self.positive, label("Threshold"), self.slider, None, spacing=8)
+        controls = row(label("Positive"), self.positive, label("Threshold"), self.slider, self.apply, None, spacing=8)
         controls.setStretch(3, 3)
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         body = column(controls, self.scores, Shelf(self.roc, self.precision), self.readout, spacing=4)
@@ -81,7 +91,9 @@ class RocView(GeneralizationView):
         self.setLayout(body)
         for choice in self.positive, self.part:
             choice.chosen.connect(lambda _: self.wants_scene.emit())
-        self.slider.valueChanged.connect(lambda value: self._set_threshold(value / _NOTCHES))
+        self.positive.chosen.connect(lambda _: self._give_to_model(None))  # a threshold is for one class
+        self.slider.sliderPressed.connect(self._begin_gesture)
+        self.slider.valueChanged.connect(lambda value: self._choose(value / _NOTCHES))
 
     @classmethod
     def objection(cls, snapshot: Snapshot) -> str | None:
@@ -92,11 +104,12 @@ class RocView(GeneralizationView):
         problem, model = snapshot.table, snapshot.model
         assert isinstance(model, Classifier)
         if problem.classes != self._classes:
-            self._classes, self.threshold = problem.classes, 0.5
+            self._classes, self._is_on_trial = problem.classes, False
             self.positive.offer(list(enumerate(problem.classes)), len(problem.classes) - 1)
         parts = visible_parts(problem)
         self.part.offer([(part, f"{part.name.lower()} rows") for part in parts], parts[0])
         self._score_name = "probability" if model.has_probabilities else "score"
+        self._follow_the_model()
         self._clear("")
 
     def request(self, snapshot: Snapshot) -> Scene:
@@ -107,7 +120,8 @@ class RocView(GeneralizationView):
             self._clear(scene)
             return
         self._ranking, found, look = scene, scene.thresholds, theme()
-        self._hint = UNTRAINED if is_untrained(snapshot) else "Drag the threshold in any plot."
+        self._hint = UNTRAINED if is_untrained(snapshot) else ""
+        self._follow_the_model()
         share = found.positives / (found.positives + found.negatives)
         self.roc.points = np.column_stack([found.false_alarm_rate, found.recall])
         self.precision.points = np.column_stack([found.recall, found.precision])
@@ -126,17 +140,20 @@ class RocView(GeneralizationView):
             panel.key.show_entries([own, Entry(f"baseline {baseline:.3f}", "dashed", look.muted)])
         self._make_room()
         self._draw_scores(scene)
-        self._set_threshold(self.threshold)
+        self._show_threshold()
 
     def choices(self) -> Choices:
-        return {"positive": self.positive.currentText(), "rows": self.part.currentText(), "threshold": self.threshold}
+        chosen: Choices = {"positive": self.positive.currentText(), "rows": self.part.currentText()}
+        return chosen | {"threshold": self.threshold} if self._is_on_trial else chosen
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.positive.setCurrentText(str(choices.get("positive")))
         self.part.setCurrentText(str(choices.get("rows")))
         threshold = choices.get("threshold")
-        if isinstance(threshold, int | float) and _UNIT.left <= threshold <= 1:
-            self._set_threshold(threshold)
+        if isinstance(threshold, int | float) and _UNIT.left <= threshold <= 1 and threshold != _USUAL:
+            self.threshold, self._is_on_trial = threshold, True
+        self._follow_the_model()
+        self._show_threshold()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
@@ -171,8 +188,40 @@ class RocView(GeneralizationView):
             self.scores.key.show_entries(entries)
             plot.name_axes(f"{self._score_name} of {names[0]}", "rows")
 
-    def _set_threshold(self, threshold: float) -> None:
-        self.threshold = threshold
+    def _follow_the_model(self) -> None:
+        """Its newest threshold, which under a drag is ahead of the frame's."""
+        own = self.session.experiment.threshold
+        if own and own.positive in self._classes:
+            self.threshold, self._is_on_trial = own.value, False
+            if self.positive.currentText() != own.positive:
+                self.positive.setCurrentText(own.positive)
+                self.wants_scene.emit()
+        elif not self._is_on_trial:
+            self.threshold = _USUAL
+        text, tip = _RESET if own else _APPLY
+        self.apply.setText(text)
+        self.apply.setAccessibleName(text)
+        self.apply.setToolTip(tooltip(tip))
+        self.apply.setVisible(bool(own) or self._is_on_trial)
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _choose(self, value: float) -> None:
+        self._give_to_model(Threshold(positive=self._classes[self.positive.value], value=value), self._gesture)
+
+    def _apply_or_reset(self) -> None:
+        self._begin_gesture()
+        self._choose(self.threshold) if self._is_on_trial else self._give_to_model(None)
+
+    def _give_to_model(self, threshold: Threshold | None, gesture: object = None) -> None:
+        self._is_on_trial = False
+        self.session.apply(self.session.experiment.edit(threshold=threshold), "threshold", gesture=gesture)
+        self._follow_the_model()
+        self._show_threshold()
+
+    def _show_threshold(self) -> None:
+        threshold = self.threshold
         self.slider.show_value(round(threshold * _NOTCHES), _NOTCHES)
         if not self._ranking:
             return
@@ -189,16 +238,18 @@ class RocView(GeneralizationView):
             f"found (recall {percent(hits / found.positives)}), {alarms:,} of {found.negatives:,} others mistaken "
             f"for it, {precision}. Accuracy {percent((hits + found.negatives - alarms) / rows)}; always giving the "
             f"commoner answer scores {percent(max(found.positives, found.negatives) / rows)}. "
-            f"{self._hint}"
+            f"{self._hint or (_IN_USE if self.session.experiment.threshold else _NOT_IN_USE)}"
         )
 
     def _grab(self, panel: HandlePlot, x: float, y: float) -> Drag:
+        self._begin_gesture()
+
         def move(x: float, y: float) -> None:
             if panel is self.scores:
-                self._set_threshold(min(max(x, 0.0), 1.0))
+                self._choose(min(max(x, 0.0), 1.0))
             elif self._ranking:
                 place = int(panel.plot.distances(panel.points, x, y).argmin())
-                self._set_threshold(self._ranking.thresholds.threshold_at(place))
+                self._choose(self._ranking.thresholds.threshold_at(place))
 
         move(x, y)
         return Drag(move)

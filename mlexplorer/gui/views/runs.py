@@ -25,7 +25,9 @@ class RunsView(SheetView):
         self.in_step = toggle(
             "Play in step", self._set_racing, "Start every pinned run from step 0, to play beside this one."
         )
-        self.clear = button("Clear", self._clear, "Remove every pin.", "quiet")
+        self.clear = button(
+            "Clear", self._clear, "Remove the pins in sight or, if there are none, those set aside.", "quiet"
+        )
         self.tools.addWidget(self.in_step)
         self.tools.addWidget(self.clear)
         self._tags, holder = FlowLayout(), QWidget()
@@ -45,8 +47,8 @@ class RunsView(SheetView):
     def draw(self, snapshot: Snapshot, scene: Worksheet) -> None:
         super().draw(snapshot, scene)
         self.in_step.setChecked(any(ghost.racing for ghost in snapshot.ghosts))
-        for widget in self.in_step, self.clear:
-            widget.setVisible(bool(snapshot.ghosts))
+        self.in_step.setVisible(bool(snapshot.ghosts))
+        self.clear.setVisible(bool(snapshot.ghosts or snapshot.set_aside))
         listed = [(ghost.key, ghost.name) for ghost in snapshot.ghosts]
         if listed != self._listed:
             self._listed, self.name_fields = listed, {}

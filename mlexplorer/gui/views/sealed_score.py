@@ -6,6 +6,7 @@ from mlexplorer.core.worksheet import Cell, Table
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.ground import measure_of
+from mlexplorer.engine.studies.sealed import model_key
 from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.sheet import Sheet
@@ -17,6 +18,7 @@ from mlexplorer.scenes.part_scores import score_row, score_rows
 from mlexplorer.scenes.scene import READABLE, Scene
 
 Row = tuple[Cell, ...]
+_BESIDE = ", baseline "
 
 
 class SealedScoreView(GeneralizationView):
@@ -30,7 +32,7 @@ class SealedScoreView(GeneralizationView):
             session, self._reveal, "Score the model, as it is now, on the test rows. Every look is counted."
         )
         self._snapshot, self._rows = session.snapshot, tuple[Row, ...]()
-        self._revealed: tuple[Snapshot, Row] | None = None
+        self._desk = StudyDesk.of(session)
         self._job: Job | None = None
         self.setLayout(column(self.seal, self.sheet))
 
@@ -42,11 +44,11 @@ class SealedScoreView(GeneralizationView):
 
     def draw(self, snapshot: Snapshot, scene: tuple[Row, ...]) -> None:
         self._snapshot, self._rows, problem = snapshot, scene, snapshot.table
-        seen, test = self._revealed or (None, ())
-        is_revealed = seen is not None and (seen.stage, seen.step) == (snapshot.stage, snapshot.step)
+        revealed = self._desk.looks.revealed
+        shown = revealed.get(_key(snapshot)) if revealed else None
+        score, _, baseline = (shown or f"sealed{_BESIDE}sealed").partition(_BESIDE)
         test_rows = len(problem.rows(Part.TEST))
-        if not is_revealed:
-            test = "test", test_rows, "sealed", "sealed"
+        test = "test", test_rows, score, baseline
         trivial = "commonest class" if problem.classes else "mean"
         table = Table(
             ("", "rows", measure_of(problem).label, "baseline"), (*scene, test) if test_rows else scene, bold=2
@@ -54,7 +56,7 @@ class SealedScoreView(GeneralizationView):
         moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
         moral = UNTRAINED if is_untrained(snapshot) else moral
         self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))
-        self.seal.show_state(snapshot, not is_revealed)
+        self.seal.show_state(snapshot, not shown)
 
     def release(self) -> None:
         if self._job:
@@ -68,6 +70,9 @@ class SealedScoreView(GeneralizationView):
         self._job = self.session.jobs.start("", lambda _: score_row(snapshot, Part.TEST), partial(self._show, snapshot))
 
     def _show(self, snapshot: Snapshot, row: Row) -> None:
-        self._revealed = snapshot, row
-        StudyDesk.of(self.session).count_look(snapshot.experiment, snapshot.dataset)
+        self._desk.count_look(snapshot.dataset, _key(snapshot), f"{row[2]}{_BESIDE}{row[3]}")
         self.draw(self._snapshot, self._rows)
+
+
+def _key(snapshot: Snapshot) -> str:
+    return model_key(snapshot.experiment, snapshot.dataset, snapshot.step)

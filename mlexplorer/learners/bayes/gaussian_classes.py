@@ -77,6 +77,7 @@ def ridge_sentence(ridge: float, task: Samples) -> str:
 
 
 def refuse_too_many_cells(task: Samples) -> None:
+    task.check_held_out(task.width, "values")
     if task.rows > (most := max(2, _MOST_CELLS // task.width)):
         message = f"Gaussians over {task.width:,} features can be fitted to at most {most:,} training rows"
         raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)

@@ -102,6 +102,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         limits.refuse_above(
             task.rows * sum(layout.widths[1:]), limits.ACTIVATIONS, "unit outputs", "Use smaller layers or fewer rows."
         )
+        task.check_held_out(sum(layout.widths[1:]), "unit outputs")
 
     def filled(self, **automatic: Any) -> Self:
         return self.edit(**{key: value for key, value in automatic.items() if getattr(self, key) is None})

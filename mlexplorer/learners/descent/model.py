@@ -178,7 +178,7 @@ class DescentClassifier(DescentModel, Classifier, Explains):
     def probabilities(self, x: Matrix) -> Array:
         return _probabilities(self.outputs(x))
 
-    def predict(self, x: Matrix) -> Indices:
+    def likeliest(self, x: Matrix) -> Indices:
         return _winners(self.outputs(x))
 
     def measures(self) -> tuple[Measure, ...]:

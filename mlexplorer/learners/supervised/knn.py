@@ -74,6 +74,7 @@ class NearestNeighbors(Learner[Samples, Sweep]):
     def check(self, task: Samples) -> None:
         settled = self.settled(task)
         k = settled.last_k(task)
+        task.check_held_out(2 * k, "neighbors and distances")
         if task.rows > (most := most_rows(task.x, given(settled.metric), k)):
             raise TooManyRowsError(
                 f"Finding {counted(k, 'neighbor')} for each of {task.rows:,} training rows would take too long; "

@@ -41,6 +41,7 @@ def check_k(
     if task.rows > (most := int(min(most_pairs, most_products / max(task.values_per_row, 1)) / k)):
         message = f"Finding {counted(k, 'cluster')} takes too long past {most:,} training rows like these"
         raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
+    task.check_held_out(k, "memberships")
     if (distinct := distinct_rows(task.x, k)) < k:
         raise InputError(f"{k} clusters need at least {k} different training rows, and the data has {distinct}.")
 

@@ -54,6 +54,7 @@ class PrincipalComponents(Learner[Samples, Components]):
 
     def check(self, task: Samples) -> None:
         codes.check_varies(task)
+        task.check_held_out(self.k or 1, "codes")
         if self.k and self.k > min(task.rows, task.width):
             scarce = counted(task.width, "feature") if task.width <= task.rows else counted(task.rows, "training row")
             raise InputError(f"There cannot be {self.k:,} components with only {scarce}.")

@@ -11,9 +11,8 @@ from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import Settings
 from mlexplorer.workspace.lessons.file import restore_steps, store_steps
 from mlexplorer.workspace.lessons.lesson import Challenge, Lesson, Plain, Question, Reference, Relation, Step
-from mlexplorer.workspace.project import Format, reading, writing
-
-_DRAFT = Format("lesson draft")
+from mlexplorer.workspace.project import reading, writing
+from mlexplorer.workspace.project.migrations import LESSON_DRAFT
 
 
 class _Question(Settings):
@@ -40,14 +39,14 @@ class _Words(Settings):
 def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
     words = [_Words.model_validate(step.script, from_attributes=True) for step in lesson.steps]
     blank = _Words(text="", question=None, challenge=None)
-    with writing(path, _DRAFT, progress, private=True) as archive:
+    with writing(path, LESSON_DRAFT, progress, private=True) as archive:
         steps = store_steps(archive, [_with_words(step, blank) for step in lesson.steps])
         archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
         archive.manifest["words"] = [each.model_dump(mode="json") for each in words]
 
 
 def load(path: Path, progress: Progress = unwatched) -> Lesson:
-    with reading(path, _DRAFT, progress) as archive:
+    with reading(path, LESSON_DRAFT, progress) as archive:
         cover, words = archive.manifest["lesson"], map(_Words.model_validate, archive.manifest["words"])
         steps = zip(restore_steps(archive, cover["steps"]), words, strict=True)
         return Lesson(str(cover["title"]), str(cover["summary"]), tuple(_with_words(*pair) for pair in steps))

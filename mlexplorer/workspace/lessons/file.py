@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mlexplorer.core.errors import InputError
+from mlexplorer.core.errors import InputError, reason_of
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Dataset
@@ -14,12 +14,10 @@ from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.workspace import suffixes
-from mlexplorer.workspace.atomic import reason_of
 from mlexplorer.workspace.lessons.drafts import check_complete
 from mlexplorer.workspace.lessons.handwritten import Cover, parse
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
 from mlexplorer.workspace.project import (
-    Format,
     Reader,
     Writer,
     reading,
@@ -30,8 +28,8 @@ from mlexplorer.workspace.project import (
     writing,
 )
 from mlexplorer.workspace.project.archive import Json, require
+from mlexplorer.workspace.project.migrations import LESSON
 
-LESSON = Format("lesson")
 _HANDWRITTEN_BYTES = 1_000_000
 
 

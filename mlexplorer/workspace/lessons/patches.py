@@ -58,8 +58,8 @@ def patched(before: Experiment | None, patch: Patch) -> Experiment:
     base = Experiment(data=source, learner=learner)
     if before is not None:
         features = base.features if is_other_data else before.features
-        changes = () if is_other_data or model else before.changes
-        base = before.edit(data=source, learner=learner, features=features, changes=changes)
+        dropped = {"changes": (), "threshold": None} if is_other_data or model else {}
+        base = before.edit(data=source, learner=learner, features=features, **dropped)
     split = _table(rest.pop(SPLIT, {}), "shares")
     shared = base.split.with_shares(str(split.pop("shares"))) if "shares" in split else base.split
     return base.edit(

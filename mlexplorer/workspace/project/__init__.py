@@ -18,12 +18,13 @@ For other kinds of file:
 
 from mlexplorer.workspace.project.archive import Format, Reader, Writer, reading, writing
 from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
-from mlexplorer.workspace.project.experiments import Embedded, restore_experiment, store_experiment
+from mlexplorer.workspace.project.experiments import restore_experiment, store_experiment
 from mlexplorer.workspace.project.file import (
     Capture,
     Project,
     capture,
     check_destination,
+    holds_project,
     is_project,
     load,
     save,
@@ -32,13 +33,13 @@ from mlexplorer.workspace.project.file import (
 
 __all__ = [
     "Capture",
-    "Embedded",
     "Format",
     "Project",
     "Reader",
     "Writer",
     "capture",
     "check_destination",
+    "holds_project",
     "is_project",
     "load",
     "reading",

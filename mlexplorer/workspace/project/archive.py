@@ -15,10 +15,10 @@ import numpy as np
 from numpy.lib import format as npy
 
 from mlexplorer.core.arrays import Values
-from mlexplorer.core.errors import Cancelled, InputError
+from mlexplorer.core.errors import Cancelled, InputError, reason_of
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.data.tables.limits import check_bytes
-from mlexplorer.workspace.atomic import reason_of, replacing
+from mlexplorer.workspace.atomic import replacing
 
 Json: TypeAlias = dict[str, Any]
 MANIFEST = "manifest.json"
@@ -46,6 +46,10 @@ class Format:
 
 class Refusal(InputError):
     """Its sentence is complete, and is not about damage."""
+
+
+class TooNew(Refusal):
+    """It is of a later version of the format."""
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -109,7 +113,7 @@ class Reader:
         version = manifest["version"]
         require(type(version) is int and version >= 1, "it states no version")
         if version > kind.version:
-            raise Refusal(
+            raise TooNew(
                 f"'{name}' was saved by a newer mlexplorer (format {version}; this one reads up to {kind.version}), "
                 "so update mlexplorer to open it."
             )
@@ -117,6 +121,8 @@ class Reader:
         for migrate in kind.migrations[version - 1 :]:
             manifest = migrate(manifest)
         self.manifest: Json = manifest
+        self.version: int = version
+        """As the file was written. Its manifest has been brought up to date."""
 
     def array(self, name: str, kinds: str = "biuf", dimensions: int | None = None) -> Values:
         """`kinds` are the letters of `dtype.kind` that will do."""

@@ -1,5 +1,6 @@
 """A dataset as a description for the manifest, and one or two arrays for each column."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
@@ -10,9 +11,11 @@ from mlexplorer.core.arrays import Values
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.dataset import NO_LEVEL, Column, Dataset
+from mlexplorer.data.notes import shareable
 from mlexplorer.data.pictures import stacked
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.data.tables.limits import check_shape
+from mlexplorer.workspace.project import version_1
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
 
 
@@ -40,7 +43,7 @@ def store_dataset(archive: Writer, dataset: Dataset) -> Json:
     stored = _StoredDataset(
         title=dataset.title,
         columns=tuple(_store_column(archive, column) for column in dataset.columns),
-        notes=dataset.notes,
+        notes=tuple(map(shareable, dataset.notes)),
         target=dataset.target,
         features=dataset.features,
         extent=dataset.extent,
@@ -59,7 +62,8 @@ def restore_dataset(archive: Reader, description: Json, source: Source | None = 
         require(not columns or rows == len(columns[0].values), "its columns differ in length")
         values = _values(archive, column)
         columns.append(Column(column.name, column.kind, values, column.levels, column.unit, column.identifier))
-    dataset = Dataset(stored.title, tuple(columns), stored.notes, stored.target, stored.features, None, stored.extent)
+    notes = tuple(map(version_1.note, stored.notes)) if archive.version == 1 else stored.notes
+    dataset = Dataset(stored.title, tuple(columns), notes, stored.target, stored.features, None, stored.extent)
     require(len(set(dataset.names)) == len(columns), "two columns have one name")
     if isinstance(source, Builtin) and (recipe := source.recipe()):
         simulated = catalog()[source.name].load(replace(recipe, points=10))
@@ -67,16 +71,25 @@ def restore_dataset(archive: Reader, description: Json, source: Source | None = 
     return dataset
 
 
+def store_texts(archive: Writer, texts: Iterable[str]) -> tuple[str, str]:
+    """Two arrays: all of them as UTF-8, and where each ends."""
+    encoded = [text.encode(errors="surrogatepass") for text in texts]
+    ends = np.cumsum([len(text) for text in encoded], dtype=np.int64)
+    return archive.add(np.frombuffer(b"".join(encoded), np.uint8)), archive.add(ends)
+
+
+def restore_texts(archive: Reader, values: str, ends: str) -> list[str]:
+    content, bounds = archive.array(values, "u", 1).data, [0, *archive.array(ends, "i", 1).tolist()]
+    require(bounds == sorted(bounds) and bounds[-1] == len(content), "a text column is cut wrongly")
+    return [str(content[a:b], "utf-8", "surrogatepass") for a, b in pairwise(bounds)]
+
+
 def _store_column(archive: Writer, column: Column) -> _StoredColumn:
-    values, ends = column.values, None
-    if column.kind == "text":
-        encoded = [text.encode(errors="surrogatepass") for text in values]
-        values = np.frombuffer(b"".join(encoded), np.uint8)
-        ends = archive.add(np.cumsum([len(text) for text in encoded], dtype=np.int64))
+    values, ends = store_texts(archive, column.values) if column.kind == "text" else (archive.add(column.values), None)
     return _StoredColumn(
         name=column.name,
         kind=column.kind,
-        values=archive.add(values),
+        values=values,
         ends=ends,
         levels=column.levels,
         unit=column.unit,
@@ -87,9 +100,7 @@ def _store_column(archive: Writer, column: Column) -> _StoredColumn:
 def _values(archive: Reader, column: _StoredColumn) -> Values:
     require((column.kind == "text") == bool(column.ends), "a column is of the wrong kind")
     if column.ends:
-        content, bounds = archive.array(column.values, "u", 1).data, [0, *archive.array(column.ends, "i", 1).tolist()]
-        require(bounds == sorted(bounds) and bounds[-1] == len(content), "a text column is cut wrongly")
-        return np.array([str(content[a:b], "utf-8", "surrogatepass") for a, b in pairwise(bounds)], dtype=object)
+        return np.array(restore_texts(archive, column.values, column.ends), dtype=object)
     if column.kind == "image":
         return stacked(archive.array(column.values, "u", 4))
     if column.kind == "category":

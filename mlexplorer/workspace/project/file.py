@@ -14,17 +14,17 @@ from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import World
-from mlexplorer.engine.race import MOST_PINS, Pin, Race
+from mlexplorer.engine.race import MOST_KEPT, MOST_PINS, Pin, Race
 from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.atomic import check_writable
 from mlexplorer.workspace.layout import Choices, Layout
-from mlexplorer.workspace.project.archive import Json, reading, writing
+from mlexplorer.workspace.project.archive import Json, TooNew, reading, writing
 from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
 from mlexplorer.workspace.project.experiments import restore_experiment
 from mlexplorer.workspace.project.migrations import PROJECT
 from mlexplorer.workspace.project.runs import CapturedRun, restore_run, store_run
 
-_MOST_RUNS = 3 * MOST_PINS + 1
+_MOST_RUNS = MOST_KEPT + 3 * MOST_PINS + 1
 """A race keeps pins on other data too, out of sight."""
 _DRIFTED = "The scores worked out here differ from those that were saved; the curves still show the saved ones."
 
@@ -73,6 +73,15 @@ class Capture:
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == suffixes.PROJECT
+
+
+def holds_project(path: Path) -> bool:
+    """By its content, of whatever version."""
+    try:
+        with reading(path, PROJECT):
+            return True
+    except InputError as error:
+        return isinstance(error, TooNew)
 
 
 def check_destination(path: Path) -> None:

@@ -1,10 +1,34 @@
-"""The versions of the project format.
+"""The versions of the project and lesson formats.
 
-Names of models, settings and the fields of states are part of it. When one is renamed or changes its meaning, append
-a function that turns the last version's manifest into the new one, and add fixtures of the new version beside the
-old ones in tests/workspace/fixtures. That raises the version. Never edit a migration or a fixture that was released.
+Names of models, settings and stored fields are part of them. When one is renamed or changes its meaning, append a
+function that turns the last version's manifest into the new one, and add fixtures of the new version beside the old
+ones in tests/workspace/fixtures. That raises the version. Never edit a migration or a fixture that was released.
 """
 
-from mlexplorer.workspace.project.archive import Format
+from collections import Counter
 
-PROJECT = Format("project", migrations=())
+from mlexplorer.workspace.project.archive import Format, Json
+
+
+def _project_2(manifest: Json) -> Json:
+    """The features were not stored. They need the data, so version_1.py fits them."""
+    for entrant in manifest["runs"]:
+        run = entrant["run"]
+        parts = run.pop("parts")
+        run |= {"problem": parts and {"parts": parts}, "stop": None}
+    if isinstance(by_split := manifest["kept"].get("test_looks"), dict):
+        by_data: Counter[str] = Counter()
+        for name, count in by_split.items():
+            by_data[name.partition(" ")[0]] += count
+        manifest["kept"]["test_looks"] = dict(by_data)
+    return manifest
+
+
+def _lesson_2(manifest: Json) -> Json:
+    """Experiments gained settings, which an older release would take for damage."""
+    return manifest
+
+
+PROJECT = Format("project", migrations=(_project_2,))
+LESSON = Format("lesson", migrations=(_lesson_2,))
+LESSON_DRAFT = Format("lesson draft", LESSON.migrations)

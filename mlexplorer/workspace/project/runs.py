@@ -8,19 +8,25 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, JsonValue
 
-from mlexplorer.core.arrays import Values, thinned
+from mlexplorer.core.arrays import thinned
 from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.worlds import World
 from mlexplorer.engine.checkpoints import size_of
 from mlexplorer.engine.curves import Curves
 from mlexplorer.engine.endings import Ending
-from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.run import Past, Run
+from mlexplorer.engine.setups import prepare
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.stages import Stages
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.workspace.project import version_1
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
 from mlexplorer.workspace.project.experiments import store_experiment
+from mlexplorer.workspace.project.problems import restore_problem, store_problem
 from mlexplorer.workspace.project.states import restore_state, store_state
 
 MOST_CHECKPOINTS = 128
@@ -54,7 +60,10 @@ class _StoredRun(Settings):
     experiment: Json
     automatic: dict[str, JsonValue]
     """What the automatic settings had come to."""
-    parts: str | None
+    stop: StopRule | None
+    """With its automatic settings filled in."""
+    problem: Json | None
+    """None in a world."""
     scores: dict[str, dict[str, float]]
     step: Step
     frontier: Step
@@ -69,11 +78,15 @@ def store_run(archive: Writer, captured: CapturedRun) -> Json:
     return {
         "experiment": store_experiment(snapshot.experiment, snapshot.dataset),
         "automatic": _automatic(snapshot),
-        "parts": None if (parts := _parts(snapshot)) is None else archive.add(parts),
+        "stop": snapshot.stage.stop.model_dump(mode="json"),
+        "problem": store_problem(archive, snapshot.table) if isinstance(snapshot.problem, TableProblem) else None,
         "scores": {part: {key: float(v) for key, v in scores.items()} for part, scores in snapshot.scores.items()},
         "step": int(past.step),
         "frontier": int(past.frontier),
-        "states": [(int(step), store_state(archive, past.states[step])) for step in _steps_worth_keeping(past)],
+        "states": [
+            (int(step), store_state(archive, past.states[step], snapshot.learner))
+            for step in _steps_worth_keeping(past)
+        ],
         "curves": _store_curves(archive, past.curves),
         "ending": ending and {**asdict(ending.outcome), "rest": int(ending.rest), "reached": past.at_rest},
         "resumed": bool(past.resumed),
@@ -81,9 +94,12 @@ def store_run(archive: Writer, captured: CapturedRun) -> Json:
 
 
 def restore_run(archive: Reader, description: Json, experiment: Experiment, dataset: Dataset) -> tuple[Run, bool]:
-    """The run, and whether it shows the very rows and scores that it was saved with."""
+    """The run, and whether it shows the very scores that it was saved with."""
     stored = _StoredRun.model_validate(description)
-    states = {step: restore_state(archive, state, experiment.learner) for step, state in stored.states}
+    problem = _problem(archive, stored.problem, experiment, dataset)
+    experiment = _as_settled_then(experiment, dataset, problem, stored)
+    first = Stages(experiment, problem).at(0)
+    states = {step: restore_state(archive, state, first) for step, state in stored.states}
     curves, ending = _restore_curves(archive, stored.curves), None
     require({0, stored.step, int(curves.steps[-1])} <= states.keys(), "a saved state is missing")
     require(max(states) <= stored.frontier <= 2 * curves.steps[-1] + 1, "its timeline does not add up")
@@ -91,14 +107,39 @@ def restore_run(archive: Reader, description: Json, experiment: Experiment, data
         require(end.rest <= stored.frontier, "its timeline does not add up")
         ending = Ending(Outcome(end.status, end.message, end.remedy, end.resumable), end.rest)
     past = Past(stored.step, stored.frontier, states, curves, ending, bool(end and end.reached), stored.resumed)
-    run = Run(experiment, dataset, past)
-    # Where this release would choose otherwise, the saved choice stands: the states were made with it.
-    chosen = run.stage.learner.model_dump(mode="json")
-    if differing := {key: value for key, value in stored.automatic.items() if not _same(chosen[key], value)}:
-        run = Run(experiment.edit(learner=experiment.learner.edit(**differing)), dataset, past)
+    run = Run(experiment, dataset, past, problem)
     snapshot = run.snapshot()
-    same_rows = stored.parts is None or np.array_equal(archive.array(stored.parts), np.asarray(_parts(snapshot)))
-    return run, same_rows and _same(snapshot.scores, stored.scores)
+    if (trace := snapshot.model.trace()) is not None:
+        require(
+            all(old is None or old.shape == trace.shape for old in curves.traces), "its path does not fit its model"
+        )
+    return run, _same(snapshot.scores, stored.scores)
+
+
+def _problem(archive: Reader, stored: Json | None, experiment: Experiment, dataset: Dataset) -> Problem:
+    require((stored is None) == isinstance(experiment.data, World), "its split is missing")
+    if stored is None:
+        return prepare(experiment, dataset)
+    if archive.version == 1:
+        problem = version_1.problem(experiment, dataset, archive.array(stored["parts"], "i", 1))
+    else:
+        problem = restore_problem(archive, stored, experiment, dataset)
+    problem.keep_split(experiment, dataset)
+    return problem
+
+
+def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem, stored: _StoredRun) -> Experiment:
+    """Where this release would choose otherwise, the saved choice stands: the states were made with it."""
+    if isinstance(problem, TableProblem) and experiment.features.spelled_out(dataset) != problem.choice:
+        experiment = experiment.edit(features=problem.choice)
+    while True:  # one setting put back can change what is chosen for another
+        chosen = Stages(experiment, problem).at(stored.step).learner.model_dump(mode="json")
+        differing = {key: value for key, value in stored.automatic.items() if not _same(chosen[key], value)}
+        if (learner := experiment.learner.edit(**differing)) == experiment.learner:
+            break
+        experiment = experiment.edit(learner=learner)
+    is_same = stored.stop in (None, Stages(experiment, problem).at(stored.step).stop)
+    return experiment if is_same else experiment.edit(stop=stored.stop)
 
 
 def _steps_worth_keeping(past: Past) -> list[int]:
@@ -113,10 +154,6 @@ def _automatic(snapshot: Snapshot) -> Json:
     experiment, settled = snapshot.experiment, snapshot.learner.model_dump(mode="json")
     changed = experiment.live_settings()
     return {key: settled[key] for key, value in experiment.learner if value is None and key not in changed}
-
-
-def _parts(snapshot: Snapshot) -> Values | None:
-    return snapshot.problem.parts if isinstance(snapshot.problem, TableProblem) else None
 
 
 def _same(now: Any, saved: Any) -> bool:

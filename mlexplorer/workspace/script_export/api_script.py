@@ -63,6 +63,7 @@ def _for_start(snapshot: Snapshot) -> dict[str, Any] | None:
         or any(change.step or not isinstance(change, SettingChange) for change in changes)
         or Split().with_shares(str(experiment.split)) != experiment.split
         or "terms" in features
+        or snapshot.threshold
         or settings.keys() & _OPTIONS_OF_START
     ):
         return None
@@ -85,6 +86,7 @@ def _for_experiment(snapshot: Snapshot, own_data: bool) -> dict[str, Any]:
         "split": _unusual(experiment.split),
         "seed": experiment.seed,
         "stop": _unusual(experiment.stop),
+        "threshold": _unusual(snapshot.threshold) if snapshot.threshold else {},
         "changes": [{"kind": change.kind, **_unusual(change)} for change in changes],
     }
     return {key: value for key, value in arguments.items() if value not in ({}, [])}

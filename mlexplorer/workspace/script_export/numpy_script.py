@@ -126,7 +126,9 @@ def _model(snapshot: Snapshot) -> Filling:
     layout, loss = learner.layout(task), learner.loss or "log"
     flags = {loss, "numbers" if not task.classes else "two" if len(task.classes) == 2 else "many"}
     flags |= {"network", learner.activation.replace("linear", "identity")} if is_network else {"linear"}
-    return flags, {
+    threshold = snapshot.threshold
+    return flags | _chosen(threshold=threshold), {
+        "threshold": threshold and f"CLASSES.index({literal(threshold.positive)}), {literal(threshold.value)}",
         "loss_label": learner.criterion(task).label,
         "delta": literal(getattr(learner, "delta", None)),
         "delta_argument": ", delta" if is_network and loss == "huber" else "",

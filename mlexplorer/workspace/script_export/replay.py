@@ -34,7 +34,7 @@ class Replay:
     @classmethod
     def of(cls, snapshot: Snapshot, progress: Progress) -> Self:
         experiment, last = snapshot.experiment, snapshot.table
-        original = TableProblem.prepare(experiment, snapshot.dataset)
+        original = last.unedited
         stages, names = Stages(experiment, original), (*last.features.inputs, last.task.target)
         changes = [change for change in stages.changes if change.step <= snapshot.step]
         blanks = [PointEdit(row=row, part=Part.UNUSED) for row in range(original.table.rows, last.table.rows)]

@@ -47,6 +47,6 @@ class StudyDesk(QObject):
         same_data = [pair for pair in self._finished if pair[0].dataset is study.dataset]
         self._finished = [*same_data, (study, result)][-_KEPT:]
 
-    def count_look(self, experiment: Experiment, dataset: Dataset) -> None:
-        self.looks.add(experiment, dataset)
+    def count_look(self, dataset: Dataset, model: str, shown: str) -> None:
+        self.looks.add(dataset, model, shown)
         self.looked.emit()

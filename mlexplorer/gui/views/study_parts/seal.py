@@ -32,5 +32,5 @@ class Seal(QWidget):
         return len(self._snapshot.table.rows(Part.TEST)) > 0
 
     def _say(self) -> None:
-        count = self._desk.looks.count(self._snapshot.experiment, self._snapshot.dataset)
+        count = self._desk.looks.count(self._snapshot.dataset)
         self.words.setText(f"{self._score} {looks_in_words(count)}".strip() if self._has_rows() else NO_TEST_ROWS)

@@ -1,0 +1,155 @@
+"""A table's split and fitted features, as they are stored. Opening a project decides nothing about them again."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from mlexplorer.core import limits
+from mlexplorer.core.settings import Settings
+from mlexplorer.core.task import FeatureSpace
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.features import ColorHistogram, FeatureChoice, Features, Pixels, Term, Words
+from mlexplorer.data.features.encoders import Encoder, Numbers, OneHot
+from mlexplorer.data.features.images import PictureEncoder
+from mlexplorer.data.pictures import LARGEST_SIDE
+from mlexplorer.data.split import Part
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.table_problem import TableProblem, with_classes
+from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
+from mlexplorer.workspace.project.datasets import restore_texts, store_texts
+from mlexplorer.workspace.project.records import Record
+
+_MISFIT = "its features do not fit its data"
+_Side = Annotated[int, Field(ge=1, le=LARGEST_SIDE)]
+_Shape = tuple[_Side, _Side, Literal[1, 3]]
+
+
+class _Numbers(Settings):
+    kind: Literal["numbers"] = "numbers"
+    terms: Annotated[tuple[Term, ...], Field(min_length=1)]
+
+
+class _Levels(Settings):
+    kind: Literal["levels"] = "levels"
+    column: str
+    seen: tuple[int, ...]
+    encoded: tuple[int, ...]
+    commonest: int
+
+
+class _Picture(Settings):
+    kind: Literal["picture"] = "picture"
+    column: str
+    prefix: str
+    mean: str
+    shape: _Shape
+    bins: Annotated[int | None, Field(ge=2, le=16)]
+    """None for pixels."""
+
+
+class _Words(Settings):
+    kind: Literal["words"] = "words"
+    column: str
+    prefix: str
+    vocabulary: tuple[str, str]
+    idf: str | None
+    distinct: int
+
+
+_Encoder = _Numbers | _Levels | _Picture | _Words
+
+
+class _StoredProblem(Settings):
+    choice: FeatureChoice
+    target: str | None
+    classes: Annotated[tuple[str, ...] | None, Field(max_length=limits.CLASSES)]
+    """None for a target of numbers."""
+    parts: str
+    notes: tuple[str, ...]
+    inputs: tuple[str, ...]
+    typical: dict[str, float]
+    encoders: tuple[Annotated[_Encoder, Field(discriminator="kind")], ...]
+    kept: str
+    offset: str
+    scale: str
+    image_shape: _Shape | None
+
+
+def store_problem(archive: Writer, problem: TableProblem) -> Json:
+    """As it was before any hand edit, since the experiment replays those."""
+    problem = problem.unedited
+    features, target = problem.features, problem.target
+    return _StoredProblem(
+        choice=problem.choice,
+        target=problem.target_name,
+        classes=target.levels if target and target.kind == "category" else None,
+        parts=archive.add(problem.parts),
+        notes=problem.notes,
+        inputs=features.inputs,
+        typical=dict(features.typical),
+        encoders=tuple(_store_encoder(archive, encoder) for encoder in features.encoders),
+        kept=archive.add(features.kept),
+        offset=archive.add(features.space.offset),
+        scale=archive.add(features.space.scale),
+        image_shape=features.space.image_shape,  # type: ignore[arg-type]
+    ).model_dump(mode="json")
+
+
+def restore_problem(archive: Reader, description: Json, experiment: Experiment, dataset: Dataset) -> TableProblem:
+    stored, arrays = _StoredProblem.model_validate(description), Record(archive, description, _MISFIT)
+    choice, paradigm = stored.choice.spelled_out(dataset), experiment.learner.paradigm
+    table = with_classes(dataset, choice, stored.target, stored.classes)
+    parts = archive.array(stored.parts, "i", 1)
+    require(len(parts) == table.rows and np.isin(parts, list(Part)).all(), "its split does not fit its data")
+    if stored.target and paradigm == "supervised":
+        require(not table.column(stored.target).missing[parts != Part.UNUSED].any(), "a row in use has no target")
+    cells = {name for name in stored.inputs if table.column(name).kind not in ("image", "text")}
+    require(set(stored.inputs) <= set(choice.inputs) and stored.typical.keys() == cells, _MISFIT)
+    encoders = tuple(_restore_encoder(archive, each, stored, table) for each in stored.encoders)
+    names = [name for encoder in encoders for name in encoder.names]
+    kept = arrays.indices("kept", range(len(names) + 1), below=len(names))
+    offset, scale = (arrays.floats(key, len(kept)) for key in ("offset", "scale"))
+    require((np.diff(kept) > 0).all() and np.isfinite(offset).all() and (scale > 0).all(), _MISFIT)
+    require(not stored.image_shape or np.prod(stored.image_shape) == len(kept), _MISFIT)
+    space = FeatureSpace(tuple(names[j] for j in kept), offset, scale, stored.image_shape)
+    features = Features(stored.inputs, stored.typical, encoders, kept, space, notes=())
+    return TableProblem(table, choice, parts.astype(np.int8), features, stored.target, paradigm, stored.notes)
+
+
+def _store_encoder(archive: Writer, encoder: Encoder) -> _Encoder:
+    if isinstance(encoder, Numbers):
+        return _Numbers(terms=encoder.terms)
+    if isinstance(encoder, OneHot):
+        seen, encoded = encoder.seen.tolist(), encoder.encoded.tolist()
+        return _Levels(column=encoder.column.name, seen=seen, encoded=encoded, commonest=encoder.commonest)
+    if isinstance(encoder, PictureEncoder):
+        bins, mean = encoder.bins if isinstance(encoder, ColorHistogram) else None, archive.add(encoder.mean_picture)
+        return _Picture.create(column=encoder.column, prefix=encoder.prefix, mean=mean, shape=encoder.shape, bins=bins)
+    assert isinstance(encoder, Words)
+    return _Words(
+        column=encoder.column,
+        prefix=encoder.prefix,
+        vocabulary=store_texts(archive, encoder.vocabulary),
+        idf=None if encoder.idf is None else archive.add(encoder.idf),
+        distinct=encoder.distinct,
+    )
+
+
+def _restore_encoder(archive: Reader, stored: _Encoder, problem: _StoredProblem, table: Dataset) -> Encoder:
+    if isinstance(stored, _Numbers):
+        names = [name for term in stored.terms for name in term.columns]
+        require(all(name in problem.inputs and table.column(name).is_numeric for name in set(names)), _MISFIT)
+        return Numbers(stored.terms, {name: problem.typical[name] for name in names})
+    column, arrays = table.column(stored.column), Record(archive, stored.model_dump(), _MISFIT)
+    kind = {"levels": "category", "picture": "image", "words": "text"}[stored.kind]
+    require(column.name in problem.inputs and column.kind == kind, _MISFIT)
+    if isinstance(stored, _Levels):
+        require({stored.commonest, *stored.encoded} <= set(stored.seen) <= set(range(len(column.levels))), _MISFIT)
+        return OneHot(column, np.array(stored.seen, np.intp), np.array(stored.encoded, np.intp), stored.commonest)
+    if isinstance(stored, _Picture):
+        common = column.name, stored.prefix, arrays.floats("mean", *column.values.shape[1:]), stored.shape
+        return Pixels(*common) if stored.bins is None else ColorHistogram(*common, stored.bins)
+    vocabulary = tuple(restore_texts(archive, *stored.vocabulary))
+    idf = None if stored.idf is None else arrays.floats("idf", len(vocabulary))
+    return Words(column.name, stored.prefix, vocabulary, idf, stored.distinct)
