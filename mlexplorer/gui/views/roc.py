@@ -30,7 +30,7 @@ _UNIT = Bounds(-0.04, 1.04, -0.04, 1.04)
 _MOST_DRAWN, _NOTCHES, _ROOM_FOR_SCORES = 1_500, 100, 440
 _USUAL = 0.5
 _APPLY = "Use it", "Make the model's scores and predictions cut here."
-_RESET = "Reset", "Go back to predicting the likeliest class."
+_RESET = "Back to usual", "Go back to predicting the likeliest class."
 _IN_USE = "The model's scores and predictions use this threshold."
 _NOT_IN_USE = "The model predicts the likeliest class until you drag the threshold, in any plot."
 
