@@ -13,7 +13,7 @@ from mlexplorer.core.arrays import Array, Matrix, Values, spread_over
 from mlexplorer.core.errors import InputError, InputWarning
 from mlexplorer.core.model import Classifier, Partition, Regressor
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.features import FeatureChoice, usable_as_feature
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables.frames import from_frame
@@ -135,12 +135,16 @@ def start(
     *,
     model: str,
     target: str | None = None,
+    target_kind: str | None = None,
     features: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
     degree: int = 1,
     scale: str = "standard",
     missing: str = "impute",
-    split: str = "60/20/20",
+    split: str | None = None,
+    split_by_time: str | None = None,
+    split_by_group: str | None = None,
+    split_by_row: bool = False,
     seed: int = 0,
     epochs: int | None = None,
     early_stop: str | None = None,
@@ -155,6 +159,7 @@ def start(
         learner=learner_named(model).create(**settings),
         features=FeatureChoice.create(
             target=target,
+            target_kind=target_kind,
             columns=[features] if isinstance(features, str) else features,
             categorical=[categorical] if isinstance(categorical, str) else categorical,
             degree=degree,
@@ -162,7 +167,7 @@ def start(
             missing=missing,
             **encoding,
         ),
-        split=Split().with_shares(split),
+        split=Split.typed(split, split_by_time, split_by_group, split_by_row),
         seed=seed,
         stop=StopRule.create(epochs=epochs, early=early_stop, patience=patience),
     )
@@ -211,7 +216,9 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
     if name in frame.columns:
         raise InputError(f"The features already hold a column named '{name}'. Name it with target=, and leave out y.")
     frame[name] = labels.iloc[:, 0].array
-    return Given(), replace(from_frame(frame, Given().title), target=name)
+    dataset = from_frame(frame, Given().title)
+    handed_over = tuple(column.name for column in dataset.columns[:-1] if usable_as_feature(column))
+    return Given(), replace(dataset, target=name, features=handed_over or None)
 
 
 def _in_units_of(trained: Dataset, new: Dataset) -> Dataset:

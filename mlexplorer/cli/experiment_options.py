@@ -18,26 +18,32 @@ def add_experiment_arguments(parser: Parser) -> None:
     parser.add_argument("--model", required=True, metavar="NAME", help="see 'mlexplorer list'")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the model")
     parser.add_argument("--target", metavar="COL", help="the column to predict")
+    parser.add_argument("--target-kind", choices=("classes", "numbers"), help="how to read a target of numbers")
     parser.add_argument("--features", metavar="A,B", help="default: every usable other column")
     parser.add_argument("--categorical", metavar="A,B", help="treat these number columns as categories")
     for key, control in FeatureChoice.controls().items():
         metavar = "|".join(control.choices) or "N"
         parser.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=control.help.replace("%", "%%"))
-    parser.add_argument("--split", default=str(Split()), metavar="60/20/20", help="train/validation/test")
+    parser.add_argument("--split", metavar="60/20/20", help="train/validation/test; clustering and PCA use every row")
+    parser.add_argument("--split-by-time", metavar="COL", help="hold out the latest rows")
+    parser.add_argument("--split-by-group", metavar="COL", help="hold out whole groups of rows")
+    parser.add_argument("--split-by-row", action="store_true", help="deal each row by itself, copies and dates too")
     parser.add_argument("--sample", metavar="N", help="train on at most this many rows")
     parser.add_argument("--seed", default=0, metavar="N", help="decides the split, the start and the batches")
     parser.add_argument("--epochs", metavar="N", help="run exactly this many")
-    parser.add_argument("--early-stop", metavar="off|overfit|on", help="stop when validation stops improving")
+    parser.add_argument("--early-stop", metavar="off|overfit|best|on", help="stop when validation stops improving")
     parser.add_argument("--patience", metavar="N", help="epochs to wait for it to improve")
 
 
 def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]:
     learner = learner_named(arguments.model).create(**dict(map(key_and_value, arguments.set)))
-    split = Split.create(sample=arguments.sample).with_shares(arguments.split)
+    split = Split.typed(arguments.split, arguments.split_by_time, arguments.split_by_group, arguments.split_by_row)
+    split = split.edit(sample=arguments.sample)
     stop = StopRule.create(epochs=arguments.epochs, early=arguments.early_stop, patience=arguments.patience)
     source, dataset = load_data(arguments)
     features = FeatureChoice.create(
         target=arguments.target,
+        target_kind=arguments.target_kind,
         columns=None if arguments.features is None else _names(arguments.features, dataset),
         categorical=_names(arguments.categorical or "", dataset),
         **{key: value for key in FeatureChoice.controls() if (value := getattr(arguments, key)) is not None},

@@ -51,6 +51,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
     """Once a run has finished, a changed setting shows the new finished fit at once."""
     every_level: ClassVar[bool] = False
     """One-hot columns keep the reference level too, as distances between categories need."""
+    scales_levels: ClassVar[bool] = False
+    """One-hot columns are scaled like the numbers. Only for a weighted sum: they would swamp any distance."""
+    holds_out: ClassVar[bool] = True
+    """False for a description of the rows at hand, which uses all of them unless it is asked not to."""
     race: ClassVar[tuple[str, tuple[str, ...]] | None] = None
     """A setting, and the values of it that are worth racing."""
 
@@ -90,6 +94,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def companions(self, task: TaskT) -> tuple[str, ...]:
         """The views that open beside the data, best first. Those that decline the model are passed over."""
         return ()
+
+    def spans(self, task: TaskT) -> dict[str, tuple[float, float]]:
+        """For sliders and sweeps: the useful range of each setting for which that depends on the data."""
+        return {}
 
     def notes(self, task: TaskT) -> tuple[str, ...]:
         """What the user should know about this learner on this task."""

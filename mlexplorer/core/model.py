@@ -146,6 +146,10 @@ class Linear(Model, ABC):
     @abstractmethod
     def weights(self) -> Weights: ...
 
+    def exact_weights(self) -> Weights:
+        """Once it has converged: those of the optimum itself, of which it may be a little short."""
+        return self.weights()
+
 
 class ShowsStep(Model, ABC):
     @abstractmethod

@@ -33,6 +33,16 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
+class Category:
+    """A column that became one-hot features."""
+
+    name: str
+    levels: tuple[str, ...]
+    features: Indices
+    """One for each level, or for each but the first, which is then the reference."""
+
+
+@dataclass(frozen=True, eq=False)
 class FeatureSpace:
     """What the columns of x mean. Each is (value in the user's units - offset) / scale."""
 
@@ -41,6 +51,7 @@ class FeatureSpace:
     scale: Array
     image_shape: tuple[int, int, int] | None = None
     """(height, width, channels) when the features are the pixels of one picture."""
+    categories: tuple[Category, ...] = ()
 
     def to_original(self, x: Array) -> Array:
         return x * self.scale + self.offset

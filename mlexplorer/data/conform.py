@@ -6,27 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.wording import counted, listed
-from mlexplorer.data.dataset import Column, Dataset, Kind
+from mlexplorer.core.wording import listed
+from mlexplorer.data.dataset import GAP_LEVEL, Column, Dataset, Kind
 from mlexplorer.data.pictures import reshaped
 from mlexplorer.data.spelling import folded
 
 
 def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
-    """The named columns of `new`, matched by name. Its notes say which values the model has never seen."""
+    """The named columns of `new`, matched by name. Levels that `trained` lacks come after its own."""
     columns, notes = [], []
     kinds = [trained.column(name).kind for name in names]
     for name in names:
         like = trained.column(name)
-        found = _counterpart(new, like, kinds)
-        column = replace(_like(found, like), name=like.name)
-        if unseen := sorted({found.text_of(value) for value in found.values[column.missing & ~found.missing]}):
-            rows = counted(int((column.missing & ~found.missing).sum()), "row")
-            notes.append(
-                f"In {rows}, '{name}' has a value not seen in training ({listed(unseen)}); it counts as missing."
-            )
-        if like.kind == "number" and found.kind == "number" and not found.missing.all():
-            _check_unit(found, like)
+        column = replace(_like(_counterpart(new, like, kinds), like), name=like.name)
+        if like.missing_codes and (coded := np.isin(column.values, like.missing_codes)).any():
+            codes = listed([column.text_of(code) for code in np.unique(column.values[coded])])
+            notes.append(f"In '{name}', {codes} stands for a missing value, as it did in training.")
+            column = replace(column, values=np.where(coded, np.nan, column.values))
+        if like.kind == "number" and not column.missing.all():
+            _check_unit(column, like)
         columns.append(column)
     return Dataset(new.title, tuple(columns), tuple(notes))
 
@@ -44,12 +42,11 @@ def _counterpart(new: Dataset, like: Column, kinds: list[Kind]) -> Column:
 
 def _like(found: Column, like: Column) -> Column:
     if like.kind == "category":
-        category = found.as_category()
-        spelling = {folded(level): level for level in like.levels}
-        levels = tuple(
-            level if level in like.levels else spelling.get(folded(level), level) for level in category.levels
-        )
-        return replace(category, levels=levels).recoded(like.levels)
+        category = Column.of_labels(found.name, found.values) if found.kind == "text" else found.as_category()
+        spelling = {folded(level): level for level in like.levels} | {level: level for level in like.levels}
+        levels = tuple(spelling.get(level) or spelling.get(folded(level), level) for level in category.levels)
+        category = replace(category, levels=levels).recoded(list(dict.fromkeys((*like.levels, *levels))))
+        return category.with_gap_level() if GAP_LEVEL in like.levels else category
     if like.kind == "text" and found.kind != "image":
         return Column(like.name, "text", np.array([found.text_of(value) for value in found.values], dtype=object))
     if like.is_numeric and found.missing.all():

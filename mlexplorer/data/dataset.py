@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import listed
 
 Kind: TypeAlias = Literal["number", "category", "date", "text", "image"]
+T = TypeVar("T")
 NO_LEVEL = -1
-_FIRST_ROWS = 5_000
+GAP_LEVEL = "(missing)"
+_FIRST_ROWS, _MOST_CODES = 5_000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,8 @@ class Column:
     unit: str = ""
     is_identifier: bool = False
     """It names or numbers the rows, so it is not a feature unless asked for."""
+    missing_codes: tuple[float, ...] = ()
+    """Numbers such as -999 that stood for its gaps, and will in any new rows."""
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -79,8 +83,11 @@ class Column:
 
     @cached_property
     def holds_classes(self) -> bool:
-        """A category, or numbers with just two values, such as 0 and 1."""
-        return self.kind == "category" or (self.kind == "number" and not self.has_more_than(2) and self.distinct == 2)
+        """A category; numbers with just two values; or a few whole numbers, each repeated, such as 1, 2 and 3."""
+        if self.kind != "number" or self.has_more_than(_MOST_CODES):
+            return self.kind == "category"
+        values, counts = np.unique(self.values[~self.missing], return_counts=True)
+        return len(values) == 2 or (len(values) > 2 and not (values % 1).any() and bool(counts.min() > 1))
 
     @cached_property
     def could_be_classes(self) -> bool:
@@ -107,6 +114,13 @@ class Column:
         index = {level: code for code, level in enumerate(levels)}
         new_codes = np.array([*(index.get(level, NO_LEVEL) for level in self.levels), NO_LEVEL], dtype=np.intp)
         return replace(self, values=new_codes[self.values], levels=tuple(levels))
+
+    def with_gap_level(self) -> "Column":
+        """A category in which having no value is one more level, the last."""
+        if self.kind != "category" or not self.gaps:
+            return self
+        levels = tuple(dict.fromkeys((*self.levels, GAP_LEVEL)))
+        return replace(self, values=np.where(self.missing, levels.index(GAP_LEVEL), self.values), levels=levels)
 
     def text_of(self, value: float | str) -> str:
         """One of its values as a person would type it; "" for a missing one."""
@@ -145,6 +159,7 @@ class Dataset:
     """For a canvas: the range of every axis, which has no points to be read from."""
     saved_splits: dict[Hashable, Values] = field(default_factory=dict, init=False, repr=False)
     """Those of the project that it came in, filled in as that opens. See `Pool`."""
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def rows(self) -> int:
@@ -153,6 +168,13 @@ class Dataset:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Cache something that follows from the data and `key` alone."""
+        if key not in self._memory:
+            self._memory[key] = compute()
+        value: T = self._memory[key]
+        return value
 
     @cached_property
     def _by_name(self) -> Mapping[str, Column]:

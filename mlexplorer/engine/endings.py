@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.learner import Outcome
-from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.scores import ACCURACY, Measure, Scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted
 from mlexplorer.engine.curves import CurveLog
@@ -16,6 +16,7 @@ from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.stages import Stage
 
 _BLOWN_UP, _FAR_TOO_HIGH = 1e9, 10
+_NOTICEABLY_WORSE, _NOTICEABLY_FEWER_RIGHT = 1.02, 0.02
 _CLEARLY_WORSE, _CLEARLY_LEARNED, _MEMORIZED = 1.25, 0.8, 0.25
 
 
@@ -46,7 +47,7 @@ def out_of_steps(stage: Stage, state: Any, step: int) -> Outcome:
     return Outcome("diverged" if overshot else "stopped", message.strip(), remedy, resumable=True)
 
 
-def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | None:
+def early_stop(stage: Stage, measure: Measure, curves: CurveLog, is_at_limit: bool) -> Ending | None:
     """Only what has happened since the last live change counts, so that a change gets its own chance."""
     rule = stage.stop
     steps, first = curves.steps, int(np.searchsorted(curves.steps, stage.since))
@@ -55,9 +56,10 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
         return None
     best = int(values.argmax() if measure.higher_is_better else values.argmin())
     rest = int(steps[first + best])
-    if steps[-1] - rest < given(rule.patience) * stage.steps_per_epoch:
+    ends_overfitted = rule.early == "best" and is_at_limit and _was_better(measure, curves, first + best)
+    if steps[-1] - rest < given(rule.patience) * stage.steps_per_epoch and not ends_overfitted:
         return None
-    if rule.early == "overfit":
+    if rule.early != "on" and not ends_overfitted:
         # Before a network has found the pattern, its validation loss often rises for a while and then recovers.
         learned = values[best] < _CLEARLY_LEARNED * curves.series(VALIDATION, measure.key)[0]
         fitted = curves.series(TRAIN, measure.key)
@@ -78,3 +80,10 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog) -> Ending | Non
     if rest == 0:
         message += " No step improved on the start: what it learns from the training rows does not carry over."
     return Ending(Outcome("stopped", message, resumable=True), rest)
+
+
+def _was_better(measure: Measure, curves: CurveLog, best: int) -> bool:
+    """Than at the end. A few confident mistakes raise a classifier's loss even as it gets more rows right."""
+    losses, right = curves.series(VALIDATION, measure.key), curves.series(VALIDATION, ACCURACY.key)
+    is_less_right = len(right) > 0 and right[best] < right[-1] - _NOTICEABLY_FEWER_RIGHT
+    return not measure.higher_is_better and losses[-1] > _NOTICEABLY_WORSE * losses[best] and not is_less_right

@@ -19,11 +19,11 @@ from mlexplorer.learners import learner_named
 class StopRule(Settings):
     epochs: Annotated[int | None, Control("Epochs", "Run exactly this many.", 0, 1e9, when=lambda _: False)] = None
     early: Annotated[
-        Literal["off", "overfit", "on"] | None,
+        Literal["off", "overfit", "best", "on"] | None,
         Control(
             "Early stop",
             "Stop, and go back to the best step, when the validation loss has not improved for a while.",
-            choices={"off": "Never", "overfit": "If overfitting", "on": "If not improving"},
+            choices={"off": "Never", "overfit": "If far worse", "best": "If overfitting", "on": "If not improving"},
             rare=True,
         ),
     ] = None
@@ -60,9 +60,7 @@ class Experiment(Settings):
     split: Split = Split()
     seed: Annotated[
         int,
-        Control(
-            "Seed", "Decides the split, the start and the order of batches.", 0, LARGEST_SEED, span=(0, 20), rare=True
-        ),
+        Control("Seed", "Decides the start and the order of batches.", 0, LARGEST_SEED, span=(0, 20), rare=True),
     ] = 0
     stop: StopRule = StopRule()
     changes: tuple[Change, ...] = ()
@@ -91,6 +89,10 @@ class Experiment(Settings):
             if not self.learner.controls()[setting].live:
                 raise ValueError(f"'{setting}' cannot change in the middle of a run.")
         return self
+
+    @property
+    def split_seed(self) -> int:
+        return self.seed if self.split.seed is None else self.split.seed
 
     def live_settings(self, step: float = float("inf")) -> dict[str, Any]:
         """The values that live changes have set, up to and including `step`."""

@@ -9,9 +9,7 @@ from mlexplorer.data.features import FeatureChoice, usable_as_feature
 
 _TARGET_NAMES = "target|label|response", "y", "survived|diagnosis|species", "class"
 """From the surest down: a passenger's class is no target beside `survived`."""
-_AMOUNT_NAME = re.compile(r"counts?|price|sales|cost|yield|score|mpg", re.IGNORECASE)
-_NUMBERED_OUTPUT = re.compile(r"y_?\d+", re.IGNORECASE)
-_MOST_GUESSED_CLASSES, _MOST_CODES = 20, 10
+_MOST_GUESSED_CLASSES = 20
 
 
 def can_be_target(column: Column) -> bool:
@@ -34,18 +32,7 @@ def constant_target(dataset: Dataset) -> Column | None:
 
 def first_features(dataset: Dataset, target: str | None = None) -> FeatureChoice:
     """The usual features, for this target or the likely one."""
-    target = target or likely_target(dataset)
-    if dataset.features is not None or target is None:
-        return FeatureChoice(target=target)
-    others = [column for column in dataset.columns if column.name != target]
-    inputs = [column for column in others if usable_as_feature(column)]
-    columns = None
-    if _NUMBERED_OUTPUT.fullmatch(target):  # Y1 would give Y2 away
-        kept = tuple(column.name for column in inputs if not _NUMBERED_OUTPUT.fullmatch(column.name))
-        columns = kept if 0 < len(kept) < len(inputs) else None
-    elif not any(column.has_more_than(1) for column in inputs):  # a time series has nothing but its dates
-        columns = tuple(column.name for column in others if column.kind == "date") or None
-    return FeatureChoice(target=target, columns=columns)
+    return FeatureChoice(target=target or likely_target(dataset))
 
 
 def _candidates(dataset: Dataset) -> list[Column]:
@@ -55,7 +42,7 @@ def _candidates(dataset: Dataset) -> list[Column]:
 
 
 def _customary(dataset: Dataset, candidates: list[Column]) -> Column | None:
-    """The one that is named like a target, or else the last, unless the first is the more convincing."""
+    """The one that is named like a target, or else the last, unless the first alone holds classes."""
     if named := _named_as_target(dataset, candidates):
         return named
     few = [c for c in candidates if c.kind == "number" or c.distinct <= _MOST_GUESSED_CLASSES] or candidates
@@ -63,11 +50,8 @@ def _customary(dataset: Dataset, candidates: list[Column]) -> Column | None:
     if not columns:
         return None
     first, last = columns[0], columns[-1]
-    if _holds_codes(last):
-        ends_in_names = dataset.columns[-1].is_identifier and not _holds_codes(first)
-        is_factor = not last.holds_classes and (ends_in_names or _AMOUNT_NAME.fullmatch(first.name))
-        return first if is_factor else last
-    return first if len(columns) > 4 and _holds_codes(first) and not any(map(_holds_codes, columns[1:])) else last
+    is_alone = first.holds_classes and not any(column.holds_classes for column in columns[1:])
+    return first if len(columns) > 4 and is_alone else last
 
 
 def _named_as_target(dataset: Dataset, candidates: list[Column]) -> Column | None:
@@ -80,7 +64,3 @@ def _named_as_target(dataset: Dataset, candidates: list[Column]) -> Column | Non
         if found and not (pattern == "y" and y_is_a_place):
             return found[-1]
     return None
-
-
-def _holds_codes(column: Column) -> bool:
-    return column.kind == "category" or not (column.has_more_than(_MOST_CODES) or (column.values % 1 > 0).any())

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.data.worlds import World
-from mlexplorer.engine.differences import run_name
+from mlexplorer.engine.differences import own_name, run_name
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.run import Run
@@ -25,7 +25,7 @@ class Pin:
     run: Run
     color: int
     name: str | None = None
-    """None names it by how it differs from the open run."""
+    """None only until a race takes it in. After that, only the user renames it."""
     racing: bool = False
     """It plays in step with the open run. Otherwise it stays where it was pinned."""
     automatic: bool = False
@@ -37,6 +37,8 @@ class Race:
         self.run = run
         self.pins = list(pins)
         self._keys = count(max((pin.key + 1 for pin in pins), default=0))
+        for pin in self.pins:
+            pin.name = pin.name or self._name_for(pin.run)
 
     @property
     def shown_pins(self) -> list[Pin]:
@@ -129,7 +131,7 @@ class Race:
     def rename(self, key: int, name: str) -> None:
         for pin in self.pins:
             if pin.key == key:
-                pin.name, pin.automatic = name.strip() or None, False
+                pin.name, pin.automatic = name.strip() or self._name_for(pin.run), False
 
     def set_racing(self, racing: bool) -> None:
         """A race starts everyone from step 0."""
@@ -157,15 +159,7 @@ class Race:
             main = replace(main, set_aside=tuple((pin.key, _target_of(pin.run) or "nothing") for pin in aside))
         if not pins:
             return main
-        others = [pin.run.snapshot() for pin in pins]
-        names = [pin.name or run_name(other, main) for pin, other in zip(pins, others, strict=True)]
-        names = [
-            f"{name} ({names[: i + 1].count(name)})" if name in names[:i] else name for i, name in enumerate(names)
-        ]
-        ghosts = tuple(
-            Ghost(pin.key, name, pin.color, pin.racing, other, pin.automatic)
-            for pin, name, other in zip(pins, names, others, strict=True)
-        )
+        ghosts = tuple(Ghost(p.key, p.name or "", p.color, p.racing, p.run.snapshot(), p.automatic) for p in pins)
         return replace(main, ghosts=ghosts)
 
     def _forget_old_hidden_pins(self) -> None:
@@ -182,7 +176,16 @@ class Race:
 
     def _add(self, run: Run, name: str | None = None, racing: bool = False, automatic: bool = False) -> None:
         color = min(set(range(MOST_PINS + 1)) - {pin.color for pin in self.shown_pins})
-        self.pins.append(Pin(next(self._keys), run, color, name, racing, automatic))
+        self.pins.append(Pin(next(self._keys), run, color, name or self._name_for(run), racing, automatic))
+
+    def _name_for(self, run: Run) -> str:
+        """By what sets it apart from the open run, if anything does; and otherwise by what it is."""
+        snapshot, others = run.snapshot(), [pin for pin in self.shown_pins if pin.run is not run]
+        name = (_comparable(run, self.run) and run_name(snapshot, self.run.snapshot())) or own_name(snapshot)
+        taken = {pin.name: pin.run for pin in others}
+        if name in taken:
+            name += f", {run_name(snapshot, taken[name].snapshot()) or f'{snapshot.learner.step_name} {run.step:,}'}"
+        return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
 
 
 def rivals_of(snapshot: Snapshot) -> tuple[Experiment, list[Experiment]]:

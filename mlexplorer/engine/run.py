@@ -149,7 +149,8 @@ class Run:
     def resume(self) -> None:
         """Go on past a limit or an early stop."""
         if self._ending and self._ending.outcome.resumable:
-            self._resumed = self._resumed or self.frontier % self.stage.step_limit != 0
+            stopped_early = self._ending.rest < self.frontier or self.frontier % self.stage.step_limit != 0
+            self._resumed = self._resumed or stopped_early
             self._ending, self._at_rest = None, False
 
     def first_difference(self, experiment: Experiment) -> int | None:
@@ -305,9 +306,10 @@ class Run:
         if rule.epochs is not None and left == 0:
             return Ending(Outcome("stopped", f"Ran for {counted(rule.epochs, 'epoch')}.", resumable=True), self.step)
         may_stop_early = stage.stop.early != "off" and not self._resumed and model.measures()
-        if may_stop_early and (early := endings.early_stop(stage, model.measures()[0], self._curves)):
+        is_at_limit = left < 0 and self.step > stage.since and self.step % stage.step_limit == 0
+        if may_stop_early and (early := endings.early_stop(stage, model.measures()[0], self._curves, is_at_limit)):
             return early
-        if left < 0 and self.step > stage.since and self.step % stage.step_limit == 0:
+        if is_at_limit:
             return Ending(endings.out_of_steps(stage, self.state, self.step), self.step)
         return None
 

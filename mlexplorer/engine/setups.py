@@ -12,7 +12,7 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.guesses import first_features
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.engine.targets import require_agent, target_for
+from mlexplorer.engine.targets import kind_of, require_agent, target_for
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.learners import registry
 
@@ -68,7 +68,7 @@ def experiment_on(
         data=source,
         features=features,
         learner=learner.edit(**dict.fromkeys(tuned)),
-        split=before.split.edit(fold=None, sample=None),
+        split=before.split.edit(fold=None, sample=None, by=None, column=None),
         changes=(),
         threshold=None,
     )
@@ -77,8 +77,7 @@ def experiment_on(
 
 def _natural_kind(features: FeatureChoice, dataset: Dataset) -> TargetKind:
     choice = _target_only(features, dataset)
-    target = None if choice.target is None else dataset.column(choice.target)
-    return "classes" if target and (target.holds_classes or target.name in choice.categorical) else "numbers"
+    return "numbers" if choice.target is None else kind_of(dataset.column(choice.target), choice)
 
 
 def _target_only(features: FeatureChoice, dataset: Dataset) -> FeatureChoice:

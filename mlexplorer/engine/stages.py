@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil, floor, inf, log10
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,19 @@ class Stage:
         return self.learner.pace(self.problem.task)
 
     @cached_property
+    def spans(self) -> dict[str, tuple[float, float]]:
+        """Out to whole powers of ten, so that a painted point moves no slider; and within what each setting takes."""
+        controls, spans = self.learner.controls(), {} if self.obstacle else self.learner.spans(self.problem.task)
+        return {
+            key: (
+                max(10.0 ** floor(log10(low) + 1e-9), (controls[key].low or 0)),
+                min(10.0 ** ceil(log10(high) - 1e-9), controls[key].high or inf),
+            )
+            for key, (low, high) in spans.items()
+            if key in controls and 0 < low < high < inf and low < (controls[key].high or inf) / 10
+        }
+
+    @cached_property
     def curve_stride(self) -> int:
         return self.learner.curve_stride(self.problem.task)
 
@@ -57,7 +71,7 @@ class Stage:
         rule = self.rule
         overfits = not self.obstacle and rule.epochs is None and self.learner.stops_early(self.problem.task)
         patience = max(10, self.step_limit // self.steps_per_epoch // 10) if overfits else 20
-        return rule.edit(early=rule.early or ("overfit" if overfits else "off"), patience=rule.patience or patience)
+        return rule.edit(early=rule.early or ("best" if overfits else "off"), patience=rule.patience or patience)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from math import isfinite, prod
+from math import isclose, isfinite, prod
 from typing import Any
 
 from mlexplorer.core.errors import InputError
@@ -36,6 +36,35 @@ class Sweep:
         scored = [trial for trial in self.trials if isfinite(trial.mean(part))]
         return min(scored, key=lambda trial: sign * rounded(trial.mean(part), 12), default=None)
 
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether the leader does better than ignoring the features, by more than rounding."""
+        best, baseline = self.best(), baseline_of(self.trials)
+        if not best:
+            return False
+        return best.mean() > baseline + 1e-9 if self.measure.higher_is_better else best.mean() < 0.999 * baseline
+
+    @property
+    def edges(self) -> tuple[Dial, ...]:
+        """The dials at whose end the leader lies, still improving, although the setting could go further."""
+        best = self.best()
+        return tuple(dial for dial in self.dials if best and self._is_at_edge(best, dial))
+
+    @property
+    def standing(self) -> str:
+        """What the leader may be called."""
+        return "no better than the baseline" if not self.beats_baseline else "best so far" if self.edges else "best"
+
+    def _is_at_edge(self, best: Trial, dial: Dial) -> bool:
+        value, control = best.settings[dial.key], dial.control
+        if dial.key == "seed" or len(dial.values) < 2 or not all(type(each) in (int, float) for each in dial.values):
+            return False
+        ordered = sorted(dial.values, reverse=value == max(dial.values))
+        if value != ordered[0] or value == (control.high if value == max(dial.values) else control.low):
+            return False
+        beside = next(trial for trial in self.trials if trial.settings == {**best.settings, dial.key: ordered[1]})
+        return not isclose(beside.mean(), best.mean(), rel_tol=1e-3)
+
     def name(self, trial: Trial) -> str:
         return ", ".join(f"{dial.name} = {dial.control.show(trial.settings[dial.key])}" for dial in self.dials)
 
@@ -47,6 +76,8 @@ class Sweep:
             "baseline": baseline_of(self.trials),
             "results": [_reported(trial) for trial in self.trials],
             "best": _reported(best) if best else None,
+            "beats_baseline": self.beats_baseline,
+            "at_edge": [dial.key for dial in self.edges],
             "notes": list(self.notes),
         }
 

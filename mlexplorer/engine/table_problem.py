@@ -18,9 +18,10 @@ from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
 from mlexplorer.data.features import FeatureChoice, Features, Words
-from mlexplorer.data.split import Part, Pool
+from mlexplorer.data.split import FixedSplit, Part, Pool, Split
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
+from mlexplorer.engine.questions import Question, notes_on, questions_on
 from mlexplorer.engine.targets import target_for
 
 _LARGEST_TARGET = 1e100
@@ -32,12 +33,15 @@ class TableProblem(Problem):
     table: Dataset
     choice: FeatureChoice
     """With every name spelled out."""
+    split: Split
+    """Settled."""
     parts: Values
     features: Features
     target_name: str | None
     """None where there is no target, or none of use to this learner."""
     paradigm: Paradigm
     notes: tuple[str, ...] = field()
+    questions: tuple[Question, ...] = ()
     before_edits: "TableProblem | None" = None
     held_out: int = 0
     """The most rows that are scored at once, which the limits count. 0 for a saved problem, which is never refused."""
@@ -49,6 +53,7 @@ class TableProblem(Problem):
         learner: AnyLearner = experiment.learner
         choice = experiment.features.spelled_out(dataset)
         table = with_classes(dataset, choice)
+        split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
         target = target_for(learner, table, choice)
         usable, notes = _usable_rows(table, choice, target, learner.paradigm)
         if target and target.kind == "category":
@@ -60,8 +65,8 @@ class TableProblem(Problem):
             raise InputError(f"The values of '{target.name}' are too large to compute with.")
 
         if saved_parts is None:
-            pool = pool_of(experiment, dataset, target, usable)
-            parts = experiment.split.assign(pool)
+            pool = pool_of(experiment, split, dataset, target, usable)
+            parts = split.assign(pool)
             parts[usable & ~pool.usable] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
             held_out = [int(np.count_nonzero(parts == part)) for part in (Part.VALIDATION, Part.TEST)]
         else:
@@ -70,14 +75,20 @@ class TableProblem(Problem):
         inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
         training = np.flatnonzero(parts == Part.TRAIN)
         fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
-        features = Features.fit(fitted_on, choice, learner.every_level, sum(held_out))
+        scales_levels = learner.scales_levels if choice.levels is None else choice.levels == "scaled"
+        features = Features.fit(fitted_on, choice, learner.every_level, scales_levels, sum(held_out))
         name, said = target.name if target else None, (*notes, *features.notes)
-        return cls(table, choice, parts, features, name, learner.paradigm, said, held_out=max(held_out))
+        problem = cls(table, choice, split, parts, features, name, learner.paradigm, said, held_out=max(held_out))
+        if isinstance(split, FixedSplit) or saved_parts is not None:  # a fit of a study, or one that was made long ago
+            return problem
+        questions = questions_on(experiment, dataset, choice, split, target, training)
+        said += (*notes_on(experiment, dataset, choice, split), *(question.cause for question in questions))
+        return replace(problem, notes=said, questions=questions)
 
     def keep_split(self, experiment: Experiment, dataset: Dataset) -> None:
         """So that other experiments on the same rows, such as another model, find the same ones sealed."""
         usable, _ = _usable_rows(self.table, self.choice, self.target, self.paradigm)
-        pool_of(experiment, dataset, self.target, usable).keep(self.parts, experiment.split.fold is not None)
+        pool_of(experiment, self.split, dataset, self.target, usable).keep(self.parts, self.split.fold is not None)
 
     @property
     def is_edited(self) -> bool:
@@ -138,9 +149,9 @@ class TableProblem(Problem):
     def summary(self) -> str:
         counts = {part: np.count_nonzero(self.parts == part.value) for part in Part}
         names = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test (sealed)"}
-        return " · ".join(
-            f"{counts[part]:,} {name}" for part, name in names.items() if counts[part] or part == Part.TRAIN
-        )
+        sizes = [f"{counts[part]:,} {name}" for part, name in names.items() if counts[part] or part == Part.TRAIN]
+        way = f", by {self.split.by} ({self.split.column})" if self.split.column and len(sizes) > 1 else ""
+        return " · ".join(sizes) + way
 
     def score(self, model: Model) -> dict[str, Scores]:
         parts = {TRAIN: Part.TRAIN, VALIDATION: Part.VALIDATION}
@@ -198,20 +209,21 @@ class TableProblem(Problem):
 def with_classes(
     dataset: Dataset, choice: FeatureChoice, target: str | None = None, classes: Sequence[str] | None = None
 ) -> Dataset:
-    """With the columns of codes as categories, and the target over these classes if they are given."""
+    """With codes as categories, gaps in categories as a level, and the target over these classes if they are given."""
     table = dataset.with_columns(*(dataset.column(name).as_category() for name in choice.categorical))
+    if choice.missing == "impute":
+        table = table.with_columns(*(table.column(name).with_gap_level() for name in choice.inputs))
     if target is None or classes is None:
         return table
     return table.with_columns(table.column(target).as_category().recoded(classes))
 
 
-def pool_of(experiment: Experiment, dataset: Dataset, target: Column | None, usable: Mask) -> Pool:
-    """Of the usable rows, those that a model could be scored on."""
-    seed = experiment.seed if experiment.split.seed is None else experiment.split.seed
+def pool_of(experiment: Experiment, split: Split, dataset: Dataset, target: Column | None, usable: Mask) -> Pool:
+    """Of the usable rows, those that a model could be scored on. `split` is the experiment's, settled."""
     if target is None or experiment.learner.paradigm == "unsupervised":
-        return Pool(usable, None, seed, dataset.saved_splits)
+        return split.pool(dataset, usable, None, experiment.split_seed)
     strata = target.values if target.kind == "category" else None
-    return Pool(usable & ~target.missing, strata, seed, dataset.saved_splits)
+    return split.pool(dataset, usable & ~target.missing, strata, experiment.split_seed)
 
 
 def _usable_rows(

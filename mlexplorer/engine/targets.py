@@ -2,7 +2,7 @@
 
 from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.learner import AnyLearner
+from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice
@@ -19,23 +19,32 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
     if learner.paradigm == "reinforcement":
         raise InputError(f"{learner.title} learns in a world, not from a table.")
     column = None if choice.target is None else table.column(choice.target)
-    if column and column.name in choice.categorical:
-        column = column.as_category()
     if learner.paradigm == "unsupervised":
-        return column.as_category() if column and column.holds_classes and column.distinct <= limits.CLASSES else None
+        is_classes = column and kind_of(column, choice) == "classes" and column.distinct <= limits.CLASSES
+        return column.as_category() if column and is_classes else None
     if column is None:
         raise InputError(f"Choose the column to predict (the target). The columns are {listed(table.names, most=20)}.")
+    if column.name in choice.categorical:
+        column = column.as_category()
     if column.kind not in ("number", "category"):
         raise InputError(f"'{column.name}' holds {column.kind} values, which cannot be predicted.")
 
     kinds = learner.predicts()
     if column.kind == "category":
+        if choice.target_kind == "numbers":
+            raise InputError(f"'{column.name}' holds classes such as {listed(column.levels[:2])}, not numbers.")
         if "classes" not in kinds:
             raise InputError(f"{learner.title} predicts numbers, and '{column.name}' holds classes.")
-        limits.refuse_above(column.distinct, limits.CLASSES, f"classes in '{column.name}'")
+    elif "numbers" in kinds and ("classes" not in kinds or kind_of(column, choice) == "numbers"):
         return column
-    if "numbers" in kinds and not ("classes" in kinds and column.holds_classes):
-        return column
-    if not column.could_be_classes:
+    elif not column.could_be_classes and choice.target_kind != "classes":
         raise InputError(f"{learner.title} predicts classes, and '{column.name}' holds measured numbers.")
+    limits.refuse_above(column.distinct, limits.CLASSES, f"classes in '{column.name}'")
     return column.as_category()
+
+
+def kind_of(target: Column, choice: FeatureChoice) -> TargetKind:
+    """How every model reads it, but for those that can predict only the other kind."""
+    if target.kind == "category" or target.name in choice.categorical:
+        return "classes"
+    return choice.target_kind or ("classes" if target.holds_classes else "numbers")

@@ -195,7 +195,7 @@ class Session(QObject):
         if seed is None:
             self.apply(experiment, "reset", afresh=True, step=0)
         else:
-            self.apply(experiment.edit(seed=seed), "new seed", step=0)
+            self.apply(revisions.with_seed(self.experiment, seed, self.step), "new seed", step=0)
 
     def open_data(self, source: Source, dataset: Dataset) -> None:
         """With the model in use if that will take it, and otherwise with the usual one for such data."""

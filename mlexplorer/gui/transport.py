@@ -24,7 +24,7 @@ class Transport(QFrame):
         self.setProperty("role", "toolbar")
         self.reset = button("↺ Reset", session.reset, "Start again with the same seed.")
         self.new_seed = button(
-            "New seed", self.draw_new_seed, "Start again with another split, start and order of batches."
+            "New seed", self.draw_new_seed, "Start again with another start and order of batches, on the same rows."
         )
         self.back = button("◂ Back", session.step_back, "Go back one step (Left).")
         self.play = button("▶ Play", session.toggle, "Play or pause (Space).", "primary")

@@ -1,6 +1,6 @@
 """What the learners that work on a neighbor graph share: its setting and limits, its picture, and new points."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -32,6 +32,17 @@ Neighbors = Annotated[
 ]
 
 
+Copies = Annotated[
+    Literal["once", "each"],
+    Control(
+        "Repeated rows",
+        "Counted each by itself, the copies of a row are one another's only neighbors, and form an island.",
+        choices={"once": "Count as one", "each": "Each counts"},
+        rare=True,
+    ),
+]
+
+
 def usual_neighbors(task: Samples) -> int:
     return min(_USUAL_NEIGHBORS, max(3, task.rows // 6), task.rows - 1)
 
@@ -51,8 +62,9 @@ def more_neighbors(task: Samples, neighbors: int) -> Remedy | None:
     return Remedy(f"Use {more} neighbors", "neighbors", more) if more > neighbors else None
 
 
-def graph_of(task: Samples, neighbors: int, weighting: Weighting) -> NeighborGraph:
-    return task.remember(("graph", neighbors, weighting), lambda: neighbor_graph(task.x, neighbors, weighting))
+def graph_of(task: Samples, neighbors: int, weighting: Weighting, copies: str) -> NeighborGraph:
+    settings = neighbors, weighting, copies == "once"
+    return task.remember(("graph", settings), lambda: neighbor_graph(task.x, *settings))
 
 
 def votes_of(samples: Samples, graph: NeighborGraph) -> tuple[Array, Indices, Array]:

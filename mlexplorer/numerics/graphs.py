@@ -73,15 +73,14 @@ class NeighborGraph:
         return distances, rows, shares / shares.sum(axis=1, keepdims=True)
 
 
-def neighbor_graph(x: Matrix, n: int, weighting: Weighting) -> NeighborGraph:
+def neighbor_graph(x: Matrix, n: int, weighting: Weighting, copies_as_one: bool = False) -> NeighborGraph:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
     search, own = search_among(x), np.arange(x.shape[0])
-    distances, found = search.nearest(x, n + 1)
-    others = found != own[:, None]
-    others[others.all(axis=1), -1] = False  # among many copies, a row may not have found itself
-    distances, neighbors = distances[others].reshape(-1, n), found[others].reshape(-1, n)
+    distances, neighbors, originals = _nearest_others(search, x, n)
+    if copies_as_one and not distances.all() and len(places := np.unique(originals)) > n:
+        return _with_copies(neighbor_graph(x[places], n, weighting), places, originals, search)
 
     def spread_out(values: Array, columns: Indices) -> Any:
         starts = np.arange(0, columns.size + 1, columns.shape[1])
@@ -100,7 +99,39 @@ def neighbor_graph(x: Matrix, n: int, weighting: Weighting) -> NeighborGraph:
     weights = directed.maximum(directed.T).tocsr()
     pieces = connected_components(weights, directed=False)[1]
     by_size = np.argsort(np.argsort(-np.bincount(pieces), kind="stable"))
-    return NeighborGraph(weights, neighbors, distances, shared, links, widths, by_size[pieces], found[:, 0], search)
+    return NeighborGraph(weights, neighbors, distances, shared, links, widths, by_size[pieces], originals, search)
+
+
+def _nearest_others(search: Search, x: Matrix, n: int) -> tuple[Array, Indices, Indices]:
+    """Each row's distances to its n nearest other rows; those rows; and the first row at its own place."""
+    distances, found = search.nearest(x, n + 1)
+    others = found != np.arange(len(found))[:, None]
+    others[others.all(axis=1), -1] = False  # among many copies, a row may not have found itself
+    return distances[others].reshape(-1, n), found[others].reshape(-1, n), found[:, 0]
+
+
+def _with_copies(of_places: NeighborGraph, places: Indices, originals: Indices, search: Search) -> NeighborGraph:
+    """Copies would be one another's only neighbors, and so an island. Here each hangs from its original instead."""
+    from scipy.sparse import coo_array
+
+    rows, place = len(originals), np.searchsorted(places, originals)
+    copies, links = np.flatnonzero(originals != np.arange(rows)), of_places.weights.tocoo()
+    # Together they weigh as much as the original's other links, so that a large crowd does not shut itself off.
+    ties = (of_places.degrees / np.bincount(place))[place[copies]]
+    starts = np.concatenate([places[links.row], copies, originals[copies]])
+    ends = np.concatenate([places[links.col], originals[copies], copies])
+    weights = coo_array((np.concatenate([links.data, ties, ties]), (starts, ends)), (rows, rows)).tocsr()
+    return NeighborGraph(
+        weights,
+        neighbors=places[of_places.neighbors][place],
+        distances=of_places.distances[place],
+        shared=of_places.shared[place],
+        links=of_places.links[place],
+        widths=of_places.widths[place],
+        pieces=of_places.pieces[place],
+        originals=originals,
+        search=search,
+    )
 
 
 def laplacian_eigenvectors(graph: NeighborGraph, count: int) -> tuple[Array, Array]:

@@ -39,8 +39,8 @@ def principal_axes(cloud: Cloud, count: int) -> Components:
     leading = np.argsort(-squares, kind="stable")[:count]
     directions = directions[leading]
     directions *= np.sign(directions[np.arange(count), np.abs(directions).argmax(axis=1)])[:, None]
-    variances = np.maximum(squares[leading], 0) / (rows - 1)
-    return Components(cloud.origin, directions, variances, float(cloud.squares.sum()) / (rows - 1))
+    variances = np.maximum(squares[leading], 0) / rows
+    return Components(cloud.origin, directions, variances, float(cloud.squares.sum()) / rows)
 
 
 def _from_covariance(cloud: Cloud, count: int) -> tuple[Array, Array]:

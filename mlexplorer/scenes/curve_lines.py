@@ -1,7 +1,7 @@
 """Curves thinned to what a screen can show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from mlexplorer.core.acting import Roams
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.scores import ACCURACY, Measure
 from mlexplorer.data.split import Part
+from mlexplorer.engine.differences import on_the_same_rows
 from mlexplorer.engine.problem import TRAIN
-from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.snapshot import Ghost, Snapshot
 from mlexplorer.engine.stages import Mark
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.lines import NO_LINES, upright
 
 _BUCKETS = 260
@@ -27,6 +29,8 @@ class CurveLine:
     envelope: Array
     """Upright strokes from the least to the greatest value, where points were averaged."""
     now: float | None
+    scored_on: str = ""
+    """For a pinned run, which rows."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class CurveLines:
     measure: Measure
     own: dict[str, CurveLine]
     ghosts: list[tuple[int, str, CurveLine]]
+    """(color, name, line)"""
     low: float
     floor: float
     """The least value that the axis must show: `low`, unless an agent's first episodes are left to run off it."""
@@ -44,11 +49,15 @@ class CurveLines:
 
 
 def curve_lines(snapshot: Snapshot, measure: Measure, last_step: float) -> CurveLines:
-    """Pinned runs give their training curve, if they are scored by the same measure. A race shows no other."""
+    """Pinned runs give one curve each, if they are scored by the same measure.
+
+    It is the validation curve, since on its training rows the worst model looks the best. A race is about the training
+    loss, and shows no other.
+    """
     parts = [part for part in snapshot.scores if part == TRAIN or len(snapshot.runners) == 1]
     own = {part: _line(snapshot, part, measure, last_step) for part in parts}
     ghosts = [
-        (ghost.color, ghost.name, _line(ghost.snapshot, TRAIN, measure, last_step))
+        _ghost_line(snapshot, ghost, parts[-1] if parts else TRAIN, measure, last_step)
         for ghost in snapshot.ghosts
         if measure in ghost.snapshot.model.measures()
     ]
@@ -92,6 +101,19 @@ def merged(marks: Sequence[Mark], within: float) -> list[Mark]:
 
 def _subject(mark: Mark) -> str:
     return mark.text.partition(" → ")[0].rpartition(" ")[0] if mark.text.count(" → ") == 1 else mark.text
+
+
+def _ghost_line(
+    snapshot: Snapshot, ghost: Ghost, part: str, measure: Measure, last_step: float
+) -> tuple[int, str, CurveLine]:
+    part = part if part in ghost.snapshot.scores else TRAIN
+    rows = part if on_the_same_rows(snapshot, ghost.snapshot, part) else f"other {part} rows"
+    line = _line(ghost.snapshot, part, measure, last_step)
+    return (
+        ghost.color,
+        ghost.name,
+        replace(line, scored_on=rows) if isinstance(snapshot.problem, TableProblem) else line,
+    )
 
 
 def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:

@@ -1,8 +1,7 @@
 """A linear model written out in the user's units."""
 
 from mlexplorer.core.model import Classifier, Linear
-from mlexplorer.core.wording import number
-from mlexplorer.engine.coefficients import in_original_units
+from mlexplorer.engine.coefficients import as_written
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.handles import predicts_its_score
 
@@ -22,8 +21,8 @@ def equation(snapshot: Snapshot) -> str:
     model, space = snapshot.model, snapshot.table.features.space
     if not isinstance(model, Linear) or len(space.names) > _MOST_TERMS or len(model.weights().bias) > 1:
         return ""
-    weights = in_original_units(model, space)
-    terms = [(w, f" × {name}") for w, name in zip(weights.matrix[:, 0], space.names, strict=True)]
-    text = "".join(f" {'−' if w < 0 else '+'} {number(abs(w))}{rest}" for w, rest in [*terms, (weights.bias[0], "")])
+    written = as_written(snapshot, 4)
+    terms = [*(f"{written(j, 0)} × {name}" for j, name in enumerate(space.names)), written(None, 0)]
+    text = "".join(f" − {term[1:]}" if term.startswith("-") else f" + {term}" for term in terms)
     first_sign = "−" if text.startswith(" − ") else ""
     return f"{score_name(snapshot)} = {first_sign}{text[len(' + ') :]}"

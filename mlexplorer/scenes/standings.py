@@ -2,9 +2,9 @@
 
 from math import nan
 
-from mlexplorer.core.wording import listed
+from mlexplorer.core.wording import NO_VALUE, listed
 from mlexplorer.core.worksheet import Cell, Table, Worksheet
-from mlexplorer.engine.differences import differences, run_name
+from mlexplorer.engine.differences import differences, on_the_same_rows, run_name
 from mlexplorer.engine.snapshot import Snapshot
 
 _MOST_DIFFERENCES = 3
@@ -16,18 +16,31 @@ def standings(snapshot: Snapshot) -> Worksheet:
         return *aside, "Press Pin run to keep this run as a ghost in the curves, on the surface and over the data."
     runs = [snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)]
     names = [
-        f"{run_name(snapshot, runs[1])} (open)" if differences(runs[:2]) else "the open run",
+        f"{name} (open)" if (name := run_name(snapshot, runs[1])) else "the open run",
         *(ghost.name for ghost in snapshot.ghosts),
     ]
     shared = [measure for measure in snapshot.model.measures() if all(measure in run.model.measures() for run in runs)]
     results = {"step": [f"{run.step:,} ✓" if _has_converged(run) else f"{run.step:,}" for run in runs]}
-    remarks = []
+    remarks: list[str | Table] = []
+    apart: dict[str, list[str]] = {}
     if shared:
         measure = shared[0]
         remarks.append(f"The scores are {measure.label}; ✓ marks a run that has converged.")
         for part in snapshot.scores:
-            scores = (run.scores.get(part, {}).get(measure.key, nan) for run in runs)
-            results[f"{part} {measure.noun}"] = [measure.show(score) for score in scores]
+            scores = [measure.show(run.scores.get(part, {}).get(measure.key, nan)) for run in runs]
+            alike = [on_the_same_rows(snapshot, run, part) or part not in run.scores for run in runs]
+            results[f"{part} {measure.noun}"] = [s if same else NO_VALUE for s, same in zip(scores, alike, strict=True)]
+            if not all(alike):
+                apart[f"{part} {measure.noun}"] = [
+                    NO_VALUE if same else s for s, same in zip(scores, alike, strict=True)
+                ]
+    if apart:
+        others = [index for index in range(len(runs)) if any(cells[index] != NO_VALUE for cells in apart.values())]
+        own = {header: [cells[index] for index in others] for header, cells in apart.items()}
+        remarks += [
+            "These are on other rows, so they cannot be compared with those:",
+            _table([names[i] for i in others], own),
+        ]
     differing = [(label.lower(), values) for label, values in differences(runs).items()]
     groups = [
         dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)

@@ -4,6 +4,7 @@ from math import isfinite
 from typing import Literal, TypeAlias
 
 from mlexplorer.core.scores import Measure
+from mlexplorer.core.wording import listed
 from mlexplorer.engine.studies.trials import Trial, baseline_of
 from mlexplorer.engine.sweep import Sweep
 
@@ -25,7 +26,12 @@ def verdict(result: Sweep) -> str:
         return ""
     how = f"over {result.folds} folds" if result.folds > 1 else "on the validation rows"
     baseline = measure.show(baseline_of(result.trials))
-    return f"Best: {result.name(best)}, {measure.label} {_with_spread(best, measure)} {how} (baseline {baseline})."
+    found = f"{result.name(best)}, {measure.label} {_with_spread(best, measure)} {how} (baseline {baseline})."
+    if not result.beats_baseline:
+        return f"No value beats the baseline. The nearest is {found}"
+    if edges := listed([dial.name for dial in result.edges]):
+        return f"Best so far: {found} It lies at the edge of the range: try values of {edges} beyond it."
+    return f"Best: {found}"
 
 
 def verdict_by(way: Way, result: Sweep) -> str:
@@ -36,7 +42,7 @@ def verdict_by(way: Way, result: Sweep) -> str:
         "test": "The test rows had no say in the choice, so they can judge it.",
         "folds": "Each row validates once, so one lucky split cannot decide.",
     }
-    return f"{verdict(result)} {moral[way]}" if result.best() else ""
+    return f"{verdict(result)} {moral[way]}" if result.beats_baseline else verdict(result)
 
 
 def _verdict_of_training_rows(result: Sweep) -> str:

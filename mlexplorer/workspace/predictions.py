@@ -11,7 +11,7 @@ from mlexplorer.core.model import Classifier, Model, Partition, Regressor
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.conform import conform
-from mlexplorer.data.dataset import NO_LEVEL, Column, Dataset
+from mlexplorer.data.dataset import GAP_LEVEL, NO_LEVEL, Column, Dataset
 from mlexplorer.data.features.encoders import OneHot
 from mlexplorer.data.split import Part
 from mlexplorer.data.tables.assembly import distinct_names
@@ -84,7 +84,9 @@ def predicted_on_own_rows(snapshot: Snapshot, progress: Progress = unwatched) ->
     problem = snapshot.table
     part = Column("part", "category", problem.parts.astype(np.intp) - Part.UNUSED, tuple(_PARTS.values()))
     answers = _answers(snapshot, problem.table, problem.parts == Part.TEST, progress)
-    return _beside(replace(problem.table, notes=()), [part, *answers])
+    categories = (problem.table.column(name) for name in problem.choice.inputs)
+    as_typed = (c.recoded(c.levels[:-1]) for c in categories if c.levels[-1:] == (GAP_LEVEL,))
+    return _beside(replace(problem.table.with_columns(*as_typed), notes=()), [part, *answers])
 
 
 def _answers(snapshot: Snapshot, inputs: Dataset, withheld: Mask, progress: Progress) -> list[Column]:
@@ -138,14 +140,12 @@ def _notes_on_gaps(problem: TableProblem, inputs: Dataset) -> list[str]:
     notes, gaps = [], {column.name: column.missing for column in inputs.columns}
     for encoder, _ in problem.features.blocks(OneHot):
         column = inputs.column(encoder.column.name)
-        untrained = ~column.missing & ~np.isin(column.values, encoder.seen)  # known only from held-out rows
+        untrained = ~column.missing & ~np.isin(column.values, encoder.seen)
         if untrained.any():
             levels = listed([column.levels[code] for code in np.unique(column.values[untrained])])
             rows = counted(int(untrained.sum()), "row")
-            notes.append(
-                f"In {rows}, '{column.name}' has a value not seen in training ({levels}); it counts as missing."
-            )
-            gaps[column.name] = column.missing | untrained
+            said = f"In {rows}, '{column.name}' has a value not seen in training ({levels})"
+            notes.append(f"{said}; it counts as the commonest, {column.levels[encoder.commonest]}.")
     for name, missing in gaps.items():
         if missing.any() and name in problem.features.typical:
             column, fill = problem.table.column(name), problem.features.typical[name]

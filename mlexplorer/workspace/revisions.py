@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from mlexplorer.core.learner import TargetKind
+from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
 from mlexplorer.engine.changes import DataChange, SettingChange
@@ -32,8 +34,28 @@ def with_target(experiment: Experiment, dataset: Dataset, name: str | None, step
     elif not columns and choice.columns and choice.target and usable_as_feature(dataset.column(choice.target)):
         columns = (choice.target,)
     terms = tuple(term for term in choice.terms if name not in term.columns)
-    changed = with_features(experiment, step, target=name, columns=columns, terms=terms)
+    changed = with_features(experiment, step, target=name, target_kind=None, columns=columns, terms=terms)
     return with_suitable_learner(changed.edit(threshold=None), dataset)
+
+
+def with_target_kind(experiment: Experiment, dataset: Dataset, kind: TargetKind, step: int) -> Experiment:
+    choice = experiment.features.spelled_out(dataset)
+    codes = [name for name in choice.categorical if name != choice.target]
+    changed = with_features(experiment, step, target_kind=kind, categorical=codes)
+    return with_suitable_learner(changed.edit(threshold=None), dataset)
+
+
+def with_split(experiment: Experiment, step: int, **changes: Any) -> Experiment:
+    return experiment.restarted(step).edit(split=experiment.split.edit(fold=None, **changes))
+
+
+def with_seed(experiment: Experiment, seed: int, step: int) -> Experiment:
+    """Another start and order of batches on the same rows, so that the test rows stay sealed."""
+    return experiment.restarted(step).edit(seed=seed, split=experiment.split.edit(seed=experiment.split_seed))
+
+
+def reshuffled(experiment: Experiment, step: int) -> Experiment:
+    return with_split(experiment, step, seed=(experiment.split_seed + 1) % (LARGEST_SEED + 1))
 
 
 def toggled(choice: FeatureChoice, dataset: Dataset, name: str) -> tuple[str, ...]:

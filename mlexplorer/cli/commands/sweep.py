@@ -4,7 +4,7 @@ import argparse
 from collections import deque
 from math import isfinite
 
-from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, progress_bar
+from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, printable, progress_bar
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from, key_and_value
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE
@@ -12,6 +12,7 @@ from mlexplorer.engine.studies.dials import Dial
 from mlexplorer.engine.studies.ground import USUAL_FOLDS
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import NO_VALIDATION, Sweep, sweep
+from mlexplorer.scenes.study_words import verdict
 
 
 class SweepCommand(Command):
@@ -63,11 +64,11 @@ def _print_report(title: str, result: Sweep, notes: list[str]) -> None:
         values = (dial.control.show(trial.settings[dial.key]) for dial in result.dials)
         spread = show(trial.std()) if result.folds > 1 else NO_VALUE
         failure = trial.status if trial.trouble else ""
-        verdict = "best" if trial is best else failure
-        rows.append((*values, show(trial.mean("train")), show(trial.mean()), spread, verdict))
+        standing = result.standing if trial is best else failure
+        rows.append((*values, show(trial.mean("train")), show(trial.mean()), spread, standing))
     if isfinite(baseline := baseline_of(result.trials)):
         on_training = show(baseline_of(result.trials, "train_baseline"))
         rows.append(("baseline", *[""] * (len(result.dials) - 1), on_training, show(baseline), "", ""))
     print_table(rows, left=len(result.dials))
-    print(f"\nBest: {result.name(best)}" if best else "\nNo setting could be scored.")
+    print(f"\n{printable(verdict(result)) or 'No setting could be scored.'}")
     print_notes([*(f"{result.name(t)}: {t.trouble}" for t in result.trials if t.trouble), *notes])

@@ -9,6 +9,7 @@ from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE, number
+from mlexplorer.engine.coefficients import as_written
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
@@ -67,7 +68,7 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
     print_table([("", *columns), *rows])
     if "coefficients" in result:
         print()
-        _print_coefficients(result["intercept"], result["coefficients"])
+        _print_coefficients(snapshot, result["intercept"])
     for sheet in snapshot.model.summary():
         print()
         print_table(
@@ -77,13 +78,10 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
     print_notes(result["notes"])
 
 
-def _print_coefficients(intercept: Any, coefficients: dict[str, Any]) -> None:
-    if not isinstance(intercept, dict):
-        intercept, coefficients = {"coefficient": intercept}, {"coefficient": coefficients}
-    names = list(next(iter(coefficients.values())))
-    rows = [
-        (name, *(number(column[name], 6) for column in coefficients.values())) for name in names[:_MOST_COEFFICIENTS]
-    ]
-    print_table([("", *intercept), ("intercept", *(number(value, 6) for value in intercept.values())), *rows])
+def _print_coefficients(snapshot: Snapshot, intercept: Any) -> None:
+    headers = list(intercept) if isinstance(intercept, dict) else ["coefficient"]
+    names, written = snapshot.table.features.space.names, as_written(snapshot, 6)
+    listed = [(None, "intercept"), *enumerate(names[:_MOST_COEFFICIENTS])]
+    print_table([("", *headers), *((name, *(written(j, k) for k in range(len(headers)))) for j, name in listed)])
     if len(names) > _MOST_COEFFICIENTS:
         print(f"and {len(names) - _MOST_COEFFICIENTS:,} more, which --json lists")

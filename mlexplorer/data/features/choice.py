@@ -8,6 +8,7 @@ from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.giveaways import recodings_of
 from mlexplorer.data.pictures import LARGEST_SIDE
 
 
@@ -34,6 +35,8 @@ class Term(Settings):
 class FeatureChoice(Settings):
     target: str | None = None
     """None takes the dataset's own."""
+    target_kind: Literal["classes", "numbers"] | None = None
+    """How to read a target of numbers. None leaves it to the column."""
     columns: tuple[str, ...] | None = None
     """None takes every usable column but the target."""
     categorical: tuple[str, ...] = ()
@@ -51,12 +54,23 @@ class FeatureChoice(Settings):
             choices={"standard": "Standardize", "minmax": "From 0 to 1", "none": "None"},
         ),
     ] = "standard"
+    levels: Annotated[
+        Literal["plain", "scaled"] | None,
+        Control(
+            "Categories",
+            "Scaled, a rare level swamps every distance. Automatic scales them only for a weighted sum, where it "
+            "speeds up descent.",
+            choices={"plain": "0 or 1", "scaled": "Scaled too"},
+            when=lambda choice: choice.levels is not None,
+        ),
+    ] = None
     missing: Annotated[
-        Literal["impute", "drop"],
+        Literal["impute", "commonest", "drop"],
         Control(
             "Missing",
-            "Fill a gap with the training rows' mean or commonest level, or leave out the row.",
-            choices={"impute": "Fill in", "drop": "Drop the row"},
+            "A gap among numbers gets the training rows' mean. In a category it is a level of its own, or else gets "
+            "the commonest level. Or leave out the row.",
+            choices={"impute": "Fill in", "commonest": "Fill in levels too", "drop": "Drop the row"},
         ),
     ] = "impute"
     image_features: Annotated[
@@ -129,7 +143,7 @@ class FeatureChoice(Settings):
         if columns is None:
             columns = dataset.features if target == dataset.target else None
         if columns is None:
-            columns = _usual_columns([column for column in dataset.columns if column.name != target])
+            columns = dataset.remember(("usual columns", target), lambda: _usual_columns(dataset, target))
         choice = self.edit(
             target=target,
             columns=tuple(dict.fromkeys(spelled(columns))),
@@ -149,6 +163,7 @@ class FeatureChoice(Settings):
         applies = {
             "degree": any(column.is_numeric and column.name in plain for column in inputs),
             "scale": any(column.kind != "text" or column.name in choice.categorical for column in inputs),
+            "levels": any(column.kind == "category" or column.name in choice.categorical for column in inputs),
             "missing": any(column.gaps for column in inputs),
             "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
             **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
@@ -157,12 +172,16 @@ class FeatureChoice(Settings):
         return {key: control for key, control in self.applicable().items() if applies[key]}
 
 
-def _usual_columns(candidates: list[Column]) -> tuple[str, ...]:
-    """Text would swamp other columns with its words, so it is used only where there is nothing else."""
-    usable = [column for column in candidates if usable_as_feature(column)]
-    if not any(column.has_more_than(1) for column in usable):
-        usable += [c for c in candidates if c.kind == "text" and not c.is_identifier and not c.missing.all()]
-    return tuple(column.name for column in usable)
+def _usual_columns(dataset: Dataset, target: str | None) -> tuple[str, ...]:
+    """Text would swamp other columns with its words, so it is used only where there is nothing else. So are dates."""
+    others = [column for column in dataset.columns if column.name != target]
+    usable = [column for column in others if usable_as_feature(column)]
+    for kind in "text", "date":
+        if not any(column.has_more_than(1) for column in usable):
+            usable += [c for c in others if c.kind == kind and not c.is_identifier and not c.missing.all()]
+    copies = recodings_of(dataset, target)
+    rest = [column for column in usable if column.name not in copies]
+    return tuple(column.name for column in (rest if any(column.has_more_than(1) for column in rest) else usable))
 
 
 def usable_as_feature(column: Column) -> bool:

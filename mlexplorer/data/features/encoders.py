@@ -96,8 +96,12 @@ class OneHot(Encoder):
     def names(self) -> tuple[str, ...]:
         return tuple(f"{self.column.name}={self.column.levels[code]}" for code in self.encoded)
 
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return tuple(self.column.levels[code] for code in self.seen)
+
     def encode(self, inputs: Inputs) -> Array:
-        """A level that training never saw counts as missing."""
+        """A level that training never saw counts as the commonest."""
         codes = inputs[self.column.name]
         known = np.where(np.isin(codes, self.seen), codes, self.commonest)
         return np.asarray(known[:, None] == self.encoded, dtype=float)

@@ -10,14 +10,14 @@ import numpy as np
 from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.task import FeatureSpace
+from mlexplorer.core.task import Category, FeatureSpace
 from mlexplorer.core.wording import counted, listed
-from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.dataset import GAP_LEVEL, Column, Dataset
 from mlexplorer.data.features.choice import FeatureChoice
 from mlexplorer.data.features.encoders import Encoder, Inputs, Numbers, OneHot
 from mlexplorer.data.features.images import PictureEncoder, Pixels, picture_encoder
 from mlexplorer.data.features.words import Words
-from mlexplorer.data.pictures import stacked
+from mlexplorer.data.pictures import Shape, stacked
 
 _LARGEST_VALUE = 1e100
 _CELLS_AT_ONCE = 200_000
@@ -38,7 +38,14 @@ class Features:
     notes: tuple[str, ...]
 
     @classmethod
-    def fit(cls, training: Dataset, choice: FeatureChoice, every_level: bool = False, held_out: int = 0) -> Self:
+    def fit(
+        cls,
+        training: Dataset,
+        choice: FeatureChoice,
+        every_level: bool = False,
+        scales_levels: bool = False,
+        held_out: int = 0,
+    ) -> Self:
         """`held_out` is how many other rows will be encoded."""
         notes = []
         if constant := [name for name in choice.inputs if training.rows and _is_constant(training.column(name))]:
@@ -50,11 +57,12 @@ class Features:
         columns = [training.column(name) for name in choice.inputs]
         cells = [column for column in columns if column.kind not in ("image", "text")]
         typical = {column.name: _typical(column) for column in cells}
-        if gaps := {column.name: column.gaps for column in cells if column.gaps}:
-            notes.append(
-                f"Filled {counted(sum(gaps.values()), 'gap')} in {listed(list(gaps))} "
-                "with the training rows' mean or commonest level."
-            )
+        for kind, filling in (True, "mean"), (False, "commonest level"):
+            if gaps := {column.name: column.gaps for column in cells if column.gaps and column.is_numeric == kind}:
+                filled = counted(sum(gaps.values()), "gap")
+                notes.append(f"Filled {filled} in {listed(list(gaps))} with the training rows' {filling}.")
+        if leveled := [column.name for column in cells if GAP_LEVEL in column.levels]:
+            notes.append(f"A gap in {listed(leveled)} is a level of its own, {GAP_LEVEL}.")
 
         numbers = Numbers.fit(training, choice, typical)
         categories = [OneHot.fit(c, int(typical[c.name]), every_level) for c in cells if c.kind == "category"]
@@ -81,8 +89,11 @@ class Features:
             *((np.zeros(len(words.names)), np.ones(len(words.names))) for words in texts),
         ]
         offset, scale = map(np.concatenate, zip(*scalings, strict=True))
+        if not scales_levels:
+            is_level = (kept >= len(numbers.names)) & (kept < len(varies))
+            offset[is_level], scale[is_level] = 0, 1
         shape = pictures[0].shape if alone and pictures and isinstance(pictures[0], Pixels) else None
-        space = FeatureSpace(tuple(names[j] for j in kept), offset, scale, shape)
+        space = space_of(encoders, kept, offset, scale, shape)
         return cls(choice.inputs, typical, encoders, kept, space, tuple(notes))
 
     def transform(self, inputs: Inputs, rows: int) -> Matrix:
@@ -123,14 +134,30 @@ class Features:
 
     def blocks(self, kind: type[E]) -> list[tuple[E, slice]]:
         """Each encoder of this kind, such as `Words`, `Pixels` or `ColorHistogram`, and where its features lie."""
-        ends = np.searchsorted(self.kept, np.cumsum([0, *(len(encoder.names) for encoder in self.encoders)]))
-        places = [slice(int(start), int(stop)) for start, stop in pairwise(ends)]
+        places = _places(self.encoders, self.kept)
         return [(e, place) for e, place in zip(self.encoders, places, strict=True) if isinstance(e, kind)]
 
     def position_of(self, column: str) -> int | None:
         """Which feature is this column itself, if one is."""
         is_feature = column in self.typical and column in self.space.names  # a word may be spelled like its column
         return self.space.names.index(column) if is_feature else None
+
+
+def space_of(
+    encoders: tuple[Encoder, ...], kept: Indices, offset: Array, scale: Array, shape: Shape | None
+) -> FeatureSpace:
+    names = [name for encoder in encoders for name in encoder.names]
+    categories = tuple(
+        Category(encoder.column.name, encoder.levels, np.arange(place.start, place.stop))
+        for encoder, place in zip(encoders, _places(encoders, kept), strict=True)
+        if isinstance(encoder, OneHot) and place.stop - place.start == len(encoder.encoded)
+    )
+    return FeatureSpace(tuple(names[j] for j in kept), offset, scale, shape, categories)
+
+
+def _places(encoders: tuple[Encoder, ...], kept: Indices) -> list[slice]:
+    ends = np.searchsorted(kept, np.cumsum([0, *(len(encoder.names) for encoder in encoders)]))
+    return [slice(int(start), int(stop)) for start, stop in pairwise(ends)]
 
 
 def _is_constant(column: Column) -> bool:

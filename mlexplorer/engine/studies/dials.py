@@ -96,7 +96,7 @@ def usual_dial(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> Dial:
     """At most about `most` values that cover the setting's usual range."""
     owner = _owner(snapshot.experiment, key)
     control = owner.controls()[key]
-    low, high = control.span or (control.low or 0, control.high or 1)
+    low, high = snapshot.stage.spans.get(key) or control.span or (control.low or 0, control.high or 1)
     values: Iterable[Any]
     if control.choices or owner.takes(key, bool):
         values = control.choices or (False, True)

@@ -31,8 +31,10 @@ def fit(experiment: Experiment, dataset: Dataset, division: Values, progress: Pr
     run = _run(experiment, dataset, parts)
     if run.stage.stop.early != "off":
         problem = run.snapshot().table
-        dealt = pool_of(experiment, dataset, problem.target, problem.parts == Part.TRAIN).dealt
-        parts[dealt[len(dealt) - len(dealt) // _ROWS_PER_STOPPING_ROW :]] = Part.VALIDATION
+        split = experiment.split.settled(dataset, problem.choice.inputs)
+        pool = pool_of(experiment, split, dataset, problem.target, problem.parts == Part.TRAIN)
+        (border,) = pool.borders(pool.dealt, [len(pool.dealt) - len(pool.dealt) // _ROWS_PER_STOPPING_ROW])
+        parts[pool.dealt[border:]] = Part.VALIDATION
         run = _run(experiment, dataset, parts)
     elif optimum := _straight_to_the_optimum(run, progress):
         return optimum

@@ -13,7 +13,7 @@ from mlexplorer.core.scores import ACCURACY, MSE, Measure
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.edits import apply_edits
-from mlexplorer.data.split import Part, fold_rows
+from mlexplorer.data.split import Part, Pool
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.table_problem import TableProblem, pool_of
@@ -44,6 +44,7 @@ class Ground:
     """With the hand edits in it, so that painted points take their turn in the folds like any others."""
     problem: TableProblem
     """Under the plain split: no fold and no sample."""
+    unedited: Dataset
 
     @classmethod
     def of(cls, experiment: Experiment, dataset: Dataset) -> Self:
@@ -56,7 +57,9 @@ class Ground:
         problem = unedited.edited(edits)
         if obstacle := problem.obstacle():
             raise InputError(obstacle)
-        return cls(bare.edit(features=problem.choice), apply_edits(dataset, unedited.parts, edits)[0], problem)
+        split = bare.split.edit(by=problem.split.by, column=problem.split.column)
+        edited = apply_edits(dataset, unedited.parts, edits)[0]
+        return cls(bare.edit(features=problem.choice, split=split), edited, problem, dataset)
 
     @property
     def measure(self) -> Measure:
@@ -67,11 +70,15 @@ class Ground:
         return self.problem.target.values if self.problem.target and self.problem.classes else None
 
     @cached_property
+    def dealer(self) -> Pool:
+        problem = self.problem
+        return pool_of(self.experiment, problem.split, self.unedited, problem.target, problem.parts != Part.UNUSED)
+
+    @cached_property
     def pool(self) -> Indices:
         """The labeled rows outside the test part, in the order in which the split dealt them."""
-        parts = self.problem.parts
-        dealt = pool_of(self.experiment, self.dataset, self.problem.target, parts != Part.UNUSED).dealt
-        return np.asarray(dealt[parts[dealt] != Part.TEST])
+        dealt = self.dealer.dealt
+        return np.asarray(dealt[self.problem.parts[dealt] != Part.TEST])
 
     def holdout(self) -> Values:
         """The experiment's own training and validation rows."""
@@ -94,16 +101,18 @@ class Ground:
             raise InputError(
                 f"{folds:,} folds need at least as many rows, and there are {len(self.pool):,} outside the test part."
             )
-        return [self._scoring(fold_rows(self.pool, self.strata, fold, folds)) for fold in range(folds)]
+        cuts = (self.dealer.fold(self.pool, fold, folds) for fold in range(folds))
+        return [self._scoring(validation, training) for training, validation in cuts]
 
     def sampled(self, parts: Values, most: int | None) -> Values:
         """With at most so many training rows. A smaller sample is part of a larger one."""
-        kept = parts.copy()
-        if most:
-            kept[self.pool[parts[self.pool] == Part.TRAIN][most:]] = Part.UNUSED
+        kept = np.where(parts == Part.TRAIN, Part.UNUSED, parts).astype(np.int8)
+        kept[self.dealer.sample(self.pool[parts[self.pool] == Part.TRAIN], most)] = Part.TRAIN
         return kept
 
     def notes(self, folds: int) -> tuple[str, ...]:
+        if folds > 1 and self.problem.split.by == "time":
+            return ("The folds follow one another in time, and each is scored by a model of the rows before it.",)
         if self.strata is None or folds < 2:
             return ()
         counts = np.bincount(self.strata[self.pool], minlength=len(self.problem.classes)).tolist()
@@ -114,8 +123,8 @@ class Ground:
         unseen = " A class with one row cannot be learned in the fold that scores it." if 1 in rare.values() else ""
         return (f"With fewer rows than the {folds} folds, some folds cannot score {named}.{unseen}",)
 
-    def _scoring(self, rows: Indices) -> Values:
+    def _scoring(self, rows: Indices, training: Indices | None = None) -> Values:
         parts = np.full(self.dataset.rows, Part.UNUSED, dtype=np.int8)
-        parts[self.pool] = Part.TRAIN
+        parts[self.pool if training is None else training] = Part.TRAIN
         parts[rows] = Part.VALIDATION
         return self.sampled(parts, self.experiment.split.sample)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.arrays import Array
+from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.model import Linear
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.scores import Measure
@@ -56,7 +57,7 @@ def penalty_paths(experiment: Experiment, dataset: Dataset, progress: Progress =
     """Early stopping is off, since it would shrink the weights too."""
     ground = Ground.of(with_values(experiment, {"early": "off"}), dataset)
     division, task = ground.holdout(), ground.problem.task
-    strengths = _strengths(task)
+    strengths = {kind: _strengths(experiment.learner, task, kind) for kind in KINDS}
     candidates = [{"penalty": kind, "strength": strengths[kind][i]} for i in range(_POINTS) for kind in KINDS]
     found: dict[int, Array] = {}
     names: list[str] = []
@@ -81,13 +82,6 @@ def penalty_paths(experiment: Experiment, dataset: Dataset, progress: Progress =
         yield Paths(ground.measure, tuple(names), paths, task.space.is_scaled, fitting_notes(trials))
 
 
-def _strengths(task: Samples) -> dict[str, list[float]]:
-    """L1 holds every weight at zero once λ passes the loss's steepest slope there. L2 competes with its curvature."""
-    targets = np.eye(len(task.classes))[task.y] if task.classes else 2 * task.y[:, None]
-    slope = float(np.abs(task.x.T @ (targets - targets.mean(axis=0))).max()) / task.rows or 1.0
-    variance = float(((task.x * task.x).mean(axis=0) - task.x.mean(axis=0) ** 2).mean())
-    curvature = max(variance, 1e-12) * (0.1 if task.classes else 1)
-    ranges = {"l1": (1.5 * slope, 1e-3 * slope), "l2": (1e3 * curvature, 1e-3 * curvature)}
-    return {
-        kind: [min(rounded(value, 2), 1e12) for value in np.geomspace(*ends, _POINTS)] for kind, ends in ranges.items()
-    }
+def _strengths(learner: AnyLearner, task: Samples, kind: str) -> list[float]:
+    low, high = learner.edit(penalty=kind).spans(task)["strength"]
+    return [min(rounded(value, 2), 1e12) for value in np.geomspace(high, low, _POINTS)]

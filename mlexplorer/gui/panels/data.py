@@ -12,17 +12,15 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.form import Form, labeled
 from mlexplorer.gui.forms.recipe import change_recipe, show_recipe
+from mlexplorer.gui.forms.split import SPLIT_TIP, SplitChoice
 from mlexplorer.gui.notes import Notes
 from mlexplorer.gui.panel import Panel
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.thumbnails import thumbnail
-from mlexplorer.gui.widgets import Choice, button, clipped, label, row, toggle
+from mlexplorer.gui.widgets import button, clipped, label, row, toggle
 
 _FAVORITES = "wingspan", "rings", "xor", "three-spirals"
-_SPLITS = {shares: shares.replace("/", " / ") for shares in ("60/20/20", "80/10/10", "80/20/0", "50/50/0")}
-_SPLITS["100/0/0"] = "All for training"
-_SPLIT_TIP = "The shares of rows to train on, to validate with, and to keep sealed for a final test."
 
 
 class DataPanel(Panel):
@@ -45,17 +43,16 @@ class DataPanel(Panel):
         self.settings = self._command("Import settings…", "import settings", "Change how this table is read.", "quiet")
         self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
         self.notes.heading.addWidget(self.settings)
-        self.split = Choice("Split", _SPLIT_TIP)
-        self._split_row = labeled("Split", self.split, _SPLIT_TIP)
+        self.split = SplitChoice(session)
+        self._split_row = labeled("Split", self.split, SPLIT_TIP)
         self.body.addLayout(row(*self.tiles.values(), spacing=8))
         self.body.addLayout(row(more, open_file, spacing=8))
         for widget in self.summary, self.notes, self.recipe, self._split_row:
             self.body.addWidget(widget)
         self.recipe.edited.connect(partial(change_recipe, session))
-        self.split.chosen.connect(self._change_split)
 
     def show_state(self, snapshot: Snapshot) -> None:
-        source, split = snapshot.experiment.data, snapshot.experiment.split
+        source = snapshot.experiment.data
         for name, tile in self.tiles.items():
             tile.setChecked(isinstance(source, Builtin) and source.name == name)
         self.summary.setText(f"{clipped(snapshot.dataset.title, 80)}\n{snapshot.problem.summary}")
@@ -64,9 +61,8 @@ class DataPanel(Panel):
         if not self.settings.isHidden():
             self.notes.show()
         show_recipe(self.recipe, snapshot, rare=False)
-        shares = str(split)
-        unusual = [] if shares in _SPLITS else [(shares, shares)]
-        self.split.offer([*unusual, *_SPLITS.items()], shares)
+        if isinstance(snapshot.problem, TableProblem):
+            self.split.show_state(snapshot)
         self._split_row.setVisible(isinstance(snapshot.problem, TableProblem) and snapshot.dataset.rows > 0)
 
     def _command(self, text: str, name: str, tip: str, role: str = "") -> QPushButton:
@@ -74,9 +70,3 @@ class DataPanel(Panel):
 
     def _open(self, source: Builtin) -> None:
         self.session.load(source, "Loading")
-
-    def _change_split(self, shares: str) -> None:
-        experiment = self.session.experiment
-        split = experiment.split.edit(fold=None, sample=None).with_shares(shares)
-        if split != experiment.split:
-            self.session.apply(experiment.restarted(self.session.step).edit(split=split), "split")

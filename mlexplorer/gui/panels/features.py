@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
+from mlexplorer.core.learner import TargetKind
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice, Term, usable_as_feature
 from mlexplorer.engine.guesses import can_be_target
-from mlexplorer.engine.setups import with_suitable_learner
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.flow import FlowLayout
@@ -64,8 +64,9 @@ class FeaturesPanel(Panel):
         self.target.offer([*nothing, *((name, name) for name in targets)], choice.target)
         self._target_row.setVisible(targets not in ([], [choice.target]))
         target = dataset.column(choice.target) if choice.target else None
-        self._read_as_row.setVisible(bool(target and target.could_be_classes and not target.holds_classes))
-        self.read_as.offer([(False, "Numbers"), (True, "Classes")], bool(snapshot.table.classes))
+        self._read_as_row.setVisible(bool(target and target.kind == "number" and target.could_be_classes))
+        kind = "classes" if snapshot.table.classes else "numbers"
+        self.read_as.offer([("numbers", "Numbers"), ("classes", "Classes")], kind)
 
         columns = [column for column in dataset.columns if column.name != choice.target]
         for widget in self.all, self.none:
@@ -133,13 +134,9 @@ class FeaturesPanel(Panel):
         if name != self._choice.target:
             session.apply(revisions.with_target(session.experiment, session.dataset, name, session.step), "target")
 
-    def _read_target_as(self, classes: bool) -> None:
-        session, choice = self.session, self._choice
-        codes = [name for name in choice.categorical if name != choice.target]
-        if classes and choice.target:
-            codes.append(choice.target)
-        experiment = revisions.with_features(session.experiment, session.step, categorical=codes)
-        session.apply(with_suitable_learner(experiment, session.dataset), "target")
+    def _read_target_as(self, kind: TargetKind) -> None:
+        session = self.session
+        session.apply(revisions.with_target_kind(session.experiment, session.dataset, kind, session.step), "target")
 
 
 def _fitting(columns: Sequence[Column]) -> int:

@@ -14,6 +14,7 @@ from mlexplorer.gui.forms.recipe import change_recipe, show_recipe
 from mlexplorer.gui.panel import Panel
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.widgets import column, row, toggle
+from mlexplorer.workspace import revisions
 
 
 class TrainingPanel(Panel):
@@ -68,5 +69,5 @@ class MorePanel(Panel):
         self.session.apply(experiment.edit(stop=experiment.stop.edit(**{key: value})), "early stop", gesture=gesture)
 
     def _change_seed(self, key: str, value: Any, gesture: object) -> None:
-        experiment = self.session.experiment.restarted(self.session.step)
-        self.session.apply(experiment.edit(seed=value), "seed", gesture=gesture)
+        session = self.session
+        session.apply(revisions.with_seed(session.experiment, value, session.step), "seed", gesture=gesture)

@@ -130,11 +130,21 @@ class ChooseView(SweepingView):
             return [Segment(split.train, "train", "train", "fits"), validation, test]
         best = self.result.best() if self.state == "done" else None
         count, segments = self.folds.value, []
+        if is_timed := self.snapshot.table.split.by == "time":  # the earliest rows have no past to be predicted from
+            segments.append(Segment((100 - split.test) / (count + 1), "train", "earliest", "fits"))
         for fold in range(count):
             role = "validation" if self.fold in (None, fold) else "train"
+            if is_timed and self.fold is not None and fold > self.fold:
+                segments.append(Segment((100 - split.test) / (count + 1), "unused", f"fold {fold + 1}", "later"))
+                continue
             score = self.result.measure.show(best.values()[fold]) if best else ""
             segments.append(
-                Segment((100 - split.test) / count, role, f"fold {fold + 1}", "fits" if role == "train" else score)
+                Segment(
+                    (100 - split.test) / (count + is_timed),
+                    role,
+                    f"fold {fold + 1}",
+                    "fits" if role == "train" else score,
+                )
             )
         return [*segments, test]
 
@@ -149,7 +159,8 @@ class ChooseView(SweepingView):
         self._show_fold(places[(places.index(self.fold) + by) % len(places)])
 
     def _pick_fold(self, index: int) -> None:
-        if self.way == "folds" and index < self.folds.value:
+        index -= self.snapshot.table.split.by == "time"
+        if self.way == "folds" and 0 <= index < self.folds.value:
             self._show_fold(None if index == self.fold else index)
 
     def _show_fold(self, fold: int | None) -> None:

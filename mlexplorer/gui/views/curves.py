@@ -132,7 +132,9 @@ class CurvesView(View):
                 texts.append((layer, f"{name} {self.measure.show(now)}", None))
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)
-            texts.append((layer, f"{clipped(name, 30)}: {value}", theme().pin_color(color)))
+            texts.append(
+                (layer, f"{clipped(name, 30)}: {f'{ghost.scored_on} {value}'.strip()}", theme().pin_color(color))
+            )
         first_line = 1 - len(texts) if rises else 0
         for index, (layer, text, ink) in enumerate(texts, first_line):
             layer.show(text, corner, (-4, index * line), anchor, ink)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -104,6 +105,11 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
     def priors(self) -> Array:
         return self.fit.priors
 
+    @cached_property
+    def bells(self) -> Indices:
+        """The features that are Gaussian."""
+        return np.arange(self.task.width)
+
     def log_densities(self, x: Array) -> Array:
         """In feature space."""
         return np.column_stack([self.fit.covariance(k).log_density(x - mean) for k, mean in enumerate(self.fit.means)])
@@ -111,7 +117,7 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
     def log_likelihoods(self, x: Matrix) -> Array:
         step = max(64, _CELLS_AT_ONCE // self.task.width)
         parts = [self.log_densities(dense(x[first : first + step])) for first in range(0, x.shape[0] or 1, step)]
-        return np.asarray(np.vstack(parts) - np.log(self.task.space.scale).sum())
+        return np.asarray(np.vstack(parts) - np.log(self.task.space.scale[self.bells]).sum())
 
     def marginals(self, features: tuple[int, ...]) -> tuple[Array, Array]:
         chosen, space = np.array(features), self.task.space
@@ -141,14 +147,15 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
     def class_name(self, k: int) -> ClassName:
         return ClassName(self.task.classes[k], k)
 
-    def _listed(self) -> tuple[Indices, list[int]]:
+    def listed(self) -> tuple[Indices, list[int]]:
         """The features whose class means lie furthest apart, and the classes that have rows."""
         seen = np.flatnonzero(self.priors)
-        apart = self.fit.means[seen].std(axis=0) / moments_of(self.task).units
-        return np.sort(np.argsort(-apart, kind="stable")[:_MOST_LISTED_FEATURES]), seen[:_MOST_LISTED_CLASSES].tolist()
+        apart = (self.fit.means[seen].std(axis=0) / moments_of(self.task).units)[self.bells]
+        features = self.bells[np.sort(np.argsort(-apart, kind="stable")[:_MOST_LISTED_FEATURES])]
+        return features, seen[:_MOST_LISTED_CLASSES].tolist()
 
     def _mean_table(self) -> Table:
-        (features, classes), space, sizes = self._listed(), self.task.space, class_sizes(self.task)
+        (features, classes), space, sizes = self.listed(), self.task.space, class_sizes(self.task)
         means = as_typed(self.fit.means, self.task)[:, features]
         rows: tuple[tuple[Cell, ...], ...] = tuple(
             (self.class_name(k), int(sizes[k]), float(self.priors[k]), *means[k].tolist()) for k in classes
@@ -156,7 +163,7 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
         return Table(("", "rows", "p(y)", *(f"μ {space.names[j]}" for j in features)), rows)
 
     def this_step(self) -> Worksheet:
-        (features, classes), width = self._listed(), self.task.width
+        (features, classes), width = self.listed(), len(self.bells)
         remarks = [f"N = {self.task.rows:,}. Numbers are in the data's own units."]
         if self.ridge:
             remarks.append(ridge_sentence(self.ridge, self.task))
@@ -164,9 +171,13 @@ class GaussianClassifier(GaussianClasses, ShowsStep, Explains):
             remarks.append(f"The tables show the {len(features)} of {width:,} features whose means differ most.")
         if len(classes) < np.count_nonzero(self.priors):
             remarks.append(f"Only the first {len(classes)} classes are listed.")
-        *density, mean, spread = self.formulas()
-        estimates = PRIOR, mean, self._mean_table(), spread, self.spread_table(features, classes)
-        return *estimates, *density, BAYES, " ".join(remarks)
+        return *self.estimates(), *self.formulas()[:-2], BAYES, " ".join(remarks)
+
+    def estimates(self) -> Worksheet:
+        (features, classes), (*_, mean, spread) = self.listed(), self.formulas()
+        if not len(features):
+            return PRIOR, self._mean_table()
+        return PRIOR, mean, self._mean_table(), spread, self.spread_table(features, classes)
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         return self.formulas()[0], *self.evidence(dense(query)[0]), *self.bayes_rule(query, truth)

@@ -1,5 +1,6 @@
 """Bayes' rule, and a learner that fits p(y) and p(x|y) in one go."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar, Generic
 
@@ -11,7 +12,7 @@ from mlexplorer.core.learner import Learner, Outcome, StateT, TargetKind
 from mlexplorer.core.model import Weights
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings
-from mlexplorer.core.wording import listed, short
+from mlexplorer.core.wording import listed
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
 from mlexplorer.learners.setbacks import explained
 
@@ -42,7 +43,13 @@ def score_weights(matrix: Array, bias: Array, priors: Array, classes: tuple[str,
 
 
 def evidence_table(
-    task: Samples, pair: tuple[int, int], values: Array, factors: Array, logs: Array, symbol: str
+    task: Samples,
+    pair: tuple[int, int],
+    names: Sequence[str],
+    value: Callable[[int], str],
+    factors: Array,
+    logs: Array,
+    symbol: str,
 ) -> Table:
     """The features that most separate two classes. `logs` are their terms of ln p(x|y), shaped (2, features)."""
     (first, second), lead = pair, logs[0] - logs[1]
@@ -50,8 +57,8 @@ def evidence_table(
     shown, rest, largest = order[:_MOST_LISTED], order[_MOST_LISTED:], float(np.abs(lead).max()) or 1.0
     rows: list[tuple[Cell, ...]] = [
         (
-            task.space.names[j],
-            short(values[j], 6),
+            names[j],
+            value(j),
             *factors[:, j].tolist(),
             float(lead[j]),
             Bar(abs(float(lead[j])) / largest, first if lead[j] >= 0 else second),
@@ -93,7 +100,9 @@ class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
 
     def outcome(self, state: StateT, task: Samples) -> Outcome:
         fitted = Outcome("converged", "Counts and averages give this fit at once, so there are no steps to take.")
-        cause = "The fitted distributions are much alike: their shape may not suit, or the smoothing is too strong."
+        cause = "The features may not tell the classes apart, or the shape assumed for each class may not suit them."
+        if any((getattr(self, key, None) or 0) > 1 for key in ("alpha", "ridge")):
+            cause = "The smoothing is so strong that the classes look alike."
         return explained(fitted, self.view(state, task), task, cause)
 
     def notes(self, task: Samples) -> tuple[str, ...]:

@@ -105,7 +105,10 @@ class MultinomialBayes(WordClasses, Linear, ShowsStep, Explains):
     def why(self, query: Array, truth: float | None) -> Worksheet:
         counts, pair = as_typed(dense(query)[0], self.task), contenders(self, query)
         theta = self.fit.theta[list(pair)]
-        table = evidence_table(self.task, pair, counts, theta, counts * np.log(theta), "θ in")
+        names = self.task.space.names
+        table = evidence_table(
+            self.task, pair, names, lambda j: short(counts[j], 6), theta, counts * np.log(theta), "θ in"
+        )
         evidence = table if counts.any() else "Every count is 0, so the priors alone decide."
         return self.LIKELIHOOD, evidence, *self.bayes_rule(query, truth)
 

@@ -57,3 +57,21 @@ def _measure(task: Samples) -> Spread:
 def target_unit(task: Samples) -> float:
     """The natural size of a change in the scores: the target's standard deviation, or 1 for log-odds."""
     return 1.0 if task.classes else task.remember("unit", lambda: float(task.y.std()) or 1.0)
+
+
+def strength_span(task: Samples, penalty: str) -> tuple[float, float]:
+    """From a penalty that hardly matters to one that flattens the model.
+
+    L1 holds every weight at zero once λ passes the loss's steepest slope there. L2 competes with its curvature.
+    """
+
+    def measure() -> tuple[float, float]:
+        targets = np.eye(len(task.classes))[task.y] if task.classes else 2 * task.y[:, None]
+        slope = float(np.abs(task.x.T @ (targets - targets.mean(axis=0))).max()) / task.rows or 1.0
+        variance = float(((task.x * task.x).mean(axis=0) - task.x.mean(axis=0) ** 2).mean())
+        return slope, max(variance, 1e-12) * (0.1 if task.classes else 1)
+
+    if penalty == "none":
+        return 1e-3, 1e3
+    slope, curvature = task.remember("slope and curvature", measure)
+    return (1e-3 * slope, 1.5 * slope) if penalty == "l1" else (1e-3 * curvature, 1e3 * curvature)

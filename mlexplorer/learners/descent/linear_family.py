@@ -1,17 +1,17 @@
 """Models whose scores are s = x w + b. Their loss is convex, so the optimum can be found and recognized."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, dense
+from mlexplorer.core.arrays import Array, dense, is_sparse
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
-from mlexplorer.learners.descent.conditioning import spread, target_unit
+from mlexplorer.learners.descent.conditioning import spread, strength_span, target_unit
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
 from mlexplorer.learners.descent.settings import NEWTON
@@ -25,11 +25,13 @@ from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 NEWTON_PARAMETERS, _NEWTON_WORK = 2_000, 5e9
 _SURVEY_PARAMETERS, _SURVEY_WORK = 300, 2e9
-_PATIENT_STEPS = 10_000
+_PATIENT_STEPS, _ROWS_FOR_A_PARAMETER, _FEW_ROWS = 10_000, 10, 0.25
 _TOO_STRAIGHT = "A weighted sum of these features may be too simple: try a higher degree, or a model that can bend."
 
 
 class LinearFamily(DescentLearner):
+    scales_levels: ClassVar[bool] = True
+
     start_from: Annotated[
         Literal["random", "flat", "zeros"] | None,
         Control(
@@ -85,10 +87,10 @@ class LinearFamily(DescentLearner):
             raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
 
     def settled(self, task: Samples) -> Self:
-        survey, wide = self.survey(task), not self._surveyable(task)
+        wide = not self._surveyable(task)
         if self.learning_rate is not None or self.batch_size is not None:
             optimizer = "sgd"
-        elif survey and survey.optimum is not None and survey.steps_needed > _PATIENT_STEPS:
+        elif self._needs_newton(task):
             optimizer = NEWTON
         else:
             optimizer = "adam" if wide else "sgd"
@@ -97,6 +99,20 @@ class LinearFamily(DescentLearner):
             batch_size=128 if wide and task.rows > 1_000 else "all",
             start_from="random" if task.width <= 2 else "flat",
         ).with_usual_rate(task)
+
+    def _needs_newton(self, task: Samples) -> bool:
+        """Where there are coefficients to be found, and descent would stop short of them."""
+        if not (survey := self.survey(task)):
+            size, is_table = self.layout(task).size, not (is_sparse(task.x) or task.space.image_shape)
+            is_long = _ROWS_FOR_A_PARAMETER * size <= task.rows <= _NEWTON_WORK / self._work_per_row(task)
+            return is_table and is_long and self.criterion(task).curvature is not None
+        if survey.optimum is None:  # the weight of one rare level runs away, and holds up all the others
+            return survey.runaway_share < _FEW_ROWS
+        return survey.steps_needed > _PATIENT_STEPS
+
+    def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
+        unit = target_unit(task)
+        return {"strength": strength_span(task, self.penalty), "delta": (unit / 100, 10 * unit)}
 
     def usual_rate(self, task: Samples) -> float:
         if self.optimizer == NEWTON:
@@ -148,8 +164,12 @@ class LinearFamily(DescentLearner):
         else:
             penalty = self.penalty_of(task)
             smooth = Graph(self, task, theta).gradient(task.x, self.targets(task)) + penalty.smooth_gradient(theta)
-            if np.abs(penalty.steepest_slope(theta, smooth)).max() > TOLERANCE * self.score_unit(task):
+            slope = np.abs(penalty.steepest_slope(theta, smooth)).max() / self.score_unit(task)
+            if slope > TOLERANCE:
                 return None
+            is_flat = self.optimizer == NEWTON and self.can_run_away(task) and slope < TOLERANCE / 100
+            if is_flat and not self._arrived(task, theta, self.objective(task).direction(theta)):
+                return Outcome("stopped", "The loss is about as low as it gets.", resumable=True)
         if self._arrived(task, theta, self.objective(task).direction(theta)):
             return self._explained(Outcome("converged", "No other parameters give a lower training loss."), state, task)
         return None
@@ -222,6 +242,8 @@ class LinearFamily(DescentLearner):
         survey = self.survey(task)
         if survey and survey.redundant and self.penalty != "l2":
             return ("Some features are (almost) combinations of others, so other coefficients would fit as well.",)
+        if self.stops_early(task):
+            return ("A model this large is stopped early or at a limit, so its coefficients are not the optimum's.",)
         return ()
 
     def stops_early(self, task: Samples) -> bool:

@@ -1,6 +1,8 @@
 """What the models of the linear family add to any model of gradient descent."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -24,6 +26,13 @@ class LinearFamilyModel(DescentModel, Linear):
     def weights(self) -> Weights:
         table, classes = self.parameters.reshape(self.task.width + 1, -1), self.task.classes
         return Weights(table[:-1], table[-1], classes if len(classes) > 2 else classes[1:] or (self.task.target,))
+
+    def exact_weights(self) -> Weights:
+        return self._arrived.weights()
+
+    @cached_property
+    def _arrived(self) -> Self:
+        return self.at(self.parameters + self.learner.objective(self.task).direction(self.parameters))
 
     def remarks(self) -> tuple[str, ...]:
         return scaling_remark(self.task)

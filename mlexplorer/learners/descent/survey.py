@@ -30,6 +30,8 @@ class Survey:
     """The loss's greatest curvature over its least, were the features standardized."""
     redundant: bool
     """Some feature is a combination of the others."""
+    runaway_share: float = 0.0
+    """Of the rows, those that ever larger weights fit ever better."""
 
     @property
     def steps_needed(self) -> float:
@@ -39,7 +41,8 @@ class Survey:
 
 def survey_of(learner: "LinearFamily", task: Samples) -> Survey:
     objective, steepest, outputs = learner.objective(task), learner.steepest(task), learner.outputs(task)
-    theta, lowest, exists = _descend(learner, task)
+    theta, lowest, runaway_share = _descend(learner, task)
+    exists = not runaway_share
     x = spread(task)
     standard = replace(objective, design=objective.design - np.append(x.mean, 0))
     np.divide(standard.design, np.append(x.deviation, 1), out=standard.design)
@@ -51,11 +54,11 @@ def survey_of(learner: "LinearFamily", task: Samples) -> Survey:
     flattest = curvatures[flat if outputs > 1 else 0] if exists else steepest * widths[0]
     sharpest = steepest * widths[-1] + 2 * objective.penalty.l2
     stretch = float(sharpest / max(flattest, 1e-30 * sharpest))
-    return Survey(theta if exists else None, lowest, stretch, redundant)
+    return Survey(theta if exists else None, lowest, stretch, redundant, runaway_share)
 
 
-def _descend(learner: "LinearFamily", task: Samples) -> tuple[Array, float, bool]:
-    """Where Newton's method comes to rest, the loss there, and whether that is an optimum."""
+def _descend(learner: "LinearFamily", task: Samples) -> tuple[Array, float, float]:
+    """Where Newton's method comes to rest, the loss there, and the share of rows that keep it from being an optimum."""
     objective, unit = learner.objective(task), learner.score_unit(task)
     theta = np.append(np.zeros(task.width * learner.outputs(task)), learner.flat_bias(task))
     loss = objective.value(theta)
@@ -65,6 +68,6 @@ def _descend(learner: "LinearFamily", task: Samples) -> tuple[Array, float, bool
         loss = objective.value(theta)
         if before - loss <= 1e-11 * learner.steepest(task) * unit**2:
             # Scores that still run away while the loss no longer falls are heading for infinity.
-            shift = np.abs(objective.scores(theta - start)).max()
-            return theta, loss, bool(shift < 0.2 * unit) or not learner.can_run_away(task)
-    return theta, loss, True
+            shifts = np.abs(objective.scores(theta - start)).max(axis=1)
+            return theta, loss, float(np.mean(shifts >= 0.2 * unit)) if learner.can_run_away(task) else 0.0
+    return theta, loss, 0.0

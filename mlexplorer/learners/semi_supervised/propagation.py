@@ -84,6 +84,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
     ] = None
     by_hand: picks.ByHand = ()
     neighbors: neighbor_graph.Neighbors = None
+    copies: neighbor_graph.Copies = "once"
     tolerance: Annotated[
         float,
         Control(
@@ -130,7 +131,7 @@ class LabelPropagation(Learner[Samples, PropagationState]):
         return PropagationState(shares, shares, labeled)
 
     def graph(self, task: Samples) -> NeighborGraph:
-        return graph_of(task, given(self.neighbors), BROAD)
+        return graph_of(task, given(self.neighbors), BROAD, self.copies)
 
     def advance(self, state: PropagationState, task: Samples, steps: int) -> PropagationState:
         for _ in range(steps):

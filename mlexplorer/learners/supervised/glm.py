@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, dense
+from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
@@ -20,11 +20,12 @@ from mlexplorer.core.wording import counted, short
 from mlexplorer.learners.descent.glm_model import GlmClassifier, GlmModel, GlmRegressor, pearson_dispersion
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
+from mlexplorer.learners.supervised.glm_family import usual_family
 from mlexplorer.numerics.families import FAMILIES, Family
 from mlexplorer.numerics.losses import Loss
 
 BERNOULLI, POISSON, GAMMA = FAMILIES["bernoulli"], FAMILIES["poisson"], FAMILIES["gamma"]
-_ROWS_TO_JUDGE_SPREAD, _SMALL_COUNT = 20, 10
+_ROWS_TO_JUDGE_SPREAD = 20
 
 
 class GeneralizedLinearModel(LinearFamily):
@@ -52,7 +53,7 @@ class GeneralizedLinearModel(LinearFamily):
     def family_for(self, task: Samples) -> Family:
         if len(task.classes) == 2:
             return BERNOULLI  # which is the multinomial with two classes
-        return FAMILIES[self.family] if self.family else task.remember("family", lambda: FAMILIES[_usual_family(task)])
+        return FAMILIES[self.family] if self.family else task.remember("family", lambda: FAMILIES[usual_family(task)])
 
     def criterion(self, task: Samples) -> Loss:
         return self.family_for(task).loss
@@ -135,27 +136,3 @@ class GeneralizedLinearModel(LinearFamily):
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "distribution", "curves", "step" if task.width == 1 else "coefficients", "why", "confusion", "predicted"
-
-
-def _usual_family(task: Samples) -> str:
-    """Counts get Poisson, positive amounts with a long upper tail gamma, and other numbers Gaussian."""
-    if task.classes:
-        return "multinomial"
-    y = task.y
-    if _looks_like_counts(task):
-        return "poisson"
-    skew = np.mean(((y - y.mean()) / (y.std() or 1.0)) ** 3)
-    return "gamma" if y.min() > 0 and skew > 1 else "gaussian"
-
-
-def _looks_like_counts(task: Samples) -> bool:
-    """Prices and lengths can be whole numbers too. Counts start near 0, or else scatter as Poisson says."""
-    y = task.y
-    if y.min() < 0 or np.mean(y % 1 == 0) < 0.9:  # a few dragged points leave counts as counts
-        return False
-    if y.min() <= _SMALL_COUNT:
-        return True
-    features = dense(task.x) if task.width < min(100, task.rows / 2) else np.zeros((task.rows, 0))
-    design = np.column_stack([features, np.ones(task.rows)])
-    scores = design @ np.linalg.lstsq(design, np.log(y))[0]
-    return 1 / 3 < pearson_dispersion(POISSON, scores[:, None], y, design.shape[1]) < 3

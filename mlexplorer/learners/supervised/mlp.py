@@ -95,6 +95,9 @@ class Network(DescentLearner):
         size = self.rows_per_step(task)
         return float(rate * (1 if size == task.rows else min(0.5, (size / 256) ** 0.5)))
 
+    def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
+        return {"delta": (target_unit(task) / 100, 10 * target_unit(task))}
+
     def view(self, state: DescentState, task: Samples) -> "NetworkClassifier | NetworkRegressor":
         return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)
 

@@ -1,6 +1,7 @@
 """Naive Bayes: within a class the features are taken to be independent, so p(x|y) is a product of simple factors.
 
     Gaussian        p(x|y) = Π N(xⱼ; μ_yj, σ²_yj)
+    a category      p(xⱼ = v | y) = (n_yv + α) / (n_y + α L), for each of its L levels
     multinomial     p(x|y) = Π θ_yj ^ xⱼ            θ_yj = (n_yj + α) / (Σ n_yj + α V)
 
 n_yj counts word j in the texts of class y, and V is the size of the vocabulary. α keeps one unseen word from ruling a
@@ -11,51 +12,24 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, dense, is_sparse
+from mlexplorer.core.arrays import Indices, dense, is_sparse
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import as_typed
 from mlexplorer.core.wording import counted, listed
-from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.bayes import gaussian_classes
-from mlexplorer.learners.bayes.gaussian_classes import GaussianClassifier, GaussianFit, moments_of
+from mlexplorer.learners.bayes.gaussian_classes import GaussianFit, moments_of
+from mlexplorer.learners.bayes.mixed_classes import MixedBayes, measured
+from mlexplorer.learners.bayes.naive_gaussians import GaussianBayes
 from mlexplorer.learners.bayes.rule import (
     BayesLearner,
     class_sizes,
-    contenders,
-    evidence_table,
 )
 from mlexplorer.learners.bayes.word_classes import MultinomialBayes, WordFit
 from mlexplorer.numerics.gaussians import Covariance
 
 _NO_VARIANCE = 1e-10
-
-
-class GaussianBayes(GaussianClassifier):
-    def formulas(self) -> tuple[Formula, ...]:
-        return (
-            Formula(r"p(x|y) = \prod_j \frac{e^{-(x_j - \mu_{yj})^2 / 2\sigma_{yj}^2}}{\sqrt{2\pi} \, \sigma_{yj}}"),
-            Formula(r"\mu_{yj} = \frac{1}{n_y} \sum x_j"),
-            Formula(r"\sigma_{yj}^2 = \frac{1}{n_y} \sum (x_j - \mu_{yj})^2"),
-        )
-
-    def unridged(self, k: int) -> Covariance:
-        return Covariance.diagonal(moments_of(self.task).variances[k])
-
-    def _sigma(self, k: int) -> Array:
-        return self.fit.covariances[k].units * self.task.space.scale
-
-    def spread_table(self, features: Indices, classes: list[int]) -> Table:
-        rows = tuple((self.class_name(k), *self._sigma(k)[features].tolist()) for k in classes)
-        return Table(("", *(f"σ {self.task.space.names[j]}" for j in features)), rows)
-
-    def evidence(self, point: Array) -> Worksheet:
-        space, pair = self.task.space, contenders(self, point[None])
-        sigma = np.array([self._sigma(k) for k in pair])
-        logs = -np.square((point - self.fit.means[list(pair)]) * space.scale / sigma) / 2
-        logs -= np.log(np.sqrt(2 * np.pi) * sigma)
-        return (evidence_table(self.task, pair, as_typed(point, self.task), np.exp(logs), logs, "density in"),)
 
 
 def _negative_features(task: Samples) -> list[str]:
@@ -69,23 +43,24 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
     rank: ClassVar[int] = 85
 
     distribution: Annotated[
-        Literal["gaussian", "multinomial"] | None,
+        Literal["gaussian", "mixed", "multinomial"] | None,
         Control(
             "Features are",
-            "Measurements, each with a bell curve in each class, or counts of words drawn from the class's bag.",
-            choices={"gaussian": "Gaussian", "multinomial": "Counts (multinomial)"},
+            "Measurements, each with a bell curve in each class; those and categories, whose levels are counted; or "
+            "counts of words drawn from the class's bag.",
+            choices={"gaussian": "Gaussian", "mixed": "Gaussian or levels", "multinomial": "Counts (multinomial)"},
         ),
     ] = None
     alpha: Annotated[
         float,
         Control(
             "Smoothing α",
-            "Added to every count, so that one word unseen in a class cannot rule that class out.",
+            "Added to every count, so that one word or level unseen in a class cannot rule that class out.",
             low=1e-10,
             high=1e6,
             span=(0.001, 100),
             log=True,
-            when=lambda bayes: bayes.distribution == "multinomial",
+            when=lambda bayes: bayes.distribution != "gaussian",
         ),
     ] = 1.0
     ridge: Annotated[
@@ -106,6 +81,9 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
             return is_sparse(task.x) and not _negative_features(task)
         return self.distribution == "multinomial"
 
+    def counts_levels(self, task: Samples) -> bool:
+        return bool(task.space.categories) and self.distribution in (None, "mixed")
+
     def check(self, task: Samples) -> None:
         if not self.counts_words(task):
             gaussian_classes.refuse_too_many_cells(task)
@@ -117,20 +95,22 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
     def constant(self, task: Samples) -> Indices:
         """The features that do not vary within some class."""
         moments = moments_of(task)
-        return np.flatnonzero((moments.variances <= _NO_VARIANCE * moments.units**2).any(axis=0))
+        constant = np.flatnonzero((moments.variances <= _NO_VARIANCE * moments.units**2).any(axis=0))
+        return np.intersect1d(constant, measured(task)) if self.counts_levels(task) else constant
 
     def settled(self, task: Samples) -> Self:
         if self.counts_words(task):
             return self.edit(distribution="multinomial")
         usual = gaussian_classes.usual_ridge(task) if len(self.constant(task)) else 0.0
-        return self.edit(distribution="gaussian", ridge=usual if self.ridge is None else self.ridge)
+        distribution = self.distribution or ("mixed" if self.counts_levels(task) else "gaussian")
+        return self.edit(distribution=distribution, ridge=usual if self.ridge is None else self.ridge)
 
     def ridge_used(self, task: Samples) -> float:
         return max(given(self.ridge), gaussian_classes.LEAST_RIDGE if len(self.constant(task)) else 0.0)
 
     def start(self, task: Samples, seed: int) -> GaussianFit | WordFit:
         sizes = class_sizes(task)
-        if self.distribution == "gaussian":
+        if self.distribution != "multinomial":
             moments = moments_of(task)
             variances = moments.variances + self.ridge_used(task) * moments.units**2
             return GaussianFit(sizes / task.rows, moments.means, tuple(map(Covariance.diagonal, variances)))
@@ -142,6 +122,8 @@ class NaiveBayes(BayesLearner[GaussianFit | WordFit]):
     def view(self, state: GaussianFit | WordFit, task: Samples) -> GaussianBayes | MultinomialBayes:
         if isinstance(state, WordFit):
             return MultinomialBayes(state, task, self.alpha)
+        if self.counts_levels(task):
+            return MixedBayes(state, task, self.ridge_used(task), self.alpha)
         return GaussianBayes(state, task, self.ridge_used(task))
 
     def notes(self, task: Samples) -> tuple[str, ...]:

@@ -72,6 +72,10 @@ class SupportVectorMachine(KernelLearner[SmoState]):
         epsilon = _unit(task) / 10 if self.epsilon is None else self.epsilon
         return super().settled(task).edit(c=self.c or _unit(task), epsilon=None if task.classes else epsilon)
 
+    def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
+        unit = _unit(task)
+        return {"c": (unit / 100, 1_000 * unit), "epsilon": (unit / 1_000, 3 * unit)}
+
     def duals(self, task: Samples) -> tuple[Dual, ...]:
         if task.classes:
             return task.remember("duals", lambda: class_duals(task))

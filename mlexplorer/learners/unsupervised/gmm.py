@@ -56,6 +56,7 @@ class GaussianMixture(Learner[Samples, MixtureState]):
     rank: ClassVar[int] = 120
     paradigm = "unsupervised"
     every_level = True
+    holds_out = False
     refits = True
 
     k: clusters.K = 3

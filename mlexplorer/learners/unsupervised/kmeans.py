@@ -49,6 +49,7 @@ class KMeans(Learner[Samples, KMeansState]):
     rank: ClassVar[int] = 110
     paradigm = "unsupervised"
     every_level = True
+    holds_out = False
     refits = True
 
     k: clusters.K = 3

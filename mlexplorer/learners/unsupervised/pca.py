@@ -1,6 +1,6 @@
 """Principal component analysis.
 
-    C = Σᵢ (xᵢ − μ)(xᵢ − μ)ᵀ / (N − 1)          C vⱼ = λⱼ vⱼ          zⱼ = vⱼ·(x − μ)          x̂ = μ + Σⱼ zⱼ vⱼ
+    C = Σᵢ (xᵢ − μ)(xᵢ − μ)ᵀ / N          C vⱼ = λⱼ vⱼ          zⱼ = vⱼ·(x − μ)          x̂ = μ + Σⱼ zⱼ vⱼ
 
 The eigenvector v₁ is the direction in which the rows vary most, and λ₁ is that variance; each later one is at right
 angles to those before. No other k directions rebuild the rows with a smaller squared error. Nothing iterates.
@@ -48,6 +48,7 @@ class PrincipalComponents(Learner[Samples, Components]):
     rank: ClassVar[int] = 140
     paradigm = "unsupervised"
     every_level = True
+    holds_out = False
     refits = True
 
     k: Annotated[int | None, Control("Components k", "How many directions to keep.", 1, 1_000, span=(1, 64))] = None
@@ -155,7 +156,7 @@ class Projection(Decomposes, ShowsStep, Explains):
             f"All the variances add up to {number(found.total_variance)}."
         )
         return (
-            Formula(r"C = \frac{1}{N - 1} \sum_i (x_i - \mu)(x_i - \mu)^T"),
+            Formula(r"C = \frac{1}{N} \sum_i (x_i - \mu)(x_i - \mu)^T"),
             Formula(r"C\,v_j = \lambda_j v_j"),
             *_ROUND_TRIP,
             Table(("", "direction v", "variance λ", " ", "explained so far"), rows, bold=2),

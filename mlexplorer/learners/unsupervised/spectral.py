@@ -54,10 +54,12 @@ class SpectralClustering(Learner[Samples, SpectralState]):
     paradigm = "unsupervised"
     step_name = "stage"
     every_level = True
+    holds_out = False
     refits = True
 
     k: clusters.K = 2
     neighbors: neighbor_graph.Neighbors = None
+    copies: neighbor_graph.Copies = "once"
 
     def check(self, task: Samples) -> None:
         neighbor_graph.check_graph(task, self.neighbors, self.title, _MOST_ROWS)
@@ -73,7 +75,7 @@ class SpectralClustering(Learner[Samples, SpectralState]):
         return replace(state, stage=min(state.stage + steps, CLUSTERS))
 
     def graph(self, task: Samples) -> NeighborGraph:
-        return graph_of(task, given(self.neighbors), NARROW)
+        return graph_of(task, given(self.neighbors), NARROW, self.copies)
 
     def embed(self, task: Samples) -> tuple[Array, Array]:
         """The smallest eigenvalues, a few more than k, and each row's place."""

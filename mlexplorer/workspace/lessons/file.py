@@ -15,7 +15,7 @@ from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.lessons.drafts import check_complete
-from mlexplorer.workspace.lessons.handwritten import Cover, parse
+from mlexplorer.workspace.lessons.handwritten import Cover, as_in_version_1, parse
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
 from mlexplorer.workspace.project import (
     Reader,
@@ -94,7 +94,8 @@ def restore_steps(archive: Reader, entries: Iterable[Json]) -> tuple[Step, ...]:
             datasets[index] = restore_dataset(archive, archive.manifest["datasets"][index], experiment.data)
         pins = tuple(Pinned(restore_experiment(pin.experiment), pin.at, pin.name) for pin in stored.pins)
         require(all(pin.experiment.data == experiment.data for pin in pins), "a pinned run is on other data")
-        steps.append(Step(stored.script, experiment, pins, datasets[index]))
+        step = Step(stored.script, experiment, pins, datasets[index])
+        steps.append(as_in_version_1(step) if archive.version == 1 else step)
     return tuple(steps)
 
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -11,10 +12,12 @@ from pydantic import Field, ValidationError
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.resources import RESOURCES
 from mlexplorer.core.settings import Settings
+from mlexplorer.engine.experiment import Experiment
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step
 from mlexplorer.workspace.lessons.patches import patched
+from mlexplorer.workspace.project import version_1
 
-VERSION = 1
+VERSION = 2
 _FOLDER = RESOURCES / "lessons"
 
 
@@ -42,7 +45,7 @@ def bundled(name: str) -> Lesson:
 def parse(text: str, name: str) -> Lesson:
     with blaming(f"'{name}' cannot be read"):
         table = tomllib.loads(text)
-        if (version := table.pop("format", None)) != VERSION:
+        if (version := table.pop("format", None)) not in range(1, VERSION + 1):
             is_newer = isinstance(version, int) and version > VERSION
             raise InputError("It needs a newer mlexplorer." if is_newer else f"It must begin with format = {VERSION}.")
         cover = Cover.model_validate(table)
@@ -50,7 +53,18 @@ def parse(text: str, name: str) -> Lesson:
     for number, written in enumerate(cover.steps, 1):
         with blaming(f"Step {number} of '{name}' cannot be read"):
             steps.append(_step(dict(written), steps[-1] if steps else None))
-    return Lesson(cover.title, cover.summary, tuple(steps))
+    with blaming(f"'{name}' cannot be read"):
+        return Lesson(cover.title, cover.summary, tuple(map(as_in_version_1, steps) if version == 1 else steps))
+
+
+def as_in_version_1(step: Step) -> Step:
+    """Its runs keep the defaults that its texts were written about."""
+
+    def kept(experiment: Experiment) -> Experiment:
+        return version_1.for_a_lesson(experiment, step.dataset(experiment))
+
+    pins = tuple(replace(pin, experiment=kept(pin.experiment)) for pin in step.pins)
+    return replace(step, experiment=kept(step.experiment), pins=pins)
 
 
 def _step(written: dict[str, Any], before: Step | None) -> Step:

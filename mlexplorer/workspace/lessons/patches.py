@@ -32,7 +32,12 @@ PLAIN_CONTROLS = {
 }
 """Those that are no field of any settings."""
 _PREFIXES: dict[type[Settings], str] = {Builtin: "data.", World: "data.", FeatureChoice: "features.", StopRule: "stop."}
-_SET_BY = {"features.terms": COLUMNS, "features.categorical": TARGET, "data.start": PAINT}
+_SET_BY = {
+    "features.terms": COLUMNS,
+    "features.categorical": TARGET,
+    "features.target_kind": TARGET,
+    "data.start": PAINT,
+}
 
 
 def control_name(settings: type[Settings], key: str) -> str:
@@ -81,7 +86,8 @@ def controls_used(start: Experiment, now: Experiment, dataset: Dataset) -> set[s
     if not isinstance(start.data, World):
         used |= set(_differing(start.features.spelled_out(dataset), now.features.spelled_out(dataset)))
     same_model = start.learner.name == now.learner.name
-    if start.split != now.split:
+    is_reshuffled = now.split_seed not in (start.split_seed, now.seed if start.split.seed is None else None)
+    if is_reshuffled or start.split.edit(seed=None, is_asked=False) != now.split.edit(seed=None, is_asked=False):
         used.add(SPLIT)
     if start.seed != now.seed:
         used.add(SEED)

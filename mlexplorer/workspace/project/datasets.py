@@ -28,6 +28,7 @@ class _StoredColumn(Settings):
     levels: tuple[str, ...] = ()
     unit: str = ""
     identifier: bool = False
+    missing_codes: tuple[float, ...] = ()
 
 
 class _StoredDataset(Settings):
@@ -61,7 +62,11 @@ def restore_dataset(archive: Reader, description: Json, source: Source | None = 
         check_shape(rows, len(stored.columns))
         require(not columns or rows == len(columns[0].values), "its columns differ in length")
         values = _values(archive, column)
-        columns.append(Column(column.name, column.kind, values, column.levels, column.unit, column.identifier))
+        columns.append(
+            Column(
+                column.name, column.kind, values, column.levels, column.unit, column.identifier, column.missing_codes
+            )
+        )
     notes = tuple(map(version_1.note, stored.notes)) if archive.version == 1 else stored.notes
     dataset = Dataset(stored.title, tuple(columns), notes, stored.target, stored.features, None, stored.extent)
     require(len(set(dataset.names)) == len(columns), "two columns have one name")
@@ -94,6 +99,7 @@ def _store_column(archive: Writer, column: Column) -> _StoredColumn:
         levels=column.levels,
         unit=column.unit,
         identifier=column.is_identifier,
+        missing_codes=column.missing_codes,
     )
 
 

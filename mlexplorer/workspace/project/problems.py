@@ -7,13 +7,13 @@ from pydantic import Field
 
 from mlexplorer.core import limits
 from mlexplorer.core.settings import Settings
-from mlexplorer.core.task import FeatureSpace
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import ColorHistogram, FeatureChoice, Features, Pixels, Term, Words
 from mlexplorer.data.features.encoders import Encoder, Numbers, OneHot
+from mlexplorer.data.features.fitted import space_of
 from mlexplorer.data.features.images import PictureEncoder
 from mlexplorer.data.pictures import LARGEST_SIDE
-from mlexplorer.data.split import Part
+from mlexplorer.data.split import Part, Split
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.table_problem import TableProblem, with_classes
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
@@ -62,6 +62,7 @@ _Encoder = _Numbers | _Levels | _Picture | _Words
 
 class _StoredProblem(Settings):
     choice: FeatureChoice
+    split: Split
     target: str | None
     classes: Annotated[tuple[str, ...] | None, Field(max_length=limits.CLASSES)]
     """None for a target of numbers."""
@@ -82,6 +83,7 @@ def store_problem(archive: Writer, problem: TableProblem) -> Json:
     features, target = problem.features, problem.target
     return _StoredProblem(
         choice=problem.choice,
+        split=problem.split,
         target=problem.target_name,
         classes=target.levels if target and target.kind == "category" else None,
         parts=archive.add(problem.parts),
@@ -107,14 +109,16 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
     cells = {name for name in stored.inputs if table.column(name).kind not in ("image", "text")}
     require(set(stored.inputs) <= set(choice.inputs) and stored.typical.keys() == cells, _MISFIT)
     encoders = tuple(_restore_encoder(archive, each, stored, table) for each in stored.encoders)
-    names = [name for encoder in encoders for name in encoder.names]
-    kept = arrays.indices("kept", range(len(names) + 1), below=len(names))
+    width = sum(len(encoder.names) for encoder in encoders)
+    kept = arrays.indices("kept", range(width + 1), below=width)
     offset, scale = (arrays.floats(key, len(kept)) for key in ("offset", "scale"))
     require((np.diff(kept) > 0).all() and np.isfinite(offset).all() and (scale > 0).all(), _MISFIT)
     require(not stored.image_shape or np.prod(stored.image_shape) == len(kept), _MISFIT)
-    space = FeatureSpace(tuple(names[j] for j in kept), offset, scale, stored.image_shape)
+    space = space_of(encoders, kept, offset, scale, stored.image_shape)
     features = Features(stored.inputs, stored.typical, encoders, kept, space, notes=())
-    return TableProblem(table, choice, parts.astype(np.int8), features, stored.target, paradigm, stored.notes)
+    return TableProblem(
+        table, choice, stored.split, parts.astype(np.int8), features, stored.target, paradigm, stored.notes
+    )
 
 
 def _store_encoder(archive: Writer, encoder: Encoder) -> _Encoder:

@@ -96,10 +96,14 @@ def store_run(archive: Writer, captured: CapturedRun) -> Json:
 def restore_run(archive: Reader, description: Json, experiment: Experiment, dataset: Dataset) -> tuple[Run, bool]:
     """The run, and whether it shows the very scores that it was saved with."""
     stored = _StoredRun.model_validate(description)
+    if archive.version == 1:
+        experiment = version_1.spelled_out(experiment, dataset)
     problem = _problem(archive, stored.problem, experiment, dataset)
     experiment = _as_settled_then(experiment, dataset, problem, stored)
     first = Stages(experiment, problem).at(0)
     states = {step: restore_state(archive, state, first) for step, state in stored.states}
+    if archive.version == 1:
+        states = {step: version_1.state(state, first) for step, state in states.items()}
     curves, ending = _restore_curves(archive, stored.curves), None
     require({0, stored.step, int(curves.steps[-1])} <= states.keys(), "a saved state is missing")
     require(max(states) <= stored.frontier <= 2 * curves.steps[-1] + 1, "its timeline does not add up")
@@ -130,16 +134,22 @@ def _problem(archive: Reader, stored: Json | None, experiment: Experiment, datas
 
 def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem, stored: _StoredRun) -> Experiment:
     """Where this release would choose otherwise, the saved choice stands: the states were made with it."""
-    if isinstance(problem, TableProblem) and experiment.features.spelled_out(dataset) != problem.choice:
-        experiment = experiment.edit(features=problem.choice)
+    if isinstance(problem, TableProblem):
+        choice, split = problem.choice, problem.split
+        if experiment.features.spelled_out(dataset) != choice:
+            experiment = experiment.edit(features=choice)
+        if experiment.split.settled(dataset, choice.inputs, experiment.learner.holds_out) != split:
+            experiment = experiment.edit(split=split.edit(is_asked=True))
     while True:  # one setting put back can change what is chosen for another
         chosen = Stages(experiment, problem).at(stored.step).learner.model_dump(mode="json")
         differing = {key: value for key, value in stored.automatic.items() if not _same(chosen[key], value)}
         if (learner := experiment.learner.edit(**differing)) == experiment.learner:
             break
         experiment = experiment.edit(learner=learner)
-    is_same = stored.stop in (None, Stages(experiment, problem).at(stored.step).stop)
-    return experiment if is_same else experiment.edit(stop=stored.stop)
+    stage = Stages(experiment, problem).at(stored.step)
+    if stored.stop is None:
+        return version_1.with_its_stop_rule(experiment, stage)
+    return experiment if stored.stop == stage.stop else experiment.edit(stop=stored.stop)
 
 
 def _steps_worth_keeping(past: Past) -> list[int]:

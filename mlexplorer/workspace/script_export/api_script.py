@@ -28,7 +28,16 @@ def api_script(snapshot: Snapshot) -> str:
     findings = list(snapshot.model.report())
     if "coefficients" in report(snapshot) and snapshot.table.task.width <= _MOST_COEFFICIENTS:
         findings += ["intercept", "coefficients"]
-    flags = {"plain": plain, "own_data": own_data, "packed": packed, "steps": snapshot.step, "findings": findings}
+    # The copies were found among all the columns, and the script holds only some.
+    parts = snapshot.table.unedited.parts if own_data and snapshot.table.split.by == "repeats" else None
+    flags = {
+        "parts": parts is not None,
+        "plain": plain,
+        "own_data": own_data,
+        "packed": packed,
+        "steps": snapshot.step,
+        "findings": findings,
+    }
     arguments = plain or _for_experiment(snapshot, own_data)
     return filled(
         "api_script",
@@ -41,6 +50,7 @@ def api_script(snapshot: Snapshot) -> str:
             "findings": literal(findings, 1),
             "arguments": enclosed("()", (f"{key}={literal(value, 2)}" for key, value in arguments.items()), 1),
             "columns": enclosed("[]", (_column(column, packed) for column in columns), 1),
+            "parts": "" if parts is None else array(parts, 1, packed),
             "data_title": literal(snapshot.dataset.title),
         },
     )
@@ -61,7 +71,7 @@ def _for_start(snapshot: Snapshot) -> dict[str, Any] | None:
     if (
         name is None
         or any(change.step or not isinstance(change, SettingChange) for change in changes)
-        or Split().with_shares(str(experiment.split)) != experiment.split
+        or experiment.split not in (Split(), Split().with_shares(str(experiment.split)))
         or "terms" in features
         or snapshot.threshold
         or settings.keys() & _OPTIONS_OF_START
@@ -83,7 +93,7 @@ def _for_experiment(snapshot: Snapshot, own_data: bool) -> dict[str, Any]:
         "data": {"kind": source.kind, **_unusual(source)},
         "learner": {"name": experiment.learner.name, **_unusual(experiment.learner)},
         "features": _unusual(snapshot.table.choice if own_data else experiment.features),
-        "split": _unusual(experiment.split),
+        "split": _unusual(snapshot.table.split if own_data else experiment.split),
         "seed": experiment.seed,
         "stop": _unusual(experiment.stop),
         "threshold": _unusual(snapshot.threshold) if snapshot.threshold else {},
@@ -95,7 +105,13 @@ def _for_experiment(snapshot: Snapshot, own_data: bool) -> dict[str, Any]:
 def _columns_in_use(snapshot: Snapshot) -> list[Column]:
     choice = snapshot.table.choice
     edits = [change.point for change in snapshot.experiment.changes if isinstance(change, DataChange)]
-    names = {*choice.inputs, *choice.categorical, choice.target, *(name for edit in edits for name, _ in edit.cells)}
+    names = {
+        *choice.inputs,
+        *choice.categorical,
+        choice.target,
+        snapshot.table.split.column,
+        *(name for edit in edits for name, _ in edit.cells),
+    }
     return [column for column in snapshot.dataset.columns if column.name in names]
 
 

@@ -110,7 +110,12 @@ def _features(problem: TableProblem, replay: Replay) -> Filling:
     named = (f"({literal(name)}, {formulas[j]})" for name, j in zip(features.space.names, features.kept, strict=True))
     scaled = problem.choice.scale != "none"
     flags |= {"scaled", "canvas" if problem.table.extent else problem.choice.scale} if scaled else set()
-    return flags | _chosen(by_column=np.isfortran(np.asarray(problem.task.x))), {
+    space = features.space
+    unscaled = [
+        j for category in space.categories for j in category.features if (space.offset[j], space.scale[j]) == (0, 1)
+    ]
+    return flags | _chosen(by_column=np.isfortran(np.asarray(problem.task.x)), plain_levels=unscaled), {
+        "first_level": min(unscaled, default=0),
         "features": enclosed("[]", named, 1),
         "offset": literal(features.space.offset.tolist(), 1),
         "scale": literal(features.space.scale.tolist(), 1),

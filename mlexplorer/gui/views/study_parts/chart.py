@@ -148,11 +148,12 @@ class Chart(QWidget):
         current: float | None = None,
         failed: Sequence[int] = (),
         current_name: str = "open model",
+        best_name: str = "best",
     ) -> None:
         look, home = theme(), self.plot.home
         if best:
             self.best.show(np.array([[self.positions[best[0]], best[1]]]))
-            self._add_entry(Entry("best", "ring", look.live))
+            self._add_entry(Entry(best_name, "ring", look.live))
         if current is not None and home.left <= current <= home.right:
             self.current.show(self._upright(current))
             self._add_entry(Entry(current_name, "solid", look.model))

@@ -40,7 +40,7 @@ class HeatMap(QWidget):
         if result and result.best():
             baseline = result.measure.show(baseline_of(result.trials))
             entries = [Entry(f"validation {result.measure.label}, more color is better; baseline {baseline}", "")]
-            entries += [Entry("best", "solid", look.live), Entry("open model", "solid", look.model)]
+            entries += [Entry(result.standing, "solid", look.live), Entry("open model", "solid", look.model)]
         self.key.show_entries(entries)
         self.update()
 

@@ -42,5 +42,6 @@ def draw_sweep(
         series.append(Series(f"fold {fold + 1} alone", series[1].color, alone, dashed=True, dotted=False))
     chart.show_scores(series, result.measure, baseline_of(trials, "train_baseline" if by == "train" else "baseline"))
     current = chart.position_of(value_in(snapshot, dial.key), dial)
-    chart.mark((trials.index(best), best.mean(by)) if best else None, current, failures(trials))
+    leader = (trials.index(best), best.mean(by)) if best else None
+    chart.mark(leader, current, failures(trials), best_name="chosen" if by == "train" else result.standing)
     chart.readouts = [f"{result.name(trial)}: {trial_readout(trial, result.measure)}" for trial in trials]
