@@ -17,6 +17,7 @@ from mlexplorer.data.features import FeatureChoice, usable_as_feature
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables.frames import from_frame
+from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.experiment import Experiment, StopRule
@@ -113,7 +114,7 @@ class Training:
         if isinstance(source, DataFile):
             new = read_for(snapshot, source)
         else:
-            _, new = _dataset(data, None, unnamed=snapshot.table.choice.inputs)
+            _, new = _dataset(data, None, ReadOptions(), unnamed=snapshot.table.choice.inputs)
             new = _in_units_of(snapshot.dataset, new)
         inputs = inputs_for(snapshot, new)
         with np.errstate(all="ignore"):
@@ -149,10 +150,11 @@ def start(
     epochs: int | None = None,
     early_stop: str | None = None,
     patience: int | None = None,
+    missing_codes: str | None = None,
     **settings: Any,
 ) -> Training:
     """A run at step 0. `data` is a DataFrame, an array (with `y`), a path, or the name of a built-in dataset."""
-    source, dataset = _dataset(data, y)
+    source, dataset = _dataset(data, y, ReadOptions.create(missing_codes=missing_codes))
     encoding = {key: settings.pop(key) for key in FeatureChoice.controls() if key in settings}
     experiment = Experiment.create(
         data=source,
@@ -187,7 +189,7 @@ def load(path: str | os.PathLike[str]) -> Training:
     return Training(opened.race.run, opened)
 
 
-def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:
+def _dataset(data: Any, y: Any, options: ReadOptions, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:
     """The columns of an array are named `unnamed`, or else x1, x2, ..."""
     if isinstance(data, World):
         return data, data.load()
@@ -195,8 +197,8 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
         if y is not None:
             raise InputError("A file or a built-in dataset holds its own target: name it with target=, not y.")
         source = source_named(os.fspath(data))
+        source = source.edit(options=options) if isinstance(source, DataFile) else source
         return source, source.load()
-
     import pandas as pd
 
     if not isinstance(data, pd.DataFrame | pd.Series | dict):
@@ -207,8 +209,9 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
             raise InputError(f"The model takes {len(unnamed)} columns, and the array has {data.shape[1]}.")
         data.columns = unnamed or [f"x{index + 1}" for index in range(data.shape[1])]
     frame = pd.DataFrame(data).rename(columns=str)
+    given, keeps_codes = Given(options=options), options.missing_codes == "keep"
     if y is None:
-        return Given(), from_frame(frame, Given().title, is_for_training=unnamed is None)
+        return given, from_frame(frame, given.title, unnamed is None, keeps_codes)
     labels = pd.DataFrame(y)
     if labels.shape != (len(frame), 1):
         raise InputError(f"y must hold one value for each of the {len(frame):,} rows, and its shape is {np.shape(y)}.")
@@ -216,9 +219,9 @@ def _dataset(data: Any, y: Any, unnamed: Sequence[str] | None = None) -> tuple[S
     if name in frame.columns:
         raise InputError(f"The features already hold a column named '{name}'. Name it with target=, and leave out y.")
     frame[name] = labels.iloc[:, 0].array
-    dataset = from_frame(frame, Given().title)
+    dataset = from_frame(frame, given.title, keeps_codes=keeps_codes)
     handed_over = tuple(column.name for column in dataset.columns[:-1] if usable_as_feature(column))
-    return Given(), replace(dataset, target=name, features=handed_over or None)
+    return given, replace(dataset, target=name, features=handed_over or None)
 
 
 def _in_units_of(trained: Dataset, new: Dataset) -> Dataset:

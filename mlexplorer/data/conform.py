@@ -10,6 +10,7 @@ from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import GAP_LEVEL, Column, Dataset, Kind
 from mlexplorer.data.pictures import reshaped
 from mlexplorer.data.spelling import folded
+from mlexplorer.data.units import is_same_scale
 
 
 def conform(new: Dataset, trained: Dataset, names: Sequence[str]) -> Dataset:
@@ -66,11 +67,7 @@ def _check_unit(found: Column, like: Column) -> None:
     if old and new:
         raise InputError(f"'{like.name}' was in {old} in training, and is in {new} here: write it in {old}.")
     bare, marked = (np.abs(c.values[~c.missing]) for c in ((found, like) if old else (like, found)))
-    unit = old or new
-    if unit == "%":
-        is_doubtful = bare.max(initial=0) <= max(1, marked.max(initial=0) / 50)
-    else:  # as between inches and centimeters
-        is_doubtful = bare.max(initial=0) < marked.min() / 2 or bare.min(initial=np.inf) > 2 * marked.max()
+    is_doubtful = not is_same_scale(bare, marked, old or new)
     example = found.text_of(found.values[~found.missing][0])
     if is_doubtful and old:
         reading = f"{example}% or {float(example) * 100:.6g}%" if old == "%" else "in another unit"

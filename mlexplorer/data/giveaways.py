@@ -33,11 +33,11 @@ def determining(table: Dataset, inputs: Sequence[str], target: Column, rows: Ind
     """A few of the inputs from which the target follows exactly: by a sum, a product, a sign or a list."""
     rows = rows[~target.missing[rows]]
     rows = rows[thinned(len(rows), _ROWS_READ)]
-    columns = [table.column(name).take(rows) for name in inputs if table.column(name).kind in ("number", "category")]
-    numbers = [column for column in columns if column.kind == "number" and not column.gaps and np.ptp(column.values)]
     y = target.values[rows]
     if len(rows) < _FEWEST_ROWS or not np.ptp(y):
         return ()
+    columns = [table.column(name).take(rows) for name in inputs if table.column(name).kind in ("number", "category")]
+    numbers = [column for column in columns if column.kind == "number" and not column.gaps and np.ptp(column.values)]
     for column in columns:
         if column.kind == "category" and _lists(column.values, y):
             return (column.name,)

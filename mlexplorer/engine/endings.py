@@ -56,7 +56,7 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog, is_at_limit: bo
         return None
     best = int(values.argmax() if measure.higher_is_better else values.argmin())
     rest = int(steps[first + best])
-    ends_overfitted = rule.early == "best" and is_at_limit and _was_better(measure, curves, first + best)
+    ends_overfitted = rule.early == "best" and is_at_limit and _has_overfitted(measure, curves, first + best)
     if steps[-1] - rest < given(rule.patience) * stage.steps_per_epoch and not ends_overfitted:
         return None
     if rule.early != "on" and not ends_overfitted:
@@ -82,8 +82,10 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog, is_at_limit: bo
     return Ending(Outcome("stopped", message, resumable=True), rest)
 
 
-def _was_better(measure: Measure, curves: CurveLog, best: int) -> bool:
-    """Than at the end. A few confident mistakes raise a classifier's loss even as it gets more rows right."""
+def _has_overfitted(measure: Measure, curves: CurveLog, best: int) -> bool:
+    """Since the best step. A few confident mistakes raise a classifier's loss even as it gets more rows right."""
     losses, right = curves.series(VALIDATION, measure.key), curves.series(VALIDATION, ACCURACY.key)
     is_less_right = len(right) > 0 and right[best] < right[-1] - _NOTICEABLY_FEWER_RIGHT
-    return not measure.higher_is_better and losses[-1] > _NOTICEABLY_WORSE * losses[best] and not is_less_right
+    fitted = curves.series(TRAIN, measure.key)
+    have_parted = fitted[-1] < fitted[best] and losses[-1] > _NOTICEABLY_WORSE * losses[best]
+    return not measure.higher_is_better and bool(have_parted) and not is_less_right

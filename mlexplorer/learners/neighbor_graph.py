@@ -27,7 +27,6 @@ Neighbors = Annotated[
         "Each row is linked to this many of the nearest: too few break the graph up, too many bridge the gaps.",
         low=1,
         high=MOST_NEIGHBORS,
-        span=(1, 30),
     ),
 ]
 

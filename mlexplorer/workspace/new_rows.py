@@ -36,7 +36,9 @@ def read_for(snapshot: Snapshot, source: DataFile, progress: Progress = unwatche
     if top is None:
         return source.edit(options=options).load(progress)
 
-    trained = {_plain(name): snapshot.dataset.column(name).kind for name in snapshot.table.features.inputs}
+    # Levels are taken as typed, and matched with the model's own spellings later.
+    inputs = [snapshot.dataset.column(name) for name in snapshot.table.features.inputs]
+    trained = {_plain(column.name): "text" if column.kind == "category" else column.kind for column in inputs}
     kinds: dict[str, str] = {}
     for column in top.columns:
         name = names.get(column.name, column.name)
@@ -72,7 +74,10 @@ def _way_to_read(
     def has_the_inputs(preview: Preview) -> bool:
         return bool(preview.dataset and inputs <= set(map(_plain, preview.dataset.names)))
 
-    options = filled(asked, _MEANINGS)
+    options = filled(asked, _MEANINGS).edit(missing_codes="keep")  # the training table's own are applied later
+    levels = {level for name in snapshot.table.features.inputs for level in snapshot.dataset.column(name).levels}
+    if levels.intersection(options.markers):
+        options = options.edit(missing_markers=[marker for marker in options.markers if marker not in levels])
     preview = preview_table(path, options)
     doubts = doubts_among([preview.problem, *(preview.dataset.notes if preview.dataset else ())])
     for keys in tuple(doubt.option for doubt in doubts), () if has_the_inputs(preview) else _SPELLINGS:

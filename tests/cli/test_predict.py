@@ -49,7 +49,7 @@ def test_columns_match_by_name_and_a_level_that_looks_like_a_number_is_still_a_l
 def test_unseen_and_missing_values_are_filled_and_noted(prices):
     rows, notes = prices("size,zone\n20,Z\n,01\n-999,01\n")
     assert answers(rows) == [15, -1, -1]
-    assert "not seen in training (Z)" in notes and "commonest level, B" in notes
+    assert "not seen in training (Z)" in notes and "the commonest, B" in notes
     assert "Filled 2 missing values of 'size' with the training rows' mean, 14.5." in notes
 
 

@@ -17,10 +17,10 @@ def pictures(shape, value=0):
     return Dataset("new", (Column("image", "image", np.full(shape, value, np.uint8)),))
 
 
-def test_levels_are_matched_by_name_and_unseen_ones_reported():
+def test_levels_are_matched_by_name_and_unseen_ones_come_last():
     new = conform(table(Color=["RED", "pink", "blue"]), table(color=["blue", "green", "red"]), ["color"])
-    assert new.column("color").values.tolist() == [2, -1, 0]
-    assert "pink" in new.notes[0]
+    assert new.column("color").values.tolist() == [2, 3, 0]
+    assert new.column("color").levels == ("blue", "green", "red", "pink")
 
 
 def test_pictures_take_the_size_and_channels_of_training():

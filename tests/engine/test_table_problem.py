@@ -26,7 +26,7 @@ def test_gaps_levels_and_scaling_come_from_the_training_rows():
     x = np.where(np.arange(40) % 7 == 0, NAN, rng.normal(size=40))
     problem = run_of(table(x=x, kind=["b", "a", "c", ""] * 10, y=rng.normal(size=40)), "linear").stage.problem
     training = x[problem.rows(Part.TRAIN)]
-    assert problem.features.space.names == ("x", "kind=b", "kind=c")
+    assert problem.features.space.names == ("x", "kind=b", "kind=c", "kind=(missing)")
     assert problem.features.typical["x"] == pytest.approx(np.nanmean(training))
     assert problem.task.x.mean(axis=0) == pytest.approx(0, abs=1e-12)
     assert problem.task.x.std(axis=0) == pytest.approx(1)

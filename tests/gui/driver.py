@@ -102,8 +102,9 @@ class Driver:
     def close(self):
         """Without saving, however many things may be unsaved."""
         for _ in range(3):
-            if not self.window.close() and (box := QApplication.activeModalWidget()):
-                next(b for b in box.buttons() if box.buttonRole(b) == box.ButtonRole.DestructiveRole).click()
+            if not self.window.close():
+                while box := QApplication.activeModalWidget():
+                    next(b for b in box.buttons() if box.buttonRole(b) == box.ButtonRole.DestructiveRole).click()
 
     def view(self, name):
         """Opens it if need be."""

@@ -46,7 +46,9 @@ def test_a_students_file_gives_the_textbook_line(app, tmp_path):
     slope, intercept = np.polyfit(height, wingspan, 1)
     assert app.view("data").layers.equation.text.startswith(f"wingspan = {slope:.3f} × height")
     (table, _) = app.view("coefficients").sheet.blocks
-    assert table.column("coefficient") == pytest.approx([slope, intercept], rel=1e-3)
+    shown_slope, shown_intercept = table.column("coefficient")
+    assert shown_slope == pytest.approx(slope, rel=1e-4)
+    assert shown_intercept == f"{intercept:.3f}"
 
 
 def test_spirals_switch_the_model_and_a_network_draws_their_boundary(app):

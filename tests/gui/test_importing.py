@@ -17,7 +17,9 @@ from mlexplorer.gui.tools.importing import Importing
 from tests.data.tables.helpers import xlsx
 from tests.gui.driver import LEFT
 
-TREES = "height,girth,zone,mass\n" + "".join(f"{n + 0.5},{n * 7 % 11},{n % 3},{2 * n + 1.25}\n" for n in range(30))
+TREES = "height,girth,zone,mass\n" + "".join(
+    f"{n + 0.5},{n * 7 % 11},{n % 3},{2 * n + 1.25 + n % 4 / 8}\n" for n in range(30)
+)
 
 
 @pytest.fixture
@@ -116,9 +118,19 @@ def test_encoding_separator_header_and_markers_update_the_table(app, saved):
 
 
 def test_a_code_for_missing_is_settled_by_one_click(app, saved):
-    dialog = drop(app, saved(TREES + "-999,1,1,1\n"))
-    app.click("Count -999 as missing", dialog)
-    assert (doubts(dialog), dialog.grid.cells.summary(0).missing) == ({}, 1)
+    dialog = drop(app, saved(TREES + "-999,1,1,1\n-999,2,0,5\n"))
+    assert dialog.grid.cells.summary(0).missing == 2
+    app.click("Keep -999 as a number", dialog)
+    assert (doubts(dialog), dialog.grid.cells.summary(0).missing) == ({}, 0)
+
+
+def test_a_code_for_missing_is_named_after_opening_and_one_click_undoes_it(app, saved):
+    app.window.tool(Importing)._is_starting = True
+    assert drop(app, saved(TREES + "-999,1,1,1\n-999,2,0,5\n")) is None
+    assert app.snapshot.dataset.column("height").gaps == 2
+    assert "-999 counts as missing in 'height'" in app.window.banner.text.text()
+    app.click("Keep -999 as a number")
+    assert app.snapshot.dataset.column("height").values.min() == -999
 
 
 def test_another_sheet(app, tmp_path):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+from mlexplorer.core.arrays import thinned
 from mlexplorer.data.split import Part
 from mlexplorer.gui.theme import DARK
 from mlexplorer.scenes.query import Query
@@ -195,7 +196,8 @@ def test_the_projection_is_the_main_view_of_clusters_and_survives_other_data(app
     train(app, "digits", "k-means", 4)
     assert app.board.names[0] == "projection"
     view = app.view("projection")
-    assert np.array_equal(view.dots.dots.classes[:1_078], app.snapshot.model.memberships().argmax(axis=1))
+    drawn, clusters = view.dots.dots.classes, app.snapshot.model.memberships().argmax(axis=1)
+    assert np.array_equal(drawn, clusters[thinned(len(clusters), len(drawn))])
     app.open("reviews", "k-means")
     app.session.focus.set(query=Query(int(app.snapshot.table.rows(Part.TRAIN)[0])))
     app.settle()

@@ -21,12 +21,12 @@ def test_assigning_recolors_and_moving_leaves_a_trail_and_a_center_can_be_dragge
     assert (dots(data).classes == -1).all() and data.phase.text().startswith("Next: assign")
     assert data.phase.height() > 10 and set(data.picture.winners.ravel()) == {0, 1, 2}
     app.press("Right")
-    assigned = dots(data).classes[:144]
+    assigned = dots(data).classes
     assert set(assigned) == {0, 1, 2} and (centers(data) == start).all() and "Next: move" in data.phase.text()
     app.press("Right")
-    means = [dots(data).points[:144][assigned == k].mean(axis=0) for k in range(3)]
+    means = [dots(data).points[assigned == k].mean(axis=0) for k in range(3)]
     np.testing.assert_allclose(centers(data), means)
-    assert (dots(data).classes[:144] == assigned).all() and "trails" in data.picture.drawn.key
+    assert (dots(data).classes == assigned).all() and "trails" in data.picture.drawn.key
     app.drag_on(data.plot, centers(data)[1], (0, 0), (1, 1))
     assert centers(data)[1] == pytest.approx((1, 1), abs=0.05)
 
@@ -92,7 +92,7 @@ def test_spectral_clustering_shows_its_three_stages(app):
     app.press("Right")
     assert app.view("embedding").plot.isVisible() and (dots(app.view("embedding")).classes == -1).all()
     app.press("Right")
-    radii, found = np.hypot(*dots(app.view("data")).points[:144].T), dots(app.view("embedding")).classes
+    radii, found = np.hypot(*dots(app.view("data")).points.T), dots(app.view("embedding")).classes
     assert len(set(zip(radii > 3, found, strict=True))) == len(set(found)) == 2
     assert "k = 2" in app.view("choose-k").caption.text()
 
@@ -101,15 +101,15 @@ def test_projection_variance_loadings_and_errors_match_scikit_learn(app):
     app.open("iris", "Principal components")
     x = app.snapshot.problem.task.x
     oracle, variance, embedding = PCA().fit(x), app.view("variance"), app.view("embedding")
-    np.testing.assert_allclose(dots(embedding).points[:90], oracle.transform(x)[:, :2], atol=1e-9)
+    np.testing.assert_allclose(dots(embedding).points, oracle.transform(x)[:, :2], atol=1e-9)
     np.testing.assert_allclose(variance.plot.line.points[:, 1], oracle.explained_variance_ratio_.cumsum())
     loadings = app.view("components").sheet.blocks[0].column("PC1")[:4]
     assert [float(text.replace("−", "-")) for text in loadings] == pytest.approx(oracle.components_[0], abs=5e-4)
     app.drag_on(variance.plot, (3, 0.5))
     app.choose("Embedding up", "PC3")
-    np.testing.assert_allclose(dots(embedding).points[:90], oracle.transform(x)[:, [0, 2]], atol=1e-9)
+    np.testing.assert_allclose(dots(embedding).points, oracle.transform(x)[:, [0, 2]], atol=1e-9)
     errors = app.view("reconstruction").errors
-    assert errors.chosen.points[0] == pytest.approx((3, oracle.explained_variance_[3] * 89 / 90))
+    assert errors.chosen.points[0] == pytest.approx((3, oracle.explained_variance_[3] * 149 / 150))
 
 
 def test_pictures_are_rebuilt_better_from_more_components_and_a_click_sets_k(app):

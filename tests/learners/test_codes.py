@@ -42,7 +42,7 @@ def test_every_route_to_the_axes_agrees(shape, is_sparse):
     x = sparse.random_array(shape, density=0.05, format="csr", rng=0)
     found = principal_axes(Cloud(x if is_sparse else dense(x)), 5)
     oracle = PCA(5, svd_solver="full").fit(dense(x))
-    np.testing.assert_allclose(found.variances, oracle.explained_variance_)
+    np.testing.assert_allclose(found.variances, oracle.transform(dense(x)).var(axis=0))
     np.testing.assert_allclose(found.shares, oracle.explained_variance_ratio_)
     np.testing.assert_allclose(found.directions, oracle.components_, atol=1e-6)
 

@@ -45,10 +45,12 @@ def test_both_ends_of_every_setting_run_or_are_refused(model, key):
 def test_both_ends_of_every_feature_setting_run_or_are_refused(model):
     usual = "line" if "numbers" in registry()[model]().predicts() else "moons"
     needs = dict.fromkeys(["image_features", "image_size", "image_color", "bins"], "digits")
-    needs |= {"vocabulary": "reviews", "weighting": "reviews", "missing": "penguins"}
+    needs |= {"vocabulary": "reviews", "weighting": "reviews", "missing": "penguins", "levels": "penguins"}
     results = []
     for key in FeatureChoice.controls():
-        switches = switches_for(key, FeatureChoice, lambda chosen: FeatureChoice.create(**chosen))[0]
+        switches = switches_for(
+            key, FeatureChoice, lambda chosen: FeatureChoice.create(**{"levels": "plain", **chosen})
+        )[0]
         for value in ends(FeatureChoice, key):
             results.append(tried(few_rows(needs.get(key, usual)), model, 2, features={**switches, key: value}))
     assert any(results)

@@ -3,6 +3,7 @@ import dataclasses
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from mlexplorer.learners.descent.glm_family import family_by_shape
 from scipy import stats
 
 from mlexplorer.core.errors import InputError
@@ -117,7 +118,7 @@ def test_counts_that_vary_too_much_for_poisson_are_pointed_out():
 
 @pytest.mark.parametrize(("data", "family"), [("bikes", "poisson"), ("ames", "gamma"), ("diabetes", "gaussian")])
 def test_only_whole_numbers_that_behave_like_counts_are_taken_for_counts(data, family):
-    assert run_of(data, "glm").stage.learner.family == family
+    assert family_by_shape(run_of(data, "glm").stage.problem.task) == family
 
 
 @pytest.mark.parametrize("case", ["hundreds", "amounts"])

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from mlexplorer.data.spelling import shown
 MOST_FILES = 100_000
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _SPLITS = {"train", "training", "val", "valid", "validation", "dev", "eval", "test", "testing", "pred"}
+
+
+_WORD_AND_NUMBER = re.compile(r"(\D+?)[ ._-]*\(?\d+\)?")
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,19 @@ def class_depth(files: list[File]) -> tuple[int | None, list[str]]:
         folders = sorted({file.parts[depth] for file in inside})
         nested = 2 * sum(len(file.parts) > depth + 2 for file in inside) > len(inside)
         # "seg_train" is a split if it holds folders, but "toy train" with pictures in it is a class.
-        spellings = [re.split(r"[\W_]", folder.lower()) if nested else [folder.lower()] for folder in folders]
+        spellings = [
+            re.split(r"[\W_\d]", folder.lower()) if nested else [folder.lower().rstrip("0123456789_-")]
+            for folder in folders
+        ]
         if all(_SPLITS.intersection(words) for words in spellings):
             splits += folders
         elif len(folders) > 1 or not nested:
             return depth, splits
     return None, splits
+
+
+def classes_by_name(files: list[File]) -> list[str]:
+    """The word before the number, as in train/cat.0.jpg; "" for a file that has none, such as test/1.jpg."""
+    words = [match[1] if (match := _WORD_AND_NUMBER.fullmatch(file.path.stem)) else "" for file in files]
+    counts = Counter(filter(None, words))
+    return [shown(word) for word in words] if len(counts) > 1 and min(counts.values()) > 1 else []

@@ -8,8 +8,8 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset, Kind
-from mlexplorer.data.folders.listing import File, Listing, class_depth, list_files
-from mlexplorer.data.folders.picture_files import PICTURE_ENDINGS, read_pictures
+from mlexplorer.data.folders.listing import File, Listing, class_depth, classes_by_name, list_files
+from mlexplorer.data.folders.picture_files import HEIC_ENDINGS, PICTURE_ENDINGS, read_pictures
 from mlexplorer.data.folders.text_files import is_text, read_texts
 from mlexplorer.data.notes import quoting
 from mlexplorer.data.spelling import shown
@@ -19,7 +19,7 @@ CLASS, FILE = "class", "file"
 
 def is_media(path: Path) -> bool:
     """A folder or a single picture, rather than a table."""
-    return path.is_dir() or path.suffix.lower() in PICTURE_ENDINGS
+    return path.is_dir() or path.suffix.lower() in PICTURE_ENDINGS | HEIC_ENDINGS
 
 
 def read_media(path: Path, encoding: str | None, progress: Progress) -> Dataset:
@@ -27,6 +27,11 @@ def read_media(path: Path, encoding: str | None, progress: Progress) -> Dataset:
     title = shown(path.absolute().name)
     listing = list_files(path, progress) if path.is_dir() else Listing([File(path, (title,))], 0, [])
     kind, wanted = _pictures_or_texts(listing.files)
+    if (heic := sum(file.path.suffix.lower() in HEIC_ENDINGS for file in listing.files)) > len(wanted) / 10:
+        raise InputError(
+            f"'{title}' holds {counted(heic, 'picture')} in HEIC, a phone's format that mlexplorer cannot read: "
+            "export them as JPEG."
+        )
     if not wanted:
         raise InputError(f"'{title}' holds no pictures or text files. A folder needs a folder of them for each class.")
     noun = "picture" if kind == "image" else "text file"
@@ -63,9 +68,12 @@ def read_media(path: Path, encoding: str | None, progress: Progress) -> Dataset:
         Column(FILE, "text", np.array([file.name for file in files], dtype=object), is_identifier=True),
     ]
     progress(1)
-    if depth is None:
+    labels = _labels(files, depth) if depth is not None else classes_by_name(files) if splits else []
+    if not labels:
         return Dataset(title, tuple(columns), (*notes, "There are no class folders, so the rows have no class."))
-    classes = Column.of_labels(CLASS, _labels(files, depth))
+    if depth is None:
+        notes.append("There are no class folders, so each file's class is the word that its name begins with.")
+    classes = Column.of_labels(CLASS, labels)
     return Dataset(title, (*columns, classes), tuple(notes), target=CLASS)
 
 

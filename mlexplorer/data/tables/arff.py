@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables import limits
@@ -19,8 +21,11 @@ _KINDS: dict[str, ColumnKind | None] = {
     **dict.fromkeys(("numeric", "real", "integer"), "number"),
     "{": "category",
     "string": "text",
-    "date": None,  # recognized like any other date, whatever pattern is declared
+    "date": "date",
 }
+_DATE_FIELDS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "EEE": "%a", "a": "%p", "S": "%f"}
+_DATE_FIELDS |= {"M": "%m", "d": "%d", "H": "%H", "h": "%I", "m": "%M", "s": "%S", "Z": "%z", "X": "%z", "z": "%Z"}
+"""Java's letters, as `strptime` writes them."""
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -32,6 +37,7 @@ class ArffGrid(Grid):
     def __init__(self, lines: Lines, options: ReadOptions, notes: list[str]) -> None:
         self._lines = lines
         self._zeros: list[str] = []  # what a sparse row leaves unsaid
+        self._date_patterns: dict[int, str] = {}
         headings, number = [], 0
         for number, line in enumerate(map(str.strip, lines), 1):
             if line.lower().startswith("@data"):
@@ -50,16 +56,23 @@ class ArffGrid(Grid):
         if not match or match[2].lower() not in _KINDS:
             raise InputError(f"Row {number}, {quoted(line)}, declares no numeric, nominal, string or date attribute.")
         kind = _KINDS[match[2].lower()]
-        self._zeros.append(_cells(_tokens(match[3]))[0] if kind == "category" else "0" if kind == "number" else "")
-        return Heading(tidy(_unquoted(match[1])), kind=kind)
+        given = _cells(_tokens(match[3]))
+        if kind == "date" and given[0]:
+            self._date_patterns[len(self._zeros)] = re.sub(r"'([^']*)'|([A-Za-z])\2*", _date_field, " ".join(given))
+        self._zeros.append(given[0] if kind == "category" else "0" if kind == "number" else "")
+        return Heading(tidy(_unquoted(match[1])), kind=kind, levels=tuple(given) if kind == "category" else ())
 
     def _rows(self, skipped: int) -> Iterator[Row]:
         yield from [()] * skipped
         for number, line in enumerate(self._lines, skipped + 1):
             tokens = _tokens(line)
-            yield self._sparse(tokens[1:], number) if tokens[:1] == ["{"] else _cells(tokens)
+            row = self._sparse(tokens[1:], number) if tokens[:1] == ["{"] else _cells(tokens)
+            for index, pattern in self._date_patterns.items():
+                with suppress(ValueError, IndexError, re.error):  # it is then reported as no date
+                    row[index] = datetime.strptime(row[index], pattern).isoformat()
+            yield row
 
-    def _sparse(self, tokens: list[str], number: int) -> Row:
+    def _sparse(self, tokens: list[str], number: int) -> list[str]:
         row = self._zeros.copy()
         words = [token for token in tokens[: tokens.index("}") if "}" in tokens else None] if token != ","]
         for index, value in zip(words[::2], [*words[1::2], None], strict=False):
@@ -67,6 +80,10 @@ class ArffGrid(Grid):
                 raise InputError(f"In row {number}, {quoted(index)} is not an attribute's number with a value.")
             row[int(index)] = _unquoted(value)
         return row
+
+
+def _date_field(run: re.Match[str]) -> str:
+    return run[1] if run[2] is None else _DATE_FIELDS.get(run[0]) or _DATE_FIELDS.get(run[2], run[0])
 
 
 def _tokens(line: str) -> list[str]:

@@ -18,6 +18,7 @@ from mlexplorer.data.tables.decimal_marks import with_marks
 from mlexplorer.data.tables.draft import Draft
 from mlexplorer.data.tables.grid import Body, Heading
 from mlexplorer.data.tables.identifiers import mark_identifiers, numbers_rows
+from mlexplorer.data.tables.markers import without_missing_codes
 from mlexplorer.data.tables.options import ColumnKind, Mark, ReadOptions
 from mlexplorer.data.tables.summary_rows import find_summary_rows
 
@@ -35,6 +36,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
     rows, has_header = body.row_numbers, any(heading.name for heading in body.layout.headings)
     if not len(rows):
         raise InputError(" ".join([f"'{title}' has no rows of data under its header.", *body.notes[:1]]))
+    body.check_is_a_table()
     found = []
     for heading, collector in zip(body.layout.headings, body.columns, strict=True):
         tick()
@@ -44,7 +46,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
     chosen = _chosen_kinds(names, options)
 
     drafts = [
-        Draft.of(name, column, chosen.get(name, heading.kind), tick, heading.unit)
+        Draft.of(name, column, chosen.get(name, heading.kind), tick, heading.unit, heading.levels)
         for name, heading, column in zip(names, headings, cells, strict=True)
     ]
     del found, cells
@@ -59,7 +61,7 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
             kept[summaries] = False
             drafts, rows = [replace(draft, cells=draft.cells.take(kept)) for draft in drafts], rows[kept]
 
-    typist = Typist(options, rows, tick)
+    typist = Typist(options, rows, tick, body.layout.markers)
     columns: list[Column] = []
     for heading in headings:
         share = len(columns) / len(headings)
@@ -75,9 +77,10 @@ def assemble(title: str, body: Body, options: ReadOptions, progress: Progress) -
         columns, unnamed = columns[1:], [name for name in unnamed if name != first.name]
     if unnamed:
         notes.append(f"The header has no name for {listed(unnamed)}.")
+    columns, coded = (columns, []) if options.missing_codes == "keep" else without_missing_codes(columns)
     columns, said = mark_identifiers(columns, chosen)
     targets = [name for name, heading in zip(names, headings, strict=True) if heading.is_target]
-    notes = [*body.notes, *notes, *renamed, *typist.notes, *said]
+    notes = [*body.notes, *notes, *renamed, *coded, *typist.notes, *said]
     return Dataset(title, tuple(columns), shortened(notes), targets[0] if targets else None), mark, rows
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Indices, Mask
-from mlexplorer.core.wording import counted, listed
+from mlexplorer.core.wording import counted, listed, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.notes import with_bare
 from mlexplorer.data.tables import labels
-from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, as_text, quoted, rows_named, watched
+from mlexplorer.data.tables.cells import NO_TEXT, Cells, Tick, quoted, rows_named, watched
 from mlexplorer.data.tables.dates import depends_on_order, is_date, read_dates, serial_days
 from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.draft import Draft
@@ -20,17 +20,16 @@ from mlexplorer.data.tables.numbers import is_number, read_number
 from mlexplorer.data.tables.options import ReadOptions
 
 _DATE_NAME = re.compile(r"\b(date|day|datum)\b", re.IGNORECASE)
-_CODES_FOR_MISSING = (-99, -200, -999, -9999, -99999)
+_LEADING_ZERO = re.compile(r"0\d+")
 
 
 class Typist:
     """Types the columns of one table, and keeps the notes."""
 
-    def __init__(self, options: ReadOptions, row_numbers: Indices, tick: Tick) -> None:
+    def __init__(self, options: ReadOptions, row_numbers: Indices, tick: Tick, markers: tuple[str, ...] = ()) -> None:
         self._options, self._row_numbers, self._tick = options, row_numbers, tick
-        self._markers = set(options.markers)
+        self._markers = {*options.markers, *markers}
         self._markers_met: dict[str, None] = {}
-        self._suspects: dict[float, list[str]] = {}
         self._notes: list[str] = []
 
     @property
@@ -38,17 +37,21 @@ class Typist:
         notes = []
         if self._markers_met:
             notes.append(f"Cells with {listed(list(map(quoted, self._markers_met)), last='or')} count as missing.")
-        for code, names in self._suspects.items():
-            sentence = (
-                f"{as_text(code)} lies far below the other values of {listed(names, 4)}; if it stands for a missing "
-                "value, add it to the missing markers."
-            )
-            notes.append(doubt("missing_markers", sentence, as_text(code)))
         return notes + self._notes
 
     def column(self, draft: Draft) -> Column:
         draft = replace(draft, cells=self._without_markers(draft))
         kind, column = draft.kind, None
+        used = (draft.cells.texts[code] for code in np.flatnonzero(draft.cells.counts)[:1_000])
+        if (
+            kind is None
+            and (code := next(filter(_LEADING_ZERO.fullmatch, used), None))
+            and not np.nansum(draft.numbers % 1)
+        ):
+            self._notes.append(
+                f"'{draft.name}' has leading zeros, as in {quoted(code)}, so it holds codes, not amounts."
+            )
+            return self._words(draft)
         if kind in (None, "number"):
             column = self._numbers(draft)
         if column is None and kind in (None, "date"):
@@ -57,7 +60,9 @@ class Typist:
 
     def _without_markers(self, draft: Draft) -> Cells:
         cells = draft.cells
-        marked = cells.among(self._markers)
+        marked = cells.among(
+            self._markers - {*draft.levels} if self._options.missing_markers is None else self._markers
+        )
         point = draft.mark == "point"
         if values := [read_number(text)[0 if point else 1] for text in self._markers if is_number(text)]:
             marked |= np.isin(draft.readings.under(draft.mark), values)
@@ -87,9 +92,11 @@ class Typist:
         errors = [code for code in np.flatnonzero(wrong).tolist() if cells.texts[code] in SHEET_ERRORS]
         bad = int(cells.counts[wrong].sum() - cells.counts[errors].sum())
         if draft.kind is None and bad and not _are_slips(draft.numbers, good, bad, int(wrong.sum())):
-            if good > bad:
+            if good > bad or draft.readings.unit:
                 example = self._example(cells, cells.rows_with(wrong))
-                self._notes.append(f"'{draft.name}' is not read as numbers, since {bad:,} cells are words: {example}.")
+                self._notes.append(
+                    f"'{draft.name}' is not read as numbers, since {bad:,} cells are words or other units: {example}."
+                )
             return None
         self._blanked(cells, gaps)
         self._report(draft, cells.rows_with(wrong), "a number")
@@ -97,18 +104,15 @@ class Typist:
         infinite = np.flatnonzero(np.isinf(values))
         self._report(draft, infinite, "a finite number")
         values[infinite] = np.nan
-        self._suspect_code(draft.name, values)
         if _DATE_NAME.search(draft.name) and serial_days(values) is not None:
             self._notes.append(f"'{draft.name}' may hold a spreadsheet's serial dates; if so, set its kind to date.")
-        symbols = draft.readings.symbols
-        if symbols:
-            self._notes.append(f"In '{draft.name}', numbers are read as written, without their {listed(symbols)} sign.")
-        return Column(draft.name, "number", values, unit=draft.unit or (symbols[0] if len(symbols) == 1 else ""))
-
-    def _suspect_code(self, name: str, values: Array) -> None:
-        lowest = np.fmin.reduce(values, initial=0)
-        if lowest in _CODES_FOR_MISSING and not ((values > lowest) & (values < lowest / 4)).any():
-            self._suspects.setdefault(float(lowest), []).append(f"'{name}'")
+        readings = draft.readings
+        if readings.example is not None:
+            text, value = cells.texts[readings.example], short(per_text[readings.example], 6)
+            self._notes.append(
+                f"In '{draft.name}', cells such as {quoted(text)} are read as numbers: that one is {value}."
+            )
+        return Column(draft.name, "number", values, unit=draft.unit or readings.unit)
 
     def _dates(self, draft: Draft) -> Column | None:
         cells, forced = draft.cells, draft.kind == "date"
@@ -163,7 +167,7 @@ class Typist:
                 self._notes.append(f"'{name}' has {distinct:,} different values, too many for categories.")
             names_rows = draft.kind == "identifier" or distinct > len(cells.worded) / 2
             return replace(labels.text_column(name, cells), is_identifier=names_rows)
-        column, notes = labels.category_column(name, cells, self._tick)
+        column, notes = labels.category_column(name, cells, self._tick, draft.levels)
         self._notes += notes
         return replace(column, is_identifier=draft.kind == "identifier")
 

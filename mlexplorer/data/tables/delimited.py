@@ -19,7 +19,7 @@ from mlexplorer.data.tables.decoding import count
 from mlexplorer.data.tables.grid import BATCH_CELLS, Body, Grid
 from mlexplorer.data.tables.numbers import Readings
 from mlexplorer.data.tables.options import SEPARATORS, ReadOptions, separator_name
-from mlexplorer.data.tables.records import Lines, Records
+from mlexplorer.data.tables.records import Lines, Records, quote_of
 from mlexplorer.data.tables.separators import ONE_COLUMN, find_separator
 
 BLOCK_BYTES = 3_000_000
@@ -57,7 +57,8 @@ class DelimitedGrid(Grid):
             if self._separator not in (",", ONE_COLUMN):
                 named = f"{options.separator}s" if options.separator in SEPARATORS else f"'{self._separator}'"
                 notes = [*notes, f"The cells are separated by {named}."]
-        self._records = Records(lines, self._separator)
+        self._quote = quote_of(first)
+        self._records = Records(lines, self._separator, self._quote)
         super().__init__(self._records, options, notes)
 
     def read_rest(self, body: Body, progress: Progress) -> None:
@@ -72,7 +73,7 @@ class DelimitedGrid(Grid):
         # Once glibc has freed a chunk this large, it reuses each block's buffers instead of mapping them anew.
         np.empty(10 * BLOCK_BYTES, np.uint8)
         # A first row of our own fixes the width, so that a longer row is an error rather than an index.
-        cells = ('""' if index in plan.types else "0" for index in range(len(body.columns)))
+        cells = (2 * self._quote if index in plan.types else "0" for index in range(len(body.columns)))
         start = f"{self._separator.join(cells)}\n".encode()
         ahead: deque[tuple[bytes, Future[Any]]] = deque()
         while True:
@@ -116,6 +117,7 @@ class DelimitedGrid(Grid):
             plain = sum(bool(_PLAIN[mark].fullmatch(text)) for text in texts - markers) >= 0.9 * len(texts - markers)
             sure = self.options.decimal or self._separator == "," or evident[index] == mark
             is_worded = heading.name.casefold() in worded or heading.kind not in (None, "number")
+            is_worded = is_worded or any(text[:2].isdecimal() and text[0] == "0" and len(text) > 1 for text in texts)
             if is_worded or not plain or (seen[index].ambiguous.any() and not sure):
                 types[index] = "category" if len(texts) < len(rows) / 4 else "object"
         is_known = self.options.decimal or mark in evident or self._separator == ","
@@ -131,7 +133,7 @@ class DelimitedGrid(Grid):
             return False
         width, rows = len(body.columns), len(frame) - 1
         columns = [each.array[1:] if each.dtype == "category" else each.to_numpy()[1:] for _, each in frame.items()]
-        has_quotes = block.find(b'"', block.index(b"\n")) >= 0  # after our own first row
+        has_quotes = block.find(self._quote.encode(), block.index(b"\n")) >= 0  # after our own first row
         is_countable = not has_quotes and self._separator not in (" ", ONE_COLUMN)
         if not is_countable and rows != count("\n", block) - block.endswith(b"\n"):
             return False
@@ -143,7 +145,7 @@ class DelimitedGrid(Grid):
             else:
                 lines = block.split(b"\n")[1:]
                 suspects = Lines(io.BytesIO(b"\n".join([*(lines[row] for row in gaps), b""])))
-                is_whole = all(len(cells) == width for cells in Records(suspects, self._separator))
+                is_whole = all(len(cells) == width for cells in Records(suspects, self._separator, self._quote))
             if not is_whole or np.all([pd.isna(values[gaps]) for values in columns], axis=0).any():
                 return False
         name = body.layout.headings[0].name
@@ -168,6 +170,7 @@ class DelimitedGrid(Grid):
                 io.BytesIO(block),
                 sep=r"\s+" if separator == " " else separator,
                 decimal=plan.decimal,
+                quotechar=self._quote,
                 header=None,
                 dtype=plan.types or None,
                 na_values=plan.markers,

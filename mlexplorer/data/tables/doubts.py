@@ -8,7 +8,7 @@ class Doubt(str):
 
     option: str
     marker: str
-    """The value that may stand for a missing one, where that is the doubt."""
+    """The value that is taken for a missing one, where that is the doubt."""
 
 
 def doubt(option: str, sentence: str, marker: str = "") -> Doubt:
@@ -19,3 +19,8 @@ def doubt(option: str, sentence: str, marker: str = "") -> Doubt:
 
 def doubts_among(notes: Iterable[object]) -> list[Doubt]:
     return [note for note in notes if isinstance(note, Doubt)]
+
+
+def questions_among(notes: Iterable[object]) -> list[Doubt]:
+    """Those worth stopping for. A code for missing values has been dealt with, and can be put back later."""
+    return [note for note in doubts_among(notes) if not note.marker]

@@ -15,15 +15,19 @@ from mlexplorer.data.tables.cells import Cell, Collector, as_text
 from mlexplorer.data.tables.columns import Typist
 from mlexplorer.data.tables.draft import Draft
 from mlexplorer.data.tables.identifiers import mark_identifiers
+from mlexplorer.data.tables.markers import without_missing_codes
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 
 
-def from_frame(frame: Any, title: str, is_for_training: bool = True) -> Dataset:
+def from_frame(frame: Any, title: str, is_for_training: bool = True, keeps_codes: bool = False) -> Dataset:
     limits.check_shape(*frame.shape)
     names, notes = distinct_names([str(name) for name in frame.columns])
     typist = Typist(ReadOptions(), np.arange(1, len(frame) + 1), lambda: None)
     series = dict(zip(names, (values for _, values in frame.items()), strict=True))
     typed = [_column(name, values, typist) for name, values in series.items()]
+    if is_for_training and not keeps_codes:
+        typed, coded = without_missing_codes(typed)
+        notes += coded
     settled = [name for name, values in series.items() if values.dtype == "category"]
     columns, said = mark_identifiers(typed, settled)
     return Dataset(title, tuple(columns), shortened([*notes, *typist.notes, *(said if is_for_training else ())]))

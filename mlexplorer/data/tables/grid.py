@@ -28,6 +28,8 @@ class Heading:
     is_target: bool = False
     is_aside: bool = False
     """The format says that it is no feature."""
+    levels: tuple[str, ...] = ()
+    """Where the format lists them. They are levels whatever they look like, and no two of them are one."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Layout:
     skipped: int
     """How many rows stand above the data."""
     notes: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
+    """What the format itself writes for a missing value."""
 
 
 @dataclass
@@ -55,6 +59,8 @@ class Body:
         self.columns = [Collector(self.expected_rows) for _ in self.layout.headings]
         self.last_row = self.last_typed_row = self.layout.skipped
         """Empty lines at the end are no rows of a table that has separators, while `,,` is one."""
+        width = len(self.columns)
+        self._too_long = f"more cells than the table's {width} columns, as when a cell holds an unquoted separator"
         self._names = [heading.name for heading in self.layout.headings]
 
     def add_rows(self, rows: Iterable[Row]) -> None:
@@ -88,6 +94,15 @@ class Body:
     def row_numbers(self) -> Indices:
         return np.concatenate([np.empty(0, np.intp), *self._rows])
 
+    def check_is_a_table(self) -> None:
+        """What is left of a file of ragged rows would be an arbitrary part of it."""
+        kept, long = sum(map(len, self._rows)), self._left_out.get(self._too_long, [])
+        if len(long) > max(1, kept / 10) or (long and len(long) + len(self._short) > kept / 2 > 2):
+            raise InputError(
+                f"{len(long):,} of {kept + len(long):,} rows, such as row {long[0]}, have {self._too_long}. A table "
+                "needs the same columns in every row: check the separator and the header row."
+            )
+
     @property
     def notes(self) -> list[str]:
         notes = [f"Left out {rows_named(rows)}: {fault}." for fault, rows in self._left_out.items()]
@@ -98,7 +113,7 @@ class Body:
     def _fault(self, row: Row) -> str:
         width, first = len(self.columns), tidy(row[0]) if isinstance(row[0], str) else None
         if len(row) > width and not all(map(_is_blank, row[width:])):
-            return f"more cells than the table's {width} columns, as when a cell holds the separator without quotes"
+            return self._too_long
         if first is None:
             return ""
         if first.startswith("```") or (len(row) < width and first.startswith("#") and first[1:2] in " #"):

@@ -52,8 +52,8 @@ def _identifies(column: Column, position: int) -> bool:
     if _ID.fullmatch(column.name):
         return not np.any(column.values[~column.missing] % 1) and column.distinct > min(rows / 2, 20)
     if _COUNTER.fullmatch(column.name):
-        return numbers_rows(column) and (position == 0 or _counts_up(column))
-    return position == 0 and rows >= 10 and _counts_up(column) and not _AXIS.fullmatch(column.name)
+        return _counts_up(column) or (position == 0 and numbers_rows(column))
+    return rows >= 10 and _counts_up(column) and numbers_rows(column) and not _AXIS.fullmatch(column.name)
 
 
 def _is_whole(column: Column) -> bool:
@@ -61,4 +61,4 @@ def _is_whole(column: Column) -> bool:
 
 
 def _counts_up(column: Column) -> bool:
-    return column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
+    return column.values[0] % 1 == 0 and all((np.diff(column.values[:end]) == 1).all() for end in (10, None))

@@ -46,12 +46,12 @@ def text_column(name: str, cells: Cells) -> Column:
     return Column(name, "text", np.array([*cells.texts, ""], dtype=object)[cells.codes])
 
 
-def category_column(name: str, cells: Cells, tick: Tick) -> tuple[Column, list[str]]:
-    """Spellings that differ only in how they were typed become the commonest of them."""
+def category_column(name: str, cells: Cells, tick: Tick, declared: tuple[str, ...]) -> tuple[Column, list[str]]:
+    """Spellings that differ only in how they were typed become the commonest of them, unless levels are declared."""
     counts = cells.counts
     groups: dict[str, list[int]] = defaultdict(list)
     for code in watched(np.flatnonzero(counts).tolist(), tick):
-        groups[folded(cells.texts[code])].append(code)
+        groups[cells.texts[code] if declared else folded(cells.texts[code])].append(code)
     spelling: dict[int, str] = {}
     merged, kept_apart = [], []
     for plain, codes in groups.items():

@@ -14,7 +14,7 @@ from mlexplorer.data.tables.numbers import is_number
 from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
 from mlexplorer.data.tables.top_rows import BRACKETED, TopRows, filled, is_value
 
-_MOST_TITLE_ROWS = 100
+_MOST_TITLE_ROWS, _LONGEST_UNIT = 100, 20
 _RULE = re.compile(r":?[-=–]+:?|\[-\]|")
 
 
@@ -36,9 +36,11 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     units: list[str] = []
     while header and skipped + 1 in top.rows and skipped < header + 3:
         row = top.rows[skipped + 1]
-        if top.gives_units(skipped + 1) and len(top.after(skipped + 1)) > 1:
-            notes.append(f"Row {skipped + 1} holds units or labels, such as {quoted(top.in_valued(row)[0])}, not data.")
-            units = units or [cell if (m := BRACKETED.fullmatch(cell)) is None else m[1] or m[2] or "" for cell in row]
+        if top.gives_labels(skipped + 1) and len(top.after(skipped + 1)) > 1:
+            said = f"Row {skipped + 1} holds units or labels, not data"
+            notes.append(quoting(said, f", such as {quoted(top.in_valued(row)[0])}"))
+            bare = [cell if (m := BRACKETED.fullmatch(cell)) is None else m[1] or m[2] or "" for cell in row]
+            units = units or (bare if max(map(len, top.in_valued(bare)), default=0) <= _LONGEST_UNIT else [])
         elif all(map(_RULE.fullmatch, row)):
             notes.append(f"Row {skipped + 1} holds only dashes, not data.")
         else:
@@ -67,7 +69,7 @@ def _find_header(top: TopRows, first: int) -> int:
     if not top.valued:
         wide = [number for number, row in top.rows.items() if filled(row) >= top.usual_fill or not row[0]]
         first = next((number for number in wide if number >= first), first)
-        return NO_HEADER if top.recurs(first) > min(len(top.rows[first]), 50) / 2 else first
+        return NO_HEADER if top.continues_the_columns(first) else first
     candidates: list[int] = []
     lookalikes = False  # details such as "Rows,150" can pass for data
     for number, row in list(top.rows.items())[:_MOST_TITLE_ROWS]:

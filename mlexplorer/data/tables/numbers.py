@@ -7,12 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Mask
+from mlexplorer.core.arrays import Array, Indices, Mask
 from mlexplorer.data.tables.cells import Tick, watched
 from mlexplorer.data.tables.options import Mark
+from mlexplorer.data.units import is_same_scale
 
-_SYMBOL = r"R\$|[$€£¥₹₩₽%]"
+_CURRENCY = r"R\$|[$€£¥₹₩₽]"
+_SYMBOL = f"{_CURRENCY}|%"
 _DRESSED = re.compile(rf"([+-]?) ?({_SYMBOL})? ?([+-]?)([0-9.,][0-9.,' ]*?(?:[eE][+-]?[0-9]+)?) ?({_SYMBOL})?(-?)")
+_LIMIT = re.compile(r"^[<>≤≥~≈]=? ?")
+_WITH_A_WORD = re.compile(r"(\D{0,3}\d(?:[\d.,' ]*\d)?) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[°/.²³]){0,11}[23]?)")
+_CLOCK = re.compile(r"(-?)(\d{1,5}):([0-5]\d(?:\.\d+)?)(?::([0-5]\d(?:\.\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
+HOURS, SIXTIETHS = "h", "h or min"
 _INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _PLAIN = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]+)?")
 _LOOKALIKES = str.maketrans("−–’", "--'")
@@ -61,6 +67,27 @@ def read_number(text: str) -> tuple[float, float, str]:
     return point, comma, match[2] or match[5] or ""
 
 
+def read_quantity(text: str) -> tuple[float, float, str]:
+    """As `read_number`, and also with a unit or a flag (150 cm, 8.4 p), as a limit (<0.5), or as a time.
+
+    20:07 is 20.117 of its first part, whether that is hours or minutes.
+    """
+    if clock := _CLOCK.fullmatch(text):
+        whole = int(clock[2]) % 12 + 12 * (clock[5] in "Pp") if clock[5] else int(clock[2])
+        value = (whole + float(clock[3]) / 60 + float(clock[4] or 0) / 3_600) * (-1 if clock[1] else 1)
+        return value, value, HOURS if clock[4] or clock[5] else SIXTIETHS
+    text = _LIMIT.sub("", text)
+    if is_number(text) or len(text) > 40 or not (worded := _WITH_A_WORD.fullmatch(text)):
+        return read_number(text)
+    point, comma, symbol = read_number(worded[1])
+    return point, comma, symbol + (worded[2].removesuffix("s") if len(worded[2]) > 3 else worded[2])
+
+
+def is_quantity(text: str) -> bool:
+    point, comma, _ = read_quantity(text)
+    return not (math.isnan(point) and math.isnan(comma))
+
+
 def is_number(text: str) -> bool:
     point, comma, _ = read_number(text)
     return not (math.isnan(point) and math.isnan(comma))
@@ -72,15 +99,39 @@ class Readings:
 
     point: Array
     comma: Array
-    symbols: tuple[str, ...] = ()
+    unit: str = ""
+    """That of most cells."""
+    example: int | None = None
+    """A text that is more than a plain number."""
 
     @classmethod
-    def of(cls, texts: list[str], tick: Tick) -> "Readings":
-        point, comma, symbols = np.empty(len(texts)), np.empty(len(texts)), set()
-        for index, text in enumerate(watched(texts, tick)):
-            point[index], comma[index], symbol = read_number(text)
-            symbols.add(symbol)
-        return cls(point, comma, tuple(sorted(symbols - {""})))
+    def of(cls, texts: list[str], tick: Tick, counts: Indices | None = None, loosely: bool = False) -> "Readings":
+        """A text in another unit than most is no number: nothing is converted, and 1.6 m is not 1.6 cm."""
+        read = [read_number(text) for text in watched(texts, tick)]
+        loose = [index for index, reading in enumerate(read) if loosely and reading is _NOT_A_NUMBER]
+        for index in watched(loose, tick):
+            read[index] = read_quantity(texts[index])
+        values = np.array([reading[:2] for reading in read]).reshape(-1, 2).T.copy()
+        units = np.array([reading[2] for reading in read], object)
+        if HOURS in units:  # beside 1:02:10, 59:30 has minutes first
+            values[:, units == SIXTIETHS] /= 60
+            units[units == SIXTIETHS] = HOURS
+        sizes = np.fmin(*np.abs(values))
+        groups = {unit: np.isfinite(sizes) & (units == unit) for unit in set(units[np.isfinite(sizes)])}
+        weights = np.ones(len(texts)) if counts is None else counts
+        usual = max(sorted(groups), key=lambda unit: weights[groups[unit]].sum(), default="")
+        for unit, own in groups.items():
+            is_flag = not (unit and usual) or (len(unit + usual) == 2 and (unit + usual).isalpha())
+            bare, marked = (own, groups[usual]) if usual else (groups[usual], own)
+            is_money = re.fullmatch(_CURRENCY, unit + usual)  # ledgers put the sign on a few rows only
+            if (
+                unit != usual
+                and not is_money
+                and not (is_flag and is_same_scale(sizes[bare], sizes[marked], usual or unit))
+            ):
+                values[:, own] = np.nan
+        unusual = (index for index in (*loose, *np.flatnonzero(units != "")) if not np.isnan(values[:, index]).all())
+        return cls(values[0], values[1], usual, next(unusual, None))
 
     @classmethod
     def of_words(cls, count: int) -> "Readings":

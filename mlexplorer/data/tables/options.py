@@ -12,7 +12,7 @@ ColumnKind: TypeAlias = Literal["number", "category", "date", "text", "identifie
 Mark: TypeAlias = Literal["point", "comma"]
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab")
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab", ".gz", ".zip")
 """For a file dialog's filter."""
 PASTED = "Pasted cells"
 NO_HEADER = 0
@@ -48,6 +48,14 @@ class ReadOptions(Settings):
     missing_markers: Annotated[
         tuple[str, ...] | None,
         Control("Missing markers", "What stands for a missing value, in place of ?, NA and the like."),
+    ] = None
+    missing_codes: Annotated[
+        Literal["missing", "keep"] | None,
+        Control(
+            "Codes like -999",
+            "A repeated value such as -999 or 9999, far outside the rest of its column, is missing unless it is kept.",
+            choices={"missing": "Count as missing", "keep": "Keep as numbers"},
+        ),
     ] = None
     date_order: Annotated[
         DateOrder | None,

@@ -13,6 +13,7 @@ _TYPES: dict[str, ColumnKind | None] = {
     **dict.fromkeys(("t", "time", ""), None),
 }
 _TARGET, _ASIDE = {"c", "class"}, {"m", "meta", "i", "ignore", "w", "weight"}
+_GAPS = "~", "."
 _FLAGGED = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
@@ -30,15 +31,19 @@ def orange_layout(head: list[Row]) -> Layout | None:
         and not (all(roles) and all(len(role) == 1 for role in roles))  # data, in letters
     ):
         headings = tuple(
-            Heading(name, "", _TYPES.get(kind, "category"), bool(each & _TARGET), bool(each & _ASIDE))
+            Heading(name, "", _TYPES.get(kind, "category"), bool(each & _TARGET), bool(each & _ASIDE), _levels(kind))
             for name, kind, each in zip(names, types, flags, strict=True)
         )
-        return Layout(headings, 1, 3, ("Rows 2 and 3 give each column's kind and role, as Orange writes them.",))
+        return Layout(headings, 1, 3, ("Rows 2 and 3 give each column's kind and role, as Orange writes them.",), _GAPS)
     matches = [match if (match := _FLAGGED.fullmatch(name)) and match[1] + match[2] else None for name in names]
     if sum(map(bool, matches)) > width / 2:
         headings = tuple(
             Heading(m[3], "", _TYPES[m[2].lower()], m[1] == "c", m[1] in ("m", "i")) if m else Heading(name)
             for name, m in zip(names, matches, strict=True)
         )
-        return Layout(headings, 1, 1, ("The header gives each column's kind and role, as Orange writes them.",))
+        return Layout(headings, 1, 1, ("The header gives each column's kind and role, as Orange writes them.",), _GAPS)
     return None
+
+
+def _levels(kind: str) -> tuple[str, ...]:
+    return () if kind in _TYPES else tuple(level.replace("\\ ", " ") for level in re.split(r"(?<!\\) +", kind))

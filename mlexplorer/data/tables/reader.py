@@ -1,6 +1,5 @@
 """Opens a table by what the file holds, whatever its ending, and reads it."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +19,7 @@ from mlexplorer.data.tables.assembly import assemble
 from mlexplorer.data.tables.cells import Tick
 from mlexplorer.data.tables.delimited import DelimitedGrid
 from mlexplorer.data.tables.doubts import doubt
+from mlexplorer.data.tables.formats import refuse_other_formats, unpacked
 from mlexplorer.data.tables.grid import Body, Grid, Layout
 from mlexplorer.data.tables.layout import find_layout
 from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
@@ -28,11 +28,6 @@ from mlexplorer.data.tables.records import Lines
 from mlexplorer.data.tables.spreadsheets import SIGNATURES, SheetGrid, Workbook
 
 _GATHERING = 0.85  # of the progress bar
-_OTHER_FORMATS = {
-    "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE),
-    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:'),
-    "a PDF document": re.compile(r"%PDF-"),
-}
 
 
 def read_table(path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Dataset:
@@ -53,31 +48,35 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress 
 @contextmanager
 def open_file(path: Path, options: ReadOptions, tick: Tick) -> Iterator[Grid]:
     try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise InputError(f"'{path.name}' is not an ordinary file.")
-        if not size:
-            raise InputError(f"'{path.name}' is empty.")
-        limits.check_bytes(size, limits.FILE_BYTES, f"'{path.name}'")
-        with path.open("rb") as file:
-            is_workbook = file.read(4) in SIGNATURES
-        if is_workbook:
-            yield SheetGrid(Workbook(path, tick), options)
-            return
-        survey, notes = decoding.survey(path, tick), list[str]()
-        limits.check_shape(survey.lines, 1)
-        if options.encoding is None:
-            options = options.edit(encoding=decoding.encoding_of(survey.sample, path.name))
-            if not survey.sample.isascii() and not str(options.encoding).startswith("utf-8"):
-                guess = f"The text is read as {options.encoding}; if letters look wrong, choose the encoding."
-                notes.append(doubt("encoding", guess))
-        with decoding.as_utf8(path, given(options.encoding), survey) as stream:
-            yield _text_grid(Lines(stream), survey.lines, options, notes)
+        with unpacked(path, _start_of(path), tick) as plain:
+            if _start_of(plain)[:4] in SIGNATURES:
+                yield SheetGrid(Workbook(plain, tick), options)
+                return
+            survey, notes = decoding.survey(plain, tick), list[str]()
+            limits.check_shape(survey.lines, 1)
+            if options.encoding is None:
+                options = options.edit(encoding=decoding.encoding_of(survey.sample, path.name))
+                if not survey.sample.isascii() and not str(options.encoding).startswith("utf-8"):
+                    guess = f"The text is read as {options.encoding}; if letters look wrong, choose the encoding."
+                    notes.append(doubt("encoding", guess))
+            with decoding.as_utf8(plain, given(options.encoding), survey) as stream:
+                yield _text_grid(Lines(stream), survey.lines, options, notes)
     except UnicodeError:
         problem = f"'{path.name}' is not {options.encoding} text throughout: choose its encoding."
         raise InputError(doubt("encoding", problem)) from None
     except OSError as error:
         raise InputError(f"'{path.name}' cannot be read: {reason_of(error)}.") from None
+
+
+def _start_of(path: Path) -> bytes:
+    """Of a file that can be a table at all."""
+    size = path.stat().st_size
+    if not path.is_file() or not size:
+        raise InputError(f"'{path.name}' is {'empty' if path.is_file() else 'not an ordinary file'}.")
+    limits.check_bytes(size, limits.FILE_BYTES, f"'{path.name}'")
+    with path.open("rb") as file:
+        refuse_other_formats((start := file.read(512)).decode("latin-1"))
+    return start
 
 
 def open_pasted(text: str, options: ReadOptions) -> Grid:
@@ -106,9 +105,7 @@ def _text_grid(lines: Lines, rows: int, options: ReadOptions, notes: list[str]) 
     first = lines.peek(2_000)
     if first:
         lines.waiting[0] = first[0] = first[0].removeprefix("\ufeff") or "\n"
-    for name, pattern in _OTHER_FORMATS.items():
-        if pattern.match("".join(first[:5])):
-            raise InputError(f"This is {name}, not a table: save the data as CSV or as a workbook.")
+    refuse_other_formats("".join(first).lstrip())
     grid = (ArffGrid if is_arff(first) else DelimitedGrid)(lines, options, notes)
     grid.expected_rows = rows + 1
     return grid

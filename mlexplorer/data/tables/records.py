@@ -5,12 +5,22 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables import limits
 
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?![^ \t\n])|([^ \t\n]+)')
+_WORDS = {q: re.compile(rf"{q}((?:[^{q}]|{q}{q})*){q}(?![^ \t\n])|([^ \t\n]+)") for q in "\"'"}
+_IN_SINGLE_QUOTES = re.compile(r"(?<![^,;|\s])'[^'\n]*'(?![^,;|\s])")
+
+
+def quote_of(lines: list[str]) -> str:
+    """The double one, unless the first line, or most lines, have whole cells in single quotes and none has a double."""
+    lines = [line for line in lines if line.strip()]
+    quoted = [bool(_IN_SINGLE_QUOTES.search(line)) for line in lines]
+    is_single = any(quoted[:1]) or sum(quoted) > len(lines) / 2
+    return "'" if is_single and not any('"' in line for line in lines) else '"'
 
 
 class Lines:
@@ -73,8 +83,8 @@ class Lines:
 class Records:
     """Rows of cells. A quotation mark that is never closed is an ordinary character, and swallows no rows."""
 
-    def __init__(self, lines: Lines, separator: str) -> None:
-        self._lines, self._separator = lines, separator
+    def __init__(self, lines: Lines, separator: str, quote: str = '"') -> None:
+        self._lines, self._separator, self._quote = lines, separator, quote
         self.row = 0
         self.unclosed: list[int] = []
 
@@ -85,8 +95,9 @@ class Records:
         line = next(self._lines)
         self.row += 1
         if self._separator == " ":
-            return [word or inside.replace('""', '"') for inside, word in _WORD.findall(line)]
-        if '"' in line:
+            found = _WORDS[self._quote].findall(line)
+            return [word or inside.replace(2 * self._quote, self._quote) for inside, word in found]
+        if self._quote in line:
             taken = [line]
             if (cells := self._quoted(taken)) is not None:
                 return cells
@@ -105,10 +116,11 @@ class Records:
             taken.append("")
 
         separator = "\0" if self._separator == "\n" else self._separator
+        read = partial(csv.reader, delimiter=separator, quotechar=self._quote, skipinitialspace=True)
         try:
-            cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True))
+            cells = next(read(feed()))
             if len(taken) > 1:  # over several lines, only flawless quoting is believed
-                next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+                next(read(taken, strict=True))
         except csv.Error:
             if len(taken) == 1:
                 most = csv.field_size_limit()

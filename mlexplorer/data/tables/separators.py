@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from mlexplorer.data.tables.dates import is_date
 from mlexplorer.data.tables.markers import is_gap
-from mlexplorer.data.tables.numbers import is_number
+from mlexplorer.data.tables.numbers import is_number, is_quantity
 from mlexplorer.data.tables.options import Mark
-from mlexplorer.data.tables.records import Lines, Records
+from mlexplorer.data.tables.records import Lines, Records, quote_of
 
 ONE_COLUMN = "\n"
 
@@ -58,13 +58,17 @@ def _is_one_column(lines: list[str], decimal: Mark | None) -> bool:
     if any(mark in first for mark in "\t;|") or ("," in first and not (decimal == "comma" and is_number(first))):
         return False
     spaced = " " in first and all(len(line.split()) == len(first.split()) for line in rest)
-    return bool(rest) and all(map(_is_value, rest)) and not (spaced and all(map(is_number, rest)))
+    return (
+        bool(rest)
+        and all(_is_value(line) or is_quantity(line) for line in rest)
+        and not (spaced and all(map(is_number, rest)))
+    )
 
 
 def _try(text: str, separator: str) -> _Trial | None:
     if separator not in text:
         return None
-    rows = list(Records(Lines.of(text), separator))
+    rows = list(Records(Lines.of(text), separator, quote_of(text.splitlines())))
     titles = next((index for index, row in enumerate(rows) if len(row) > 1), len(rows))
     table = rows[titles:]
     widths = Counter(len(row) for row in table if len(row) > 1)

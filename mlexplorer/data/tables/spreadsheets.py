@@ -17,7 +17,7 @@ from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import Cell, Row, T, Tick
 from mlexplorer.data.tables.grid import Grid, NoTableError
 from mlexplorer.data.tables.options import ReadOptions
-from mlexplorer.data.tables.workbook_size import check_workbook
+from mlexplorer.data.tables.workbook_size import Merge, check_workbook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -28,7 +28,7 @@ class Workbook:
 
         self._name, self._tick = path.name, tick
         try:
-            check_workbook(path, tick)
+            self._ods_merges = check_workbook(path, tick)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
             raise self._unreadable() from None
         # From its bytes, because a path would be judged by its ending.
@@ -63,7 +63,12 @@ class Workbook:
         return known[wanted.strip().casefold()]
 
     def _load(self, name: str) -> Any:
-        return self._patiently(lambda: self._book.get_sheet_by_name(name, load_merged_cells=False))
+        return self._patiently(lambda: self._book.get_sheet_by_name(name, load_merged_cells=self._ods_merges is None))
+
+    def merges(self, sheet: Any) -> list[Merge]:
+        if self._ods_merges is not None:
+            return self._ods_merges[self._book.sheet_names.index(sheet.name)]
+        return [(top, left, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
 
     def _patiently(self, work: Callable[[], T]) -> T:
         """calamine cannot be interrupted, but it releases the GIL, so a cancelled load leaves it to finish alone."""
@@ -84,8 +89,7 @@ class Workbook:
 
     def _unreadable(self) -> InputError:
         return InputError(
-            f"'{self._name}' cannot be opened as a workbook: it is damaged, locked with a password, or another kind "
-            "of file, such as an archive to unpack first."
+            f"'{self._name}' cannot be opened as a workbook: it is damaged, locked with a password, or of another kind."
         )
 
 
@@ -96,7 +100,7 @@ class SheetGrid(Grid):
         self.expected_rows = sheet.end[0] + 1 if sheet.height else 0
         if options.sheet is None and (others := [name for name in book.names if name != sheet.name]):
             notes.append(quoting(f"Read the sheet '{sheet.name}'", f"; the workbook also has {listed(others)}"))
-        super().__init__(rows_of(sheet), options.edit(sheet=sheet.name), notes)
+        super().__init__(_filled_down(rows_of(sheet), book.merges(sheet)), options.edit(sheet=sheet.name), notes)
 
 
 def rows_of(sheet: Any) -> Iterator[Row]:
@@ -105,11 +109,25 @@ def rows_of(sheet: Any) -> Iterator[Row]:
             yield [cell if isinstance(cell, str | float) else _cell(cell) for cell in row]
 
 
+def _filled_down(rows: Iterator[Row], merges: list[Merge]) -> Iterator[Row]:
+    """A cell that is merged over several rows holds for each of them."""
+    waiting, running = sorted(merges, reverse=True), dict[int, tuple[int, Cell]]()
+    for number, row in enumerate(rows):
+        while waiting and waiting[-1][0] <= number:
+            _, column, bottom = waiting.pop()
+            running[column] = bottom, row[column] if column < len(row) else ""
+        running = {column: merge for column, merge in running.items() if merge[0] >= number}
+        yield [running[j][1] if j in running else cell for j, cell in enumerate(row)] if running and any(row) else row
+
+
 def _cell(value: Any) -> Cell:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int):
         return float(value)
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(abs(value.total_seconds()), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    if isinstance(value, datetime.date | datetime.time):
         return str(value)
     return str(value.value)  # an error, such as #DIV/0!

@@ -74,10 +74,17 @@ class TopRows:
             if not self._is_missing(cell) and index not in self.valued
         )
 
-    def gives_units(self, number: int) -> bool:
+    def continues_the_columns(self, number: int) -> bool:
+        """Whether a row of words has, in most columns whose values repeat, one of those values."""
+        row, below = self.rows[number], self.after(number)
+        columns = ([other[index] for other in below if index < len(other)] for index in range(min(len(row), 50)))
+        return self.recurs(number) > sum(len(set(cells)) <= len(cells) / 2 for cells in columns) / 2
+
+    def gives_labels(self, number: int) -> bool:
+        """Whether a row under the header holds units, or longer names such as a survey's questions."""
         row = self.rows[number]
         cells = [cell for cell in self.in_valued(row) if cell != "1"]  # the unit of a pure number
-        if not cells or any(is_value(cell) or len(cell) > 25 for cell in cells) or self.recurs(number):
+        if not cells or any(map(is_value, cells)) or self.recurs(number):
             return False
         others = [cell for index, cell in enumerate(row) if index not in self.valued and not self._is_missing(cell)]
         if all(map(is_gap, cells)) or (len(cells) < len(self.in_valued(row)) and (others or len(cells) < 2)):

@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from mlexplorer.core.wording import listed
 from mlexplorer.data.tables.doubts import Doubt
-from mlexplorer.data.tables.options import NO_HEADER, USUAL_MARKERS, ReadOptions
+from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.gui.forms.form import labeled
 from mlexplorer.gui.widgets import Choice, button, clipped, column, empty, label, tooltip
@@ -63,7 +64,7 @@ class ReadControls(QWidget):
     def __init__(self) -> None:
         super().__init__()
         controls = ReadOptions.controls()
-        keys = "sheet", "encoding", "separator", "header_row", "decimal", "date_order"
+        keys = "sheet", "encoding", "separator", "header_row", "decimal", "date_order", "missing_codes"
         tips = {key: control.help for key, control in controls.items()}
         tips |= {"header_row": "The row that holds the names of the columns.", "sheet": "The sheet to read."}
         self.choices = {key: Choice(controls[key].label, tips[key]) for key in keys}
@@ -74,7 +75,6 @@ class ReadControls(QWidget):
         self._other_row.hide()
         self.troubles: dict[str, Trouble] = {}
         self._rows: dict[str, QWidget] = {}
-        self._markers: tuple[str, ...] = USUAL_MARKERS
         layout = column()
         editors: dict[str, QWidget] = {**self.choices, "missing_markers": self.markers}
         for key, editor in editors.items():
@@ -106,10 +106,10 @@ class ReadControls(QWidget):
             "encoding": not preview.sheets and (decided.encoding is not None or not preview.cells),
             "separator": not preview.sheets and not is_declared,
             "header_row": not is_declared,
+            "missing_codes": chosen.missing_codes is not None,  # until then, the note's own button will do
         }
         for key, is_shown in applies.items():
             self._rows[key].setVisible(is_shown)
-        self._markers = chosen.markers
         if not self.markers.isModified() and _markers_in(self.markers.text()) != chosen.markers:
             self.markers.setText(", ".join(chosen.markers))
             self.markers.setCursorPosition(0)
@@ -118,9 +118,9 @@ class ReadControls(QWidget):
         for key, trouble in self.troubles.items():
             own = [each for each in doubts if each.option == key]
             trouble.say(own)
-            for marker in [each.marker for each in own if each.marker][:2]:
-                add = partial(self.edited.emit, key, (marker, *self._markers))
-                trouble.offers.addWidget(button(f"Count {marker} as missing", add, "Add it to the missing markers."))
+            if codes := listed([each.marker for each in own if each.marker], 2):
+                keep = partial(self.edited.emit, key, "keep")
+                trouble.offers.addWidget(button(f"Keep {codes} as a number", keep, "It is a real value."))
 
     def finish_typing(self) -> None:
         self._typing.stop()
@@ -168,5 +168,5 @@ def _offered(preview: Preview) -> dict[str, dict[Any, str]]:
         "encoding": {name: f"{name} ({script})" for name, script in _ENCODINGS.items()},
         "separator": {**controls["separator"].choices, _OTHER: "Another character…"},
         "header_row": {NO_HEADER: "No header", **rows},
-        **{key: dict(controls[key].choices) for key in ("decimal", "date_order")},
+        **{key: dict(controls[key].choices) for key in ("decimal", "date_order", "missing_codes")},
     }

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted
-from mlexplorer.data.tables.doubts import Doubt, doubts_among
+from mlexplorer.data.tables.doubts import Doubt, doubts_among, questions_among
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.guesses import can_be_target, likely_target
@@ -223,7 +223,7 @@ class ImportDialog(Dialog):
         """A doubt that only later rows raise is shown first. Open then opens the table as it is."""
         self._job = None
         shown = [*self._later, *doubts_among(self.preview.dataset.notes if self.preview.dataset else ())]
-        doubts = doubts_among(loaded.dataset.notes)
+        doubts = questions_among(loaded.dataset.notes)
         if {each.option for each in doubts} - {each.option for each in shown}:
             self._later = doubts
             self._set_loading(False)

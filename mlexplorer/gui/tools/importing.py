@@ -12,7 +12,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import DataFile, Embedded, is_table_file
-from mlexplorer.data.tables.doubts import doubts_among
+from mlexplorer.data.tables.doubts import doubts_among, questions_among
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open
 from mlexplorer.gui.importing.dialog import ImportDialog
@@ -85,7 +85,7 @@ class Importing(Tool):
         return self._pasted.get(self.session.dataset)
 
     def _open_unless_in_doubt(self, incoming: Incoming, result: Loaded | InputError) -> None:
-        doubts = doubts_among(result.dataset.notes if isinstance(result, Loaded) else result.args)
+        doubts = questions_among(result.dataset.notes if isinstance(result, Loaded) else result.args)
         if isinstance(result, Loaded) and not doubts:
             self._open(result)
         else:
@@ -102,16 +102,23 @@ class Importing(Tool):
         if self._arriving is None or not self.session.is_current:
             return
         loaded, self._arriving = self._arriving, None
-        # A code for "missing" that is trained on as a number gives false scores, so that doubt stays in sight.
-        codes = [doubt for doubt in doubts_among(loaded.dataset.notes) if doubt.option == "missing_markers"]
+        codes = [doubt for doubt in doubts_among(loaded.dataset.notes) if doubt.marker]
         remark = loaded.start.remark or next(iter(codes), "")
         if not remark or self.session.snapshot.dataset is not loaded.dataset:
             return
         offers: list[Offer] = [("Import settings…", self.reopen)] if self._open_table() else []
+        if codes and not loaded.start.remark:
+            offers.insert(0, (f"Keep {codes[0].marker} as a number", partial(self._keep_codes, loaded.incoming)))
         if not loaded.start.can_train:
             self._stands_in = True
             self.window.board.show_view("table", 0)
-        self.session.noticed.emit(Notice(remark, tuple(offers), is_trouble=bool(codes) or not loaded.start.can_train))
+        self.session.noticed.emit(Notice(remark, tuple(offers), is_trouble=not loaded.start.can_train))
+
+    def _keep_codes(self, incoming: Incoming) -> None:
+        experiment = self.session.experiment
+        options, features = incoming.options.edit(missing_codes="keep"), experiment.features
+        again = replace(incoming, options=options, target=features.target, features=features)
+        self.session.read(f"Reading {incoming.title}", partial(again.load, experiment), self._open)
 
     def _give_views_back(self) -> None:
         if self._stands_in and not self.session.snapshot.stage.obstacle:

@@ -7,11 +7,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.data.tables.markers import _CODES
 from mlexplorer.data.tables.reader import read_pasted
 from tests.data.tables.helpers import contents, ods, xls, xlsx
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-NUMBERS = st.integers(-(10**9), 10**9).map(lambda cents: cents / 100)
+NUMBERS = st.integers(-(10**9), 10**9).map(lambda cents: cents / 100).filter(lambda number: number not in _CODES)
 WORDS = st.sampled_from(["oak", "red fir", "a, b", "x; y", 'the "elm"', "Zoë", "<b>", "@home", "two\nlines"])
 
 

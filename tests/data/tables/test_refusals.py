@@ -17,6 +17,7 @@ def archive():
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as zipped:
         zipped.writestr("a.csv", "a,b\n1,2\n")
+        zipped.writestr("b.csv", "a,b\n3,4\n")
     return stream.getvalue()
 
 
@@ -30,7 +31,7 @@ def archive():
         (bytes(range(256)) * 8, "binary data"),
         (b"<!DOCTYPE html><html>", "web page"),
         (b'[\n{"a": 1}]', "JSON"),
-        (archive(), "archive"),
+        (archive(), "a.csv and b.csv"),
         (xlsx(Data=[["a"], [1]])[:900], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b"@relation r\n@attribute bag relational\n@data\n", "Row 2"),

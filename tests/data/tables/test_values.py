@@ -66,7 +66,7 @@ def test_missing_markers(column):
     assert column("None", "-", "NA", "?", "full")[0] == ["None", "-", None, None, "full"]
     assert column("NA", "ZA", missing_markers="none")[0] == ["NA", "ZA"]
     assert column(1, "-200.0", -200, missing_markers="-200")[0] == [1, None, None]
-    assert "-999 lies far below" in column(1, -999, 2)[2]
+    assert "One -999 lies far outside" in column(1, -999, 2)[2]
 
 
 def test_counts_with_an_open_end_are_categories(column):
