@@ -152,3 +152,10 @@ def test_import_settings_are_saved_and_settle_what_a_new_file_leaves_open(call):
     call("train a.csv --model linear --target y --decimal comma --save a.mlexp", a=table)
     for new in "x;z\n20,500;a\n", "x,z\n20.5,a\n":
         assert float(call("predict a.mlexp b.csv", b=new)[0][0]["prediction"]) == pytest.approx(41, abs=0.01)
+
+
+def test_a_code_that_was_missing_in_training_is_missing_in_new_rows(call):
+    rows = "".join(f"{n + 0.5},{3 * n + n % 2}\n" for n in range(20)) + "-999,30\n-999,31\n"
+    call("train a.csv --model linear --target y --save a.mlexp", a="x,y\n" + rows)
+    coded, empty = call("predict a.mlexp b.csv", b="x,note\n-999,a\n,b\n")[0]
+    assert coded["prediction"] == empty["prediction"]

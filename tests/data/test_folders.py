@@ -184,3 +184,37 @@ def test_progress_rises_and_can_cancel(tmp_path, ending, content):
 
     with pytest.raises(Cancelled):
         load(tmp_path, cancel_halfway)
+
+
+def test_classes_come_from_the_files_names_beside_an_unlabeled_test_folder(tmp_path):
+    for number in range(3):
+        put(tmp_path, f"train/cat.{number}.png")
+        put(tmp_path, f"train/dog.{number}.png", BLUE)
+        put(tmp_path, f"test1/{number}.png")
+    data = load(tmp_path)
+    assert data.column("class").levels == ("cat", "dog") and data.column("class").gaps == 3
+
+
+@pytest.mark.parametrize(("kind", "white"), [(np.uint16, 4_095), (np.int32, 2**20 - 1), (np.float32, 1.0)])
+def test_deep_pictures_keep_their_shades_and_one_scale(tmp_path, kind, white):
+    ramp = np.tile(np.linspace(0, white, 8), (8, 1))
+    put(tmp_path, "bright/a.tif", Image.fromarray(ramp.astype(kind)))
+    put(tmp_path, "dark/a.tif", Image.fromarray((ramp / 5).astype(kind)))
+    assert load(tmp_path).column("image").values.max(axis=(1, 2, 3)).tolist() == [255, 51]
+
+
+@pytest.mark.parametrize("ink", [0, 255])
+def test_strokes_on_transparency_stay_visible(tmp_path, ink):
+    drawing = np.zeros((8, 8, 4), np.uint8)
+    drawing[3] = ink, ink, ink, 255
+    for name in "a", "b":
+        put(tmp_path, f"{name}/1.png", Image.fromarray(drawing))
+    picture = load(tmp_path).column("image").values[0]
+    assert (picture[3] == ink).all() and (picture[0] == 255 - ink).all()
+
+
+def test_a_phones_heic_is_named(tmp_path):
+    put(tmp_path, "cats/IMG_1.HEIC", b"\0\0\0\x18ftypheic")
+    put(tmp_path, "dogs/IMG_2.HEIC", b"\0\0\0\x18ftypheic")
+    with pytest.raises(InputError, match="HEIC"):
+        load(tmp_path)

@@ -20,6 +20,7 @@ from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.ground import Ground
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import sweep
+from mlexplorer.scenes.study_words import verdict
 from tests.helpers import finished, run_of, table
 
 
@@ -164,3 +165,29 @@ def test_bad_input_gets_one_sentence(capsys, words, cause):
     status, out, err = command(capsys, words)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_value_that_only_equals_the_baseline_is_not_called_best():
+    rng = np.random.default_rng(0)
+    result = swept(
+        run_of(table(x=rng.normal(size=100), y=rng.normal(size=100)), "linear", penalty="l1"), strength="5,50"
+    )
+    assert result.best().mean() == pytest.approx(baseline_of(result.trials))
+    assert verdict(result).startswith("No value beats the baseline")
+
+
+def test_a_leader_at_the_edge_of_the_range_is_only_the_best_so_far():
+    assert "edge of the range" in verdict(swept(run_of("sine", "linear"), degree="1..3"))
+    assert verdict(swept(run_of("sine", "knn"), k="1,5,50")).startswith("Best: ")
+
+
+def test_the_range_of_a_lasso_follows_the_scale_of_the_target():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 100))
+    for scale in 1e-3, 1e5:
+        data = table(x=x, y=scale * (x + noise))
+        weakest, strongest = run_of(data, "linear", penalty="l1").stage.spans["strength"]
+        ends = [
+            finished(data, "linear", penalty="l1", strength=each).scores["train"]["r2"] for each in (weakest, strongest)
+        ]
+        assert ends == pytest.approx([finished(data, "linear").scores["train"]["r2"], 0], abs=1e-3)
