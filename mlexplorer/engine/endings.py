@@ -1,22 +1,24 @@
 """The reasons for which a run ends, other than its learner being done."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from math import isfinite
+from dataclasses import dataclass, replace
+from math import isfinite, nan
 from typing import Any
 
 import numpy as np
 
 from mlexplorer.core.learner import Outcome
-from mlexplorer.core.scores import ACCURACY, Measure, Scores
+from mlexplorer.core.scores import ACCURACY, R2, Measure, Scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted
+from mlexplorer.data.split import Part
 from mlexplorer.engine.curves import CurveLog
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.stages import Stage
+from mlexplorer.engine.table_problem import TableProblem
 
 _BLOWN_UP, _FAR_TOO_HIGH = 1e9, 10
-_NOTICEABLY_WORSE, _NOTICEABLY_FEWER_RIGHT = 1.02, 0.02
+_NOTICEABLY_WORSE, _NOTICEABLY_FEWER_RIGHT, _CLEAR_LEAD = 1.02, 0.02, 0.05
 _CLEARLY_WORSE, _CLEARLY_LEARNED, _MEMORIZED = 1.25, 0.8, 0.25
 
 
@@ -80,6 +82,24 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog, is_at_limit: bo
     if rest == 0:
         message += " No step improved on the start: what it learns from the training rows does not carry over."
     return Ending(Outcome("stopped", message, resumable=True), rest)
+
+
+def with_verdict(ending: Ending, stage: Stage, scores: Mapping[str, Scores], curves: CurveLog) -> Ending:
+    """A run can arrive where it was heading, and still predict worse than no model at all."""
+    problem = stage.problem
+    if not isinstance(problem, TableProblem) or ending.rest != curves.steps[-1]:
+        return ending
+    key = ACCURACY.key if problem.classes else R2.key
+    lead = {
+        part: own.get(key, nan) - problem.baseline(Part[part.upper()]).get(key, nan) for part, own in scores.items()
+    }
+    if not lead.get(VALIDATION, nan) < -_NOTICEABLY_FEWER_RIGHT < _CLEAR_LEAD < lead.get(TRAIN, nan):
+        return ending
+    message = "It beats the baseline on the training rows, and not on the validation rows."
+    curve = curves.series(VALIDATION, key)
+    if len(curve) and curve.max() - curve[-1] + lead[VALIDATION] > _NOTICEABLY_FEWER_RIGHT:
+        message += f" It did best there at {stage.learner.step_name} {curves.steps[curve.argmax()]:,}."
+    return replace(ending, outcome=replace(ending.outcome, message=f"{ending.outcome.message} {message}"))
 
 
 def _has_overfitted(measure: Measure, curves: CurveLog, best: int) -> bool:

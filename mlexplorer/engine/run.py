@@ -287,7 +287,7 @@ class Run:
         self._checkpoints.offer(self.step, self._state)
         self._recorded = self.step, self._state
         if judge and (ending := self._judge(model)):
-            self._end(ending)
+            self._end(endings.with_verdict(ending, self.stage, scores, self._curves))
 
     def _learner_outcome(self) -> Outcome | None:
         stage = self.stage

@@ -24,7 +24,7 @@ class Notes(QWidget):
 
     def _refresh(self) -> None:
         title = f"{counted(len(self.notes), 'note')} on the {self._about}"
-        self.opener.setText(f"{'▾' if self.opener.isChecked() else '▸'} {title}")
+        self.opener.setText(f"{'▾' if self.opener.isChecked() else '▸'} {counted(len(self.notes), 'note')}")
         self.opener.setAccessibleName(title)
         self.opener.setToolTip(tooltip("\n".join(self.notes)))
         self.text.setText("\n".join(f"• {note}" for note in self.notes))

@@ -1,5 +1,7 @@
 """What each model learns from a table when nothing is chosen. All the tables are simulated."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.stats import norm
@@ -104,6 +106,15 @@ def test_the_default_network_ends_at_its_best(rng):
     run = mlexplorer.train(x, x[:, 0] + rng.normal(size=120), model="mlp")
     assert "went back there" in run.report()["notes"][-1]
     assert run.report()["metrics"]["validation"]["loss"] <= 1.02 * np.min(run.curves["validation loss"])
+
+
+def test_a_model_that_ends_under_the_baseline_says_so_and_when_it_was_best(rng):
+    x = rng.normal(size=1_000)
+    last = finished(table(x=x, y=0.6 * x + rng.normal(size=1_000)), "tree")
+    assert last.scores["validation"]["r2"] < 0
+    best = int(re.search(r"not on the validation rows. It did best there at split (\d+)", last.outcome.message)[1])
+    assert 0 < best < 20
+    assert "baseline" not in finished(table(x=x, y=x + rng.normal(0, 0.1, 1_000)), "tree").outcome.message
 
 
 def test_logistic_regression_reaches_an_optimum_that_lies_down_a_ravine(rng):
