@@ -8,7 +8,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Values, thinned
 from mlexplorer.data.dataset import Column, Dataset
 
-_ROWS_READ, _FEWEST_ROWS = 1_000, 20
+_ROWS_READ, _FEWEST_ROWS, _SPARE_ROWS = 1_000, 12, 10
 _EXACT = 1e-6
 """The share of the target's variance that rounding may leave unexplained."""
 _FEW, _MOST_SUMMED, _MOST_PAIRED = 4, 200, 30
@@ -45,7 +45,7 @@ def determining(table: Dataset, inputs: Sequence[str], target: Column, rows: Ind
         positive = [column for column in numbers if column.values.min() > 0 and y.min() > 0]
         summed = _summed(numbers, [column.values for column in numbers], y)
         return summed or _summed(positive, [np.log(column.values) for column in positive], np.log(y.clip(1e-300)))
-    if np.sort(np.bincount(y))[-2] < _FEWEST_ROWS / 2:  # a handful of rows can fall on one side by chance
+    if np.sort(np.bincount(y))[-2] < _SPARE_ROWS:  # a handful of rows can fall on one side by chance
         return ()
     signs: list[tuple[tuple[str, ...], Array]] = [((column.name,), column.values) for column in numbers]
     signs += [((a.name, b.name), a.values - b.values) for a, b in combinations(numbers[:_MOST_PAIRED], 2)]
@@ -55,7 +55,7 @@ def determining(table: Dataset, inputs: Sequence[str], target: Column, rows: Ind
 def _recodes(column: Column, target: Column, is_classes: bool) -> bool:
     both = ~column.missing
     x, y = column.values[both], target.values[both]
-    if len(x) < max(_FEWEST_ROWS, len(both) / 2) or not (np.ptp(x) and np.ptp(y)):
+    if len(x) < max(2 * _SPARE_ROWS, len(both) / 2) or not (np.ptp(x) and np.ptp(y)):
         return False
     if is_classes or column.kind == "category":
         return column.distinct == len(np.unique(y)) and _lists(x, y)
@@ -71,7 +71,7 @@ def _lists(x: Values, y: Values) -> bool:
 
 
 def _summed(columns: list[Column], values: list[Array], y: Array) -> tuple[str, ...]:
-    if not 0 < len(columns) <= min(_MOST_SUMMED, len(y) - _FEWEST_ROWS / 2):
+    if not 0 < len(columns) <= min(_MOST_SUMMED, len(y) - _SPARE_ROWS):
         return ()
     x, y = ((each - each.mean(axis=0)) / each.std(axis=0) for each in (np.column_stack(values), y))
     if not np.isfinite(x).all():

@@ -124,8 +124,8 @@ def _stage_settings(stage: Stage) -> dict[str, str]:
 def _setup(experiment: Experiment) -> dict[str, str]:
     move, stop = experiment.last_move(0), experiment.stop
     return {
-        "Seed": str(experiment.seed),
         "Shuffle": str(experiment.split_seed),
+        "Seed": str(experiment.seed),
         "Starting point": f"by hand ({', '.join(f'{value:.3g}' for value in move.values[:2])})" if move else "usual",
         "Points edited": str(len({c.point.row for c in experiment.changes if isinstance(c, DataChange)})),
         **{control.label: control.show(getattr(stop, key)) for key, control in stop.controls().items()},

@@ -33,14 +33,14 @@ def questions_on(
     choice: FeatureChoice,
     split: Split,
     target: Column | None,
-    training: Indices,
+    unsealed: Indices,
 ) -> tuple[Question, ...]:
     """The weightiest first. `choice` and `split` are settled, and `target` is as the model reads it."""
     if target is None or experiment.learner.paradigm == "unsupervised":
         return ()
     found, name, columns = [], target.name, choice.columns or ()
     is_simulated = isinstance(experiment.data, Builtin) and experiment.data.recipe()
-    names = determining(dataset, columns, target, training) if len(columns) > 1 and not is_simulated else ()
+    names = determining(dataset, columns, target, unsealed) if len(columns) > 1 and not is_simulated else ()
     if names and (rest := tuple(column for column in columns if column not in names)):
         cause = f"'{name}' follows exactly from {_quoted(names)}, so a high score says nothing about the rest."
         them = "it" if len(names) == 1 else "them"
@@ -54,7 +54,7 @@ def questions_on(
     is_guess = choice.target_kind is None and name not in choice.categorical and typed.holds_classes
     if is_guess and typed.kind == "number" and len(target.levels) > 2:
         cause = f"'{name}' holds {len(target.levels)} whole numbers, which are read as the names of classes."
-        found.append(Question(cause, "They are classes", "They are amounts", {"target_kind": "numbers"}))
+        found.append(Question(cause, "They are classes", "They are numbers", {"target_kind": "numbers"}))
     if experiment.split.by is None and split.by == "time":
         cause = f"'{split.column}' is a feature, so the latest rows are held out: the score is for the future."
         found.append(Question(cause, "Hold out the latest", "Split at random", split={"by": "repeats"}))

@@ -53,6 +53,13 @@ def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
     return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner, threshold=None)
 
 
+def withholds_a_measurement(experiment: Experiment, dataset: Dataset) -> bool:
+    """A model without labels has no use for a number to predict. Unless the data declares it, it is one more input."""
+    features = experiment.features
+    is_idle = experiment.learner.paradigm == "unsupervised" and features.target and dataset.target is None
+    return bool(is_idle and features.columns is None and _natural_kind(features, dataset) == "numbers")
+
+
 def experiment_on(
     source: Source, dataset: Dataset, before: Experiment | None = None, features: FeatureChoice | None = None
 ) -> Experiment:
@@ -72,6 +79,8 @@ def experiment_on(
         changes=(),
         threshold=None,
     )
+    if withholds_a_measurement(experiment, dataset):
+        experiment = experiment.edit(features=features.edit(target=None))
     return with_suitable_learner(experiment, dataset)
 
 

@@ -51,6 +51,17 @@ class Sweep:
         return tuple(dial for dial in self.dials if best and self._is_at_edge(best, dial))
 
     @property
+    def ties(self) -> list[Trial]:
+        """The others that are within one standard error of the leader."""
+        best = self.best()
+        if not best or self.folds < 2:
+            return []
+        error = best.std() / (self.folds - 1) ** 0.5
+        return [
+            t for t in self.trials if t is not best and t.status == "scored" and abs(t.mean() - best.mean()) <= error
+        ]
+
+    @property
     def standing(self) -> str:
         """What the leader may be called."""
         return "no better than the baseline" if not self.beats_baseline else "best so far" if self.edges else "best"

@@ -24,6 +24,7 @@ from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
 from mlexplorer.engine.questions import Question, notes_on, questions_on
 from mlexplorer.engine.targets import target_for
 
+_UNSEALED = Part.TRAIN, Part.VALIDATION
 _LARGEST_TARGET = 1e100
 _CANVAS_SIDE = 25
 
@@ -81,7 +82,7 @@ class TableProblem(Problem):
         problem = cls(table, choice, split, parts, features, name, learner.paradigm, said, held_out=max(held_out))
         if isinstance(split, FixedSplit) or saved_parts is not None:  # a fit of a study, or one that was made long ago
             return problem
-        questions = questions_on(experiment, dataset, choice, split, target, training)
+        questions = questions_on(experiment, dataset, choice, split, target, np.flatnonzero(np.isin(parts, _UNSEALED)))
         said += (*notes_on(experiment, dataset, choice, split), *(question.cause for question in questions))
         return replace(problem, notes=said, questions=questions)
 

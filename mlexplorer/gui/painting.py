@@ -1,6 +1,7 @@
 """Small things that several views draw."""
 
 import math
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -37,7 +38,9 @@ def draw_text(
         excess = painter.fontMetrics().horizontalAdvance(text) / max(box.width() - 1, 1)
         if excess > 1 and text[-1].isdigit():  # a number that is cut short reads as another number
             painter.setFont(font(look, math.floor(size / min(excess, 1.5)), bold))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, math.ceil(box.width()))
+        is_level = re.search(r"\S=\S", text)  # the levels of one column differ only at the end
+        mode = Qt.TextElideMode.ElideMiddle if is_level else Qt.TextElideMode.ElideRight
+        text = painter.fontMetrics().elidedText(text, mode, math.ceil(box.width()))
     painter.drawText(box, align, text)
 
 

@@ -176,7 +176,10 @@ class Session(QObject):
         if key not in self.experiment.learner.controls():
             return  # a field or slider of the model before has spoken late
         label = self.experiment.learner.controls()[key].label.lower()
-        self.apply(revisions.with_setting(self.experiment, key, value, self.step), label, gesture=gesture)
+        changed = revisions.with_setting(self.experiment, key, value, self.step)
+        if key == "penalty" and self.is_current and not self.snapshot.stage.obstacle:
+            changed = revisions.with_a_strength_that_matters(changed, self.snapshot.problem.task, self.step)
+        self.apply(changed, label, gesture=gesture)
 
     def move(self, handle: str, values: Array, gesture: object = None) -> None:
         change = Move(step=self.step, handle=handle, values=tuple(values.tolist()))

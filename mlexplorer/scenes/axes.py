@@ -8,7 +8,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Values, thinned
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.wording import listed, short
+from mlexplorer.core.wording import counted, listed, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
@@ -204,3 +204,11 @@ def slice_caption(problem: TableProblem, axes: Axes) -> str:
     if not held:
         return ""
     return f"Only a slice, at {listed(held, most=3)}. Each point is predicted from its own values, not by the slice."
+
+
+def gaps_caption(problem: TableProblem, axes: Axes) -> str:
+    """Or the line that such points form would be read as measured."""
+    rows = visible_rows(problem)[0]
+    gaps = {name: int(problem.table.column(name).missing[rows].sum()) for name in axes.inputs}
+    said = [f"{counted(count, 'point')} with no {name}" for name, count in gaps.items() if count]
+    return f"Drawn at the value that fills the gap: {listed(said)}." if said else ""

@@ -105,8 +105,10 @@ def _vector(problem: TableProblem, vector: Array, signed: bool, largest: float |
         return Example(bars=(_to_unit(heights, largest), histogram.colors))
     names, is_ranked = features.space.names, signed or bool(features.blocks(Words))
     order = np.argsort(-np.abs(vector) if signed else -vector, kind="stable") if is_ranked else np.arange(len(names))
-    shown = [j for j in order[:_MOST_TERMS] if vector[j] or not is_ranked]
-    return Example(text=" · ".join(f"{names[j]} {short(vector[j], 3)}" for j in shown) or "all 0")
+    levels = {j for category in features.space.categories for j in category.features if vector[j] in (0, 1)}
+    shown = [j for j in order if vector[j] or not (is_ranked or j in levels)][:_MOST_TERMS]
+    terms = (names[j] if j in levels and not signed else f"{names[j]} {short(vector[j], 3)}" for j in shown)
+    return Example(text=" · ".join(terms) or "all 0")
 
 
 def _to_unit(values: Array, largest: float | None) -> Array:

@@ -36,11 +36,11 @@ def standings(snapshot: Snapshot) -> Worksheet:
                 ]
     if apart:
         others = [index for index in range(len(runs)) if any(cells[index] != NO_VALUE for cells in apart.values())]
-        own = {header: [cells[index] for index in others] for header, cells in apart.items()}
-        remarks += [
-            "These are on other rows, so they cannot be compared with those:",
-            _table([names[i] for i in others], own),
-        ]
+        while others:
+            group = [i for i in others if all(on_the_same_rows(runs[others[0]], runs[i], p) for p in snapshot.scores)]
+            own = {header: [cells[index] for index in group] for header, cells in apart.items()}
+            remarks += ["On other rows, so not to be compared with those:", _table([names[i] for i in group], own)]
+            others = [index for index in others[1:] if index not in group]
     differing = [(label.lower(), values) for label, values in differences(runs).items()]
     groups = [
         dict(differing[start : start + _MOST_DIFFERENCES]) for start in range(0, len(differing), _MOST_DIFFERENCES)

@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Literal, TypeAlias
 
 from mlexplorer.core.scores import Measure
-from mlexplorer.core.wording import listed
+from mlexplorer.core.wording import counted, listed
 from mlexplorer.engine.studies.trials import Trial, baseline_of
 from mlexplorer.engine.sweep import Sweep
 
@@ -31,6 +31,8 @@ def verdict(result: Sweep) -> str:
         return f"No value beats the baseline. The nearest is {found}"
     if edges := listed([dial.name for dial in result.edges]):
         return f"Best so far: {found} It lies at the edge of the range: try values of {edges} beyond it."
+    if ties := len(result.ties):
+        return f"Best: {found} {counted(ties, 'other is', 'others are')} as good, within the folds' noise."
     return f"Best: {found}"
 
 
@@ -40,9 +42,9 @@ def verdict_by(way: Way, result: Sweep) -> str:
     moral = {
         "validation": "That score flatters it a little, since the same rows chose the winner.",
         "test": "The test rows had no say in the choice, so they can judge it.",
-        "folds": "Each row validates once, so one lucky split cannot decide.",
+        "folds": "" if result.ties else "Each fold validates in turn, so one lucky split cannot decide.",
     }
-    return f"{verdict(result)} {moral[way]}" if result.beats_baseline else verdict(result)
+    return f"{verdict(result)} {moral[way]}".strip() if result.beats_baseline else verdict(result)
 
 
 def _verdict_of_training_rows(result: Sweep) -> str:

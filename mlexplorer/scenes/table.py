@@ -9,7 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Mask
 from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import counted, number, short
-from mlexplorer.data.dataset import Column
+from mlexplorer.data.dataset import GAP_LEVEL, Column
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -35,6 +35,7 @@ def summarize(column: Column, rows: Mask | None = None) -> Summary:
     if column.kind == "category":
         counts = np.bincount(column.values[present], minlength=len(column.levels))
         bars = counts if len(counts) <= 2 * _BINS else np.sort(counts)[::-1][: 2 * _BINS]
+        missing += int(counts[column.levels.index(GAP_LEVEL)]) if GAP_LEVEL in column.levels else 0
         return Summary(bars.astype(float), counted(int(np.count_nonzero(counts)), "value"), missing)
     if column.kind == "image":
         height, width = column.values.shape[1:3]

@@ -1,9 +1,12 @@
 """What each of the user's choices does to the experiment."""
 
+from math import inf
 from typing import Any
 
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.randomness import LARGEST_SEED
+from mlexplorer.core.task import Task
+from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
 from mlexplorer.engine.changes import DataChange, SettingChange
@@ -19,6 +22,15 @@ def with_setting(experiment: Experiment, key: str, value: Any, step: int) -> Exp
         return experiment.with_change(SettingChange(step=step, setting=key, value=parsed))
     restarted = experiment.restarted(step, without=control.resets)
     return restarted.edit(learner=restarted.learner.edit(**{key: parsed}))
+
+
+def with_a_strength_that_matters(experiment: Experiment, task: Task, step: int) -> Experiment:
+    """A lasso that suits inches does nothing to house prices. A strength that was typed is left alone."""
+    learner = experiment.learner.edit(**experiment.live_settings(step))
+    low, high = learner.spans(task).get("strength", (0, inf))
+    if learner.penalty == "none" or learner.strength != type(learner)().strength or low <= learner.strength <= high:
+        return experiment
+    return with_setting(experiment, "strength", min(rounded((low * high) ** 0.5, 1), 1e12), step)
 
 
 def with_features(experiment: Experiment, step: int, **changes: Any) -> Experiment:

@@ -39,6 +39,20 @@ def test_the_likely_target(dataset, target):
     assert likely_target(dataset) == target
 
 
+@pytest.mark.parametrize(
+    ("dataset", "target", "remark", "can_train"),
+    [
+        (table(a=MEASURED, b=ROWS, kind=["elm"] * 300), None, "'kind' is elm in every row, so 'b' is predicted", True),
+        (table(a=MEASURED, kind=["elm"] * 300), "kind", "only one class", False),
+        (table(a=MEASURED, kind=["elm"] * 300), None, "only one class", False),
+        (table(a=ROWS * 0, y=MEASURED), None, "a never varies", False),
+        (table(a=[1.0], b=[2.0]), None, "at least 2 training rows", False),
+        (table(a=MEASURED, y=MEASURED * 1e200), None, "too large", False),
+        (table(a=MEASURED), "a", "the only column", False),
+        (table(a=MEASURED), None, "", True),
+        (replace(table(a=MEASURED, b=[f"n{n}" for n in ROWS]), target="b"), None, "300 classes", True),
+    ],
+)
 def test_any_table_opens(dataset, target, remark, can_train):
     start = first_try(Given(), dataset, BEFORE, first_features(dataset, target) if target else None)
     assert remark in start.remark

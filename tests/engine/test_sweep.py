@@ -181,6 +181,12 @@ def test_a_leader_at_the_edge_of_the_range_is_only_the_best_so_far():
     assert verdict(swept(run_of("sine", "knn"), k="1,5,50")).startswith("Best: ")
 
 
+def test_values_that_the_folds_cannot_tell_apart_are_counted():
+    assert "2 others are as good" in verdict(
+        swept(run_of("line", "linear", penalty="l2"), strength="1e-6,1e-5,1e-4,10")
+    )
+
+
 def test_the_range_of_a_lasso_follows_the_scale_of_the_target():
     rng = np.random.default_rng(0)
     x, noise = rng.normal(size=(2, 100))

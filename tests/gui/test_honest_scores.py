@@ -35,7 +35,7 @@ def sealed(app):
 def test_class_codes_are_asked_about_and_either_answer_ends_the_question(app, opened):
     opened(x=np.random.default_rng(0).normal(size=90), grade=np.resize([1, 2, 3], 90))
     assert "names of classes" in asked(app) and len(app.snapshot.table.classes) == 3
-    app.click("They are amounts")
+    app.click("They are numbers")
     assert not asked(app) and not app.snapshot.table.classes
     app.press("Ctrl+Z")
     app.click("They are classes")
@@ -43,7 +43,7 @@ def test_class_codes_are_asked_about_and_either_answer_ends_the_question(app, op
 
 
 def test_columns_that_add_up_to_the_target_are_left_out_by_one_click(app, opened):
-    a, b, c = np.random.default_rng(0).integers(99, size=(3, 80))
+    a, b, c = np.random.default_rng(0).integers(99, size=(3, 20))
     opened(casual=a, weather=c, members=b, total=a + b)
     assert "'casual' and 'members'" in asked(app)
     app.click("Leave them out")
@@ -89,3 +89,30 @@ def test_a_pin_keeps_its_name_and_is_not_compared_on_other_rows(app):
     app.play_to_end()
     assert "other rows" in str(standings(app.snapshot))
     assert app.snapshot.ghosts[0].name == name
+
+
+def test_a_model_without_labels_sees_the_column_that_was_to_be_predicted(app, opened):
+    a, b, c = np.random.default_rng(0).normal(size=(3, 50))
+    opened(a=a, b=b, c=c)
+    app.choose("Predict", "b")
+    app.choose("Model", "Principal components")
+    assert app.snapshot.table.choice.inputs == ("a", "b", "c")
+    app.choose("Model", "k-means")
+    app.choose("Model", "Linear regression")
+    assert (app.snapshot.table.target_name, app.snapshot.table.choice.inputs) == ("b", ("a", "c"))
+
+
+def test_points_with_a_gap_are_not_passed_off_as_measured(app, opened):
+    x, y = np.random.default_rng(0).normal(size=(2, 50))
+    opened(x=["", "", *x[2:]], y=y)
+    app.choose("Split", "All for training")
+    assert "2 points with no x" in app.view("data").caption.text()
+
+
+def test_a_lasso_chosen_for_large_numbers_starts_at_a_strength_that_matters(app, opened):
+    x, idle, noise = np.random.default_rng(0).normal(size=(3, 300))
+    opened("Linear regression", x=x, idle=idle, price=1e5 * x + 1e4 * noise)
+    app.choose("Penalty", "L1 (lasso)")
+    app.play_to_end()
+    (used,), (unused,) = app.snapshot.model.weights().matrix
+    assert used > 9e4 and unused == 0

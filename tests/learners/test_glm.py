@@ -3,13 +3,13 @@ import dataclasses
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from mlexplorer.learners.descent.glm_family import family_by_shape
 from scipy import stats
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.report import report
+from mlexplorer.learners.supervised.glm_family import family_by_shape
 from mlexplorer.numerics.families import FAMILIES
 from tests.helpers import finished, run_of, table
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from mlexplorer.data.dataset import Column
@@ -69,4 +70,6 @@ class SplitChoice(Choice):
 
 
 def _can_split(column: Column, by: str) -> bool:
-    return column.is_numeric if by == "time" else column.kind != "image"
+    if by == "time":
+        return column.is_numeric
+    return column.kind != "image" and not (column.kind == "number" and np.nansum(column.values[:1_000] % 1))

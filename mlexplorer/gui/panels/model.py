@@ -1,9 +1,16 @@
 """3: which model."""
 
+from weakref import WeakKeyDictionary
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from mlexplorer.engine.setups import learners, objection, with_learner
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.data.sources import Builtin
+from mlexplorer.data.worlds import World
+from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.guesses import likely_target
+from mlexplorer.engine.setups import learners, objection, with_learner, withholds_a_measurement
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.learner_form import LearnerForm
 from mlexplorer.gui.notice import Notice
@@ -11,6 +18,7 @@ from mlexplorer.gui.panel import Panel
 from mlexplorer.gui.session import Session
 from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import Choice, label, tooltip
+from mlexplorer.workspace.history import Subject
 
 
 class ModelPanel(Panel):
@@ -19,6 +27,7 @@ class ModelPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.model = Choice("Model")
+        self._targets: WeakKeyDictionary[Subject, str | None] = WeakKeyDictionary()
         self.form = LearnerForm(session, lambda control: control.section == "model" and not control.rare)
         self.notes = label("", "muted", wrap=True)
         for widget in self.model, self.form, self.notes:
@@ -37,7 +46,7 @@ class ModelPanel(Panel):
     def _explain_each(self) -> None:
         """A model that does not suit the data is grayed, and says why when pointed at or chosen."""
         for index, learner in enumerate(learners().values()):
-            reason = objection(learner(), self.session.experiment, self.session.dataset)
+            reason = objection(learner(), self._with(learner()), self.session.dataset)
             self.model.setItemData(index, tooltip(reason or learner.summary), Qt.ItemDataRole.ToolTipRole)
             color = QColor(theme().muted if reason else theme().text)
             color.setAlphaF(0.6 if reason else 1)
@@ -45,8 +54,21 @@ class ModelPanel(Panel):
 
     def _choose(self, name: str) -> None:
         session, learner = self.session, learners()[name]()
-        if reason := objection(learner, session.experiment, session.dataset):
+        if reason := objection(learner, self._with(learner), session.dataset):
             session.noticed.emit(Notice(reason))
             self.show_state(session.snapshot)
         elif name != session.experiment.learner.name:
-            session.apply(with_learner(session.experiment, learner), "choice of model")
+            self._targets[session.subject] = session.experiment.features.target or self._targets.get(session.subject)
+            session.apply(self._with(learner), "choice of model")
+
+    def _with(self, learner: AnyLearner) -> Experiment:
+        """The column to predict joins the inputs of a model without labels, and comes back for one that needs it."""
+        experiment, dataset = with_learner(self.session.experiment, learner), self.session.dataset
+        features = experiment.features
+        if withholds_a_measurement(experiment, dataset):
+            return experiment.edit(features=features.edit(target=None))
+        if learner.paradigm != "unsupervised" and not (features.target or dataset.target or features.columns):
+            target = self._targets.get(self.session.subject)
+            is_guess = target not in dataset.names and not isinstance(experiment.data, Builtin | World)
+            return experiment.edit(features=features.edit(target=likely_target(dataset) if is_guess else target))
+        return experiment

@@ -46,7 +46,8 @@ class Questions(Tool):
             empty(self._buttons)
             if question:
                 self.text.setText(clipped(question.cause, 300))
-                self._buttons.addWidget(button(question.taken, self._keep, "Leave it as it is."))
+                self._buttons.addWidget(taken := button(question.taken, self._keep, "Leave it as it is."))
+                taken.setText(f"✓ {taken.text()}")
                 self._buttons.addWidget(button(question.other, self._change, "Start again this way. Undo goes back."))
 
     def _keep(self) -> None:

@@ -114,4 +114,6 @@ class ChooseKView(View):
             self._poll.stop()
         best = f"Best silhouette: k = {max(scored, key=lambda pair: pair[1])[0]}. " if scored else ""
         working = "Stopped before every k was tried." if stopped else "Fitting each k…"
-        self.caption.setText(f"{best}Click to set k." if self._complete else working)
+        self.caption.setText(
+            f"{best}Each k is fitted afresh, so yours may differ. Click to set k." if self._complete else working
+        )

@@ -109,7 +109,7 @@ class CurvesView(View):
         if scene.baseline is not None and self.measure != R2:  # there the baseline is the axis itself
             self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
             name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
-            self._baseline_name.show(name, (bounds.right / 2, self.baseline.points[0, 1]), anchor=(0.5, 1))
+            self._baseline_name.show(name, (bounds.right / 12, self.baseline.points[0, 1]), anchor=(0, 1))
 
     def choices(self) -> Choices:
         return {"measure": self.measure.key, "log": self.log.isChecked()}

@@ -155,6 +155,7 @@ class DataView(View):
         caption = placing.slice_caption(problem, axes)
         if is_projection(problem, axes):
             caption = f"A view along {len(axes.inputs)} of the {len(inputs):,} inputs. The model sees them all."
+        caption = f"{placing.gaps_caption(problem, axes)} {caption}".strip()
         self.caption.setText(caption)
         self.caption.setVisible(bool(caption))
 
