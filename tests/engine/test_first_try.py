@@ -1,5 +1,7 @@
 """What the window makes of a table that says nothing about itself."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
