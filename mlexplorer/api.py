@@ -24,7 +24,7 @@ from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
-from mlexplorer.learners import learner_named
+from mlexplorer.learners import learner_asked_for
 from mlexplorer.workspace import project
 from mlexplorer.workspace.new_rows import read_for
 from mlexplorer.workspace.predictions import NewRows, inputs_for, notes_on_answers
@@ -134,7 +134,7 @@ def start(
     data: Any,
     y: Any = None,
     *,
-    model: str,
+    model: str | os.PathLike[str] | type,
     target: str | None = None,
     target_kind: str | None = None,
     features: Sequence[str] | None = None,
@@ -158,7 +158,7 @@ def start(
     encoding = {key: settings.pop(key) for key in FeatureChoice.controls() if key in settings}
     experiment = Experiment.create(
         data=source,
-        learner=learner_named(model).create(**settings),
+        learner=learner_asked_for(model).create(**settings),
         features=FeatureChoice.create(
             target=target,
             target_kind=target_kind,
@@ -176,14 +176,15 @@ def start(
     return Training(Run(experiment, dataset))
 
 
-def train(data: Any, y: Any = None, *, model: str, **options: Any) -> Training:
+def train(data: Any, y: Any = None, *, model: str | os.PathLike[str] | type, **options: Any) -> Training:
     """`start`, run to its end."""
     return start(data, y, model=model, **options).finish()
 
 
-def load(path: str | os.PathLike[str]) -> Training:
+def load(path: str | os.PathLike[str], trust_code: bool = False) -> Training:
     """The open run of a project file, at the step at which it was saved."""
-    opened = project.load(path)
+    opened = project.load(path, trust_code=trust_code)
+    opened.require_code("pass trust_code=True")
     for note in opened.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
     return Training(opened.race.run, opened)

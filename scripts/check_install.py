@@ -9,6 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 
 import mlexplorer
+from mlexplorer.engine import own_code
+from mlexplorer.engine.setups import with_learner
 from mlexplorer.gui.app import application, first_window, share_the_process
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.window import MainWindow
@@ -40,6 +42,9 @@ def main() -> None:
         expect(window, "it trains", lambda: "converged" in window.transport.status.text())
         lessons.start("07-softmax-on-images")
         expect(window, "a lesson opens on its data", lambda: session.snapshot.table.features.space.image_shape)
+        own = own_code.run_source("mine.py", own_code.template("classifier"))()
+        session.apply(with_learner(session.experiment, own), "a template")
+        expect(window, "a learner of one's own runs", lambda: session.snapshot.learner == own)
     finally:
         session.stop()
 

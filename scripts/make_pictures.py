@@ -25,6 +25,7 @@ PICTURES = {
     "tree": ("moons", "tree", END, None),
     "digits": ("digits", "logistic", 300, None),
     "clusters": ("three-blobs", "kmeans", 4, None),
+    "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),
     "sweep": ("moons", "knn", END, ["sweep", "data", None, None]),
 }

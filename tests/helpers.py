@@ -63,6 +63,8 @@ def same_state(first, second):
     if dataclasses.is_dataclass(first):
         names = [field.name for field in dataclasses.fields(first)]
         return type(first) is type(second) and all(same_state(getattr(first, n), getattr(second, n)) for n in names)
+    if isinstance(first, dict):
+        return first.keys() == second.keys() and all(same_state(first[name], second[name]) for name in first)
     if isinstance(first, tuple):
         return len(first) == len(second) and all(map(same_state, first, second))
     if isinstance(first, np.ndarray):

@@ -7,9 +7,6 @@ import pytest
 
 import mlexplorer
 from mlexplorer.cli import main
-from mlexplorer.data.sources import Builtin
-from mlexplorer.engine.experiment import Experiment
-from mlexplorer.engine.run import Run
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -52,14 +49,6 @@ def test_the_examples_in_the_manual_do_what_they_say(tmp_path, monkeypatch):
     exec(examples("python-api.md"), names)
     assert names["fit"].report()["intercept"] == pytest.approx(1, abs=0.1)
     assert names["run"].step == 30
-
-
-def test_the_learner_in_the_architecture_page_learns():
-    names = {"__name__": __name__}
-    exec(examples("architecture.md"), names)
-    run = Run(Experiment(data=Builtin(name="line"), learner=names["Mean"]()), Builtin(name="line").load())
-    run.finish()
-    assert run.state.value == pytest.approx(run.stage.problem.task.y.mean())
 
 
 def test_a_file_gets_an_answer_for_each_row_and_every_note_of_the_command(tmp_path, capsys):

@@ -19,6 +19,9 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}; see '{self.prog} --help'.")
 
+    def add_trust_flag(self) -> None:
+        self.add_argument("--trust-code", action="store_true", help="run a learner's code that the project holds")
+
     def add_json_flag(self) -> None:
         self.add_argument("--json", action="store_true", help="print JSON instead of a readable report")
 

@@ -10,12 +10,14 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.split import Split
 from mlexplorer.engine.experiment import Experiment, StopRule
-from mlexplorer.learners import learner_named
+from mlexplorer.learners import learner_asked_for
 
 
 def add_experiment_arguments(parser: Parser) -> None:
     add_data_arguments(parser)
-    parser.add_argument("--model", required=True, metavar="NAME", help="see 'mlexplorer list'")
+    parser.add_argument(
+        "--model", required=True, metavar="NAME", help="see 'mlexplorer list'; or a .py file of your own"
+    )
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the model")
     parser.add_argument("--target", metavar="COL", help="the column to predict")
     parser.add_argument("--target-kind", choices=("classes", "numbers"), help="how to read a target of numbers")
@@ -36,7 +38,7 @@ def add_experiment_arguments(parser: Parser) -> None:
 
 
 def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]:
-    learner = learner_named(arguments.model).create(**dict(map(key_and_value, arguments.set)))
+    learner = learner_asked_for(arguments.model).create(**dict(map(key_and_value, arguments.set)))
     split = Split.typed(arguments.split, arguments.split_by_time, arguments.split_by_group, arguments.split_by_row)
     split = split.edit(sample=arguments.sample)
     stop = StopRule.create(epochs=arguments.epochs, early=arguments.early_stop, patience=arguments.patience)

@@ -17,6 +17,22 @@ class TooManyRowsError(InputError):
         self.most = most
 
 
+class CodeError(InputError):
+    """A mistake in a learner of the user's own."""
+
+    def __init__(self, file: str, line: int, problem: str) -> None:
+        super().__init__(f"{file}, line {line}: {problem.rstrip('.')}.")
+        self.file, self.line = file, line
+
+
+class UnrunCodeError(InputError):
+    """A file has brought a learner's code along, and the user has not said that it may run."""
+
+    def __init__(self, file: str, source: str) -> None:
+        super().__init__(f"This needs the code in {file}, which came with it and has not been run.")
+        self.file, self.source = file, source
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to abandon long work."""
 

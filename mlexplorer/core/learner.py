@@ -1,5 +1,6 @@
 """A learner is frozen settings and pure functions over an immutable state."""
 
+import inspect
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
@@ -43,6 +44,12 @@ class Learner(Settings, Generic[TaskT, StateT]):
     summary: ClassVar[str]
     rank: ClassVar[int]
     """Its place in the chooser. Only classes that state one are offered."""
+    algorithm: ClassVar[Any] = None
+    """The class of `mlexplorer.learn` that it runs, if it is written as one. A copy of that is a working learner."""
+    source: ClassVar[str | None] = None
+    """The text of a learner that is not ours."""
+    is_unrun: ClassVar[bool] = False
+    """That text came in a file, and the user has not said that it may run."""
     paradigm: ClassVar[Paradigm] = "supervised"
     step_name: ClassVar[str] = "step"
     follows_edits: ClassVar[bool] = False
@@ -90,6 +97,19 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def moved(self, state: StateT, task: TaskT, handle: str, values: Array) -> StateT:
         """The state after the user has put one of the model's handles at `values`."""
         return state
+
+    def code(self, task: TaskT) -> tuple[Any, ...]:
+        """The modules and functions that a reader should see, in order."""
+        takes_steps = (base for base in type(self).__mro__ if "advance" in vars(base) and base is not Learner)
+        owners = [self.algorithm] if self.algorithm else [type(self), next(takes_steps, type(self))]
+        return tuple(dict.fromkeys(map(inspect.getmodule, owners)))
+
+    def rehearse(self, state: StateT, task: TaskT, seed: int) -> None:
+        """Run the lines of the coming step, for someone who is watching them. With no steps, those of the start."""
+        if type(self).advance is Learner.advance:
+            self.start(task, seed)
+        else:
+            self.advance(state, task, 1)
 
     def companions(self, task: TaskT) -> tuple[str, ...]:
         """The views that open beside the data, best first. Those that decline the model are passed over."""

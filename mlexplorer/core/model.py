@@ -46,6 +46,14 @@ class Model:
         return ()
 
 
+class Recorded(Model, ABC):
+    """It cannot be asked anything. Its scores are read from the curves that were saved with it."""
+
+    @abstractmethod
+    def having(self, keys: set[str]) -> "Recorded":
+        """With the measures that those curves have."""
+
+
 class Regressor(Model, ABC):
     @abstractmethod
     def predict(self, x: Matrix) -> Array: ...

@@ -3,6 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from mlexplorer.core.errors import InputError
 
@@ -59,3 +62,22 @@ def listed(names: Sequence[str], most: int = 8, last: str = "and") -> str:
 
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def glimpse(value: Any, most: int = 3) -> str:
+    """Any value on one line. A long array is told by its shape and its first numbers."""
+    if isinstance(value, float | np.floating):
+        return number(float(value))
+    if isinstance(value, int | np.integer | np.bool_ | None):
+        return str(value)
+    if isinstance(value, str):
+        return repr(value[:60])
+    if isinstance(value, dict):
+        return "{" + listed(list(map(str, value)), 2 * most, last="and") + "}"
+    if isinstance(value, tuple | list):
+        return f"({', '.join([*(glimpse(each, 1) for each in value[:most]), *['…'] * (len(value) > most)])})"
+    if isinstance(value, np.ndarray):
+        first = ", ".join([*(glimpse(each) for each in value.flat[:most]), *["…"] * (value.size > most)])
+        shape = "" if value.ndim == 1 and value.size <= most else f" of shape {'×'.join(map(str, value.shape))}"
+        return f"[{first}]{shape}" if value.ndim else first
+    return f"a {type(value).__name__}"

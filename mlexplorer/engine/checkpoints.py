@@ -46,6 +46,6 @@ class Checkpoints:
 def size_of(state: Any) -> int:
     if isinstance(state, np.ndarray):
         return state.nbytes + 112
-    if isinstance(state, tuple):
-        return 64 + sum(map(size_of, state))
+    if isinstance(state, tuple | list | dict):
+        return 64 + sum(map(size_of, state.values() if isinstance(state, dict) else state))
     return 64 + sum(map(size_of, vars(state).values())) if hasattr(state, "__dict__") else 32

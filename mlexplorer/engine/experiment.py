@@ -13,7 +13,7 @@ from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Source
 from mlexplorer.data.split import Split
 from mlexplorer.engine.changes import Change, DataChange, Move, SettingChange, subject
-from mlexplorer.learners import learner_named
+from mlexplorer.learners import json_of, learner_from_json
 
 
 class StopRule(Settings):
@@ -73,11 +73,11 @@ class Experiment(Settings):
             return value
         if not isinstance(value, dict) or not isinstance(value.get("name"), str):
             raise InputError("The model must be given with its name.")
-        return learner_named(value["name"]).create(**{key: item for key, item in value.items() if key != "name"})
+        return learner_from_json(value)
 
     @field_serializer("learner")
     def _with_its_name(self, learner: AnyLearner) -> dict[str, Any]:
-        return {"name": learner.name, **learner.model_dump(mode="json")}
+        return json_of(learner)
 
     @model_validator(mode="after")
     def _changes_can_be_replayed(self) -> Self:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlexplorer.core.learner import Outcome
-from mlexplorer.core.model import Classifier, Cutoff, Model
+from mlexplorer.core.model import Classifier, Cutoff, Model, Recorded
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.scores import Scores
 from mlexplorer.core.task import Samples
@@ -29,6 +29,7 @@ from mlexplorer.engine.stages import Stage, Stages
 _quietly = np.errstate(all="ignore")
 _LONGEST_REPLAY = 512
 """Late in a long run the curves have few points, and a seek should not have to replay from one."""
+_CODE_NOT_RUN = Outcome("stopped", "Its code has not been run, so it goes no further than it was saved.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class Past:
 
 class Run:
     """States are kept as they arrive at their step, before any hand has moved them there."""
+
+    _as_opened: Past | None = None
 
     @_quietly
     def __init__(
@@ -83,8 +86,13 @@ class Run:
             self._checkpoints.offer(step, past.states[step])
         self._ending, self._at_rest, self._resumed = past.ending, past.at_rest, past.resumed
         self._snapshot, self._recorded = None, (last, past.states[last])
+        if self.stage.learner.is_unrun:  # it can go to no other state, so it is saved again as it was opened
+            self._as_opened = past
+            self._ending = past.ending or Ending(_CODE_NOT_RUN, past.frontier)
 
     def past(self) -> Past:
+        if self._as_opened:
+            return self._as_opened
         states = dict([*self._checkpoints.states(), self._recorded, (self.step, self._state)])
         return Past(self.step, self.frontier, states, self._curves.view(), self._ending, self._at_rest, self._resumed)
 
@@ -208,6 +216,7 @@ class Run:
             self._curves.view(),
             tuple(mark for mark in self._stages.marks if mark.step <= self.frontier),
             self.outcome,
+            state=self.state,
         )
         return self._snapshot
 
@@ -222,7 +231,16 @@ class Run:
         if stage.obstacle:
             return Model(), {}
         model = stage.learner.view(self.state, stage.problem.task)
+        if isinstance(model, Recorded):
+            return model.having({key for _, key in self._curves.view().series}), self._recorded_scores()
         return model, stage.problem.score(model)
+
+    def _recorded_scores(self) -> dict[str, Scores]:
+        curves, scores = self._curves.view(), dict[str, Scores]()
+        place = int(np.searchsorted(curves.steps, self.step, side="right")) - 1
+        for (part, key), values in curves.series.items():
+            scores.setdefault(part, {})[key] = float(values[place])
+        return scores
 
     def _with_threshold(self, model: Model) -> Model:
         threshold, task = self.experiment.threshold, self.stage.problem.task

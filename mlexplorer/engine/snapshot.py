@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from mlexplorer.core.learner import AnyLearner, Outcome
 from mlexplorer.core.model import Classifier, Model
@@ -33,6 +34,8 @@ class Snapshot:
     ghosts: tuple["Ghost", ...] = ()
     set_aside: tuple[tuple[int, str], ...] = ()
     """The key and the target of each pin that is out of sight because it predicts another column."""
+    state: Any = None
+    """The learner's own, for whoever has it rehearse its next step."""
 
     @property
     def problem(self) -> Problem:

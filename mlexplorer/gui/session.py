@@ -15,6 +15,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import Source
+from mlexplorer.engine import own_code
 from mlexplorer.engine.changes import DataChange, Move
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import Problem
@@ -44,6 +45,9 @@ class Session(QObject):
     leaving = Signal(object)
     """This Subject is about to give way to other data. A question asked now still reaches its runs."""
     stopped = Signal()
+    code_wanted = Signal()
+    """The user wants to change the open learner's code."""
+    own_learner_wanted = Signal()
 
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
         super().__init__()
@@ -57,6 +61,8 @@ class Session(QObject):
         self._loading: Job | None = None
         self.may_train: Callable[[], bool] = lambda: True
         """Asked when the user presses Play or Step. A lesson may want a prediction first."""
+        self.advisers: list[Callable[[BaseException], tuple[Offer, ...]]] = []
+        """Each hears of every error that is reported, and may add buttons to its notice."""
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._collect)
         self.trainer.failed.connect(self.report)
@@ -69,6 +75,7 @@ class Session(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+        own_code.stop_all()
         self.jobs.stop()
         self.trainer.stop()
         self.stopped.emit()
@@ -172,6 +179,23 @@ class Session(QObject):
             return
         self._open(before, afresh=afresh, fork=step is None, step=step, prepared=prepared)
 
+    def apply_beside_the_old(self, experiment: Experiment, label: str, name: str) -> None:
+        """The run that it replaces is pinned under this name, and plays in step with it."""
+        old: list[Run] = []
+
+        def pin(race: Race) -> None:
+            if race.run.experiment == experiment and name not in (pin.name for pin in race.shown_pins):
+                old[0].seek(0)
+                race.pin(old[0], name, racing=True)
+
+        self.ask(lambda race: old.append(race.run.branch()))
+        self.apply(experiment, label)
+        self.ask(pin)
+
+    def go_to(self, step: float, if_open: Experiment) -> None:
+        """Train at once to a step, or with infinity to the end, unless that experiment was refused."""
+        self.trainer.send(lambda playback: playback.go_to(step) if playback.race.run.experiment == if_open else None)
+
     def set_setting(self, key: str, value: Any, gesture: object = None) -> None:
         if key not in self.experiment.learner.controls():
             return  # a field or slider of the model before has spoken late
@@ -234,10 +258,10 @@ class Session(QObject):
         self._travel(self.history.redo)
 
     def report(self, error: BaseException, *offers: Offer) -> None:
-        notice = notice_of(error)
+        notice, advice = notice_of(error), [offer for adviser in self.advisers for offer in adviser(error)]
         if notice.details:
             logging.getLogger("mlexplorer").error(notice.details)
-        self.noticed.emit(replace(notice, offers=(*notice.offers, *offers)))
+        self.noticed.emit(replace(notice, offers=(*notice.offers, *offers, *advice)))
 
     def _travel(self, move: Callable[[int], None]) -> None:
         before = self.history.current

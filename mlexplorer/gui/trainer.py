@@ -15,6 +15,7 @@ import numpy as np
 from PySide6.QtCore import QThread, Signal
 
 from mlexplorer.core import right_of_way
+from mlexplorer.engine import own_code
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.playback import Playback
@@ -24,7 +25,7 @@ Order = Callable[[Playback], None]
 Binding = tuple[int, type]
 """What views are set up for: a revision of the experiment, and the kind of model it has."""
 
-_POLL = 0.003
+_POLL, _MS_BETWEEN_STOPS = 0.003, 50
 _SHARE_FOR_LOOKING = 1 / 3
 _SLOWER_FLAT_OUT = 2
 
@@ -108,7 +109,8 @@ class Trainer(QThread):
     def stop(self) -> None:
         self.requestInterruption()
         self._orders.put(lambda _: None)
-        self.wait()
+        while not self.wait(_MS_BETWEEN_STOPS):
+            own_code.stop_all()
 
     def run(self) -> None:
         with np.errstate(all="ignore"):

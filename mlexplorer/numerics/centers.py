@@ -1,7 +1,10 @@
 """Distances from many rows to a few centers, and where to put the first centers. Rows may be sparse."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -78,6 +81,15 @@ class Cloud:
 
         return dense(csc_array((np.ones(self.rows), members, np.arange(self.rows + 1)), (k, self.rows)) @ self.x)
 
+    @contextmanager
+    def reused(self) -> Iterator[None]:
+        """Meanwhile the functions below, when they are given these very rows, need not measure them again."""
+        token = _reused.set(self)
+        try:
+            yield
+        finally:
+            _reused.reset(token)
+
     def at(self, rows: Indices | list[int]) -> Array:
         return dense(self.x[rows])
 
@@ -86,12 +98,40 @@ class Cloud:
         return -2 * offsets, ((offsets + 2 * self.origin) * offsets).sum(axis=1, keepdims=True)
 
 
-def random_rows(cloud: Cloud, k: int, rng: np.random.Generator) -> Array:
-    return cloud.at(rng.choice(cloud.rows, k, replace=False))
+_reused = ContextVar[Cloud | None]("reused", default=None)
 
 
-def spread_rows(cloud: Cloud, k: int, rng: np.random.Generator) -> Array:
+def _cloud(x: Matrix) -> Cloud:
+    known = _reused.get()
+    return known if known is not None and known.x is x else Cloud(x)
+
+
+def nearest(x: Matrix, centers: Array) -> tuple[Indices, Array]:
+    """The argmin and the min over j of ‖xᵢ − centerⱼ‖², for each row i."""
+    return _cloud(x).nearest(centers)
+
+
+def per_cluster(middle: Callable[..., Any], x: Matrix, cluster: Indices, k: int) -> Array:
+    """`middle(x[cluster == j], axis=0)` for each j. An empty cluster gets the row that is farthest from the others."""
+    cloud, sizes = _cloud(x), np.bincount(cluster, minlength=k)
+    placed = sizes > 0
+    if middle is np.mean:
+        centers = cloud.sums(cluster, k) / np.maximum(sizes, 1)[:, None]
+    else:
+        centers = np.zeros((k, x.shape[1]))
+        centers[placed] = [middle(dense(x[cluster == j]), axis=0) for j in np.flatnonzero(placed)]
+    for empty in np.flatnonzero(~placed):
+        centers[empty], placed[empty] = cloud.at([int(cloud.nearest(centers[placed])[1].argmax())])[0], True
+    return centers
+
+
+def random_rows(x: Matrix, k: int, rng: np.random.Generator) -> Array:
+    return dense(x[rng.choice(x.shape[0], k, replace=False)])
+
+
+def spread_rows(x: Matrix, k: int, rng: np.random.Generator) -> Array:
     """Greedy k-means++: draw a few rows, by squared distance from the centers so far, and keep the best."""
+    cloud = _cloud(x)
     chosen = [int(rng.integers(cloud.rows))]
     least = cloud.squared_distances(cloud.at(chosen))[0]
     for _ in range(k - 1):

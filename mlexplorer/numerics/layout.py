@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class Layout:
             start += (inputs + 1) * units
         return layers
 
+    def named(self, parameters: Array) -> dict[str, Array]:
+        """The same views as w1, b1, w2, ..."""
+        layers = enumerate(self.unpack(parameters), 1)
+        return {f"{letter}{layer}": array for layer, pair in layers for letter, array in zip("wb", pair, strict=True)}
+
     @cached_property
     def weight_mask(self) -> Array:
         mask = np.ones(self.size)
@@ -43,4 +49,36 @@ class Layout:
             if source <= inputs:
                 return layer, None if source == inputs else source, unit
             index -= (inputs + 1) * units
+        raise IndexError(index)
+
+
+@dataclass(frozen=True)
+class NamedLayout(Layout):
+    """Arrays of any shape, one after another. Those whose names begin with b are biases.
+
+    Its `widths` are only a guide to how much work a row is.
+    """
+
+    shapes: tuple[tuple[str, tuple[int, ...]], ...]
+
+    @cached_property
+    def size(self) -> int:
+        return sum(prod(shape) for _, shape in self.shapes)
+
+    def named(self, parameters: Array) -> dict[str, Array]:
+        arrays, start = {}, 0
+        for name, shape in self.shapes:
+            arrays[name] = parameters[start : start + prod(shape)].reshape(shape)
+            start += prod(shape)
+        return arrays
+
+    @cached_property
+    def weight_mask(self) -> Array:
+        return np.concatenate([np.full(prod(shape), float(not name.startswith("b"))) for name, shape in self.shapes])
+
+    def name_of(self, index: int) -> str:
+        for name, shape in self.shapes:
+            if index < prod(shape):
+                return f"{name}[{', '.join(map(str, np.unravel_index(index, shape)))}]" if shape else name
+            index -= prod(shape)
         raise IndexError(index)

@@ -52,10 +52,36 @@ def softmax(s: Array) -> Array:
     return raised.T
 
 
+def squared_error(s: Array, y: Array) -> Any:
+    return ((s - y) ** 2).sum(axis=1)
+
+
+def absolute_error(s: Array, y: Array) -> Any:
+    return np.abs(s - y).sum(axis=1)
+
+
+def log_loss(s: Array, y: Array) -> Any:
+    """−ln p of the true class, where y is 0 or 1: ln(1 + e⁻ˢ) for a 1, and ln(1 + eˢ) for a 0."""
+    return np.logaddexp(0.0, (1.0 - 2.0 * y) * s)[:, 0]
+
+
+def cross_entropy(s: Array, y: Array) -> Any:
+    """−ln p of the true class, where y is 1 in its column."""
+    return log_sum_exp(s) - (s * y).sum(axis=1)
+
+
+def hinge(s: Array, y: Array) -> Any:
+    return np.maximum(0.0, 1.0 - (2.0 * y - 1.0) * s)[:, 0]
+
+
+def multiclass_hinge(s: Array, y: Array) -> Any:
+    return _margin_violations(s, y).sum(axis=1)
+
+
 SQUARED = Loss(
     "mean squared error",
     r"(\hat{y} - y)^2",
-    value=lambda s, t: ((s - t) ** 2).sum(axis=1),
+    value=squared_error,
     slope=lambda s, t: 2.0 * (s - t),
     curvature=lambda s, t: np.broadcast_to(2.0 * np.eye(s.shape[1]), (*s.shape, s.shape[1])),
     steepest=2.0,
@@ -64,7 +90,7 @@ SQUARED = Loss(
 ABSOLUTE = Loss(
     "mean absolute error",
     r"|\hat{y} - y|",
-    value=lambda s, t: np.abs(s - t).sum(axis=1),
+    value=absolute_error,
     slope=lambda s, t: np.sign(s - t),
     curvature=None,
     steepest=1.0,
@@ -93,7 +119,7 @@ def huber(delta: float) -> Loss:
 LOGISTIC = Loss(
     "cross-entropy",
     r"-\ln p_y",
-    value=lambda s, t: np.logaddexp(0.0, (1.0 - 2.0 * t) * s)[:, 0],
+    value=log_loss,
     slope=lambda s, t: logistic(s) - t,
     curvature=lambda s, t: (logistic(s) * logistic(-s))[:, :, None],
     steepest=0.25,
@@ -108,7 +134,7 @@ def _softmax_curvature(s: Array, t: Array) -> Array:
 SOFTMAX = Loss(
     "cross-entropy",
     r"-\ln p_y",
-    value=lambda s, t: log_sum_exp(s) - (s * t).sum(axis=1),
+    value=cross_entropy,
     slope=lambda s, t: softmax(s) - t,
     curvature=_softmax_curvature,
     steepest=0.5,
@@ -117,7 +143,7 @@ SOFTMAX = Loss(
 HINGE = Loss(
     "hinge loss",
     r"\max(0, 1 - y\,s),\; y = \pm 1",
-    value=lambda s, t: np.maximum(0.0, 1.0 - (2.0 * t - 1.0) * s)[:, 0],
+    value=hinge,
     slope=lambda s, t: (1.0 - 2.0 * t) * ((2.0 * t - 1.0) * s < 1.0),
     curvature=None,
     steepest=1.0,
@@ -136,7 +162,7 @@ def _multiclass_hinge_slope(s: Array, t: Array) -> Any:
 MULTICLASS_HINGE = Loss(
     "hinge loss",
     r"\sum_{k \ne y} \max(0, 1 + s_k - s_y)",
-    value=lambda s, t: _margin_violations(s, t).sum(axis=1),
+    value=multiclass_hinge,
     slope=_multiclass_hinge_slope,
     curvature=None,
     steepest=1.0,

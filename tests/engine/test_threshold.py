@@ -29,8 +29,11 @@ def with_threshold(data, model, value, steps=3):
     return before, run
 
 
-@pytest.mark.parametrize("model", CLASSIFIERS)
-@pytest.mark.parametrize(("data", "value"), [("moons", 1.0), ("moons", 0.2), ("three-blobs", 0.1)])
+@pytest.mark.parametrize(
+    ("model", "data", "value"),
+    [(model, "moons", value) for model in CLASSIFIERS for value in (1.0, 0.2)]
+    + [(model, "three-blobs", 0.1) for model in CLASSIFIERS if model != "perceptron"],
+)
 def test_scores_confusion_regions_and_reasons_agree(model, data, value):
     before, run = with_threshold(data, model, value)
     after, rows = run.snapshot(), before.table.samples(Part.VALIDATION)

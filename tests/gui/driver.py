@@ -117,18 +117,18 @@ class Driver:
         event = QMouseEvent(kind, at, widget.mapToGlobal(at), button, buttons, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(widget, event)
 
-    def drag(self, widget, *points):
+    def drag(self, widget, *points, to_widget=lambda point: point):
         """Press at the first point, move through the rest and let go. With one point, a click."""
-        self.mouse(widget, QEvent.Type.MouseButtonPress, points[0])
+        self.mouse(widget, QEvent.Type.MouseButtonPress, to_widget(points[0]))
         for point in points[1:]:
             self.qtbot.wait(20)
-            self.mouse(widget, QEvent.Type.MouseMove, point)
-        self.mouse(widget, QEvent.Type.MouseButtonRelease, points[-1], Qt.MouseButton.NoButton)
+            self.mouse(widget, QEvent.Type.MouseMove, to_widget(point))
+        self.mouse(widget, QEvent.Type.MouseButtonRelease, to_widget(points[-1]), Qt.MouseButton.NoButton)
         self.settle()
 
     def drag_on(self, plot, *places):
-        """The same, in a plot's own units."""
-        self.drag(plot.viewport(), *(plot.widget_point(*place) for place in places))
+        """The same, in a plot's own units. Its size may change on the way, as when its key grows."""
+        self.drag(plot.viewport(), *places, to_widget=lambda place: plot.widget_point(*place))
 
     def hover(self, widget, point):
         self.mouse(widget, QEvent.Type.MouseMove, point, Qt.MouseButton.NoButton)

@@ -1,17 +1,10 @@
-import inspect
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessibilityHints, QColor, QStyleHints
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton, QTextBrowser
 
-from mlexplorer.gui.code_viewer import CodeViewer
 from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
 from mlexplorer.gui.tools.appearance import preferred_theme
-from mlexplorer.learners import registry
-from mlexplorer.numerics import autodiff
-from mlexplorer.workspace.source_files import sources_of
 
 
 def test_present_fills_the_screen_and_escape_brings_everything_back(app):
@@ -90,26 +83,6 @@ def test_text_stands_out_in_every_theme(look):
     for ink, paper in [(look.text, look.card), (look.muted, look.backdrop), (look.on_accent, look.accent)]:
         assert contrast(ink, paper) >= (7 if is_high else 4.5)
     assert not is_high or min(contrast(color, look.card) for color in (*look.classes, *look.pins)) >= 3
-
-
-def test_show_the_code_follows_the_learner_and_leads_to_the_autodiff(app):
-    app.press("Ctrl+U")
-    viewer = app.window.findChild(CodeViewer)
-    assert "class LinearRegression" in viewer.code.toPlainText() and viewer.code.isReadOnly()
-    assert viewer.code.document().firstBlock().layout().formats()[0].format.foreground() == QColor(theme().validation)
-    (item,) = viewer.files.findItems("numerics/autodiff.py", Qt.MatchFlag.MatchExactly)
-    QTest.mouseClick(viewer.files.viewport(), Qt.MouseButton.LeftButton, pos=viewer.files.visualItemRect(item).center())
-    assert viewer.code.toPlainText() == inspect.getsource(autodiff)
-    app.choose("Model", "Neural network")
-    assert "class Network(" in viewer.code.toPlainText()
-
-
-def test_every_learner_shows_its_own_file_first_and_gradient_ones_their_machinery():
-    for learner in registry().values():
-        assert f"class {learner.__name__}(" in sources_of(learner)[0].text
-    for name in "linear", "logistic", "mlp":
-        paths = {source.path for source in sources_of(registry()[name])}
-        assert {"learners/descent/learner.py", "numerics/autodiff.py", "numerics/optimizers.py"} <= paths
 
 
 def test_help_lists_the_windows_own_shortcuts_and_the_credits(app):

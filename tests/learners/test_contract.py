@@ -167,11 +167,39 @@ def test_every_setting_is_explained(model):
     assert learner.summary.endswith(".")
 
 
-@pytest.mark.parametrize("data", catalog())
+NUMBERS = {"wingspan", "line", "sine", "hills", "diabetes", "auto-mpg", "bikes", "galton", "ames"}
+TWO_CLASSES = {"blobs", "rings", "xor", "moons", "spirals", "breast-cancer"}
+CLASSES = TWO_CLASSES | {
+    "three-blobs",
+    "three-spirals",
+    "iris",
+    "wine",
+    "penguins",
+    "digits",
+    "fashion",
+    "tiles",
+    "reviews",
+}
+TABLES = NUMBERS | CLASSES | {"faithful"}
+TAKEN = {
+    "linear": NUMBERS,
+    "perceptron": TWO_CLASSES,
+    "gmm": TABLES - {"reviews"},
+    **dict.fromkeys(("kernel-lms", "kernel-ridge"), NUMBERS - {"bikes"}),  # too many rows
+    **dict.fromkeys(("logistic", "gda", "naive-bayes", "label-propagation"), CLASSES),
+    **dict.fromkeys(("glm", "mlp", "knn", "tree", "svm"), NUMBERS | CLASSES),
+    **dict.fromkeys(("kmeans", "spectral", "pca", "autoencoder"), TABLES),
+    **{agent: set() for agent in AGENTS},
+}
+
+
 @pytest.mark.parametrize("model", registry())
+def test_it_declines_just_the_data_that_it_should(model):
+    assert {data for data in catalog() if accepts(model, data)} == TAKEN[model]
+
+
+@pytest.mark.parametrize(("model", "data"), [(model, data) for model in TAKEN for data in sorted(TAKEN[model])])
 def test_defaults_learn_on_every_dataset_they_accept(model, data):
-    if not accepts(model, data):
-        pytest.skip("it declines this dataset")
     run = run_of(data, model)
     first = run.snapshot()
     large = isinstance(first.problem, TableProblem) and first.problem.task.rows * first.problem.task.width > 50_000

@@ -22,7 +22,8 @@ NO_BETTER = "little or no better than always answering"
 def examples_for(model):
     if model not in ON_TABLES:
         return ("cliff",)
-    return tuple(data for data in (few_rows("iris"), few_rows("line")) if tried(data, model, 1))
+    usual = tuple(data for data in (few_rows("iris"), few_rows("line")) if tried(data, model, 1))
+    return usual or (few_rows("breast-cancer"),)
 
 
 def extremes(model, key):

@@ -7,9 +7,8 @@ import pytest
 
 from mlexplorer.learners.descent import shortcuts
 from mlexplorer.learners.descent.graph import Graph
-from mlexplorer.learners.supervised.mlp import Network
-from mlexplorer.numerics import autodiff as ad
-from mlexplorer.numerics.replay import Recording
+from mlexplorer.learners.supervised.mlp.defaults import Network
+from mlexplorer.numerics.autodiff.replay import Recording
 from tests.helpers import run_of, same_state
 
 CASES = [
@@ -71,10 +70,10 @@ def test_a_function_that_cannot_be_recorded_is_called_each_time(peeking):
 class Tied(Network):
     """It uses its middle layer twice, and operations that no built-in model does."""
 
-    def forward(self, x, layers):
-        first = ad.tanh(ad.affine(x, *layers[0]))
-        second = ad.add(ad.tanh(ad.affine(first, *layers[1])), ad.multiply(first, ad.matmul(first, layers[1][0])))
-        return [first, second], ad.affine(ad.affine(second, *layers[1]), *layers[2])
+    def forward(self, p, x):
+        first = np.tanh(x @ p["w1"] + p["b1"])
+        second = np.tanh(first @ p["w2"] + p["b2"]) + first * (first @ p["w2"])
+        return (second @ p["w2"] + p["b2"]) @ p["w3"] + p["b3"]
 
 
 @pytest.mark.parametrize("most_recorded", [0, 10**6])

@@ -32,6 +32,7 @@ class Export(Command):
             "out", metavar="OUT", help="by its ending: a script (.py), the curves (.csv), .png, .svg or .gif"
         )
         add_force_flag(parser)
+        parser.add_trust_flag()
         pictures = parser.add_argument_group("pictures")
         pictures.add_argument("--view", metavar="NAME", help="one view alone, such as data or curves")
         pictures.add_argument("--size", metavar="WxH", help="default 1280x720; a PNG has twice as many pixels each way")
@@ -54,7 +55,8 @@ class Export(Command):
         if ending not in _PICTURES and (arguments.view or arguments.size or arguments.theme):
             raise InputError(f"--view, --size and --theme are for pictures, and '{out.name}' is not one.")
         destination = Destination(out, arguments.force)
-        project = load(Path(arguments.project).expanduser())
+        project = load(Path(arguments.project).expanduser(), trust_code=arguments.trust_code)
+        project.require_code("add --trust-code")
         out = destination.path()
         print_notes(project.notes, sys.stderr)
         with progress_bar("Exporting") as progress:

@@ -19,11 +19,13 @@ class Predict(Command):
     def add_arguments(self, parser: Parser) -> None:
         parser.add_argument("project", metavar="PROJECT", help="a .mlexp file, from the window or 'train --save'")
         parser.add_argument("data", metavar="DATA", help="a file or a folder with the columns that the model uses")
+        parser.add_trust_flag()
         add_read_arguments(parser)
 
     def run(self, arguments: argparse.Namespace) -> int:
         with progress_bar("Opening") as progress:
-            opened = project.load(arguments.project, progress)
+            opened = project.load(arguments.project, progress, arguments.trust_code)
+        opened.require_code("add --trust-code")
         snapshot, source = opened.race.run.snapshot(), source_named(arguments.data)
         require_predictor(snapshot)
         if isinstance(source, DataFile):

@@ -20,6 +20,8 @@ from mlexplorer.gui.theme import theme
 from mlexplorer.gui.widgets import Choice, label, tooltip
 from mlexplorer.workspace.history import Subject
 
+_WRITE = "write your own"
+
 
 class ModelPanel(Panel):
     title, rank = "Model", 30
@@ -36,7 +38,9 @@ class ModelPanel(Panel):
         self.model.opening.connect(self._explain_each)
 
     def show_state(self, snapshot: Snapshot) -> None:
-        self.model.offer([(name, learner.title) for name, learner in learners().items()], snapshot.learner.name)
+        titles = {name: learner.title for name, learner in learners().items()}
+        titles |= {snapshot.learner.name: snapshot.learner.title, _WRITE: "Write your own…"}
+        self.model.offer(list(titles.items()), snapshot.learner.name)
         self.model.setToolTip(tooltip(snapshot.learner.summary))
         self.form.show_state(snapshot)
         notes = snapshot.stage.notes[len(snapshot.problem.notes) :]
@@ -53,6 +57,11 @@ class ModelPanel(Panel):
             self.model.setItemData(index, color, Qt.ItemDataRole.ForegroundRole)
 
     def _choose(self, name: str) -> None:
+        if name not in learners():
+            self.show_state(self.session.snapshot)
+            if name == _WRITE:
+                self.session.own_learner_wanted.emit()
+            return
         session, learner = self.session, learners()[name]()
         if reason := objection(learner, self._with(learner), session.dataset):
             session.noticed.emit(Notice(reason))

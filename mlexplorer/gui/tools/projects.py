@@ -1,5 +1,6 @@
 """File menu: saving and opening projects, and looking after unsaved work."""
 
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QKeySequence
 
+from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.experiment import Experiment
@@ -124,6 +126,22 @@ class Projects(Tool):
             self._once_safe(partial(self._show, opened, None if recovered else (path, stamp), recovered))
 
         self.session.read("Recovering" if recovered else f"Opening {path.name}", partial(project.load, path), loaded)
+
+    def open_again(self) -> None:
+        """The work as it stands, now that the code of its learner may run."""
+        from mlexplorer.workspace import project
+
+        path = None if self.is_modified else self.path
+
+        def through_a_file(captured: "Capture", progress: Progress) -> "Project":
+            with tempfile.TemporaryDirectory() as folder:
+                project.write(copy := Path(folder, f"copy{suffixes.PROJECT}"), captured, progress, private=True)
+                return project.load(copy, progress)
+
+        def show(opened: "Project") -> None:
+            self._show(opened, (path, stamp_of(path)) if path else None, None)
+
+        self.capture(lambda captured, _: self.session.read("Opening", partial(through_a_file, captured), show))
 
     def save(self, then: Then | None = None) -> None:
         if self.path:

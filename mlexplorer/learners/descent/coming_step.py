@@ -1,5 +1,6 @@
 """Every number of the step about to be taken, worked out by the code that will take it."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,6 @@ from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
-from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 _ROWS_OF_DATA_SHOWN = 256
 
@@ -39,7 +39,7 @@ class ComingStep:
 def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> ComingStep:
     theta, penalty, batch = state.parameters, learner.penalty_of(task), learner.next_batch(state, task)
     x, targets = (task.x, learner.targets(task)) if batch is None else (task.x[batch], learner.targets(task)[batch])
-    graph = Graph(learner, task, theta)
+    graph = learner.graph(task, theta)
     gradient = graph.gradient(x, targets) + penalty.smooth_gradient(theta)
     data_loss = float(graph.tape.forward())
     after = learner.advance(state, task, 1)
@@ -47,9 +47,7 @@ def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> 
         rate, change = learner.objective(task).step(theta)[1], after.parameters - theta
     else:
         rate = given(learner.learning_rate) / (1 + given(learner.decay) * state.step)
-        change = OPTIMIZERS[given(learner.optimizer)].update(
-            gradient, state.memory, rate, learner.momentum, state.updates + 1
-        )[0]
+        change = learner.rule().update(gradient, state.memory, rate, learner.momentum, state.updates + 1)[0]
     return ComingStep(
         learner,
         task,
@@ -68,17 +66,16 @@ def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> 
 
 
 def _nodes(graph: Graph) -> tuple[GraphNode, ...]:
-    nodes, numbered = graph.tape.nodes, len(graph.layers) > 1
-    layer_of = {leaf: index + 1 for index, layer in enumerate(graph.layers) for leaf in layer}
+    leaves, tape = set(graph.leaves.values()), graph.tape
     return tuple(
         GraphNode(
-            node.name + (subscript(layer_of[node]) if numbered and node in layer_of else ""),
-            tuple(nodes.index(source) for source, _ in node.inputs),
-            np.asarray(node.value)
-            if np.isscalar(node.value) or isinstance(node.value, np.ndarray)
-            else dense(node.value[:_ROWS_OF_DATA_SHOWN]),
+            re.sub(r"\d+$", lambda digits: subscript(int(digits[0])), node.name),
+            tuple(given(tape.place(source)) for source, _ in node.inputs),
+            dense(node.value[:_ROWS_OF_DATA_SHOWN])
+            if hasattr(node.value, "toarray")
+            else np.asarray(node.value, float),
             None if gradient is None else np.asarray(gradient),
-            node in layer_of,
+            node in leaves,
         )
-        for node, gradient in zip(nodes, graph.tape.backward(), strict=True)
+        for node, gradient in zip(tape.nodes, tape.backward(), strict=True)
     )

@@ -3,33 +3,55 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix
 from mlexplorer.core.task import Samples
-from mlexplorer.numerics.autodiff import Node, Tape
-
-if TYPE_CHECKING:
-    from mlexplorer.learners.descent.learner import DescentLearner
+from mlexplorer.numerics.autodiff import AFFINE, Node, Tape
+from mlexplorer.numerics.layout import Layout
+from mlexplorer.numerics.losses import Loss
 
 _BLOCK_VALUES = 12_000
 
 
-class Graph:
-    """Its parameter leaves are views of `parameters`."""
+class Differentiable(Protocol):
+    def layout(self, task: Samples) -> Layout: ...
 
-    def __init__(self, learner: "DescentLearner", task: Samples, parameters: Array) -> None:
+    def named(self, task: Samples, parameters: Array) -> dict[str, Array]: ...
+
+    def forward(self, p: dict[str, Any], x: Any) -> Any: ...
+
+    def criterion(self, task: Samples) -> Loss: ...
+
+
+class Graph:
+    """Traced once, for any number of rows. Its parameter leaves are views of `parameters`."""
+
+    def __init__(self, learner: Differentiable, task: Samples, parameters: Array) -> None:
+        self._learner, self._task = learner, task
         self._layout, self._criterion = learner.layout(task), learner.criterion(task)
         self.x, self.targets = Node("x"), Node("y")
-        self.layers = [(Node("w", w), Node("b", b)) for w, b in self._layout.unpack(parameters)]
-        self.hidden, self.output = learner.forward(self.x, self.layers)
+        self.leaves = {name: Node(name, values) for name, values in learner.named(task, parameters).items()}
+        self.output: Node = self._trace()
+
+    def _trace(self) -> Node:
+        output: Node = self._learner.forward(dict(self.leaves), self.x)
+        return output
 
     @cached_property
     def tape(self) -> Tape:
-        return Tape(self._criterion.mean(self.output, self.targets), list(chain(*self.layers)))
+        return Tape(self._criterion.mean(self.output, self.targets), list(self.leaves.values()))
+
+    @cached_property
+    def _forward(self) -> Tape:
+        return Tape(self.output)
+
+    @property
+    def hidden(self) -> list[Node]:
+        """In a stack of layers, what each but the first is given."""
+        return [node.inputs[0][0] for node in self._forward.nodes if node.name == AFFINE][1:]
 
     def gradient(self, x: Matrix, targets: Array) -> Array:
         """Of the mean loss on these rows, as one flat vector."""
@@ -38,9 +60,9 @@ class Graph:
 
     def writing_to(self, flat: Array) -> Callable[[Array, Array], Array]:
         """`gradient` for dense rows, with the result put straight into `flat`."""
-        rooms = [room for layer in self._layout.unpack(flat) for room in layer]
+        rooms = self._learner.named(self._task, flat).values()
         uses = Counter(source for node in self.tape.nodes for source, _ in node.inputs)
-        for leaf, room in zip(chain(*self.layers), rooms, strict=True):
+        for leaf, room in zip(self.leaves.values(), rooms, strict=True):
             leaf.room = room if uses[leaf] == 1 else None  # a second use would overwrite the first one's share
 
         def write(x: Array, targets: Array) -> Array:
@@ -52,18 +74,15 @@ class Graph:
 
         return write
 
-    def run(self, x: Matrix) -> None:
-        """Leaves each node's value in it."""
+    def run(self, x: Matrix) -> Array:
+        """The scores. It leaves each node's value in it."""
         self.x.value = x
-        Tape(self.output).forward()
+        scores: Array = self._forward.forward()
+        return scores
 
     def predict(self, x: Matrix) -> Array:
         """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
-        tape = Tape(self.output)
-        blocks: list[Array] = []
         # Large weights are read once for each block, so they need longer ones.
         rows = max(_BLOCK_VALUES // max(self._layout.widths[1:]), min(self._layout.size // 100, 1_024), 64)
-        for start in range(0, max(x.shape[0], 1), rows):
-            self.x.value = x[start : start + rows]
-            blocks.append(tape.forward())
+        blocks = [self.run(x[start : start + rows]) for start in range(0, max(x.shape[0], 1), rows)]
         return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)

@@ -4,8 +4,8 @@ One step takes the next batch of training rows, asks the tape for the gradient g
 lets the optimizer turn g into a change of the parameters θ. In its plainest form, θ ← θ − α g.
 """
 
+import inspect
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -19,17 +19,19 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
+from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.batches import Batches
+from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.shortcuts import batch_gradient
 from mlexplorer.learners.setbacks import rate_too_high
-from mlexplorer.numerics.autodiff import Node
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
-from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
+from mlexplorer.numerics.newton import LinearObjective
+from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer
 from mlexplorer.numerics.penalties import Penalty
+from mlexplorer.numerics.starts import flat_scores
 
-Layers = Sequence[tuple[Node, Node]]
 _CHEAP_TO_SCORE = 500_000
 
 
@@ -48,6 +50,8 @@ class DescentState:
 
 class DescentLearner(Learner[Samples, DescentState]):
     follows_edits: ClassVar[bool] = True
+    is_replayable: ClassVar[bool] = True
+    """Its NumPy calls are known to be the same in every step, so they may be recorded."""
     race: ClassVar[tuple[str, tuple[str, ...]]] = "optimizer", tuple(OPTIMIZERS)
 
     penalty: settings.PenaltyKind = "none"
@@ -61,15 +65,25 @@ class DescentLearner(Learner[Samples, DescentState]):
     @abstractmethod
     def layout(self, task: Samples) -> Layout: ...
 
-    @abstractmethod
-    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
-        """The model itself: the output of each hidden layer, and the scores."""
+    def named(self, task: Samples, parameters: Array) -> dict[str, Array]:
+        return self.layout(task).named(parameters)
+
+    def forward(self, p: dict[str, Any], x: Any) -> Any:
+        """The model itself, in plain NumPy: from its named parameters and some rows, to their scores."""
+        return as_algorithm(self).forward(p, x)
+
+    def graph(self, task: Samples, parameters: Array) -> Graph:
+        return Graph(self, task, parameters)
+
+    def rule(self) -> Optimizer:
+        """Unless it is Newton's method."""
+        return OPTIMIZERS[given(self.optimizer)]
 
     @abstractmethod
     def criterion(self, task: Samples) -> Loss: ...
 
-    @abstractmethod
-    def initial(self, task: Samples, rng: np.random.Generator) -> Array: ...
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        return np.concatenate(list(as_algorithm(self).start(task.x, self.targets(task), rng).values()), axis=None)
 
     @abstractmethod
     def usual_rate(self, task: Samples) -> float:
@@ -82,11 +96,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         return task.remember("column", lambda: np.asarray(task.y, dtype=float)[:, None])
 
     def flat_bias(self, task: Samples) -> Array:
-        """The best scores that ignore the features: the mean, or the logarithms of the class shares."""
-        if not task.classes:
-            return np.asarray(self.targets(task).mean(axis=0))
-        log_counts = np.log(np.bincount(task.y, minlength=len(task.classes)).clip(0.5))
-        return np.asarray(log_counts - log_counts.mean() if len(log_counts) > 2 else np.diff(log_counts))
+        return flat_scores(self.targets(task), bool(task.classes))
 
     def penalty_of(self, task: Samples) -> Penalty:
         strength = {self.penalty: self.strength}
@@ -116,12 +126,12 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def start(self, task: Samples, seed: int) -> DescentState:
         parameters = self.initial(task, generator(seed, "start"))
-        return DescentState(parameters, self._blank_memory(len(parameters)), seed)
+        return DescentState(parameters, self.blank_memory(len(parameters)), seed)
 
     def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
         theta, gradient_on = batch_gradient(self, task, state.parameters)
         batches = self._batches(state, task)
-        update, memory, penalty = OPTIMIZERS[given(self.optimizer)].update, state.memory, self.penalty_of(task)
+        update, memory, penalty = self.rule().update, state.memory, self.penalty_of(task)
         rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
         for done, rows in zip(range(steps), batches, strict=False):
             gradient = gradient_on(rows)
@@ -137,11 +147,23 @@ class DescentLearner(Learner[Samples, DescentState]):
             theta.copy(), memory, state.seed, state.step + steps, state.updates + steps, batches.epoch, batches.position
         )
 
+    def code(self, task: Samples) -> tuple[Any, ...]:
+        model = inspect.getmodule(self.algorithm) if self.algorithm else type(self).forward
+        update = LinearObjective.step if self.optimizer == settings.NEWTON else self.rule().update
+        return model, self.criterion(task).value, update
+
+    def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
+        """Training replays a trace of the model, and needs only the slope of the loss."""
+        rows = self.next_batch(state, task)
+        x, targets = (task.x, self.targets(task)) if rows is None else (task.x[rows], self.targets(task)[rows])
+        self.advance(state, task, 1)
+        self.criterion(task).value(self.forward(self.named(task, state.parameters), x), targets)
+
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""
         if values.shape != state.parameters.shape:
             raise InputError(f"The model has {len(state.parameters)} parameters, and {len(values)} were given.")
-        return replace(state, parameters=values, memory=self._blank_memory(len(values)), updates=0)
+        return replace(state, parameters=values, memory=self.blank_memory(len(values)), updates=0)
 
     def rows_per_step(self, task: Samples) -> int:
         whole = self.batch_size == "all" or self.optimizer == settings.NEWTON
@@ -170,8 +192,8 @@ class DescentLearner(Learner[Samples, DescentState]):
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
         return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.usual_rate(task)), 2))
 
-    def _blank_memory(self, size: int) -> Memory:
-        return () if self.optimizer == settings.NEWTON else OPTIMIZERS[given(self.optimizer)].blank_memory(size)
+    def blank_memory(self, size: int) -> Memory:
+        return () if self.optimizer == settings.NEWTON else self.rule().blank_memory(size)
 
 
 _DESCENT_SETTINGS = frozenset(DescentLearner.model_fields)

@@ -12,13 +12,11 @@ from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread, strength_span, target_unit
-from mlexplorer.learners.descent.graph import Graph
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
 from mlexplorer.learners.descent.survey import TOLERANCE, Survey, survey_of
 from mlexplorer.learners.setbacks import explained
-from mlexplorer.numerics.autodiff import Node, affine
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS
@@ -50,8 +48,8 @@ class LinearFamily(DescentLearner):
         widths = task.width, self.outputs(task)
         return task.remember(widths, lambda: Layout(widths))
 
-    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
-        return [], affine(x, *layers[0])
+    def named(self, task: Samples, parameters: Array) -> dict[str, Array]:
+        return dict(zip("wb", self.layout(task).unpack(parameters)[0], strict=True))
 
     def score_unit(self, task: Samples) -> float:
         return target_unit(task)
@@ -60,19 +58,6 @@ class LinearFamily(DescentLearner):
         """How sharply the loss of one row curves. For a kink, the slope over the distance to be travelled."""
         loss = self.criterion(task)
         return loss.steepest if loss.curvature else 2 / self.score_unit(task)
-
-    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
-        shape, unit = (task.width + 1, self.outputs(task)), self.score_unit(task)
-        parameters = np.zeros(shape)
-        if self.start_from == "random":
-            # Wrong enough to be worth watching, yet near enough to the data to be in the picture.
-            parameters = rng.uniform(0.5, 1.2, shape) * rng.choice([-unit, unit], shape)
-            parameters -= parameters.mean(axis=1, keepdims=True) if shape[1] > 1 else 0
-            parameters[:-1] /= spread(task).deviation[:, None] * np.sqrt(task.width)
-            parameters[-1] -= spread(task).mean @ parameters[:-1]
-        if self.start_from != "zeros":
-            parameters[-1] += self.flat_bias(task)
-        return parameters.ravel()
 
     def check(self, task: Samples) -> None:
         super().check(task)
@@ -163,7 +148,7 @@ class LinearFamily(DescentLearner):
                 return None
         else:
             penalty = self.penalty_of(task)
-            smooth = Graph(self, task, theta).gradient(task.x, self.targets(task)) + penalty.smooth_gradient(theta)
+            smooth = self.graph(task, theta).gradient(task.x, self.targets(task)) + penalty.smooth_gradient(theta)
             slope = np.abs(penalty.steepest_slope(theta, smooth)).max() / self.score_unit(task)
             if slope > TOLERANCE:
                 return None

@@ -17,11 +17,10 @@ from mlexplorer.core.wording import subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import explanations
 from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
-from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.shortcuts import outputs_on
 from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
-from mlexplorer.numerics.autodiff import Tape, logistic
+from mlexplorer.numerics.autodiff import logistic
 from mlexplorer.numerics.losses import softmax
 
 _LONGEST_TRACE = 1_000
@@ -46,7 +45,7 @@ class DescentModel(Parametric, ShowsStep):
         return ()
 
     def outputs(self, x: Matrix) -> Array:
-        return Graph(self.learner, self.task, self.parameters).predict(x)
+        return self.learner.graph(self.task, self.parameters).predict(x)
 
     def outputs_on(self, samples: Samples) -> Array:
         """For scoring, which asks about the same rows at every point of a curve. They last until the next call."""
@@ -76,11 +75,10 @@ class DescentModel(Parametric, ShowsStep):
     def objective_at(self, parameters: Array) -> Array:
         loss, targets = self.learner.criterion(self.task), self.learner.targets(self.task)
         theta = self.parameters.copy()
-        graph, values = Graph(self.learner, self.task, theta), np.empty(len(parameters))
-        graph.x.value, tape = self.task.x, Tape(graph.output)
+        graph, values = self.learner.graph(self.task, theta), np.empty(len(parameters))
         for index, candidate in enumerate(parameters):
             theta[:] = candidate
-            values[index] = loss.average(tape.forward(), targets)
+            values[index] = loss.average(graph.run(self.task.x), targets)
         return values + self.penalty_at(parameters)
 
     def penalty_at(self, parameters: Array) -> Array:
@@ -91,7 +89,7 @@ class DescentModel(Parametric, ShowsStep):
         return self.task.rows * len(self.parameters) + 20_000
 
     def gradient(self) -> Array:
-        penalty, graph = self.learner.penalty_of(self.task), Graph(self.learner, self.task, self.parameters)
+        penalty, graph = self.learner.penalty_of(self.task), self.learner.graph(self.task, self.parameters)
         smooth = graph.gradient(self.task.x, self.learner.targets(self.task)) + penalty.smooth_gradient(self.parameters)
         return penalty.steepest_slope(self.parameters, smooth)
 
@@ -130,9 +128,9 @@ class DescentModel(Parametric, ShowsStep):
 
     def last_layer(self, query: Array) -> tuple[tuple[str, ...], Array, Array, Array]:
         """The names and values of what the scores are summed from, with their weights and biases."""
-        graph = Graph(self.learner, self.task, self.parameters)
+        graph = self.learner.graph(self.task, self.parameters)
         graph.run(query)
-        weights, bias = (leaf.value for leaf in graph.layers[-1])
+        weights, bias = self.learner.layout(self.task).unpack(self.parameters)[-1]
         if not graph.hidden:
             return self.task.space.names, dense(query)[0], weights, bias
         names = tuple(f"h{subscript(len(graph.hidden))},{subscript(unit + 1)}" for unit in range(len(weights)))

@@ -1,7 +1,8 @@
 """A stack of fully connected layers: what the network for prediction shares with other uses of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -11,19 +12,21 @@ from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import Control, Sizes, given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import short
-from mlexplorer.learners.descent.graph import Graph
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
+from mlexplorer.core.wording import rounded, short
+from mlexplorer.learners.descent.conditioning import spread
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.model import DescentModel
 from mlexplorer.learners.descent.stalls import stalled
-from mlexplorer.numerics.autodiff import ACTIVATIONS, Node, affine
+from mlexplorer.learners.supervised.mlp.algorithm import ACTIVATIONS
+from mlexplorer.numerics.autodiff import Node
 from mlexplorer.numerics.layout import Layout
 
 MOST_LAYERS = 12
+NO_OPTIMUM = "A network has no single optimum to arrive at."
 _MOST_PRODUCTS_SCORED, _MOST_PRODUCTS_IN_A_STEP = 3e10, 7e9
 _ROWS_CHECKED_FOR_LIFE = 2_000
 _FAR_ABOVE = 100
-
+_RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
 Hidden = Annotated[
     Sizes | None,
     Control("Layers", "The number of units in each hidden layer, such as 8, 8.", low=1, high=4_096),
@@ -39,12 +42,11 @@ Activation = Annotated[
 ACTIVATION_LATEX = {"tanh": r"\tanh({})", "relu": r"\max(0, {})", "sigmoid": r"\sigma({})", "linear": "{}"}
 
 
-def forward(x: Node, layers: Layers, activation: str) -> tuple[list[Node], Node]:
-    hidden = []
+def forward(x: Any, layers: Sequence[tuple[Any, Any]], activation: str) -> Any:
     for w, b in layers[:-1]:
-        x = ACTIVATIONS[activation](affine(x, w, b))
-        hidden.append(x)
-    return hidden, affine(x, *layers[-1])
+        x = ACTIVATIONS[activation](x @ w + b)
+    w, b = layers[-1]
+    return x @ w + b
 
 
 def initial(layout: Layout, activation: str, rng: np.random.Generator) -> Array:
@@ -69,6 +71,23 @@ def check_work(learner: DescentLearner, task: Samples) -> None:
         raise InputError(f"A network of {layout.size:,} parameters takes batches of up to {most:,} rows.")
 
 
+def usual_rate(learner: DescentLearner, task: Samples, widest: int) -> float:
+    rate, x = _RATES[given(learner.optimizer)], spread(task)
+    if learner.rule().adaptive:
+        rate *= min(1, 16 / max(x.mean_row_sum, widest)) ** 0.75
+    else:
+        rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / widest) ** 0.5
+        rate *= 1 if task.classes else 0.2
+        rate = safe_under_penalty(rate, learner, task)
+    size = learner.rows_per_step(task)
+    return float(rate * (1 if size == task.rows else min(0.5, (size / 256) ** 0.5)))
+
+
+def step_limit(learner: DescentLearner, task: Samples) -> int:
+    affordable = int(rounded(3e10 / (learner.rows_per_step(task) * learner.layout(task).size), 1))
+    return max(200, min(affordable, 3_000 if learner.rows_per_step(task) == task.rows else 20_000))
+
+
 def safe_under_penalty(rate: float, learner: DescentLearner, task: Samples) -> float:
     """The L2 penalty alone has a curvature of 2λ, and plain steps above 2 / curvature diverge."""
     l2 = learner.penalty_of(task).l2
@@ -81,18 +100,18 @@ def at_limit(learner: DescentLearner, state: DescentState, task: Samples) -> tup
         return setback
     if given(learner.learning_rate) > _FAR_ABOVE * (usual := learner.usual_rate(task)):
         return f"The learning rate may be too high for a close fit: the usual one is {short(usual, 2)}.", None
-    return "A network has no single optimum to arrive at.", None
+    return NO_OPTIMUM, None
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkModel(DescentModel, Layered):
     def responses(self, x: Matrix) -> list[Array]:
-        graph = Graph(self.learner, self.task, self.parameters)
+        graph = self.learner.graph(self.task, self.parameters)
         graph.run(x)
         return [node.value for node in graph.hidden]
 
     def layers(self) -> tuple[Layer, ...]:
-        layout, graph = self.learner.layout(self.task), Graph(self.learner, self.task, self.parameters)
+        layout, graph = self.learner.layout(self.task), self.learner.graph(self.task, self.parameters)
         graph.run(self.task.x[thinned(self.task.rows, _ROWS_CHECKED_FOR_LIFE)])
         dead = [_dead_units(node) for node in graph.hidden] + [()]
         return tuple(

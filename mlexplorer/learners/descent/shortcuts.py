@@ -9,9 +9,8 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, is_sparse
 from mlexplorer.core.task import Samples
-from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.numerics.autodiff.replay import Recording
 from mlexplorer.numerics.layout import Layout
-from mlexplorer.numerics.replay import Recording
 
 if TYPE_CHECKING:
     from mlexplorer.learners.descent.learner import DescentLearner
@@ -36,20 +35,20 @@ class _Recordings:
 def batch_gradient(learner: "DescentLearner", task: Samples, start: Array) -> tuple[Array, GradientOn]:
     """Parameters equal to `start`, for the caller to change in place, and the gradient wherever they then are."""
     layout, targets = learner.layout(task), learner.targets(task)
-    if _is_small(layout, task.x, learner.rows_per_step(task)):
+    if learner.is_replayable and _is_small(layout, task.x, learner.rows_per_step(task)):
         kept = _recordings(learner, task, start)
         return kept.theta, _replayed_gradient(learner, task, kept)
-    graph = Graph(learner, task, theta := start.copy())
+    graph = learner.graph(task, theta := start.copy())
     gradient = graph.gradient if is_sparse(task.x) else graph.writing_to(np.empty(layout.size))
     return theta, lambda rows: gradient(*_picked(task.x, targets, rows))
 
 
 def outputs_on(samples: Samples, learner: "DescentLearner", task: Samples, parameters: Array) -> Array:
     """For one part of the task's split. The next call may overwrite them."""
-    if not _is_small(learner.layout(task), samples.x, samples.rows):
-        return Graph(learner, task, parameters).predict(samples.x)
+    if not learner.is_replayable or not _is_small(learner.layout(task), samples.x, samples.rows):
+        return learner.graph(task, parameters).predict(samples.x)
     kept = _recordings(learner, samples, parameters)
-    kept.outputs = kept.outputs or Recording(lambda at, x: Graph(learner, task, at).predict(x), kept.theta, samples.x)
+    kept.outputs = kept.outputs or Recording(lambda at, x: learner.graph(task, at).predict(x), kept.theta, samples.x)
     return kept.outputs()
 
 
@@ -67,7 +66,7 @@ def _recordings(learner: "DescentLearner", samples: Samples, parameters: Array) 
 
 def _replayed_gradient(learner: "DescentLearner", task: Samples, kept: _Recordings) -> GradientOn:
     def compute(theta: Array, gradient: Array, x: Array, targets: Array, rows: Indices) -> Array:
-        return Graph(learner, task, theta).writing_to(gradient)(*_picked(x, targets, rows if len(rows) else None))
+        return learner.graph(task, theta).writing_to(gradient)(*_picked(x, targets, rows if len(rows) else None))
 
     def gradient_on(rows: Indices | None) -> Array:
         size = 0 if rows is None else len(rows)

@@ -5,7 +5,6 @@ from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread
-from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.setbacks import rate_too_low, shortfall
@@ -51,6 +50,6 @@ def _likely_cause(learner: DescentLearner, task: Samples, otherwise: str) -> str
 
 def _loss(learner: DescentLearner, state: DescentState, task: Samples) -> float:
     """On the scale that it is trained on, with the penalty."""
-    outputs = Graph(learner, task, state.parameters).predict(task.x)
+    outputs = learner.graph(task, state.parameters).predict(task.x)
     fit = learner.criterion(task).average(outputs, learner.targets(task))
     return float(fit + learner.penalty_of(task).value(state.parameters))

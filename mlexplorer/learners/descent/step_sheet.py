@@ -6,14 +6,12 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.differentiable import Phase
-from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.descent.coming_step import ComingStep
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.numerics import newton
-from mlexplorer.numerics.optimizers import OPTIMIZERS
 
 Namer = Callable[[int], str]
 _MOST_PARAMETERS = 12
@@ -32,7 +30,7 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
         ]
     columns = {"now": step.now.parameters, "gradient g": step.gradient}
     if step.learner.optimizer != NEWTON:
-        names = OPTIMIZERS[given(step.learner.optimizer)].memory_names
+        names = step.learner.rule().memory_names
         columns |= {f"new {name}": values for name, values in zip(names, step.after.memory, strict=True)}
     columns["update"] = step.change
     if penalty.l1 and step.learner.optimizer != NEWTON:
@@ -69,7 +67,7 @@ def learning_loop(
 
     inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width)))
     inputs += ", …" if step.task.width > 2 else ""
-    is_plain = step.learner.optimizer == NEWTON or not OPTIMIZERS[given(step.learner.optimizer)].adaptive
+    is_plain = step.learner.optimizer == NEWTON or not step.learner.rule().adaptive
     changes = tuple(f"{number(step.now.parameters[i])} → {number(step.after.parameters[i])}" for i in shown)
     return (
         Phase("Data", "(x, y)", (batch, f"first x: {inputs}"), "Take the next batch of training rows."),
@@ -127,14 +125,14 @@ def _gradient_latex(step: ComingStep) -> str:
 
 
 def _update_latex(step: ComingStep) -> tuple[str, ...]:
-    return (newton.LATEX,) if step.learner.optimizer == NEWTON else OPTIMIZERS[given(step.learner.optimizer)].latex
+    return (newton.LATEX,) if step.learner.optimizer == NEWTON else step.learner.rule().latex
 
 
 def _constants(step: ComingStep) -> str:
     learner, penalty = step.learner, step.learner.penalty_of(step.task)
     whole = np.size(step.rows) == step.task.rows
     parts = [f"N = {len(step.rows):,} ({'all training rows' if whole else 'this batch'})", f"α = {short(step.rate)}"]
-    if learner.optimizer != NEWTON and OPTIMIZERS[given(learner.optimizer)].uses_beta:
+    if learner.optimizer != NEWTON and learner.rule().uses_beta:
         parts.append(f"β = {short(learner.momentum)}")
     if learner.optimizer == "adam":
         parts.append(f"t = {step.now.updates + 1:,}")

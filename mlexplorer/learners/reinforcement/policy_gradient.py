@@ -103,7 +103,7 @@ class PolicyGradient(Agent[PolicyState]):
     def scores(self, theta: Array, task: Mdp) -> tuple[Node, list[Node]]:
         """The network run on every cell at once, and its parameters as leaves."""
         layers = [(Node("w", w), Node("b", b)) for w, b in self.layout(task).unpack(theta)]
-        _, scores = network.forward(Node("s", task.remember("one-hot", lambda: np.eye(task.cells))), layers, "tanh")
+        scores = network.forward(Node("s", task.remember("one-hot", lambda: np.eye(task.cells))), layers, "tanh")
         Tape(scores).forward()
         return scores, [leaf for layer in layers for leaf in layer]
 

@@ -4,7 +4,7 @@ from mlexplorer.core.arrays import Indices
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent.settings import NEWTON
-from mlexplorer.learners.supervised.logistic import LogisticRegression
+from mlexplorer.learners.supervised.logistic.defaults import LogisticRegression
 
 _NEWTON_PARAMETERS, _NEWTON_STEPS, _ADAM_STEPS = 200, 15, 200
 

@@ -7,14 +7,14 @@ regression are one algorithm. The gamma family has s = ln μ instead, and its gr
 The families are in `numerics/families.py`, and the steps are taken in `descent/learner.py`.
 """
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import TargetKind
-from mlexplorer.core.settings import Control
+from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, short
 from mlexplorer.learners.descent.glm_model import GlmClassifier, GlmModel, GlmRegressor, pearson_dispersion
@@ -23,6 +23,7 @@ from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.supervised.glm_family import usual_family
 from mlexplorer.numerics.families import FAMILIES, Family
 from mlexplorer.numerics.losses import Loss
+from mlexplorer.numerics.starts import line_near
 
 BERNOULLI, POISSON, GAMMA = FAMILIES["bernoulli"], FAMILIES["poisson"], FAMILIES["gamma"]
 _ROWS_TO_JUDGE_SPREAD = 20
@@ -54,6 +55,13 @@ class GeneralizedLinearModel(LinearFamily):
         if len(task.classes) == 2:
             return BERNOULLI  # which is the multinomial with two classes
         return FAMILIES[self.family] if self.family else task.remember("family", lambda: FAMILIES[usual_family(task)])
+
+    def forward(self, p: dict[str, Any], x: Any) -> Any:
+        return x @ p["w"] + p["b"]
+
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        line = line_near(self.flat_bias(task), self.score_unit(task), task.x, given(self.start_from), rng)
+        return np.concatenate(list(line.values()), axis=None)
 
     def criterion(self, task: Samples) -> Loss:
         return self.family_for(task).loss

@@ -10,7 +10,7 @@ questions.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Learner, Outcome
@@ -102,6 +102,9 @@ class DecisionTree(Learner[Samples, Growth]):
         if self.min_leaf > 1:
             return Outcome("converged", f"{size} No split is left with {self.min_leaf:,} rows on each side.")
         return Outcome("converged", f"{size} Some rows have the same features but not the same {task.target}.")
+
+    def code(self, task: Samples) -> tuple[Any, ...]:
+        return *super().code(task), grow
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "tree", "curves", "step", "why", "confusion", "predicted"

@@ -7,7 +7,7 @@ the best it can do is what PCA does; with them it can follow a curve. The steps 
 """
 
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
@@ -26,11 +26,9 @@ from mlexplorer.core.wording import rounded, subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import spread
-from mlexplorer.learners.descent.graph import Graph
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.unsupervised import codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
-from mlexplorer.numerics.autodiff import Node, Tape
 from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import SQUARED, Loss
@@ -69,11 +67,11 @@ class Autoencoder(DescentLearner):
         widths = *half, self.k or codes.usual_k(task), *reversed(half)
         return task.remember(widths, lambda: Layout(widths))
 
-    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
+    def forward(self, p: dict[str, Any], x: Any) -> Any:
+        layers = [(p[f"w{layer}"], p[f"b{layer}"]) for layer in range(1, len(p) // 2 + 1)]
         middle = len(layers) // 2
-        encoding, code = network.forward(x, layers[:middle], self.activation)
-        decoding, rebuilt = network.forward(code, layers[middle:], self.activation)
-        return [*encoding, code, *decoding], rebuilt
+        code = network.forward(x, layers[:middle], self.activation)
+        return network.forward(code, layers[middle:], self.activation)
 
     def criterion(self, task: Samples) -> Loss:
         return _LOSS
@@ -156,8 +154,8 @@ class AutoencoderModel(network.NetworkModel, Encodes, Explains):
         return self._through(codes, slice(len(given(self.learner.hidden)) + 1, None))
 
     def _through(self, x: Matrix, half: slice) -> Array:
-        layers = Graph(self.learner, self.task, self.parameters).layers[half]
-        return np.asarray(Tape(network.forward(Node("x", x), layers, self.learner.activation)[1]).forward())
+        layers = self.learner.layout(self.task).unpack(self.parameters)[half]
+        return np.asarray(network.forward(x, layers, self.learner.activation))
 
     def embedding(self) -> Embedding:
         return Embedding(self.encode(self.task.x), tuple(f"z{subscript(j + 1)}" for j in range(given(self.learner.k))))

@@ -9,7 +9,7 @@ from mlexplorer.core.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.learner import AnyLearner
-from mlexplorer.core.scores import Scores
+from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, number
@@ -17,9 +17,11 @@ from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table
 from mlexplorer.numerics.centers import Cloud, distinct_rows
 from mlexplorer.numerics.cluster_scores import adjusted_rand_index
 
+INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
+INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "inertia per row")
 CENTERS = "centers"
 """The handle by which `Learner.moved` is given all the centers."""
-_MOST_CLUSTERS = 256
+MOST_CLUSTERS = 256
 _MOST_MEMBERSHIPS, _MOST_PRODUCTS = 50_000_000, 1.5e9
 _FARTHEST = 1e120
 _MOST_LISTED = 12
@@ -27,7 +29,7 @@ _COORDINATES = 3
 _USUAL_CANDIDATES = 10
 _LONGEST_TRAIL, _TRAIL_CELLS = 100, 100_000
 
-K = Annotated[int, Control("Clusters k", "How many groups to look for.", 1, _MOST_CLUSTERS, span=(1, 10))]
+K = Annotated[int, Control("Clusters k", "How many groups to look for.", 1, MOST_CLUSTERS, span=(1, 10))]
 
 
 def cloud_of(task: Samples) -> Cloud:

@@ -22,7 +22,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import listed, short
 from mlexplorer.learners.unsupervised import clusters, codes
 from mlexplorer.learners.unsupervised.clusters import cloud_of
-from mlexplorer.learners.unsupervised.kmeans import KMeans
+from mlexplorer.learners.unsupervised.kmeans.defaults import KMeans
 from mlexplorer.learners.unsupervised.mixture_model import MixtureModel
 from mlexplorer.numerics.centers import random_rows
 from mlexplorer.numerics.gaussians import Covariance
@@ -117,7 +117,7 @@ class GaussianMixture(Learner[Samples, MixtureState]):
 
     def start(self, task: Samples, seed: int) -> MixtureState:
         if self.start_from == "random":
-            return self._around(random_rows(cloud_of(task), self.k, generator(seed, "start")), task, seed)
+            return self._around(random_rows(task.x, self.k, generator(seed, "start")), task, seed)
         return self._around(clusters.fitted(KMeans(k=self.k), task, seed).centers, task, seed)
 
     def _around(self, means: Array, task: Samples, seed: int) -> MixtureState:

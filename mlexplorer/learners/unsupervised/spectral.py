@@ -22,7 +22,7 @@ from mlexplorer.core.wording import counted
 from mlexplorer.learners import neighbor_graph
 from mlexplorer.learners.neighbor_graph import graph_of
 from mlexplorer.learners.unsupervised import clusters
-from mlexplorer.learners.unsupervised.kmeans import KMeans
+from mlexplorer.learners.unsupervised.kmeans.defaults import KMeans
 from mlexplorer.learners.unsupervised.spectral_model import (
     CLUSTERS,
     ROWS,

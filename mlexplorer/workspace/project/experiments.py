@@ -1,15 +1,19 @@
 """An experiment as it is stored: the same JSON as ever, but never with a path."""
 
+from mlexplorer.core.errors import InputError
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import DataFile, Embedded, Given, is_table_file
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.learners import registry
+from mlexplorer.learners.own.loading import from_stored, run_source
 from mlexplorer.workspace.project.archive import Json, Refusal, require
 
 
 def store_experiment(experiment: Experiment, dataset: Dataset) -> Json:
     """Every setting is spelled out, so that a later change of default alters nothing."""
+    if experiment.learner.source == "":
+        raise InputError(f"The class of {experiment.learner.name} is in no file, so it cannot be saved. Put it in one.")
     source = experiment.data
     data: Json
     if isinstance(source, DataFile | Given):
@@ -20,10 +24,13 @@ def store_experiment(experiment: Experiment, dataset: Dataset) -> Json:
     return {"data": data, **experiment.model_dump(mode="json", exclude={"data"})}
 
 
-def restore_experiment(stored: Json) -> Experiment:
+def restore_experiment(stored: Json, trust_code: bool = False) -> Experiment:
     data, model = stored["data"], stored["learner"]["name"]
     require(data["kind"] in ("embedded", "builtin", "world"), "it points to data outside itself")
-    if model not in registry():
+    if "source" in stored["learner"]:
+        if trust_code and from_stored(model, stored["learner"]["source"], stored["learner"]["paradigm"], []).is_unrun:
+            run_source(model, stored["learner"]["source"])
+    elif model not in registry():
         raise Refusal(f"The file needs the model '{model:.40}', which this version of mlexplorer does not have.")
     if data["kind"] == "embedded":
         data = Embedded.create(title=data["title"], options=data["options"], was_a_file=data.get("file", False))

@@ -9,8 +9,10 @@ import numpy as np
 from pydantic import Field
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import Settings
+from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import World
@@ -37,6 +39,17 @@ class Project:
     """What the window's tools keep."""
     notes: tuple[str, ...] = ()
     """What the user should know about how it opened."""
+
+    @property
+    def unrun(self) -> list[AnyLearner]:
+        """The learners whose code waits for the user's yes."""
+        learners = (run.experiment.learner for run in (self.race.run, *(pin.run for pin in self.race.pins)))
+        return list({type(learner): learner for learner in learners if learner.is_unrun}.values())
+
+    def require_code(self, how: str) -> None:
+        if self.unrun:
+            names = listed([learner.name for learner in self.unrun])
+            raise InputError(f"The project holds the code of {names}, which was not run. If you trust it, {how}.")
 
 
 class _StoredPin(Settings):
@@ -129,13 +142,14 @@ def save(path: str | PathLike[str], project: Project, progress: Progress = unwat
     write(Path(path).expanduser(), capture(project), progress)
 
 
-def load(path: str | PathLike[str], progress: Progress = unwatched) -> Project:
+def load(path: str | PathLike[str], progress: Progress = unwatched, trust_code: bool = False) -> Project:
+    """Unless `trust_code`, a learner's code that the file holds is not run."""
     with reading(Path(path).expanduser(), PROJECT, progress) as archive, np.errstate(all="ignore"):
         manifest = _Manifest.model_validate(archive.manifest)
         datasets: dict[int, Dataset] = {}
         runs, notes = [], set()
         for entrant in manifest.runs:
-            experiment, index = restore_experiment(entrant.run["experiment"]), entrant.dataset
+            experiment, index = restore_experiment(entrant.run["experiment"], trust_code), entrant.dataset
             if index not in datasets:
                 datasets[index] = restore_dataset(archive, manifest.datasets[index], experiment.data)
             run, is_faithful = restore_run(archive, entrant.run, experiment, datasets[index])

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 ANY = range(2**53)
 """A side of an array that may have any length."""
+WORD = "word:"
+"""Marks text among values that may also be the names of arrays."""
 
 
 def stored(archive: Writer, value: Any) -> Any:
@@ -43,6 +45,19 @@ class Record:
 
     def has(self, key: Key) -> bool:
         return self._values.get(key) is not None
+
+    def simple(self) -> Fields:
+        """All its values, each an array, a number, a marked word or None."""
+
+        def read(key: Key, value: Any) -> Any:
+            require(not isinstance(value, dict | list), self._misfit)
+            if not isinstance(value, str):
+                return value
+            if value.startswith(WORD):
+                return value.removeprefix(WORD)
+            return self._archive.array(value) if value.startswith("arrays/") else self.number(key)
+
+        return {str(key): read(key, value) for key, value in self._values.items()}
 
     def record(self, key: Key) -> "Record":
         return Record(self._archive, self._values.get(key), self._misfit)

@@ -75,12 +75,13 @@ class _StoredRun(Settings):
 
 def store_run(archive: Writer, captured: CapturedRun) -> Json:
     snapshot, past, ending = captured.snapshot, captured.past, captured.past.ending
+    at_hand = snapshot.scores if snapshot.step == past.step and not snapshot.learner.is_unrun else {}
     return {
         "experiment": store_experiment(snapshot.experiment, snapshot.dataset),
         "automatic": _automatic(snapshot),
         "stop": snapshot.stage.stop.model_dump(mode="json"),
         "problem": store_problem(archive, snapshot.table) if isinstance(snapshot.problem, TableProblem) else None,
-        "scores": {part: {key: float(v) for key, v in scores.items()} for part, scores in snapshot.scores.items()},
+        "scores": {part: {key: float(v) for key, v in scores.items()} for part, scores in at_hand.items()},
         "step": int(past.step),
         "frontier": int(past.frontier),
         "states": [
@@ -140,6 +141,9 @@ def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem,
             experiment = experiment.edit(features=choice)
         if experiment.split.settled(dataset, choice.inputs, experiment.learner.holds_out) != split:
             experiment = experiment.edit(split=split.edit(is_asked=True))
+    if experiment.learner.is_unrun:
+        automatic = {key: value for key, value in stored.automatic.items() if key in experiment.learner.controls()}
+        return experiment.edit(learner=experiment.learner.edit(**automatic), stop=stored.stop or experiment.stop)
     while True:  # one setting put back can change what is chosen for another
         chosen = Stages(experiment, problem).at(stored.step).learner.model_dump(mode="json")
         differing = {key: value for key, value in stored.automatic.items() if not _same(chosen[key], value)}

@@ -10,11 +10,13 @@ from typing import Any
 
 from mlexplorer.core.embedding import Components
 from mlexplorer.core.mdp import ACTIONS, Mdp
+from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.bayes.gaussian_classes import GaussianFit
 from mlexplorer.learners.bayes.word_classes import WordFit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.kernel.duals import SmoState
+from mlexplorer.learners.own.stepped import Stepped
 from mlexplorer.learners.reinforcement import value_iteration
 from mlexplorer.learners.reinforcement.policy_gradient import PolicyGradient
 from mlexplorer.learners.reinforcement.policy_iteration import Round
@@ -27,13 +29,13 @@ from mlexplorer.learners.supervised.kernel_ridge import Solution
 from mlexplorer.learners.supervised.svm import SupportVectorMachine
 from mlexplorer.learners.supervised.tree import Growth
 from mlexplorer.learners.unsupervised.gmm import MixtureState
-from mlexplorer.learners.unsupervised.kmeans import KMeansState
+from mlexplorer.learners.unsupervised.kmeans.defaults import KMeansState
 from mlexplorer.learners.unsupervised.spectral import SpectralState
 from mlexplorer.learners.unsupervised.spectral_model import CLUSTERS
 from mlexplorer.numerics.gaussians import Covariance
 from mlexplorer.numerics.mixtures import Mixture
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
-from mlexplorer.workspace.project.records import ANY, Fields, Record
+from mlexplorer.workspace.project.records import ANY, WORD, Fields, Record
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,7 @@ class Form:
     """Given the record, the learner with its automatic settings filled in, and its task."""
 
 
-def _memory(saved: Record, optimizer: str | None, size: int) -> Memory:
-    count = len(OPTIMIZERS[optimizer].blank_memory(0)) if optimizer in OPTIMIZERS else 0
+def _memory(saved: Record, count: int, size: int) -> Memory:
     items = saved.items("memory", count)
     return tuple(items.floats(index, size) for index in range(count))
 
@@ -58,7 +59,7 @@ def _read_descent(saved: Record, learner: DescentLearner, task: Samples) -> Desc
     size = learner.layout(task).size
     return DescentState(
         parameters=saved.floats("parameters", size),
-        memory=_memory(saved, learner.optimizer, size),
+        memory=_memory(saved, len(learner.blank_memory(0)), size),
         seed=saved.whole("seed"),
         step=saved.whole("step"),
         updates=saved.whole("updates"),
@@ -260,7 +261,7 @@ def _read_policy(saved: Record, learner: PolicyGradient, task: Mdp) -> PolicySta
     size = learner.layout(task).size
     return PolicyState(
         parameters=saved.floats("parameters", size),
-        memory=_memory(saved, learner.optimizer, size),
+        memory=_memory(saved, len(OPTIMIZERS[given(learner.optimizer)].memory_names), size),
         baseline=saved.floats("baseline", task.cells),
         visits=saved.indices("visits", task.cells),
         trail=saved.indices("trail", ANY, 3, below=(task.cells, len(ACTIONS), len(ACTIONS))),
@@ -296,10 +297,34 @@ def _read_values(saved: Record, learner: object, task: Mdp) -> value_iteration.S
     return value_iteration.Sweep(saved.floats("values", task.cells))
 
 
+def _write_stepped(state: Stepped) -> Fields:
+    values, kept = (
+        {name: WORD + value if isinstance(value, str) else value for name, value in each.items()}
+        for each in (state.values, state.kept)
+    )
+    return {"values": values, "kept": kept, "seed": state.seed, "step": state.step}
+
+
+def _read_stepped(saved: Record, learner: Any, task: Any) -> Stepped:
+    return Stepped(
+        saved.record("values").simple(), saved.whole("seed"), saved.whole("step"), saved.record("kept").simple()
+    )
+
+
+def _read_perceptron(saved: Record, learner: object, task: Samples) -> Stepped:
+    values = saved.record("values")
+    line = {"w": values.floats("w", task.width), "b": values.number("b")}
+    return Stepped(
+        line | ({"row": values.whole("row")} if values.has("row") else {}), saved.whole("seed"), saved.whole("step")
+    )
+
+
+STEPPED = Form(_write_stepped, _read_stepped)
 FORMS: dict[str, Form] = {
     **dict.fromkeys(("linear", "logistic", "glm", "mlp", "autoencoder"), Form(_write_descent, _read_descent)),
     **dict.fromkeys(("gda", "naive-bayes"), Form(_write_bayes, _read_bayes)),
     **dict.fromkeys(("q-learning", "sarsa"), Form(_write_experience, _read_experience)),
+    "perceptron": Form(_write_stepped, _read_perceptron),
     "knn": Form(_write_neighbors, lambda saved, *_: knn.Sweep(saved.whole("k"))),
     "tree": Form(_write_growth, lambda saved, *_: Growth(saved.whole("splits"))),
     "svm": Form(_write_smo, _read_smo),

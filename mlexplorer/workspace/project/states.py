@@ -8,16 +8,19 @@ import numpy as np
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.engine.stages import Stage
+from mlexplorer.learners.descent.learner import DescentLearner
+from mlexplorer.learners.own.agents import OwnAgent
+from mlexplorer.learners.own.stepping import Stepping
 from mlexplorer.workspace.project.archive import Reader, Writer, require
 from mlexplorer.workspace.project.records import ANY, Fields, Record, stored
-from mlexplorer.workspace.project.state_forms import FORMS, Form
+from mlexplorer.workspace.project.state_forms import FORMS, STEPPED, Form
 
 _MISFIT = "a saved state does not fit its model"
 
 
 def store_state(archive: Writer, state: Any, learner: AnyLearner) -> Any:
     """None is the state of a run that waits for data."""
-    return None if state is None else stored(archive, FORMS.get(learner.name, _BY_FIELD).write(state))
+    return None if state is None else stored(archive, _form_of(learner).write(state))
 
 
 def restore_state(archive: Reader, content: Any, first: Stage) -> Any:
@@ -25,8 +28,26 @@ def restore_state(archive: Reader, content: Any, first: Stage) -> Any:
     if first.obstacle:
         require(content is None, _MISFIT)
         return None
-    form = FORMS.get(first.learner.name, _BY_FIELD)
-    return form.read(Record(archive, content, _MISFIT), first.learner, first.problem.task)
+    if first.learner.is_unrun:
+        return _as_it_is(archive, content)
+    return _form_of(first.learner).read(Record(archive, content, _MISFIT), first.learner, first.problem.task)
+
+
+def _form_of(learner: AnyLearner) -> Form:
+    if learner.is_unrun:
+        return Form(lambda state: state, lambda *_: None)
+    if isinstance(learner, Stepping | OwnAgent):
+        return FORMS.get(learner.name, STEPPED)
+    return FORMS["mlp"] if isinstance(learner, DescentLearner) else FORMS.get(learner.name, _BY_FIELD)
+
+
+def _as_it_is(archive: Reader, content: Any) -> Any:
+    """With its arrays read, so that it can be saved again. Words are stored behind a mark, so none looks like one."""
+    if isinstance(content, dict):
+        return {key: _as_it_is(archive, value) for key, value in content.items()}
+    if isinstance(content, list):
+        return [_as_it_is(archive, value) for value in content]
+    return archive.array(content) if isinstance(content, str) and content.startswith("arrays/") else content
 
 
 def _write_fields(state: Any) -> Fields:

@@ -12,4 +12,8 @@ __all__ = ["needs_only_numpy", "script_of"]
 def script_of(snapshot: Snapshot, progress: Progress = unwatched) -> str:
     if snapshot.stage.obstacle:
         raise InputError(f"There is no run to export yet. {snapshot.stage.obstacle}")
+    if snapshot.learner.source is not None:
+        raise InputError(
+            f"A learner of your own is a script already: pass {snapshot.learner.name} as the model to mlexplorer.train."
+        )
     return numpy_script(snapshot, progress) if needs_only_numpy(snapshot) else api_script(snapshot)

@@ -16,9 +16,9 @@ from mlexplorer.data.features.encoders import Numbers, OneHot
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.learners.descent.settings import NEWTON
-from mlexplorer.learners.supervised.linear import LinearRegression
-from mlexplorer.learners.supervised.logistic import LogisticRegression
-from mlexplorer.learners.supervised.mlp import Network
+from mlexplorer.learners.supervised.linear.defaults import LinearRegression
+from mlexplorer.learners.supervised.logistic.defaults import LogisticRegression
+from mlexplorer.learners.supervised.mlp.defaults import Network
 from mlexplorer.numerics.optimizers import OPTIMIZERS
 from mlexplorer.workspace.script_export.literals import array, enclosed, literal, needs_packing
 from mlexplorer.workspace.script_export.replay import Replay, cells_of

@@ -1,12 +1,7 @@
-"""A multilayer network, for classes and for numbers.
+"""The neural network as it is offered: its losses, automatic settings and formulas.
 
-    h₁ = f(x W₁ + b₁)      h₂ = f(h₁ W₂ + b₂)   …      s = hₙ W + b
-
-The scores s are read as in logistic regression for classes, and as the target in standard deviations from its
-mean for numbers, so that one learning rate suits house prices and inches alike. The autodiff carries the
-gradient back through the layers, and the steps are taken in `descent/learner.py`.
-
-The loss has many valleys and saddles, so no run of a network is ever called converged.
+A number target is learned in standard deviations from its mean, so that one learning rate suits house prices and inches
+alike. The loss has many valleys and saddles, so no run of a network is ever called converged.
 """
 
 from dataclasses import dataclass
@@ -20,19 +15,17 @@ from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import scaling_remark
-from mlexplorer.core.wording import number, rounded
+from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Formula
 from mlexplorer.learners.descent import network, settings
-from mlexplorer.learners.descent.conditioning import spread, target_unit
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState, Layers
+from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor
 from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
-from mlexplorer.numerics.autodiff import Node
+from mlexplorer.learners.supervised.mlp import algorithm
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, Loss
-from mlexplorer.numerics.optimizers import OPTIMIZERS
 
-_RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
 _FEW_FEATURES = 20
 
 
@@ -41,6 +34,7 @@ class Network(DescentLearner):
     title: ClassVar[str] = "Neural network"
     summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
     rank: ClassVar[int] = 30
+    algorithm = algorithm.NeuralNetwork
 
     hidden: network.Hidden = None
     activation: network.Activation = "tanh"
@@ -56,12 +50,6 @@ class Network(DescentLearner):
     def layout(self, task: Samples) -> Layout:
         widths = task.width, *self.sizes(task), len(task.classes) if len(task.classes) > 2 else 1
         return task.remember(widths, lambda: Layout(widths))
-
-    def forward(self, x: Node, layers: Layers) -> tuple[list[Node], Node]:
-        return network.forward(x, layers, self.activation)
-
-    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
-        return network.initial(self.layout(task), self.activation, rng)
 
     def criterion(self, task: Samples) -> Loss:
         if task.classes:
@@ -85,15 +73,7 @@ class Network(DescentLearner):
         return learner.filled(loss="squared", delta=usual_delta(task)).with_usual_rate(task)
 
     def usual_rate(self, task: Samples) -> float:
-        rate, x = _RATES[given(self.optimizer)], spread(task)
-        if OPTIMIZERS[given(self.optimizer)].adaptive:
-            rate *= min(1, 16 / max(x.mean_row_sum, *self.sizes(task), 1)) ** 0.75
-        else:
-            rate *= min(1, 3 / x.largest_eigenvalue) * min(1, 16 / max(self.sizes(task), default=1)) ** 0.5
-            rate *= 1 if task.classes else 0.2
-            rate = network.safe_under_penalty(rate, self, task)
-        size = self.rows_per_step(task)
-        return float(rate * (1 if size == task.rows else min(0.5, (size / 256) ** 0.5)))
+        return network.usual_rate(self, task, max(self.sizes(task), default=1))
 
     def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
         return {"delta": (target_unit(task) / 100, 10 * target_unit(task))}
@@ -102,8 +82,7 @@ class Network(DescentLearner):
         return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)
 
     def step_limit(self, task: Samples) -> int:
-        affordable = int(rounded(3e10 / (self.rows_per_step(task) * self.layout(task).size), 1))
-        return max(200, min(affordable, 3_000 if self.rows_per_step(task) == task.rows else 20_000))
+        return network.step_limit(self, task)
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
         return network.at_limit(self, state, task)

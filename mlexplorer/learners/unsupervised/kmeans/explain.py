@@ -15,15 +15,13 @@ from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import counted, listed, number
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.unsupervised import clusters
-from mlexplorer.learners.unsupervised.clusters import cloud_of, cluster_table
+from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW, cloud_of, cluster_table
 from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.cluster_scores import silhouette
 
 if TYPE_CHECKING:
-    from mlexplorer.learners.unsupervised.kmeans import KMeans, KMeansState
+    from mlexplorer.learners.unsupervised.kmeans.defaults import KMeans, KMeansState
 
-INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
-INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "inertia per row")
 _ASSIGN = Formula(r"c_i \leftarrow \arg\min_j \|x_i - \mu_j\|^2")
 _MOVE = Formula(r"\mu_j \leftarrow \frac{1}{n_j} \sum_{c_i = j} x_i")
 _PHASES = {

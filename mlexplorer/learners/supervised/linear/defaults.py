@@ -1,10 +1,4 @@
-"""Linear regression.
-
-    ŷ = x·w + b            L = (1/N) Σ (ŷ − y)²
-
-There is no ½ in the loss, so its gradient is ∂L/∂w = (2/N) Σ (ŷ − y) x and ∂L/∂b = (2/N) Σ (ŷ − y).
-The steps are taken in `descent/learner.py`.
-"""
+"""Linear regression as it is offered: its losses, automatic settings and formulas."""
 
 from typing import ClassVar, Self
 
@@ -17,6 +11,7 @@ from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.linear_model import LinearFamilyModel
 from mlexplorer.learners.descent.model import DescentRegressor
 from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
+from mlexplorer.learners.supervised.linear import algorithm
 from mlexplorer.numerics.losses import Loss
 
 
@@ -30,6 +25,7 @@ class LinearRegression(LinearFamily):
     title: ClassVar[str] = "Linear regression"
     summary: ClassVar[str] = "Predicts a number as a weighted sum of the features."
     rank: ClassVar[int] = 10
+    algorithm = algorithm.LinearRegression
 
     loss: settings.RegressionLoss = None
     delta: settings.HuberDelta = None

@@ -1,10 +1,4 @@
-"""Logistic regression, and softmax regression beyond two classes.
-
-    s = x·w + b            p = 1 / (1 + e⁻ˢ)            L = (1/N) Σ −ln p(true class)
-
-With more classes each has its own w and b, and pₖ = exp(sₖ) / Σ exp(sⱼ). Either way the gradient of one row is
-(p − y) x, where y is 0 or 1. The steps are taken in `descent/learner.py`.
-"""
+"""Logistic regression as it is offered: its losses, automatic settings and formulas."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -19,6 +13,7 @@ from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.linear_model import LinearFamilyModel
 from mlexplorer.learners.descent.model import DescentClassifier
+from mlexplorer.learners.supervised.logistic import algorithm
 from mlexplorer.numerics.losses import HINGE, LOGISTIC, MULTICLASS_HINGE, SOFTMAX, Loss
 
 _NO_OPTIMUM = (
@@ -38,6 +33,7 @@ class LogisticRegression(LinearFamily):
     title: ClassVar[str] = "Logistic regression"
     summary: ClassVar[str] = "Turns weighted sums of the features into the probability of each class."
     rank: ClassVar[int] = 20
+    algorithm = algorithm.LogisticRegression
 
     loss: Annotated[
         Literal["log", "hinge"],

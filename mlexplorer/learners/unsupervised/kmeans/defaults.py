@@ -1,9 +1,4 @@
-"""k-means, by Lloyd's two steps in turn.
-
-    assign   cᵢ ← argminⱼ ‖xᵢ − μⱼ‖²            move   μⱼ ← the mean of the rows with cᵢ = j
-
-Neither can raise the inertia J = Σᵢ ‖xᵢ − μ(cᵢ)‖², so the two come to rest, though not always at the lowest J.
-"""
+"""k-means as it is offered: its settings, limits and endings, and what is kept of its steps for the pictures."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal
@@ -15,10 +10,13 @@ from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
+from mlexplorer.learn import State
+from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.clusters import cloud_of
-from mlexplorer.learners.unsupervised.kmeans_model import KMeansModel
-from mlexplorer.numerics.centers import Cloud, random_rows, spread_rows
+from mlexplorer.learners.unsupervised.kmeans import algorithm
+from mlexplorer.learners.unsupervised.kmeans.explain import KMeansModel
+from mlexplorer.numerics.centers import Cloud
 
 # Among many rows, a few keep changing sides long after the centers have all but stopped.
 _MANY_ROWS, _AT_REST = 2_000, 1e-4
@@ -47,6 +45,7 @@ class KMeans(Learner[Samples, KMeansState]):
     title: ClassVar[str] = "k-means"
     summary: ClassVar[str] = "Gives each point to its nearest center, then moves each center to its points' mean."
     rank: ClassVar[int] = 110
+    algorithm = algorithm.KMeans
     paradigm = "unsupervised"
     every_level = True
     holds_out = False
@@ -67,8 +66,8 @@ class KMeans(Learner[Samples, KMeansState]):
         clusters.check_k(task, self.k)
 
     def start(self, task: Samples, seed: int) -> KMeansState:
-        choose = random_rows if self.start_from == "random" else spread_rows
-        return KMeansState(choose(cloud_of(task), self.k, generator(seed, "start"))[:, None], seed)
+        with cloud_of(task).reused():
+            return KMeansState(as_algorithm(self).start(task.x, generator(seed, "start"))["centers"][:, None], seed)
 
     def advance(self, state: KMeansState, task: Samples, steps: int) -> KMeansState:
         for _ in range(steps):
@@ -78,8 +77,11 @@ class KMeans(Learner[Samples, KMeansState]):
         return state
 
     def half_step(self, state: KMeansState, task: Samples) -> KMeansState:
-        cloud = cloud_of(task)
-        return move(state, cloud) if state.coming == "move" else assign(state, cloud)
+        cloud, coming = cloud_of(task), "move" if state.coming == "move" else "assign"
+        now = {"centers": state.centers, "cluster": -1 if state.members is None else state.members, "next": coming}
+        with cloud.reused():
+            after = task.remember(self, lambda: as_algorithm(self)).step(now, task.x, None)
+        return _moved(state, after) if coming == "move" else _assigned(state, after, cloud)
 
     def moved(self, state: KMeansState, task: Samples, handle: str, values: Array) -> KMeansState:
         return KMeansState(clusters.dragged(state.centers, values)[:, None], state.seed)
@@ -113,25 +115,16 @@ class KMeans(Learner[Samples, KMeansState]):
         return "choose-k", "step", "curves", "why"
 
 
-def assign(state: KMeansState, cloud: Cloud) -> KMeansState:
-    members, squared = cloud.nearest(state.centers)
-    changed = cloud.rows if state.members is None else int(np.count_nonzero(members != state.members))
-    inertia = float(squared.sum())
+def _assigned(state: KMeansState, after: State, cloud: Cloud) -> KMeansState:
+    changed = int(after["changed"])
     resting = cloud.rows > _MANY_ROWS and state.shift <= _AT_REST * cloud.squares.mean() / len(cloud.origin)
-    done = resting or not changed
-    return replace(state, members=members, inertia=inertia, changed=changed, coming="done" if done else "move")
+    state = replace(state, members=after["cluster"], inertia=float(after["inertia"]), changed=changed)
+    return replace(state, coming="done" if resting or not changed else "move")
 
 
-def move(state: KMeansState, cloud: Cloud) -> KMeansState:
-    assert state.members is not None
-    sizes = np.bincount(state.members, minlength=len(state.centers))
-    centers, placed = cloud.sums(state.members, len(sizes)) / np.maximum(sizes, 1)[:, None], sizes > 0
-    for empty in np.flatnonzero(~placed):  # it has no mean, so it goes to the row that is served worst
-        _, squared = cloud.nearest(centers[placed])
-        centers[empty] = cloud.at([int(squared.argmax())])[0]
-        placed[empty] = True
-    shifts = ((centers - state.centers) ** 2).sum(axis=1)
+def _moved(state: KMeansState, after: State) -> KMeansState:
+    shifts = ((after["centers"] - state.centers) ** 2).sum(axis=1)
     # Going a distance d to the mean of n rows lowers their summed squares by exactly n d².
-    inertia = max(0.0, state.inertia - float(sizes @ shifts))
-    trail = clusters.extended(state.trail, centers)
+    inertia = max(0.0, state.inertia - float(np.bincount(after["cluster"], minlength=len(shifts)) @ shifts))
+    trail = clusters.extended(state.trail, after["centers"])
     return replace(state, trail=trail, inertia=inertia, shift=float(shifts.sum()), coming="assign")

@@ -1,0 +1,115 @@
+"""A learner's code as text: a copy to edit, and the pages to read, with what the coming step does on each."""
+
+import inspect
+import sys
+import textwrap
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import PurePath
+from types import FrameType, ModuleType
+from typing import Any
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.core.wording import glimpse, listed
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.learners import registry
+from mlexplorer.learners.own.guard import looking_ahead
+
+_MOST_LINES_WATCHED, _NUMBERS_SHOWN = 20_000, 6
+
+
+@dataclass(frozen=True)
+class Page:
+    file: str
+    first: int
+    """The number in that file of its first line."""
+    text: str
+
+    @property
+    def title(self) -> str:
+        return (
+            self.file.replace("\\", "/").rpartition("/mlexplorer/")[2]
+            if "<" not in self.file
+            else PurePath(self.file).name
+        )
+
+
+@dataclass(frozen=True)
+class Listing:
+    pages: tuple[Page, ...]
+    coming: dict[tuple[str, int], dict[str, str]]
+    """By file and number, each line that the coming step runs, with the value of each name once it has run."""
+
+
+def can_be_copied(learner: type[AnyLearner] | AnyLearner) -> bool:
+    return learner.algorithm is not None
+
+
+def copy_of(learner: type[AnyLearner]) -> str:
+    if not can_be_copied(learner):
+        others = listed([name for name, kind in registry().items() if can_be_copied(kind)], 30)
+        raise InputError(f"'{learner.name}' is not written as one file that runs by itself. Those that are: {others}.")
+    return learner.source or inspect.getsource(sys.modules[learner.algorithm.__module__])
+
+
+def listing(snapshot: Snapshot) -> Listing:
+    learner, task = snapshot.learner, snapshot.problem.task
+    if learner.is_unrun:
+        return Listing((Page(f"<unrun>/{learner.name}", 1, learner.source or ""),), {})
+    parts = [inspect.getmodule(learner.algorithm or type(learner))] if snapshot.stage.obstacle else learner.code(task)
+    pages = tuple(page for part in parts if (page := _page_of(part)))
+    if snapshot.stage.obstacle:
+        return Listing(pages, {})
+    watcher, before = _Watcher({page.file for page in pages}), sys.gettrace()
+    sys.settrace(watcher.entered)
+    try:
+        with looking_ahead():
+            learner.rehearse(snapshot.state, task, snapshot.experiment.seed)
+    except InputError:  # the step itself will say so
+        pass
+    finally:
+        sys.settrace(before)
+    return Listing(pages, watcher.lines)
+
+
+@lru_cache(maxsize=64)
+def _page_of(part: Any) -> Page | None:
+    try:
+        lines, first = inspect.getsourcelines(part)
+    except (OSError, TypeError):
+        return None
+    file = str(part.__file__) if isinstance(part, ModuleType) else part.__code__.co_filename
+    return Page(file, max(first, 1), textwrap.dedent("".join(lines)))
+
+
+class _Watcher:
+    """Notes the lines that run. A name's value is that of the last call of its function, when the line had run."""
+
+    def __init__(self, files: set[str]) -> None:
+        self._files, self._count = files, 0
+        self._last: dict[FrameType, int] = {}
+        self.lines: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
+
+    def entered(self, frame: FrameType, event: str, argument: Any) -> Any:
+        is_watched = frame.f_code.co_filename in self._files and frame.f_code.co_name not in ("done", "steps_per_epoch")
+        return self._ran if is_watched and self._count < _MOST_LINES_WATCHED else None
+
+    def _ran(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self._count += 1
+        if (line := self._last.pop(frame, None)) is not None and line != frame.f_code.co_firstlineno:
+            self.lines[frame.f_code.co_filename, line] = _values(frame.f_locals)
+        if event == "line":
+            self._last[frame] = frame.f_lineno
+        return self._ran if self._count < _MOST_LINES_WATCHED else None
+
+
+def _values(names: dict[str, Any]) -> dict[str, str]:
+    """Also the keys of a dict and the settings of `self`, as they are written: state["w"], self.k."""
+    found = {name: value for name, value in names.items() if name != "self"}
+    for name, value in names.items():
+        if isinstance(value, dict):
+            found |= {f'{name}["{key}"]': item for key, item in list(value.items())[:30]}
+    found |= {f"self.{key}": value for key, value in getattr(names.get("self"), "__dict__", {}).items()}
+    return {name: glimpse(value, _NUMBERS_SHOWN) for name, value in found.items()}

@@ -1,0 +1,1 @@
+"""Learners made from the classes of `mlexplorer.learn`, which may be a student's."""

@@ -1,0 +1,319 @@
+"""Trains a network, a loss or an optimizer of one's own, with all the views of gradient descent."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Matrix, dense, thinned
+from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import Remedy, TargetKind
+from mlexplorer.core.randomness import generator
+from mlexplorer.core.settings import Control, given
+from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
+from mlexplorer.core.wording import number
+from mlexplorer.core.worksheet import Formula, Worksheet
+from mlexplorer.learn import State
+from mlexplorer.learners.algorithms import as_algorithm
+from mlexplorer.learners.descent import explanations, network, settings
+from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.learner import DescentLearner, DescentState
+from mlexplorer.learners.descent.model import DescentClassifier, DescentModel, DescentRegressor
+from mlexplorer.learners.own.guard import bad_result, called, muted
+from mlexplorer.learners.own.stepped import copied, kind_of, locked, next_state, numbers_from, read_only
+from mlexplorer.learners.own.stepping import check_size
+from mlexplorer.learners.supervised.mlp import algorithm as mlp_algorithm
+from mlexplorer.learners.supervised.mlp.defaults import Network
+from mlexplorer.numerics.autodiff import Node, grad
+from mlexplorer.numerics.layout import NamedLayout
+from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, SQUARED, Loss
+from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer, Update
+
+OWN = "own"
+_ROWS_TRIED = 7, 11
+_NOISY = "gave two different results for the same rows; noise must be an input, and cannot be drawn in it"
+
+
+class RetracedGraph(Graph):
+    """For a forward that looks at shapes or values: it is traced again for every batch."""
+
+    def _trace(self) -> Node:
+        return Node("untraced")
+
+    def gradient(self, x: Matrix, targets: Array) -> Array:
+        self.leaves = {name: Node(name, leaf.value, is_eager=True) for name, leaf in self.leaves.items()}
+        output = self._learner.forward(dict(self.leaves), read_only(dense(x)))
+        self.output = output if isinstance(output, Node) else Node("s", output)
+        vars(self).pop("tape", None)
+        self.targets.value = targets
+        return np.concatenate(self.tape.of_parameters(self.tape.backward()), axis=None)
+
+    def writing_to(self, flat: Array) -> Callable[[Array, Array], Array]:
+        return self.gradient
+
+    def run(self, x: Matrix) -> Array:
+        with muted():
+            return np.asarray(self._learner.forward(locked({n: a.value for n, a in self.leaves.items()}), dense(x)))
+
+
+class OwnNetwork(DescentLearner):
+    is_replayable = False
+
+    optimizer: settings.FirstOrderOptimizer = None
+
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return tuple(kind for kind in super().predicts() if kind in self.algorithm.predicts)
+
+    def unit_and_mean(self, task: Samples) -> tuple[float, float]:
+        """Of the target, if it is learned in standard deviations from its mean."""
+        if task.classes or self.algorithm.weighted_sum:
+            return 1.0, 0.0
+        return target_unit(task), task.remember("mean", lambda: float(task.y.mean()))
+
+    def targets(self, task: Samples) -> Array:
+        plain, (unit, mean) = super().targets(task), self.unit_and_mean(task)
+        return task.remember(("targets", unit, mean), lambda: (plain - mean) / unit)
+
+    def _parameters(self, task: Samples, rng: Callable[[], np.random.Generator]) -> State:
+        algorithm, targets = as_algorithm(self), self.targets(task)
+        if "parameters" in vars(self.algorithm) and "start" not in vars(self.algorithm):
+            function, arguments = algorithm.parameters, (task.width, targets.shape[1])
+        else:
+            function, arguments = algorithm.start, (read_only(dense(task.x)), read_only(targets))
+        found = next_state(function, lambda: (*arguments, rng()))
+        if not found or any(
+            np.asarray(value).dtype.kind not in "iuf" or not np.size(value) for value in found.values()
+        ):
+            raise bad_result(function, "must return at least one parameter, and only numbers")
+        return {name: np.asarray(value, float) for name, value in found.items()}
+
+    def layout(self, task: Samples) -> NamedLayout:
+        def measure() -> NamedLayout:
+            with muted():
+                found = self._parameters(task, lambda: generator(0, "start"))
+            shapes = tuple((name, value.shape) for name, value in found.items())
+            widest = max(shape[-1] if shape else 1 for _, shape in shapes)
+            return NamedLayout((task.width, widest, self.targets(task).shape[1]), shapes)
+
+        return task.remember(("layout", self.graph_key()), measure)
+
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        found = self._parameters(task, lambda: rng)
+        if tuple((name, value.shape) for name, value in found.items()) != self.layout(task).shapes:
+            raise InputError(f"The shapes of the parameters of {self.title} must not depend on chance.")
+        return np.concatenate(list(found.values()), axis=None)
+
+    def forward(self, p: State, x: Any) -> Any:
+        scores = called(as_algorithm(self).forward, p, x)
+        is_traced_blind = isinstance(scores, Node) and not scores.is_eager
+        return scores[:, None] if not is_traced_blind and np.ndim(scores) == 1 else scores
+
+    def graph(self, task: Samples, parameters: Array) -> Graph:
+        kind = task.remember(("graph", self.graph_key()), lambda: self._kind_of_graph(task, parameters))
+        return kind(self, task, parameters)
+
+    def _kind_of_graph(self, task: Samples, parameters: Array) -> type[Graph]:
+        """Traced once if that gives the scores of plain NumPy. A forward that prints, peeks or branches raises."""
+        x = task.x[thinned(task.rows, _ROWS_TRIED[0])]
+        if not isinstance(x, np.ndarray):
+            return RetracedGraph
+        try:
+            with muted():
+                traced, plain = (kind(self, task, parameters).run(x) for kind in (Graph, RetracedGraph))
+        except Exception:
+            return RetracedGraph
+        return Graph if np.shape(traced) == plain.shape and np.allclose(traced, plain) else RetracedGraph
+
+    def criterion(self, task: Samples) -> Loss:
+        if hasattr(self.algorithm, "loss"):
+            return _own_loss(as_algorithm(self).loss)
+        return SQUARED if not task.classes else SOFTMAX if len(task.classes) > 2 else LOGISTIC
+
+    def check(self, task: Samples) -> None:
+        check_size(task)
+        super().check(task)
+        network.check_work(self, task)
+
+    def start(self, task: Samples, seed: int) -> DescentState:
+        """It tries the code out on plain arrays and then on traced ones, so that a mistake shows at its line."""
+        state, forward = super().start(task, seed), as_algorithm(self).forward
+        p, outputs = self.named(task, state.parameters), self.targets(task).shape[1]
+        with muted():
+            for rows in (np.resize(np.arange(task.rows), count) for count in _ROWS_TRIED):
+                x, shapes = read_only(dense(task.x[rows])), [(len(rows), outputs), *[(len(rows),)] * (outputs == 1)]
+                first, second = (numbers_from(forward, shapes, locked(p), x) for _ in range(2))
+                if not np.array_equal(first, second):
+                    raise bad_result(forward, _NOISY)
+                graph = RetracedGraph(self, task, state.parameters)
+                called(graph.gradient, x, self.targets(task)[rows], file=forward.__code__.co_filename)
+                self.criterion(task).average(graph.output.value, self.targets(task)[rows])
+        return state
+
+    def settled(self, task: Samples) -> Self:
+        return self.filled(optimizer="adam", batch_size="all" if task.rows <= 500 else 64, decay=0.0).with_usual_rate(
+            task
+        )
+
+    def usual_rate(self, task: Samples) -> float:
+        unit = target_unit(task) if self.algorithm.weighted_sum and self.rule().adaptive else 1.0
+        return unit * network.usual_rate(self, task, self.layout(task).widths[1])
+
+    def view(self, state: DescentState, task: Samples) -> "OwnNetworkModel":
+        return (OwnNetworkClassifier if task.classes else OwnNetworkRegressor)(self, state, task)
+
+    def code(self, task: Samples) -> tuple[Any, ...]:
+        model, loss, update = super().code(task)
+        return (model, update) if hasattr(self.algorithm, "loss") else (model, loss, update)
+
+    def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
+        self.advance(state, task, 1)
+        rows = self.next_batch(state, task)
+        picked = slice(None) if rows is None else rows
+        scores = self.forward(locked(self.named(task, state.parameters)), dense(task.x[picked]))
+        self.criterion(task).value(scores, self.targets(task)[picked])
+
+    def step_limit(self, task: Samples) -> int:
+        return network.step_limit(self, task)
+
+    def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
+        reason, remedy = network.at_limit(self, state, task)
+        return "" if reason == network.NO_OPTIMUM else reason, remedy
+
+    def stops_early(self, task: Samples) -> bool:
+        return not self.algorithm.weighted_sum
+
+    def pace(self, task: Samples) -> float:
+        return 60.0 * min(self.steps_per_epoch(task), 5)
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "code", "curves", "surface", "step"
+
+
+def _own_loss(function: Callable[..., Any]) -> Loss:
+    """It may return one number for each score, for each row, or their mean."""
+
+    def value(s: Array, y: Array) -> Array:
+        if not np.isfinite(s).all():  # the run has blown up, which is no fault of the loss
+            return np.full(len(s), np.nan)
+        with muted():
+            found = numbers_from(function, list(dict.fromkeys([(), (len(s),), s.shape])), read_only(s), read_only(y))
+        return np.asarray(np.broadcast_to(found.sum(axis=1) if found.ndim == 2 else found, len(s)), float)
+
+    def summed(p: State, y: Array) -> Any:
+        found = called(function, p["s"], read_only(y))
+        return np.sum(found) if np.ndim(found) else found * len(y)
+
+    return Loss("its own loss", r"\text{loss}(s, y)", value, lambda s, y: grad(summed)({"s": s}, y)["s"], None, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnNetworkModel(DescentModel):
+    learner: OwnNetwork
+
+    def formulas(self) -> tuple[Formula, ...]:
+        return (Formula(r"s = \text{forward}(\theta, x)"),)
+
+    def parameter_name(self, index: int) -> str:
+        return self.learner.layout(self.task).name_of(index)
+
+
+class OwnNetworkClassifier(OwnNetworkModel, DescentClassifier):
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        chances = self.probabilities(query)[0] if self.has_probabilities else None
+        label, loss = None if truth is None else int(truth), self.learner.criterion(self.task)
+        verdict = explanations.class_verdict(self.task.classes, self.outputs(query)[0], chances, label, loss, None)
+        return *self.formulas(), *self.squashing(), *verdict, *scaling_remark(self.task)
+
+
+class OwnNetworkRegressor(OwnNetworkModel, DescentRegressor):
+    def from_scores(self, scores: Array) -> Array:
+        unit, mean = self.learner.unit_and_mean(self.task)
+        return np.asarray(scores[:, 0] * unit + mean)
+
+    def mean_loss(self, outputs: Array, samples: Samples) -> float:
+        """The squared error in the target's units, so that it compares with any other model's."""
+        loss, (unit, mean) = self.learner.criterion(self.task), self.learner.unit_and_mean(self.task)
+        return loss.average(outputs, (samples.y[:, None] - mean) / unit) * (unit**2 if loss is SQUARED else 1)
+
+    def remarks(self) -> tuple[str, ...]:
+        unit, mean = self.learner.unit_and_mean(self.task)
+        rescaled = f"The predicted {self.task.target} is {number(unit)} × s + {number(mean)}."
+        return *[rescaled] * ((unit, mean) != (1, 0)), *scaling_remark(self.task)
+
+    def why(self, query: Array, truth: float | None) -> Worksheet:
+        said = f"The predicted {self.task.target} is {number(self.predict(query)[0])}."
+        return *self.formulas(), Formula("s", f"= {number(self.outputs(query)[0, 0])}"), said, *self.remarks()
+
+
+_CHOICES = {OWN: "Your own"} | {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
+
+
+class OwnOptimizer(Network):
+    """The built-in network, at first with no hidden layer, and one more rule to choose from."""
+
+    race = "optimizer", (OWN, "sgd", "momentum", "adagrad", "rmsprop", "adam")
+
+    hidden: network.Hidden = ()
+    optimizer: Annotated[
+        Literal["own", "sgd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"],
+        Control(
+            "Optimizer",
+            "The rule that turns a gradient into a step.",
+            choices=_CHOICES,
+            section="training",
+            resets=("learning_rate",),
+        ),
+    ] = "own"  # type: ignore[assignment]
+
+    def _network(self) -> mlp_algorithm.NeuralNetwork:
+        return mlp_algorithm.NeuralNetwork(hidden=given(self.hidden), activation=self.activation)
+
+    def forward(self, p: State, x: Any) -> Any:
+        return self._network().forward(p, x)
+
+    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
+        return network.initial(self.layout(task), self.activation, rng)
+
+    def rule(self) -> Optimizer:
+        if self.optimizer != OWN:
+            return super().rule()
+        algorithm = as_algorithm(self)
+        names = tuple(algorithm.memory)
+
+        def update(g: Array, memory: Memory, rate: float, beta: float, t: int) -> Update:
+            kept = copied(dict(zip(names, memory, strict=True)))
+            if not np.isfinite(g).all():  # the run has blown up
+                return g, memory, rate
+            change = numbers_from(algorithm.update, [g.shape], g.copy(), kept, rate, t)
+            if wrong := next(
+                (name for name in {*kept, *names} if name not in names or np.shape(kept.get(name, 0)) != g.shape), None
+            ):
+                problem = (
+                    f"left {kind_of(kept.get(wrong))} in memory[{wrong!r}]; each name in `memory` has the shape of g"
+                )
+                raise bad_result(algorithm.update, problem)
+            return change.astype(float), tuple(np.array(kept[name], float) for name in names), rate
+
+        return Optimizer(self.title, update, names, (r"\theta \leftarrow \theta + \text{update}(g)",))
+
+    def start(self, task: Samples, seed: int) -> DescentState:
+        state = super().start(task, seed)
+        with muted():
+            first, second = (self.advance(state, task, 2).parameters for _ in range(2))
+        if not np.array_equal(first, second, equal_nan=True):
+            raise bad_result(as_algorithm(self).update, "gave two different results, so it could not be rewound")
+        return state
+
+    def usual_rate(self, task: Samples) -> float:
+        return float(as_algorithm(self).usual_rate) if self.optimizer == OWN else super().usual_rate(task)
+
+    def code(self, task: Samples) -> tuple[Any, ...]:
+        own = inspect.getmodule(self.algorithm) if self.optimizer == OWN else self.rule().update
+        return own, mlp_algorithm.NeuralNetwork.forward, self.criterion(task).value
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "code", "surface", "curves", "step"

@@ -1,0 +1,79 @@
+"""The state of an algorithm that keeps a dict, and what such a dict may hold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.learn import State
+from mlexplorer.learners.own.guard import bad_result, called, not_a_number
+
+_SIMPLE = bool, int, float, str, np.bool_, np.integer, np.floating, type(None)
+
+
+@dataclass(frozen=True)
+class Stepped:
+    values: State
+    seed: int
+    step: int = 0
+    kept: State = field(default_factory=dict)
+    """What the program notes beside it, such as a trail."""
+
+
+def next_state(function: Callable[..., Any], arguments: Callable[[], tuple[Any, ...]]) -> State:
+    """What the function returns, once it is known to be a state. `arguments` must give fresh ones each time."""
+    state = called(function, *arguments())
+    if not isinstance(state, dict):
+        raise bad_result(function, f"must return the state, a dict, and returned {kind_of(state)}")
+    for name, value in state.items():
+        is_array = isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.dtype.itemsize <= 8
+        if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE)):
+            problem = f"put {kind_of(value)} in the state as {name!r}; it holds arrays, numbers and words, by name"
+            raise bad_result(function, problem)
+        if (is_array or isinstance(value, float | np.floating)) and np.isnan(value).any():
+            raise not_a_number(function, f"'{name}'", *arguments())
+    return dict(state)
+
+
+def copied(state: State) -> State:
+    """For a function that may change it in place."""
+    return {name: value.copy() if isinstance(value, np.ndarray) else value for name, value in state.items()}
+
+
+def locked(state: State) -> State:
+    """For a function that may only read it."""
+    return {name: read_only(value) if isinstance(value, np.ndarray) else value for name, value in state.items()}
+
+
+def read_only(array: Any) -> Any:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def are_same(first: State, second: State) -> bool:
+    return first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
+
+
+def kind_of(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"the shape {value.shape}" if value.dtype.kind in "biuf" else f"an array of {value.dtype}"
+    return "nothing" if value is None else f"a {type(value).__name__}"
+
+
+def numbers_from(function: Callable[..., Any], shapes: list[tuple[int, ...]], *arguments: Any) -> Any:
+    """What the function returns, once it is known to be an array of one of these shapes."""
+    result = called(function, *arguments)
+    try:
+        array = np.asarray(result)
+    except ValueError:  # a ragged list
+        array = np.asarray(None)
+    if array.dtype.kind not in "biuf" or array.shape not in shapes:
+        wanted = " or ".join(f"the shape {shape}" if shape else "one number" for shape in shapes)
+        raise bad_result(
+            function, f"must return {wanted}, and returned {kind_of(array if array.dtype != object else result)}"
+        )
+    if np.isnan(array).any():
+        raise not_a_number(function, "its result", *arguments)
+    return array

@@ -1,0 +1,162 @@
+"""One state of an algorithm that takes its own steps, seen as a model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense
+from mlexplorer.core.clustering import AGREEMENT, AssignsRows
+from mlexplorer.core.exhibits import Overlay
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.core.model import Classifier, Clusterer, Model, Regressor, ShowsStep
+from mlexplorer.core.scores import Measure, Scores
+from mlexplorer.core.task import Samples
+from mlexplorer.core.wording import NO_VALUE, glimpse
+from mlexplorer.core.worksheet import Table, Worksheet
+from mlexplorer.learn import State
+from mlexplorer.learners.algorithms import as_algorithm
+from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
+from mlexplorer.learners.own.stepped import Stepped, locked, numbers_from, read_only
+from mlexplorer.learners.unsupervised import clusters
+from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
+from mlexplorer.numerics.autodiff import logistic
+from mlexplorer.numerics.losses import softmax
+
+OWN_LOSS = Measure("loss", "Loss", "its own loss")
+_MOST_LISTED = 12
+
+
+def state_table(now: State, after: State) -> Table:
+    names = list(now | after)[:_MOST_LISTED]
+    rows = ((name, *(glimpse(state[name]) if name in state else NO_VALUE for state in (now, after))) for name in names)
+    return Table(("state", "now", "next"), tuple(rows), bold=2)
+
+
+@dataclass(frozen=True, eq=False)
+class SteppedModel(ShowsStep, Model):
+    learner: AnyLearner
+    state: Stepped
+    task: Samples
+
+    @cached_property
+    def algorithm(self) -> Any:
+        return as_algorithm(self.learner)
+
+    @cached_property
+    def after(self) -> Stepped:
+        """The very same state if it is done."""
+        with looking_ahead():
+            after: Stepped = self.learner.advance(self.state, self.task, 1)
+        return after
+
+    def answers(self, method: str, x: Matrix, *widths: int) -> Any:
+        """One number for each row, or else a row of one of these widths."""
+        shapes = [(x.shape[0], *([width] if width else [])) for width in widths]
+        with muted():  # it is asked about every pixel of every frame
+            return numbers_from(getattr(self.algorithm, method), shapes, locked(self.state.values), read_only(dense(x)))
+
+    def this_step(self) -> Worksheet:
+        return self.learner.summary, state_table(self.state.values, self.after.values)
+
+    def with_loss(self, measures: tuple[Measure, ...]) -> tuple[Measure, ...]:
+        return (OWN_LOSS, *measures) if hasattr(self.algorithm, "loss") else measures
+
+    def loss_on(self, samples: Samples) -> Scores:
+        if not hasattr(self.algorithm, "loss"):
+            return {}
+        arguments = locked(self.state.values), read_only(dense(samples.x)), read_only(samples.y)
+        with muted():
+            return {OWN_LOSS.key: float(numbers_from(self.algorithm.loss, [()], *arguments))}
+
+
+class SteppedClassifier(SteppedModel, Classifier):
+    @property
+    def has_probabilities(self) -> bool:
+        return bool(self.algorithm.scores_are_log_odds)
+
+    def _scores(self, x: Matrix) -> Array:
+        count = len(self.task.classes)
+        scores = self.answers("scores", x, *([0, 1, 2] if count == 2 else [count]))
+        return np.asarray(scores if scores.ndim == 2 else scores[:, None], float).clip(-1e300, 1e300)
+
+    def probabilities(self, x: Matrix) -> Array:
+        scores = self._scores(x)
+        return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
+
+    def likeliest(self, x: Matrix) -> Indices:
+        scores = self._scores(x)
+        return np.asarray(scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] > 0, np.intp)
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.with_loss(super().measures())
+
+    def scores(self, samples: Samples) -> Scores:
+        return self.loss_on(samples) | super().scores(samples)
+
+
+class SteppedRegressor(SteppedModel, Regressor):
+    def predict(self, x: Matrix) -> Array:
+        return np.asarray(self.answers("predict", x, 0, 1), float).ravel()
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.with_loss(super().measures())
+
+    def scores(self, samples: Samples) -> Scores:
+        return self.loss_on(samples) | super().scores(samples)
+
+
+class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
+    @cached_property
+    def _members(self) -> Indices:
+        """−1 for a training row that has no cluster yet."""
+        given = np.asarray(self.state.values.get("cluster"))
+        if given.dtype.kind in "iu" and given.shape in ((), (self.task.rows,)) and given.max() < clusters.MOST_CLUSTERS:
+            return np.broadcast_to(given, self.task.rows).clip(-1).astype(np.intp)
+        return self._predicted(self.task.x)
+
+    @property
+    def groups(self) -> int:
+        trail = self.state.kept.get("trail")
+        return max(1, int(self._members.max()) + 1, 0 if trail is None else len(trail))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return False
+
+    def _predicted(self, x: Matrix) -> Indices:
+        found = self.answers("predict", x, 0)
+        if len(found) and ((found % 1).any() or not 0 <= found.min() <= found.max() < clusters.MOST_CLUSTERS):
+            raise bad_result(
+                self.algorithm.predict, f"must return whole numbers from 0 to {clusters.MOST_CLUSTERS - 1}"
+            )
+        return np.asarray(found, np.intp)
+
+    def predict(self, x: Matrix) -> Indices:
+        return self._predicted(x)
+
+    def probabilities(self, x: Matrix) -> Array:
+        """A cluster that has no training row and no center is left unshaded."""
+        return self._shares(self._predicted(x))
+
+    def memberships(self) -> Array:
+        return self._shares(self._members)
+
+    def _shares(self, members: Indices) -> Array:
+        return np.asarray(members[:, None] == np.arange(self.groups), float)
+
+    def measures(self) -> tuple[Measure, ...]:
+        return (INERTIA_PER_ROW, INERTIA, AGREEMENT) if "trail" in self.state.kept else (AGREEMENT,)
+
+    def scores(self, samples: Samples) -> Scores:
+        is_assigned = samples.x is self.task.x and self._members.min() >= 0
+        members = self._members if is_assigned else self._predicted(samples.x)
+        scores, trail = clusters.agreement(members, samples), self.state.kept.get("trail")
+        if trail is None or members.max() >= len(trail):
+            return scores
+        inertia = float(((dense(samples.x) - trail[members, -1]) ** 2).sum())
+        return {INERTIA.key: inertia, INERTIA_PER_ROW.key: inertia / samples.rows} | scores
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        return clusters.center_overlays(self.state.kept["trail"]) if "trail" in self.state.kept else ()
