@@ -3,7 +3,6 @@
 import inspect
 import sys
 import textwrap
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
@@ -85,12 +84,12 @@ def _page_of(part: Any) -> Page | None:
 
 
 class _Watcher:
-    """Notes the lines that run. A name's value is that of the last call of its function, when the line had run."""
+    """Notes the lines that run. A name's value is the one that it had when the line had run for the first time."""
 
     def __init__(self, files: set[str]) -> None:
         self._files, self._count = files, 0
         self._last: dict[FrameType, int] = {}
-        self.lines: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
+        self.lines: dict[tuple[str, int], dict[str, str]] = {}
 
     def entered(self, frame: FrameType, event: str, argument: Any) -> Any:
         is_watched = frame.f_code.co_filename in self._files and frame.f_code.co_name not in ("done", "steps_per_epoch")
@@ -99,7 +98,8 @@ class _Watcher:
     def _ran(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._count += 1
         if (line := self._last.pop(frame, None)) is not None and line != frame.f_code.co_firstlineno:
-            self.lines[frame.f_code.co_filename, line] = _values(frame.f_locals)
+            place = frame.f_code.co_filename, line
+            self.lines[place] = self.lines.get(place) or _values(frame.f_locals)
         if event == "line":
             self._last[frame] = frame.f_lineno
         return self._ran if self._count < _MOST_LINES_WATCHED else None

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlexplorer.core.errors import UnrunCodeError
 from mlexplorer.core.learner import Outcome
 from mlexplorer.core.model import Classifier, Cutoff, Model, Recorded
 from mlexplorer.core.progress import Progress, unwatched
@@ -88,7 +89,7 @@ class Run:
         self._snapshot, self._recorded = None, (last, past.states[last])
         if self.stage.learner.is_unrun:  # it can go to no other state, so it is saved again as it was opened
             self._as_opened = past
-            self._ending = past.ending or Ending(_CODE_NOT_RUN, past.frontier)
+            self._ending, self._at_rest = Ending(_CODE_NOT_RUN, past.frontier), past.step == past.frontier
 
     def past(self) -> Past:
         if self._as_opened:
@@ -170,6 +171,8 @@ class Run:
     @_quietly
     def revise(self, experiment: Experiment) -> None:
         """Take on other live changes or another stop rule, keeping the history that still holds."""
+        if self._as_opened:
+            raise UnrunCodeError(experiment.learner.name, experiment.learner.source)
         if experiment.threshold != self.experiment.threshold and experiment.trains_like(self.experiment):
             self.experiment, self._snapshot = experiment, None
             return

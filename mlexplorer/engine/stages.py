@@ -144,7 +144,7 @@ class Stages:
         ignored = [
             control.label.lower()
             for key, control in base.controls().items()
-            if key not in applicable and getattr(base, key) != fields[key].default
+            if key not in applicable and not base.is_unrun and getattr(base, key) != fields[key].default
         ]
         return Stage(since, problem, learner, self._experiment.stop, None, tuple(ignored))
 

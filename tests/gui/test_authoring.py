@@ -8,8 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMessageBox, QPlainTextEdit, QRadioButton
 
 from mlexplorer.data.sources import DataFile
+from mlexplorer.engine import own_code
+from mlexplorer.engine.setups import with_learner
+from mlexplorer.gui.code.consent import Consent
 from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.tools.authoring import Authoring
+from mlexplorer.learners.own import loading
 from mlexplorer.workspace.lessons import draft_file, drafts, file
 from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 from tests.gui.test_lessons import arrive
@@ -187,3 +191,29 @@ def test_the_autosave_keeps_the_questions_and_challenges_of_the_bundled_lessons(
         steps = tuple(step for step in lesson.steps if step.script.challenge or step.script.question)
         draft_file.save(tmp_path / "a.mldraft", replace(lesson, steps=steps))
         assert [step.script for step in draft_file.load(tmp_path / "a.mldraft").steps] == [s.script for s in steps]
+
+
+def test_a_lesson_with_a_learner_of_ones_own_asks_before_it_runs_it(app, path, monkeypatch):
+    app.open("moons")
+    own = own_code.run_source("mine.py", own_code.template("classifier"))()
+    app.session.apply(with_learner(app.session.experiment, own), "own")
+    app.settle()
+    editor = begin(app)
+    app.click(CAPTURE, editor)
+    write(app, editor, "Lesson title", "Mine")
+    write(app, editor, "Step title", "Creep")
+    write(app, editor, "Step text", "Press Play.", QPlainTextEdit)
+    app.click("Save", editor)
+    app.click("Close", editor)
+    app.open("line")
+    monkeypatch.setattr(loading, "_has_run", {})
+
+    app.window.open_source(DataFile(path=str(path)))
+    app.settle()
+    assert not loading._has_run
+    app.click("Read the code…")
+    app.click("Run it", app.window.findChild(Consent))
+    app.window.open_source(DataFile(path=str(path)))
+    arrive(app, 0)
+    app.press("Right")
+    assert (app.snapshot.learner.name, app.snapshot.step) == ("mine.py", 1)

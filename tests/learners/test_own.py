@@ -225,13 +225,15 @@ def test_a_forward_that_looks_at_shapes_or_branches_still_gets_the_right_gradien
 def test_a_project_whose_code_is_not_run_shows_its_curves_and_is_saved_again_whole(saved, tmp_path, forget):
     mark = tmp_path / "ran"
     path = saved("network", "import numpy as np", f"import numpy as np\nopen({str(mark)!r}, 'w').close()")
-    fit = mlexplorer.start("moons", model=path, units=4).advance(9).set(learning_rate=0.001).advance(9)
+    fit = mlexplorer.start("moons", model=path, units=4, epochs=18).advance(9).set(learning_rate=0.001).finish()
     fit.save(tmp_path / "a.mlexp")
     mark.unlink()
     forget()
     opened = project.load(tmp_path / "a.mlexp")
     opened.race.run.seek(5)
     assert opened.race.run.snapshot().scores["train"]["loss"] == fit.curves["train loss"][5]
+    opened.race.run.advance(100)
+    opened.race.run.resume()
     opened.race.run.advance(100)
     assert opened.race.run.step == 18
     project.save(tmp_path / "b.mlexp", opened)
@@ -306,3 +308,18 @@ def test_the_manuals_examples_run(tmp_path):
     done = subprocess.run([sys.executable, "all.py"], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert done.stdout.split() == re.findall(r"# prints (\S+)", page) != []
+
+
+def test_a_setting_of_ones_own_can_be_swept(saved, capsys):
+    words = ["sweep", "line", "--model", str(saved("regressor")), "--vary", "rate=0.001,0.1", "--folds", "3", "--json"]
+    assert main(words) == 0
+    assert json.loads(capsys.readouterr().out)["best"]["settings"] == {"rate": 0.1}
+
+
+def test_the_values_in_a_network_s_code_are_numbers():
+    values = {
+        name: value
+        for each in listing(run_of("line", "mlp").snapshot()).coming.values()
+        for name, value in each.items()
+    }
+    assert values["h"].endswith("×8") and values['p["w1"]'].endswith("1×8")

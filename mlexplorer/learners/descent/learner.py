@@ -156,8 +156,8 @@ class DescentLearner(Learner[Samples, DescentState]):
         """Training replays a trace of the model, and needs only the slope of the loss."""
         rows = self.next_batch(state, task)
         x, targets = (task.x, self.targets(task)) if rows is None else (task.x[rows], self.targets(task)[rows])
-        self.advance(state, task, 1)
         self.criterion(task).value(self.forward(self.named(task, state.parameters), x), targets)
+        self.advance(state, task, 1)
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""

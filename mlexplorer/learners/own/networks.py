@@ -170,11 +170,11 @@ class OwnNetwork(DescentLearner):
         return (model, update) if hasattr(self.algorithm, "loss") else (model, loss, update)
 
     def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
-        self.advance(state, task, 1)
         rows = self.next_batch(state, task)
         picked = slice(None) if rows is None else rows
         scores = self.forward(locked(self.named(task, state.parameters)), dense(task.x[picked]))
         self.criterion(task).value(scores, self.targets(task)[picked])
+        self.advance(state, task, 1)
 
     def step_limit(self, task: Samples) -> int:
         return network.step_limit(self, task)

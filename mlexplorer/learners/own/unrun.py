@@ -39,6 +39,9 @@ class Unrun(Learner[Any, Any]):
     def view(self, state: Any, task: Any) -> Curves:
         return Curves()
 
+    def notes(self, task: Any) -> tuple[str, ...]:
+        return ("Its code has not been run. To let it, press Run it… in the Code view.",)
+
     def code(self, task: Any) -> tuple[Any, ...]:
         return ()
 
