@@ -239,10 +239,12 @@ class Run:
         return model, stage.problem.score(model)
 
     def _recorded_scores(self) -> dict[str, Scores]:
+        """None between two points of the curves."""
         curves, scores = self._curves.view(), dict[str, Scores]()
-        place = int(np.searchsorted(curves.steps, self.step, side="right")) - 1
         for (part, key), values in curves.series.items():
-            scores.setdefault(part, {})[key] = float(values[place])
+            own = scores.setdefault(part, {})
+            for value in values[curves.steps == self.step]:
+                own[key] = float(value)
         return scores
 
     def _with_threshold(self, model: Model) -> Model:

@@ -113,15 +113,26 @@ def test_an_endless_loop_is_stopped_from_the_banner(app, tmp_path):
     app.press("Right", times=2)
     path.write_text(path.read_text().replace("        for c in np", "        while True: pass\n        for c in np"))
     app.wait_until(lambda: "Stop it" in app.window.banner.buttons and app.window.banner.isVisible())
-    app.click("Stop it")
+    app.click("Stop it", editor_of(app))
     assert "while True" in marked(editor_of(app)) and app.snapshot.step == 2
+
+
+def test_saving_mended_code_ends_the_endless_loop_of_the_old(app, tmp_path):
+    begin(app, "network", path := tmp_path / "mine.py")
+    path.write_text(path.read_text().replace("        h = ", "        while True: pass\n        h = "))
+    app.wait_until(lambda: "endless" in editor_of(app).mistake.text())
+    save(app, None, "while True: pass", "x = 2 * x")
+    assert "2 * x" in app.snapshot.learner.source and not editor_of(app).mistake.text()
 
 
 def test_a_template_that_does_not_suit_the_data_offers_some_that_does(app, tmp_path):
     app.window.tool(OwnCode)._begin("agent")
     save(app, tmp_path / "mine.py")
-    app.click("Open data that suits it")
+    app.click("Open data that suits it", app.window.banner)
     assert app.snapshot.learner.name == "mine.py"
+    app.press("Right", times=3)
+    app.press("Ctrl+Z")
+    assert app.snapshot.learner.name == "linear"
 
 
 def test_opening_a_python_file_does_not_run_it_and_closing_asks_about_typing(app, tmp_path):
@@ -133,7 +144,7 @@ def test_opening_a_python_file_does_not_run_it_and_closing_asks_about_typing(app
     assert "mine.py" in QApplication.activeModalWidget().text()
 
 
-@pytest.mark.parametrize("template", ["network", "clusterer", "agent"])
+@pytest.mark.parametrize("template", ["network", "optimizer", "clusterer", "agent"])
 def test_a_project_shows_its_code_and_asks_and_declined_still_has_its_curves(app, tmp_path, monkeypatch, template):
     (tmp_path / "theirs.py").write_text(own_code.template(template))
     fit = mlexplorer.start(DATA[template], model=tmp_path / "theirs.py").advance(20)

@@ -150,6 +150,7 @@ def test_a_median_in_place_of_the_mean_gives_k_medians(saved):
         ("network", 'h @ p["v"]', 'h @ p["w"]', "return h @", "ValueError"),
         ("network", "np.exp(", "np.sort(", "np.sort", "does not know the operation 'sort'"),
         ("network", "return h @", "return (h * np.random.rand(len(x), 1)) @", "np.random", "noise must be an input"),
+        ("network", 'h @ p["v"] + p["bias"]', '1 / (1 + np.exp(h @ p["v"]))', "return 1 /", "must return scores"),
         ("loss", "np.maximum(", "np.fmax(", "np.fmax", "does not know the operation 'fmax'"),
         ("optimizer", 'np.sign(memory["m"])', "g.sum()", "g.sum()", "must return the shape"),
         ("agent", "rng.choice(np.flatnonzero(q == q.max()))", "7", "return 7", "an action from 0 to 3"),
@@ -209,7 +210,13 @@ def test_a_gradient_by_hand_is_checked(saved):
 
 
 @pytest.mark.parametrize(
-    "hidden", ["np.tanh(z)", "np.tanh(z).reshape(len(x), -1)", 'np.tanh(z) if p["b"].sum() > 0 else np.sin(z)']
+    "hidden",
+    [
+        "np.tanh(z)",
+        'np.tanh(x.dot(p["w"]) + z)',
+        "np.tanh(z).reshape(len(x), -1)",
+        'np.tanh(z) if p["b"].sum() > 0 else np.sin(z)',
+    ],
 )
 def test_a_forward_that_looks_at_shapes_or_branches_still_gets_the_right_gradient(hidden, saved):
     path = saved(
@@ -323,3 +330,13 @@ def test_the_values_in_a_network_s_code_are_numbers():
         for name, value in each.items()
     }
     assert values["h"].endswith("×8") and values['p["w1"]'].endswith("1×8")
+
+
+def test_a_probability_given_as_a_score_is_pointed_out(saved):
+    one_score = "return 1 / (1 + np.exp(x[:, 1]))  # np.column_stack"
+    assert (
+        "subtract 0.5"
+        in mlexplorer.train("moons", model=saved("classifier", "return np.column_stack", one_score)).report()["notes"][
+            -1
+        ]
+    )

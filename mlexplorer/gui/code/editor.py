@@ -13,9 +13,9 @@ from mlexplorer.engine import own_code
 from mlexplorer.gui.code.text import CodeText
 from mlexplorer.gui.dialogs import DESTROY, Dialog, Then, ask, ask_about_unsaved, size_within
 from mlexplorer.gui.file_dialogs import ask_to_save
-from mlexplorer.gui.notice import notice_of
+from mlexplorer.gui.notice import Offer, notice_of
 from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import ElidedLabel, button, column, label, row
+from mlexplorer.gui.widgets import ElidedLabel, button, column, empty, label, row
 from mlexplorer.gui.window import MainWindow
 from mlexplorer.workspace.atomic import replacing_text
 
@@ -32,9 +32,10 @@ class Editor(Dialog):
         self.text, self.place = CodeText("Your code", is_editable=True), ElidedLabel(muted=True)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setPlainText(source)
-        self.mistake, self._trouble = label("", wrap=True), QFrame()
+        self.mistake, self._trouble, self._offers = label("", wrap=True), QFrame(), row()
         self._trouble.setProperty("role", "trouble")
-        self._trouble.setLayout(inside := row(self.mistake))
+        self._trouble.setLayout(inside := row(self.mistake, self._offers))
+        inside.setStretch(0, 1)
         inside.setContentsMargins(10, 6, 10, 6)
         self.output = QPlainTextEdit(readOnly=True)
         self.output.setAccessibleName("What it printed")
@@ -96,7 +97,10 @@ class Editor(Dialog):
             self.text.verticalScrollBar().setValue(scrolled)
             self.show_trouble("")
 
-    def show_trouble(self, words: str, line: int | None = None) -> None:
+    def show_trouble(self, words: str, line: int | None = None, offer: Offer | None = None) -> None:
+        empty(self._offers)
+        if offer:
+            self._offers.addWidget(button(*offer))
         self.mistake.setText(words[:600])
         self._trouble.setVisible(bool(words))
         self.text.mark([] if line is None else [line - 1], "#d00000")

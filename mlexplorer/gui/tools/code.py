@@ -40,7 +40,6 @@ class OwnCode(Tool):
         self._original = ""
         """The name of the built-in model that the editor began as a copy of."""
         self._asked: set[type] = set()
-        self._is_suspicious = False
         window.menus["View"].addSeparator()
         window.add_command("show-code", "View", "Show the c&ode", self._show, "Ctrl+U")
         self.menu = window.menus["File"].addMenu("Write your own &learner")
@@ -141,6 +140,8 @@ class OwnCode(Tool):
             self._file, self._text_seen = path, own_code.read_source(path)
         except InputError as error:
             return self.session.report(error)
+        if own_code.longest_call() > _SUSPICIOUS_SECONDS:  # the new text would wait for ever behind the old
+            own_code.stop_all()
         own_code.printed.clear()
         if self.editor and self.editor.path == path:
             self.editor.follow_disk(self._text_seen)
@@ -150,11 +151,14 @@ class OwnCode(Tool):
 
     def _train(self, kind: type[AnyLearner]) -> None:
         session, before = self.session, self.session.experiment
+        self.window.banner.dismiss()
+        if self.editor:
+            self.editor.show_trouble("")
         is_copy, is_edit = before.learner.name == self._original, before.learner.name == kind.name
         old = session.snapshot.learner if is_copy else before.learner.edit(**before.live_settings(session.step))
         learner = own_code.like(kind, old, is_copy) if is_copy or is_edit else kind()
         if reason := objection(learner, before, session.dataset):
-            session.noticed.emit(Notice(reason, (("Open data that suits it", partial(self._open_example, learner)),)))
+            self._tell(reason, ("Open data that suits it", partial(self._open_example, learner)))
             return
         experiment, step = with_learner(before, learner), session.step
         if not is_copy:
@@ -173,18 +177,28 @@ class OwnCode(Tool):
 
         def opened(source: Source, dataset: Dataset) -> None:
             self.session.apply(with_learner(experiment_on(source, dataset), learner), "choice of data", dataset)
+            if self.editor:
+                self.editor.show_trouble("")
 
         self.session.load(source, "Loading", partial(opened, source))
 
+    def _tell(self, words: str, offer: Offer) -> None:
+        """In the editor too, which may be covering the banner."""
+        self.session.noticed.emit(Notice(words, (offer,)))
+        if self.editor:
+            self.editor.show_trouble(words, offer=offer)
+
     def _look_around(self) -> None:
         is_suspicious = own_code.longest_call() > _SUSPICIOUS_SECONDS
-        if is_suspicious and not self._is_suspicious:
-            self.session.noticed.emit(Notice(_STILL_RUNNING, (("Stop it", own_code.stop_all),)))
-        elif not is_suspicious and self.window.banner.text.text() == _STILL_RUNNING and self._is_suspicious:
+        is_said = self.window.banner.notice is not None and self.window.banner.notice.text == _STILL_RUNNING
+        if is_suspicious and not is_said:
+            self._tell(_STILL_RUNNING, ("Stop it", own_code.stop_all))
+        elif is_said and not is_suspicious:
             self.window.banner.dismiss()
-        self._is_suspicious = is_suspicious
+        if self.editor and not is_suspicious and self.editor.mistake.text() == _STILL_RUNNING:
+            self.editor.show_trouble("")
         is_wanted = self._file and (self.editor or self.session.experiment.learner.name == self._file.name)
-        if self._file and is_wanted and not is_suspicious:
+        if self._file and is_wanted:
             try:
                 has_changed = own_code.read_source(self._file) not in (self._text_seen, "")
             except InputError:  # another editor is in the middle of saving it

@@ -34,8 +34,15 @@ from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, SQUARED, Loss
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer, Update
 
 OWN = "own"
-_ROWS_TRIED = 7, 11
+_MOST_ROWS_TRIED, _FEW_ROWS = 1_000, 7
+_SQUASHED = "returns probabilities, and must return scores: the program applies the sigmoid or the softmax itself"
 _NOISY = "gave two different results for the same rows; noise must be an input, and cannot be drawn in it"
+
+
+class _Rows(np.ndarray[Any, Any]):
+    def dot(self, other: Any) -> Any:  # type: ignore[override]
+        """An array's own method would not let a Node answer."""
+        return np.dot(self, other)
 
 
 class RetracedGraph(Graph):
@@ -46,7 +53,7 @@ class RetracedGraph(Graph):
 
     def gradient(self, x: Matrix, targets: Array) -> Array:
         self.leaves = {name: Node(name, leaf.value, is_eager=True) for name, leaf in self.leaves.items()}
-        output = self._learner.forward(dict(self.leaves), read_only(dense(x)))
+        output = self._learner.forward(dict(self.leaves), read_only(dense(x)).view(_Rows))
         self.output = output if isinstance(output, Node) else Node("s", output)
         vars(self).pop("tape", None)
         self.targets.value = targets
@@ -118,7 +125,7 @@ class OwnNetwork(DescentLearner):
 
     def _kind_of_graph(self, task: Samples, parameters: Array) -> type[Graph]:
         """Traced once if that gives the scores of plain NumPy. A forward that prints, peeks or branches raises."""
-        x = task.x[thinned(task.rows, _ROWS_TRIED[0])]
+        x = task.x[thinned(task.rows, _FEW_ROWS)]
         if not isinstance(x, np.ndarray):
             return RetracedGraph
         try:
@@ -142,8 +149,9 @@ class OwnNetwork(DescentLearner):
         """It tries the code out on plain arrays and then on traced ones, so that a mistake shows at its line."""
         state, forward = super().start(task, seed), as_algorithm(self).forward
         p, outputs = self.named(task, state.parameters), self.targets(task).shape[1]
+        counts = min(self.rows_per_step(task), _MOST_ROWS_TRIED), _FEW_ROWS
         with muted():
-            for rows in (np.resize(np.arange(task.rows), count) for count in _ROWS_TRIED):
+            for rows in (np.resize(np.arange(task.rows), count) for count in counts):
                 x, shapes = read_only(dense(task.x[rows])), [(len(rows), outputs), *[(len(rows),)] * (outputs == 1)]
                 first, second = (numbers_from(forward, shapes, locked(p), x) for _ in range(2))
                 if not np.array_equal(first, second):
@@ -151,7 +159,20 @@ class OwnNetwork(DescentLearner):
                 graph = RetracedGraph(self, task, state.parameters)
                 called(graph.gradient, x, self.targets(task)[rows], file=forward.__code__.co_filename)
                 self.criterion(task).average(graph.output.value, self.targets(task)[rows])
+            if (
+                task.classes
+                and not hasattr(self.algorithm, "loss")
+                and self._gives_chances(task, len(state.parameters))
+            ):
+                raise bad_result(forward, _SQUASHED)
         return state
+
+    def _gives_chances(self, task: Samples, size: int) -> bool:
+        """Whatever its parameters are."""
+        x, rng = task.x[thinned(task.rows, _MOST_ROWS_TRIED // 10)], generator(0, "chances")
+        scores = np.concatenate([RetracedGraph(self, task, rng.normal(size=size)).run(x) for _ in range(8)])
+        add_up = scores.shape[1] == 1 or np.allclose(scores.sum(axis=1), 1)
+        return bool(add_up and ((scores >= 0) & (scores <= 1)).all())
 
     def settled(self, task: Samples) -> Self:
         return self.filled(optimizer="adam", batch_size="all" if task.rows <= 500 else 64, decay=0.0).with_usual_rate(

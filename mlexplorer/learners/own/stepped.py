@@ -29,7 +29,7 @@ def next_state(function: Callable[..., Any], arguments: Callable[[], tuple[Any, 
     for name, value in state.items():
         is_array = isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.dtype.itemsize <= 8
         if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE)):
-            problem = f"put {kind_of(value)} in the state as {name!r}; it holds arrays, numbers and words, by name"
+            problem = f"put {kind_of(value)} in the state as {name!r}; use np.array, or a name for each part"
             raise bad_result(function, problem)
         if (is_array or isinstance(value, float | np.floating)) and np.isnan(value).any():
             raise not_a_number(function, f"'{name}'", *arguments())

@@ -30,7 +30,9 @@ _MOST_LISTED = 12
 
 def state_table(now: State, after: State) -> Table:
     names = list(now | after)[:_MOST_LISTED]
-    rows = ((name, *(glimpse(state[name]) if name in state else NO_VALUE for state in (now, after))) for name in names)
+    rows = (
+        (name, *(glimpse(state[name], 4) if name in state else NO_VALUE for state in (now, after))) for name in names
+    )
     return Table(("state", "now", "next"), tuple(rows), bold=2)
 
 
@@ -84,6 +86,13 @@ class SteppedClassifier(SteppedModel, Classifier):
     def probabilities(self, x: Matrix) -> Array:
         scores = self._scores(x)
         return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
+
+    def misreading(self) -> str:
+        """A sentence if its one score looks like a probability."""
+        scores = self._scores(self.task.x)
+        if scores.shape[1] > 1 or not 0 < scores.min() <= scores.max() <= 1:
+            return ""
+        return f"Its scores are all above 0, which means {self.task.classes[1]}. From a probability, subtract 0.5."
 
     def likeliest(self, x: Matrix) -> Indices:
         scores = self._scores(x)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, dense, thinned
 from mlexplorer.core.errors import InputError, TooManyRowsError
-from mlexplorer.core.learner import Learner, Outcome, TargetKind
+from mlexplorer.core.learner import Learner, Outcome, Remedy, TargetKind
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import number
@@ -141,6 +141,13 @@ class SteppingClassifier(Stepping):
         if self.algorithm.two_classes and len(task.classes) > 2:
             raise InputError(f"{self.title} takes two classes, and '{task.target}' has {len(task.classes)}.")
         super().check(task)
+
+    def at_limit(self, state: Stepped, task: Samples) -> tuple[str, Remedy | None]:
+        return self.view(state, task).misreading(), None
+
+    def outcome(self, state: Stepped, task: Samples) -> Outcome | None:
+        done = super().outcome(state, task)
+        return done and replace(done, message=f"{done.message} {self.view(state, task).misreading()}".strip())
 
     def view(self, state: Stepped, task: Samples) -> SteppedClassifier:
         return SteppedClassifier(self, state, task)

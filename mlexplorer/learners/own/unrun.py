@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn
 
-from pydantic import create_model
+from pydantic import BeforeValidator, create_model
 
 from mlexplorer.core.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, UnrunCodeError
@@ -55,7 +55,7 @@ class Unrun(Learner[Any, Any]):
 def unrun_learner(file: str, source: str, paradigm: Any, keys: list[str]) -> type[Unrun]:
     if paradigm not in ("supervised", "unsupervised", "reinforcement") or not all(map(is_free, keys)):
         raise InputError(f"The settings of {file} cannot be read.")
-    fields: dict[str, Any] = dict.fromkeys(keys, (Annotated[Any, _HIDDEN], None))
+    fields: dict[str, Any] = dict.fromkeys(keys, (Annotated[Any, BeforeValidator(_hashable), _HIDDEN], None))
     kind: type[Unrun] = create_model("Unrun", __base__=Unrun, **fields)
     kind.name, kind.title, kind.summary, kind.source, kind.paradigm = (
         file,
@@ -65,6 +65,12 @@ def unrun_learner(file: str, source: str, paradigm: Any, keys: list[str]) -> typ
         paradigm,
     )
     return kind
+
+
+def _hashable(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("A setting is a number, a word or a list of numbers.")
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
 
 
 def is_free(key: str, base: type = Unrun) -> bool:

@@ -16,6 +16,8 @@ def grad(function: Callable[..., Any]) -> Callable[..., dict[str, Values]]:
     """For a function of a dict of arrays that returns one number. Further arguments are passed on as they are."""
 
     def gradient(parameters: Named, *others: Any) -> dict[str, Values]:
+        if not isinstance(parameters, Mapping):
+            raise TypeError('grad needs a dict of arrays, such as {"w": w}')
         leaves = {name: Node(name, _floats(value), is_eager=True) for name, value in parameters.items()}
         result = function(dict(leaves), *others)
         result = result if isinstance(result, Node) else Node("constant", np.asarray(result))

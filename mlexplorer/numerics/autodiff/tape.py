@@ -71,8 +71,8 @@ class Node(NDArrayOperatorsMixin):
     def transpose(self, *axes: Any) -> Any:
         return np.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
-    def reshape(self, *shape: Any) -> Any:
-        return np.reshape(self, shape[0] if len(shape) == 1 else shape)
+    def reshape(self, *shape: Any, **options: Any) -> Any:
+        return np.reshape(self, shape[0] if len(shape) == 1 else shape, **options)
 
     def flatten(self) -> Any:
         return np.ravel(self)
@@ -104,10 +104,10 @@ class Node(NDArrayOperatorsMixin):
         raise UntraceableError("the autodiff cannot write into an array: use np.where, np.stack or np.concatenate")
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
-        raise UntraceableError("making a plain array of this would lose its gradient: use np.stack or np.concatenate")
+        raise UntraceableError("making a plain array of this would lose its gradient: use np.stack, or @ for .dot")
 
     def __float__(self) -> NoReturn:
-        raise UntraceableError("making a plain number of this would lose its gradient: use np.exp, not math.exp")
+        raise UntraceableError("making a plain number of this would lose its gradient: use NumPy, not float or math")
 
 
 def _traced(function: Any, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
@@ -115,7 +115,9 @@ def _traced(function: Any, inputs: Sequence[Any], options: dict[str, Any]) -> An
     name = f"{owner.__name__}.{function.__name__}" if isinstance(owner, np.ufunc) else function.__name__
     if function not in TRACERS:
         raise UntraceableError(f"the autodiff does not know the operation '{name}'")
-    if unknown := {"out", "where", "initial", "order", "dtype"} & options.keys():
+    if unknown := {"out", "where", "initial", "order", "dtype", "ddof"} & {
+        k for k, v in options.items() if v is not None
+    }:
         raise UntraceableError(f"the autodiff does not know '{name}' with {unknown.pop()}=")
     return TRACERS[function](*inputs, **options)
 
