@@ -7,6 +7,7 @@ chance comes from `rng`. That is what lets the program rewind it.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -59,6 +60,7 @@ class Algorithm(ABC):  # noqa: B024 (each kind has abstract methods of its own)
         vars(self).update({name: each.default for name, each in self.settings().items()} | settings)
 
     @classmethod
+    @cache
     def settings(cls) -> dict[str, Setting]:
         members = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
         return {name: value for name, value in members.items() if isinstance(value, Setting)}

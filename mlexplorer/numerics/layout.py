@@ -1,13 +1,20 @@
 """All of a model's parameters live in one flat vector; a layout says which part is which layer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array
+
+
+def named_layers(layers: Sequence[tuple[Any, Any]]) -> dict[str, Any]:
+    numbered = enumerate(layers, 1)
+    return {f"{letter}{layer}": array for layer, pair in numbered for letter, array in zip("wb", pair, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,7 @@ class Layout:
 
     def named(self, parameters: Array) -> dict[str, Array]:
         """The same views as w1, b1, w2, ..."""
-        layers = enumerate(self.unpack(parameters), 1)
-        return {f"{letter}{layer}": array for layer, pair in layers for letter, array in zip("wb", pair, strict=True)}
+        return named_layers(self.unpack(parameters))
 
     @cached_property
     def weight_mask(self) -> Array:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.numerics.autodiff import Node, logistic, operation
 
 OfOutputs: TypeAlias = Callable[[Array, Array], Any]
@@ -50,6 +50,15 @@ def softmax(s: Array) -> Array:
     np.exp(raised, out=raised)
     raised /= np.add.reduce(raised)
     return raised.T
+
+
+def chances_of(s: Array) -> Array:
+    """A column for each class. A lone score is the log-odds of the second of two."""
+    return softmax(s) if s.shape[1] > 1 else np.hstack([logistic(-s), logistic(s)])
+
+
+def winners_of(s: Array) -> Indices:
+    return np.asarray(s.argmax(axis=1) if s.shape[1] > 1 else s[:, 0] > 0, dtype=np.intp)
 
 
 def squared_error(s: Array, y: Array) -> Any:

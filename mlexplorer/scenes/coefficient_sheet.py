@@ -22,7 +22,8 @@ def coefficient_sheet(snapshot: Snapshot) -> Worksheet:
 
     def cell(feature: int | None, output: int) -> Cell:
         value = float(weights.bias[output] if feature is None else weights.matrix[feature, output])
-        return value if written(feature, output) == number(value, _DIGITS) else written(feature, output)
+        text = written(feature, output)
+        return value if text == number(value, _DIGITS) else text
 
     rows: list[tuple[Cell, ...]]
     if len(weights.bias) == 1:

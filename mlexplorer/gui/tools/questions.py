@@ -37,7 +37,7 @@ class Questions(Tool):
         if not self.session.is_current:
             return
         problem, answered = self.session.snapshot.problem, self._answered.get(self.session.subject, ())
-        is_asked = isinstance(problem, TableProblem) and not self.window.tool(Projects).aside
+        is_asked = not self.window.tool(Projects).aside
         questions = problem.questions if is_asked and isinstance(problem, TableProblem) else ()
         question = next((each for each in questions if each.cause not in answered), None)
         if question != self._shown:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mlexplorer.core.arrays import Indices
+from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
 
@@ -33,6 +33,10 @@ class Batches:
             for start in range(self.position, rows, size):
                 self.position = start + size
                 yield order[start : start + size]
+
+
+def picked(x: Matrix, targets: Array, rows: Indices | None) -> tuple[Matrix, Array]:
+    return (x, targets) if rows is None else (x[rows], targets[rows])
 
 
 def shuffled(task: Samples, seed: int, epoch: int) -> Indices:

@@ -10,6 +10,7 @@ from mlexplorer.core.differentiable import GraphNode
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript
+from mlexplorer.learners.descent.batches import picked
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
@@ -38,7 +39,7 @@ class ComingStep:
 
 def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> ComingStep:
     theta, penalty, batch = state.parameters, learner.penalty_of(task), learner.next_batch(state, task)
-    x, targets = (task.x, learner.targets(task)) if batch is None else (task.x[batch], learner.targets(task)[batch])
+    x, targets = picked(task.x, learner.targets(task), batch)
     graph = learner.graph(task, theta)
     gradient = graph.gradient(x, targets) + penalty.smooth_gradient(theta)
     data_loss = float(graph.tape.forward())

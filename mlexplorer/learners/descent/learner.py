@@ -21,7 +21,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import settings
-from mlexplorer.learners.descent.batches import Batches
+from mlexplorer.learners.descent.batches import Batches, picked
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.shortcuts import batch_gradient
 from mlexplorer.learners.setbacks import rate_too_high
@@ -154,8 +154,7 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
         """Training replays a trace of the model, and needs only the slope of the loss."""
-        rows = self.next_batch(state, task)
-        x, targets = (task.x, self.targets(task)) if rows is None else (task.x[rows], self.targets(task)[rows])
+        x, targets = picked(task.x, self.targets(task), self.next_batch(state, task))
         self.criterion(task).value(self.forward(self.named(task, state.parameters), x), targets)
         self.advance(state, task, 1)
 

@@ -13,6 +13,7 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread, strength_span, target_unit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
+from mlexplorer.learners.descent.regression_loss import delta_span
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
 from mlexplorer.learners.descent.survey import TOLERANCE, Survey, survey_of
@@ -96,8 +97,7 @@ class LinearFamily(DescentLearner):
         return survey.steps_needed > _PATIENT_STEPS
 
     def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
-        unit = target_unit(task)
-        return {"strength": strength_span(task, self.penalty), "delta": (unit / 100, 10 * unit)}
+        return {"strength": strength_span(task, self.penalty), "delta": delta_span(task)}
 
     def usual_rate(self, task: Samples) -> float:
         if self.optimizer == NEWTON:

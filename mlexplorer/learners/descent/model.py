@@ -20,8 +20,7 @@ from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.shortcuts import outputs_on
 from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
-from mlexplorer.numerics.autodiff import logistic
-from mlexplorer.numerics.losses import softmax
+from mlexplorer.numerics.losses import chances_of, winners_of
 
 _LONGEST_TRACE = 1_000
 
@@ -174,17 +173,17 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         return self.learner.criterion(self.task).curvature is not None
 
     def probabilities(self, x: Matrix) -> Array:
-        return _probabilities(self.outputs(x))
+        return chances_of(self.outputs(x))
 
     def likeliest(self, x: Matrix) -> Indices:
-        return _winners(self.outputs(x))
+        return winners_of(self.outputs(x))
 
     def measures(self) -> tuple[Measure, ...]:
         return self.loss_measure(), ACCURACY
 
     def scores(self, samples: Samples) -> Scores:
         outputs = self.outputs_on(samples)
-        return {"loss": self.mean_loss(outputs, samples)} | class_scores(_winners(outputs), samples.y)
+        return {"loss": self.mean_loss(outputs, samples)} | class_scores(winners_of(outputs), samples.y)
 
     def squashing(self) -> tuple[Formula, ...]:
         """How scores become probabilities, where they do."""
@@ -194,7 +193,7 @@ class DescentClassifier(DescentModel, Classifier, Explains):
 
     def describe(self, scores: Array, row: int) -> tuple[str, str]:
         truth = int(self.task.y[row])
-        chances = _probabilities(scores[None])[0] if self.has_probabilities else None
+        chances = chances_of(scores[None])[0] if self.has_probabilities else None
         return explanations.class_pair(self.task.classes, scores, chances, truth)
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
@@ -202,7 +201,7 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         label, charge = None if truth is None else int(truth), None
         if label is not None:
             charge = self.mean_loss(scores, Samples(query, np.array([label]), self.task.space, classes))
-        chances = _probabilities(scores)[0] if self.has_probabilities else None
+        chances = chances_of(scores)[0] if self.has_probabilities else None
         shown = (
             np.argsort(-scores[0], kind="stable")[: explanations.MOST_CLASSES] if len(classes) > 2 else np.array([0])
         )
@@ -217,11 +216,3 @@ class DescentClassifier(DescentModel, Classifier, Explains):
             ),
             *self.remarks(),
         )
-
-
-def _probabilities(scores: Array) -> Array:
-    return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
-
-
-def _winners(scores: Array) -> Indices:
-    return np.asarray(scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] > 0, dtype=np.intp)

@@ -17,9 +17,9 @@ from mlexplorer.learners.descent.conditioning import spread
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.model import DescentModel
 from mlexplorer.learners.descent.stalls import stalled
-from mlexplorer.learners.supervised.mlp.algorithm import ACTIVATIONS
+from mlexplorer.learners.supervised.mlp.algorithm import NeuralNetwork
 from mlexplorer.numerics.autodiff import Node
-from mlexplorer.numerics.layout import Layout
+from mlexplorer.numerics.layout import Layout, named_layers
 
 MOST_LAYERS = 12
 NO_OPTIMUM = "A network has no single optimum to arrive at."
@@ -43,19 +43,13 @@ ACTIVATION_LATEX = {"tanh": r"\tanh({})", "relu": r"\max(0, {})", "sigmoid": r"\
 
 
 def forward(x: Any, layers: Sequence[tuple[Any, Any]], activation: str) -> Any:
-    for w, b in layers[:-1]:
-        x = ACTIVATIONS[activation](x @ w + b)
-    w, b = layers[-1]
-    return x @ w + b
+    return NeuralNetwork(activation=activation).forward(named_layers(layers), x)
 
 
 def initial(layout: Layout, activation: str, rng: np.random.Generator) -> Array:
-    """Random weights sized so that signals neither grow nor fade from layer to layer (Glorot; He for ReLU)."""
-    parameters = np.zeros(layout.size)
-    for w, _ in layout.unpack(parameters):
-        variance = 2 / len(w) if activation == "relu" else 2 / sum(w.shape)
-        w[:] = rng.normal(0, np.sqrt(variance), w.shape)
-    return parameters
+    inputs, *hidden, outputs = layout.widths
+    parameters = NeuralNetwork(hidden=hidden, activation=activation).parameters(inputs, outputs, rng)
+    return np.concatenate(list(parameters.values()), axis=None)
 
 
 def check_work(learner: DescentLearner, task: Samples) -> None:

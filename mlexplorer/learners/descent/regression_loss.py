@@ -14,3 +14,7 @@ def regression_loss(name: str | None, delta: float) -> Loss:
 
 def usual_delta(task: Samples) -> float:
     return rounded(target_unit(task) / 2, 2)
+
+
+def delta_span(task: Samples) -> tuple[float, float]:
+    return target_unit(task) / 100, 10 * target_unit(task)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, is_sparse
 from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.batches import picked
 from mlexplorer.numerics.autodiff.replay import Recording
 from mlexplorer.numerics.layout import Layout
 
@@ -40,7 +41,7 @@ def batch_gradient(learner: "DescentLearner", task: Samples, start: Array) -> tu
         return kept.theta, _replayed_gradient(learner, task, kept)
     graph = learner.graph(task, theta := start.copy())
     gradient = graph.gradient if is_sparse(task.x) else graph.writing_to(np.empty(layout.size))
-    return theta, lambda rows: gradient(*_picked(task.x, targets, rows))
+    return theta, lambda rows: gradient(*picked(task.x, targets, rows))
 
 
 def outputs_on(samples: Samples, learner: "DescentLearner", task: Samples, parameters: Array) -> Array:
@@ -66,7 +67,7 @@ def _recordings(learner: "DescentLearner", samples: Samples, parameters: Array) 
 
 def _replayed_gradient(learner: "DescentLearner", task: Samples, kept: _Recordings) -> GradientOn:
     def compute(theta: Array, gradient: Array, x: Array, targets: Array, rows: Indices) -> Array:
-        return learner.graph(task, theta).writing_to(gradient)(*_picked(x, targets, rows if len(rows) else None))
+        return learner.graph(task, theta).writing_to(gradient)(*picked(x, targets, rows if len(rows) else None))
 
     def gradient_on(rows: Indices | None) -> Array:
         size = 0 if rows is None else len(rows)
@@ -81,7 +82,3 @@ def _replayed_gradient(learner: "DescentLearner", task: Samples, kept: _Recordin
         return replay()
 
     return gradient_on
-
-
-def _picked(x: Matrix, targets: Array, rows: Indices | None) -> tuple[Matrix, Array]:
-    return (x, targets) if rows is None else (x[rows], targets[rows])

@@ -11,7 +11,7 @@ from mlexplorer.core.arrays import Array, Matrix, dense, thinned
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Remedy, TargetKind
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.settings import Control, given
+from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import number
@@ -19,6 +19,7 @@ from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import explanations, network, settings
+from mlexplorer.learners.descent.batches import picked
 from mlexplorer.learners.descent.conditioning import target_unit
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
@@ -191,10 +192,8 @@ class OwnNetwork(DescentLearner):
         return (model, update) if hasattr(self.algorithm, "loss") else (model, loss, update)
 
     def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
-        rows = self.next_batch(state, task)
-        picked = slice(None) if rows is None else rows
-        scores = self.forward(locked(self.named(task, state.parameters)), dense(task.x[picked]))
-        self.criterion(task).value(scores, self.targets(task)[picked])
+        x, targets = picked(task.x, self.targets(task), self.next_batch(state, task))
+        self.criterion(task).value(self.forward(locked(self.named(task, state.parameters)), dense(x)), targets)
         self.advance(state, task, 1)
 
     def step_limit(self, task: Samples) -> int:
@@ -290,11 +289,8 @@ class OwnOptimizer(Network):
         ),
     ] = "own"  # type: ignore[assignment]
 
-    def _network(self) -> mlp_algorithm.NeuralNetwork:
-        return mlp_algorithm.NeuralNetwork(hidden=given(self.hidden), activation=self.activation)
-
     def forward(self, p: State, x: Any) -> Any:
-        return self._network().forward(p, x)
+        return mlp_algorithm.NeuralNetwork(activation=self.activation).forward(p, x)
 
     def initial(self, task: Samples, rng: np.random.Generator) -> Array:
         return network.initial(self.layout(task), self.activation, rng)

@@ -21,8 +21,7 @@ from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
 from mlexplorer.learners.own.stepped import Stepped, locked, numbers_from, read_only
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
-from mlexplorer.numerics.autodiff import logistic
-from mlexplorer.numerics.losses import softmax
+from mlexplorer.numerics.losses import chances_of, winners_of
 
 OWN_LOSS = Measure("loss", "Loss", "its own loss")
 _MOST_LISTED = 12
@@ -84,8 +83,7 @@ class SteppedClassifier(SteppedModel, Classifier):
         return np.asarray(scores if scores.ndim == 2 else scores[:, None], float).clip(-1e300, 1e300)
 
     def probabilities(self, x: Matrix) -> Array:
-        scores = self._scores(x)
-        return softmax(scores) if scores.shape[1] > 1 else np.hstack([logistic(-scores), logistic(scores)])
+        return chances_of(self._scores(x))
 
     def misreading(self) -> str:
         """A sentence if its one score looks like a probability."""
@@ -95,8 +93,7 @@ class SteppedClassifier(SteppedModel, Classifier):
         return f"Its scores are all above 0, which means {self.task.classes[1]}. From a probability, subtract 0.5."
 
     def likeliest(self, x: Matrix) -> Indices:
-        scores = self._scores(x)
-        return np.asarray(scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] > 0, np.intp)
+        return winners_of(self._scores(x))
 
     def measures(self) -> tuple[Measure, ...]:
         return self.with_loss(super().measures())
@@ -123,7 +120,7 @@ class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
         given = np.asarray(self.state.values.get("cluster"))
         if given.dtype.kind in "iu" and given.shape in ((), (self.task.rows,)) and given.max() < clusters.MOST_CLUSTERS:
             return np.broadcast_to(given, self.task.rows).clip(-1).astype(np.intp)
-        return self._predicted(self.task.x)
+        return self.predict(self.task.x)
 
     @property
     def groups(self) -> int:
@@ -134,7 +131,7 @@ class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
     def has_probabilities(self) -> bool:
         return False
 
-    def _predicted(self, x: Matrix) -> Indices:
+    def predict(self, x: Matrix) -> Indices:
         found = self.answers("predict", x, 0)
         if len(found) and ((found % 1).any() or not 0 <= found.min() <= found.max() < clusters.MOST_CLUSTERS):
             raise bad_result(
@@ -142,12 +139,9 @@ class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
             )
         return np.asarray(found, np.intp)
 
-    def predict(self, x: Matrix) -> Indices:
-        return self._predicted(x)
-
     def probabilities(self, x: Matrix) -> Array:
         """A cluster that has no training row and no center is left unshaded."""
-        return self._shares(self._predicted(x))
+        return self._shares(self.predict(x))
 
     def memberships(self) -> Array:
         return self._shares(self._members)
@@ -160,7 +154,7 @@ class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
 
     def scores(self, samples: Samples) -> Scores:
         is_assigned = samples.x is self.task.x and self._members.min() >= 0
-        members = self._members if is_assigned else self._predicted(samples.x)
+        members = self._members if is_assigned else self.predict(samples.x)
         scores, trail = clusters.agreement(members, samples), self.state.kept.get("trail")
         if trail is None or members.max() >= len(trail):
             return scores

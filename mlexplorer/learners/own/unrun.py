@@ -42,12 +42,6 @@ class Unrun(Learner[Any, Any]):
     def notes(self, task: Any) -> tuple[str, ...]:
         return ("Its code has not been run. To let it, press Run it… in the Code view.",)
 
-    def code(self, task: Any) -> tuple[Any, ...]:
-        return ()
-
-    def rehearse(self, state: Any, task: Any, seed: int) -> None:
-        pass
-
     def companions(self, task: Any) -> tuple[str, ...]:
         return "code", "curves"
 

@@ -21,7 +21,7 @@ from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import target_unit
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor
-from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
+from mlexplorer.learners.descent.regression_loss import delta_span, regression_loss, usual_delta
 from mlexplorer.learners.supervised.mlp import algorithm
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, Loss
@@ -76,7 +76,7 @@ class Network(DescentLearner):
         return network.usual_rate(self, task, max(self.sizes(task), default=1))
 
     def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
-        return {"delta": (target_unit(task) / 100, 10 * target_unit(task))}
+        return {"delta": delta_span(task)}
 
     def view(self, state: DescentState, task: Samples) -> "NetworkClassifier | NetworkRegressor":
         return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)

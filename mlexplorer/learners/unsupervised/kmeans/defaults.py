@@ -80,7 +80,7 @@ class KMeans(Learner[Samples, KMeansState]):
         cloud, coming = cloud_of(task), "move" if state.coming == "move" else "assign"
         now = {"centers": state.centers, "cluster": -1 if state.members is None else state.members, "next": coming}
         with cloud.reused():
-            after = task.remember(self, lambda: as_algorithm(self)).step(now, task.x, None)
+            after = as_algorithm(self).step(now, task.x, None)
         return _moved(state, after) if coming == "move" else _assigned(state, after, cloud)
 
     def moved(self, state: KMeansState, task: Samples, handle: str, values: Array) -> KMeansState:
