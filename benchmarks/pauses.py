@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from benchmarks.common import dataset_of, experiment_of, report
 from benchmarks.stage import Stage
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.gui.pane import views_for
+from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.exports import Exports
 
 CASES = [

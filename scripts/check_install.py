@@ -12,8 +12,8 @@ import mlexplorer
 from mlexplorer.engine import own_code
 from mlexplorer.engine.setups import with_learner
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.gui.window import MainWindow
 
 _PATIENCE = 120
 

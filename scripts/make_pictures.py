@@ -12,8 +12,8 @@ from PySide6.QtCore import QEventLoop, QTimer
 from mlexplorer.data.sources import source_named
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.gui.window import MainWindow
 from mlexplorer.learners import learner_named
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"

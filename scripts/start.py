@@ -26,7 +26,7 @@ def run(*command: object) -> None:
 
 
 def missing_system_packages(testing: bool) -> "list[str]":
-    libraries = runpy.run_path(str(ROOT / "mlexplorer" / "core" / "system_libraries.py"))
+    libraries = runpy.run_path(str(ROOT / "mlexplorer" / "cli" / "system_libraries.py"))
     missing: list[str] = libraries["missing_packages"](x11=not testing)
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         missing.append("fonts-dejavu-core")

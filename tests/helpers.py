@@ -4,12 +4,12 @@ import dataclasses
 
 import numpy as np
 
-from mlexplorer.core.driving import Drive
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Given, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.worlds import World, mdp_of
+from mlexplorer.data.worlds.driving import Drive
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_named

@@ -4,8 +4,9 @@ import ctypes
 import os
 import sys
 
+from mlexplorer.cli.system_libraries import missing_packages
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.system_libraries import missing_packages
+from mlexplorer.gui.runtime.qt_loading import load_qt
 
 
 def open_window(data: str | None) -> int:
@@ -15,6 +16,7 @@ def open_window(data: str | None) -> int:
     if sys.platform == "linux":
         _check_linux_desktop()
     try:
+        load_qt()
         from mlexplorer.gui.app import run
     except ImportError as error:
         raise InputError(f"Qt could not be loaded ({error}). Run 'python3 scripts/start.py' to set it up.") from None

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, is_sparse
+from mlexplorer.core.capabilities.trees import Tree
 from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay
 from mlexplorer.core.task import Samples
-from mlexplorer.core.trees import Tree
 
 _MOST_CUTS, _MOST_RINGED = 100, 25
 _MARGIN = 0.1

@@ -13,9 +13,9 @@ from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import Dial, with_values
 from mlexplorer.engine.studies.fits import fit
-from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+from mlexplorer.engine.studies.folds import USUAL_FOLDS, Folds
+from mlexplorer.engine.studies.sweep_axes import SweepAxis, with_values
 from mlexplorer.engine.studies.trials import Trial, baseline_of, fitting_notes, refuse_too_many, run_trials
 
 NO_VALIDATION = "The split has no validation rows to score a setting on. Give it some, or use folds."
@@ -23,11 +23,11 @@ NO_VALIDATION = "The split has no validation rows to score a setting on. Give it
 
 @dataclass(frozen=True)
 class Sweep:
-    dials: tuple[Dial, ...]
+    axes: tuple[SweepAxis, ...]
     folds: int
     measure: Measure
     trials: tuple[Trial, ...]
-    """The last dial turns fastest."""
+    """The last axis turns fastest."""
     notes: tuple[str, ...]
 
     def best(self, part: str = "validation") -> Trial | None:
@@ -45,10 +45,10 @@ class Sweep:
         return best.mean() > baseline + 1e-9 if self.measure.higher_is_better else best.mean() < 0.999 * baseline
 
     @property
-    def edges(self) -> tuple[Dial, ...]:
-        """The dials at whose end the leader lies, still improving, although the setting could go further."""
+    def edges(self) -> tuple[SweepAxis, ...]:
+        """The axes at whose end the leader lies, still improving, although the setting could go further."""
         best = self.best()
-        return tuple(dial for dial in self.dials if best and self._is_at_edge(best, dial))
+        return tuple(axis for axis in self.axes if best and self._is_at_edge(best, axis))
 
     @property
     def ties(self) -> list[Trial]:
@@ -66,18 +66,18 @@ class Sweep:
         """What the leader may be called."""
         return "no better than the baseline" if not self.beats_baseline else "best so far" if self.edges else "best"
 
-    def _is_at_edge(self, best: Trial, dial: Dial) -> bool:
-        value, control = best.settings[dial.key], dial.control
-        if dial.key == "seed" or len(dial.values) < 2 or not all(type(each) in (int, float) for each in dial.values):
+    def _is_at_edge(self, best: Trial, axis: SweepAxis) -> bool:
+        value, control = best.settings[axis.key], axis.control
+        if axis.key == "seed" or len(axis.values) < 2 or not all(type(each) in (int, float) for each in axis.values):
             return False
-        ordered = sorted(dial.values, reverse=value == max(dial.values))
-        if value != ordered[0] or value == (control.high if value == max(dial.values) else control.low):
+        ordered = sorted(axis.values, reverse=value == max(axis.values))
+        if value != ordered[0] or value == (control.high if value == max(axis.values) else control.low):
             return False
-        beside = next(trial for trial in self.trials if trial.settings == {**best.settings, dial.key: ordered[1]})
+        beside = next(trial for trial in self.trials if trial.settings == {**best.settings, axis.key: ordered[1]})
         return not isclose(beside.mean(), best.mean(), rel_tol=1e-3)
 
     def name(self, trial: Trial) -> str:
-        return ", ".join(f"{dial.name} = {dial.control.show(trial.settings[dial.key])}" for dial in self.dials)
+        return ", ".join(f"{axis.name} = {axis.control.show(trial.settings[axis.key])}" for axis in self.axes)
 
     def report(self) -> dict[str, Any]:
         best = self.best()
@@ -88,7 +88,7 @@ class Sweep:
             "results": [_reported(trial) for trial in self.trials],
             "best": _reported(best) if best else None,
             "beats_baseline": self.beats_baseline,
-            "at_edge": [dial.key for dial in self.edges],
+            "at_edge": [axis.key for axis in self.edges],
             "notes": list(self.notes),
         }
 
@@ -96,43 +96,43 @@ class Sweep:
 def sweep(
     experiment: Experiment,
     dataset: Dataset,
-    dials: Sequence[Dial],
-    folds: int = USUAL_FOLDS,
+    axes: Sequence[SweepAxis],
+    fold_count: int = USUAL_FOLDS,
     progress: Progress = unwatched,
 ) -> Iterator[Sweep]:
     """Yields all that is known so far, after each candidate. One fold means the split's own validation rows."""
-    keys = [dial.key for dial in dials]
+    keys = [axis.key for axis in axes]
     if not 1 <= len(set(keys)) == len(keys) <= 2:
         raise InputError("Vary one setting, or two different ones.")
-    refuse_too_many(prod(len(dial.values) for dial in dials) * folds)
+    refuse_too_many(prod(len(axis.values) for axis in axes) * fold_count)
     # The rows are dealt once for all candidates, so those with gaps must be among them.
-    ground = Ground.of(with_values(experiment, {"missing": "impute"}) if "missing" in keys else experiment, dataset)
-    candidates = [dict(zip(keys, values, strict=True)) for values in product(*(dial.values for dial in dials))]
-    for dial in dials:
-        if not any(_applies(ground, settings, dial.key) for settings in candidates):
-            raise InputError(f"With the other settings as they are, {dial.name} has no effect, so it cannot be swept.")
-    divisions, notes = ground.divisions(folds), ground.notes(folds)
+    folds = Folds.of(with_values(experiment, {"missing": "impute"}) if "missing" in keys else experiment, dataset)
+    candidates = [dict(zip(keys, values, strict=True)) for values in product(*(axis.values for axis in axes))]
+    for axis in axes:
+        if not any(_applies(folds, settings, axis.key) for settings in candidates):
+            raise InputError(f"With the other settings as they are, {axis.name} has no effect, so it cannot be swept.")
+    divisions, notes = folds.divisions(fold_count), folds.notes(fold_count)
     if "missing" in keys:
         notes += ("Dropped rows are not scored either, so the two ways are not scored on quite the same rows.",)
 
     def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
-        return fit(with_values(ground.experiment, settings), ground.dataset, divisions[fold], progress)
+        return fit(with_values(folds.experiment, settings), folds.dataset, divisions[fold], progress)
 
-    for trials in run_trials(candidates, folds, ground.measure, fit_one, progress):
-        yield Sweep(tuple(dials), folds, ground.measure, trials, notes + fitting_notes(trials))
+    for trials in run_trials(candidates, fold_count, folds.measure, fit_one, progress):
+        yield Sweep(tuple(axes), fold_count, folds.measure, trials, notes + fitting_notes(trials))
 
 
-def _applies(ground: Ground, settings: Mapping[str, Any], key: str) -> bool:
-    experiment = with_values(ground.experiment, settings)
+def _applies(folds: Folds, settings: Mapping[str, Any], key: str) -> bool:
+    experiment = with_values(folds.experiment, settings)
     if key in experiment.learner.controls():
         learner = experiment.learner.edit(**experiment.live_settings())
         try:
-            learner.check(ground.problem.task)
+            learner.check(folds.problem.task)
         except InputError:
             return True  # its fits will say what is wrong
-        return key in learner.settled(ground.problem.task).applicable()
+        return key in learner.settled(folds.problem.task).applicable()
     if key in experiment.features.controls():
-        return key in experiment.features.offered(ground.dataset)
+        return key in experiment.features.offered(folds.dataset)
     return True
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from mlexplorer.core.acting import Acts
+from mlexplorer.core.capabilities.acting import Acts
 from mlexplorer.core.mdp import Mdp
 from mlexplorer.core.model import Model
 from mlexplorer.core.scores import Scores

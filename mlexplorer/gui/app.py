@@ -15,10 +15,11 @@ from threadpoolctl import threadpool_limits
 from mlexplorer.core.resources import RESOURCES
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.engine.setups import experiment_on
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import use_theme
+from mlexplorer.gui.runtime.overrides import guard_package
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.appearance import preferred_theme
-from mlexplorer.gui.window import MainWindow
+from mlexplorer.gui.widgets.theme import use_theme
 
 _USUAL_SIZE = QSize(1600, 900)
 _LARGE_IMPORT = 50
@@ -27,6 +28,7 @@ _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
 def application() -> QApplication:
+    guard_package("mlexplorer.gui")
     existing = QApplication.instance()
     app = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
     app.setApplicationName("mlexplorer")

@@ -13,7 +13,7 @@ from math import comb, factorial, perm, prod, sqrt
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
-from mlexplorer.core.lift import FeatureMap
+from mlexplorer.core.capabilities.lift import FeatureMap
 from mlexplorer.core.wording import short
 from mlexplorer.numerics.kernels import Kernel, squared_lengths
 

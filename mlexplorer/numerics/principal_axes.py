@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlexplorer.core.arrays import Array, dense, is_sparse
-from mlexplorer.core.embedding import Components
+from mlexplorer.core.capabilities.embedding import Components
 from mlexplorer.core.randomness import generator
 from mlexplorer.numerics.centers import Cloud, chunks
 

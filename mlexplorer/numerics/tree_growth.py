@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, Values, dense
-from mlexplorer.core.trees import NO_NODE, Tree
+from mlexplorer.core.capabilities.trees import NO_NODE, Tree
 from mlexplorer.numerics.splits import ClassLevel, Criterion, Level, NumberLevel, packed, sorted_blocks
 
 _NUDGE = 1e-9

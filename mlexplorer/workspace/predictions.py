@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Mask, Matrix
-from mlexplorer.core.embedding import Encodes
+from mlexplorer.core.capabilities.embedding import Encodes
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Model, Partition, Regressor
 from mlexplorer.core.progress import Progress, unwatched

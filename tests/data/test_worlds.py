@@ -4,11 +4,11 @@ import gymnasium
 import numpy as np
 import pytest
 
-from mlexplorer.core.driving import MOST_MOVES, Drive
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.worksheet import Table
 from mlexplorer.data.sources import source_named
 from mlexplorer.data.worlds import World, mdp_of
+from mlexplorer.data.worlds.driving import MOST_MOVES, Drive
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.setups import experiment_on, objection
 from mlexplorer.learners import learner_named

@@ -14,12 +14,12 @@ from mlexplorer.data.sources import Builtin, Given
 from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.studies.bias_variance import bias_variance, decompose
-from mlexplorer.engine.studies.dials import Dial, offered, usual_dial
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
 from mlexplorer.engine.studies.learning_curve import learning_curve
 from mlexplorer.engine.studies.noise_columns import Distances, curse, with_noise
 from mlexplorer.engine.studies.penalty_path import penalty_paths
 from mlexplorer.engine.studies.sealed import Looks, final_score, model_key
+from mlexplorer.engine.studies.sweep_axes import SweepAxis, offered, usual_axis
 from mlexplorer.engine.studies.thresholds import Thresholds
 from mlexplorer.learners import registry
 from tests.helpers import run_of, table
@@ -36,13 +36,11 @@ def raw(problem):
 
 def test_the_learning_curve_agrees_with_scikit_learn():
     run = run_of("wine", "knn", k=3)
-    ground, ours = Ground.of(run.experiment, run.dataset), last(learning_curve(run.experiment, run.dataset, 3))
-    cv = [
-        (ground.pool[d[ground.pool] == Part.TRAIN], np.flatnonzero(d == Part.VALIDATION)) for d in ground.divisions(3)
-    ]
+    folds, ours = Folds.of(run.experiment, run.dataset), last(learning_curve(run.experiment, run.dataset, 3))
+    cv = [(folds.pool[d[folds.pool] == Part.TRAIN], np.flatnonzero(d == Part.VALIDATION)) for d in folds.divisions(3)]
     sizes = [trial.settings["rows"] for trial in ours.trials]
     pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier(3))
-    _, train, validation = their_learning_curve(pipeline, *raw(ground.problem), train_sizes=sizes[1:], cv=cv)
+    _, train, validation = their_learning_curve(pipeline, *raw(folds.problem), train_sizes=sizes[1:], cv=cv)
     assert [trial.mean() for trial in ours.trials[1:]] == pytest.approx(validation.mean(axis=1))
     assert [trial.mean("train") for trial in ours.trials[1:]] == pytest.approx(train.mean(axis=1))
 
@@ -68,8 +66,8 @@ def test_a_logistic_path_agrees_too():
 
 def test_a_line_through_a_line_has_no_bias_and_the_textbook_variance():
     run = run_of("line", "linear")
-    dial = Dial.typed(run.experiment, "degree", "1")
-    study = last(bias_variance(Ground.of(run.experiment, run.dataset), dial, 150))
+    axis = SweepAxis.typed(run.experiment, "degree", "1")
+    study = last(bias_variance(Folds.of(run.experiment, run.dataset), axis, 150))
     assert study.noise == 1.5**2
     assert study.parts[0].variance == pytest.approx(2 * 1.5**2 / 60, rel=0.25)  # σ² p / n
     assert study.parts[0].bias < 0.003
@@ -77,8 +75,8 @@ def test_a_line_through_a_line_has_no_bias_and_the_textbook_variance():
 
 def test_bias_falls_and_variance_rises_with_the_degree():
     run = run_of("sine", "linear")
-    dial = Dial.typed(run.experiment, "degree", "1,6,12")
-    study = last(bias_variance(Ground.of(run.experiment, run.dataset), dial))
+    axis = SweepAxis.typed(run.experiment, "degree", "1,6,12")
+    study = last(bias_variance(Folds.of(run.experiment, run.dataset), axis))
     x = np.linspace(-5, 5, 2_001)[:, None]
     best_line = LinearRegression().fit(x, 2 * np.sin(x)).predict(x)
     assert study.parts[0].bias == pytest.approx(metrics.mean_squared_error(2 * np.sin(x), best_line), rel=0.1)
@@ -94,7 +92,7 @@ def test_the_parts_add_up_to_the_error():
 
 def test_resamples_that_lack_a_class_still_name_the_others_rightly():
     run = run_of(table(x=[50.0] + [0.0, 10.0] * 20, y=["a"] + ["b", "c"] * 20), "knn")
-    study = last(bias_variance(Ground.of(run.experiment, run.dataset), Dial.typed(run.experiment, "k", "1")))
+    study = last(bias_variance(Folds.of(run.experiment, run.dataset), SweepAxis.typed(run.experiment, "k", "1")))
     assert (study.is_fresh, study.noise, study.error(0)) == (False, None, 0)
     assert study.baseline == pytest.approx(1 - run.stage.problem.baseline(Part.VALIDATION)["accuracy"])
 
@@ -166,11 +164,11 @@ def test_looks_belong_to_the_data_and_each_model_counts_once():
 def test_every_offered_setting_has_usual_values_that_can_be_typed_back(model):
     snapshot = run_of(examples_for(model)[0], model).snapshot()
     for key in offered(snapshot):
-        dial = usual_dial(snapshot, key)
-        assert len(dial.values) > 1
-        assert Dial.typed(snapshot.experiment, key, dial.text) == dial
+        axis = usual_axis(snapshot, key)
+        assert len(axis.values) > 1
+        assert SweepAxis.typed(snapshot.experiment, key, axis.text) == axis
 
 
 def test_the_usual_counts_to_sweep_skip_none_of_the_small_ones():
-    depths = usual_dial(run_of("moons", "tree").snapshot(), "max_depth").values
+    depths = usual_axis(run_of("moons", "tree").snapshot(), "max_depth").values
     assert (depths[:5], depths[-1], len(depths)) == ((1, 2, 3, 4, 5), 15, 12)

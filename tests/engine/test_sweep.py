@@ -15,18 +15,18 @@ from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.run import Run
-from mlexplorer.engine.studies.dials import Dial
 from mlexplorer.engine.studies.fits import fit
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
+from mlexplorer.engine.studies.sweep_axes import SweepAxis
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import sweep
-from mlexplorer.scenes.study_words import verdict
+from mlexplorer.scenes.studies.study_words import verdict
 from tests.helpers import finished, run_of, table
 
 
 def swept(run, folds=5, **varied):
-    dials = [Dial.typed(run.experiment, key, text) for key, text in varied.items()]
-    return list(sweep(run.experiment, run.dataset, dials, folds))[-1]
+    axes = [SweepAxis.typed(run.experiment, key, text) for key, text in varied.items()]
+    return list(sweep(run.experiment, run.dataset, axes, folds))[-1]
 
 
 def searched(run, pipeline, grid):
@@ -82,7 +82,7 @@ def test_the_test_rows_change_nothing():
 
 def test_early_stopping_never_sees_the_rows_that_score_a_fold():
     run = run_of("sine", "mlp", stop={"early": "on", "patience": 3})
-    division = Ground.of(run.experiment, run.dataset).divisions(4)[0]
+    division = Folds.of(run.experiment, run.dataset).divisions(4)[0]
     clean, dirty = (fit(run.experiment, d, division) for d in (run.dataset, spoiled(run, division == Part.VALIDATION)))
     assert "stopped early" in clean.outcome.message
     assert (clean.step, clean.scores) == (dirty.step, dirty.scores)
@@ -114,15 +114,15 @@ def test_cancel_stops_it():
 
     run, seen = run_of("iris", "knn"), []
     with pytest.raises(Cancelled):
-        seen.extend(sweep(run.experiment, run.dataset, [Dial.typed(run.experiment, "k", "1..4")], 2, cancel))
+        seen.extend(sweep(run.experiment, run.dataset, [SweepAxis.typed(run.experiment, "k", "1..4")], 2, cancel))
     assert [trial.status for trial in seen[-1].trials] == ["scored", "waiting", "waiting", "waiting"]
 
 
 def test_layers_can_be_typed_and_are_read_back():
     experiment = run_of("moons", "mlp").experiment
-    dial = Dial.typed(experiment, "hidden", "4; 8,8; none")
-    assert dial.values == ((4,), (8, 8), ())
-    assert Dial.typed(experiment, "hidden", dial.text) == dial
+    axis = SweepAxis.typed(experiment, "hidden", "4; 8,8; none")
+    assert axis.values == ((4,), (8, 8), ())
+    assert SweepAxis.typed(experiment, "hidden", axis.text) == axis
 
 
 def command(capsys, words):

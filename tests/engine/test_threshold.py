@@ -10,9 +10,9 @@ from mlexplorer.engine.race import Race
 from mlexplorer.engine.setups import with_learner
 from mlexplorer.engine.studies.sealed import final_score
 from mlexplorer.learners import registry
-from mlexplorer.scenes.predictions import confusion
-from mlexplorer.scenes.query import Query
-from mlexplorer.scenes.sheets import why
+from mlexplorer.scenes.data.query import Query
+from mlexplorer.scenes.explanations.sheets import why
+from mlexplorer.scenes.scores.predictions import confusion
 from mlexplorer.workspace.predictions import predicted_on_own_rows
 from mlexplorer.workspace.project import Project, save
 from tests.helpers import run_of

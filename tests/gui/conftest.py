@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.gui.app import application, first_window
-from mlexplorer.gui.theme import LIGHT, use_theme
+from mlexplorer.gui.widgets.theme import LIGHT, use_theme
 from tests.gui.driver import Driver
 
 

@@ -26,8 +26,8 @@ from mlexplorer.data.builtin import catalog
 from mlexplorer.data.sources import source_named
 from mlexplorer.data.worlds import worlds
 from mlexplorer.engine.setups import learners, objection
-from mlexplorer.gui.pane import views_for
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.shell.pane import views_for
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 NOT_A_NUMBER = re.compile(r"(?<![A-Za-z_])(nan|inf)(?![A-Za-z_])", re.IGNORECASE)

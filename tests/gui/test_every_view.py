@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlexplorer.gui.pane import views_for
+from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.learners import registry
 from tests.learners.test_contract import examples_for
 

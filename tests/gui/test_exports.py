@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from mlexplorer.gui.export.gif import MOST_FRAMES, steps_to_film
-from mlexplorer.gui.export.shoot import Shoot
-from mlexplorer.gui.theme import DARK, theme
+from mlexplorer.gui.export.picture_job import PictureJob
+from mlexplorer.gui.widgets.theme import DARK, theme
 
 
 def save_as(app, path):
@@ -92,7 +92,7 @@ def test_a_gif_shows_every_step_and_leaves_the_timeline_alone(app, tmp_path):
         assert count_of(film, DARK.card) > film.width * film.height / 2
         lines.append((np.array(film.convert("RGB")) == QColor(DARK.model).getRgb()[:3]).all(axis=2).tobytes())
     assert len(set(lines)) == 6
-    app.wait_until(lambda: not app.window.findChildren(Shoot))
+    app.wait_until(lambda: not app.window.findChildren(PictureJob))
 
 
 def test_cancel_keeps_the_old_file_and_stopping_ends_a_film(app, tmp_path):
@@ -104,13 +104,13 @@ def test_cancel_keeps_the_old_file_and_stopping_ends_a_film(app, tmp_path):
     (folder / "film.gif").write_text("old")
     app.wait_until(lambda: app.window.job_bar.isVisible() and app.window.job_bar.bar.value() > 0)
     app.click(app.window.job_bar.cancel)
-    app.wait_until(lambda: not app.window.findChildren(Shoot))
+    app.wait_until(lambda: not app.window.findChildren(PictureJob))
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
 
     app.command("export-gif")
     save_as(app, folder / "other.gif")
     app.wait_until(lambda: app.session.jobs.running and app.session.jobs.running[0].share > 0)
-    trainer = app.window.findChild(Shoot)._studio.session.trainer
+    trainer = app.window.findChild(PictureJob)._studio.session.trainer
     for tool in app.window.tools:
         tool.may_close = lambda: True
     app.window.close()

@@ -1,6 +1,6 @@
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.worlds import worlds
-from mlexplorer.gui.gallery import Gallery
+from mlexplorer.gui.shell.gallery import Gallery
 
 
 def open_gallery(app):
@@ -16,7 +16,7 @@ def test_every_card_has_a_picture_of_its_own(app):
     assert all(any(bytes(image.constBits())) for image in images)
 
 
-def test_a_world_opens_from_its_shelf(app):
+def test_a_world_opens_from_its_section(app):
     app.click(open_gallery(app).cards["cliff"])
     assert app.snapshot.experiment.data == worlds()["cliff"].world
 

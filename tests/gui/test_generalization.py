@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 
 from mlexplorer.data.split import Part
 from mlexplorer.engine.studies.trials import Score
-from mlexplorer.gui.theme import DARK
-from mlexplorer.gui.views.study_parts import study_view
-from mlexplorer.gui.views.study_parts.desk import StudyDesk
+from mlexplorer.gui.views.studies import study_view
+from mlexplorer.gui.views.studies.results import StudyResults
+from mlexplorer.gui.widgets.theme import DARK
 from tests.gui.test_projects import drop, saved
 
 KNN = "k nearest neighbors"
@@ -239,7 +239,7 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     app.click("Reveal the test score")
     assert "2 looks" in shown()[1]
     project = saved(app, tmp_path / "looks.mlexp")
-    before, looks = shown(), StudyDesk.of(app.session).looks
+    before, looks = shown(), StudyResults.of(app.session).looks
     looks.counts.clear(), looks.revealed.clear()
     drop(app, project)
     assert shown() == before

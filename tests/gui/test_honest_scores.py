@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from mlexplorer.core.scores import ACCURACY
 from mlexplorer.data.split import Part
 from mlexplorer.gui.tools.questions import Questions
-from mlexplorer.scenes.curve_lines import curve_lines
-from mlexplorer.scenes.standings import standings
+from mlexplorer.scenes.scores.curve_lines import curve_lines
+from mlexplorer.scenes.scores.standings import standings
 
 KNN = "k nearest neighbors"
 

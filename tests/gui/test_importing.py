@@ -10,10 +10,10 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
-from mlexplorer.gui.cell_grid import HEADER
 from mlexplorer.gui.importing import incoming
 from mlexplorer.gui.panels.features import FeaturesPanel
 from mlexplorer.gui.tools.importing import Importing
+from mlexplorer.gui.widgets.cell_grid import HEADER
 from tests.data.tables.helpers import xlsx
 from tests.gui.driver import LEFT
 

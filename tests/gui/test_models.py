@@ -7,7 +7,7 @@ from scipy import stats
 
 from mlexplorer.core.worksheet import Table
 from mlexplorer.data.split import Part
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets.theme import theme
 
 
 def training_points(app, *names):

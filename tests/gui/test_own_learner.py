@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 import mlexplorer
 from mlexplorer.engine import own_code
 from mlexplorer.gui.code.consent import Consent
-from mlexplorer.gui.pane import views_for
+from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.code import OwnCode
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.learners.own import loading

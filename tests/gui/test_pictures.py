@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF
 
 from mlexplorer.core.arrays import thinned
 from mlexplorer.data.split import Part
-from mlexplorer.gui.theme import DARK
-from mlexplorer.scenes.query import Query
+from mlexplorer.gui.widgets.theme import DARK
+from mlexplorer.scenes.data.query import Query
 from tests.handwriting import written
 
 

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessibilityHints, QColor, QStyleHints
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton, QTextBrowser
 
-from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
 from mlexplorer.gui.tools.appearance import preferred_theme
+from mlexplorer.gui.widgets.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, theme
 
 
 def test_present_fills_the_screen_and_escape_brings_everything_back(app):

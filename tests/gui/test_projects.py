@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from mlexplorer.gui.app import first_window
-from mlexplorer.gui.file_dialogs import own_folder
-from mlexplorer.gui.flash import Flash
-from mlexplorer.gui.predictions_dialog import PredictionsDialog
+from mlexplorer.gui.shell.file_dialogs import own_folder
+from mlexplorer.gui.shell.flash import Flash
+from mlexplorer.gui.shell.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.tools.recent import Recent
 from mlexplorer.gui.tools.recovery import Recovery
 from mlexplorer.workspace.project import load

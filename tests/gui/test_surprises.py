@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit
 
 from mlexplorer.gui.app import reporting_to
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.views.loop import LoopView
+from mlexplorer.gui.views.descent.loop import LoopView
 from mlexplorer.learners.supervised.linear.defaults import Line, LinearRegression
 from mlexplorer.workspace.project import load
 

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.sources import Given
 from mlexplorer.data.split import Part
-from mlexplorer.gui.cell_grid import HEADER
-from mlexplorer.scenes.query import Query
+from mlexplorer.gui.widgets.cell_grid import HEADER
+from mlexplorer.scenes.data.query import Query
 
 
 def click(app, view, row, place=0):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from mlexplorer.core.worksheet import Formula, Table
 from mlexplorer.data.worlds import worlds
-from mlexplorer.gui.theme import DARK, theme
-from mlexplorer.gui.worlds import routes
+from mlexplorer.gui.views.worlds import routes
+from mlexplorer.gui.widgets.theme import DARK, theme
 from mlexplorer.numerics import bellman
 
 KEYS = Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left
@@ -154,7 +154,7 @@ def test_arrow_keys_drive_only_while_the_world_has_the_focus(app):
     app.open("cliff")
     take_the_wheel(app)
     drive(app, UP, RIGHT, DOWN)
-    stations = dict(app.view("drive").desk.drive.stations())
+    stations = dict(app.view("drive").controller.drive.stations())
     assert stations == {"state": "(2, 1)", "action": "down", "reward": "−100", "next": "(3, 0)", "payoff": "−102"}
     assert blocks(app, "drive", Table)[1].column("payoff") == [-102, -2, -1]
     assert app.snapshot.step == 0
@@ -163,7 +163,7 @@ def test_arrow_keys_drive_only_while_the_world_has_the_focus(app):
     QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Escape)
     drive(app, RIGHT)
     assert app.snapshot.step == 1
-    assert len(app.view("drive").desk.drive.moves) == 2
+    assert len(app.view("drive").controller.drive.moves) == 2
 
 
 def test_the_buttons_drive_and_an_unfinished_drive_can_be_kept(app):
@@ -186,7 +186,7 @@ def test_recording_a_drive_leaves_another_learner_where_it_was(app):
     np.testing.assert_array_equal(canvas(app).picture.numbers, before)
     app.click("Record")
     drive(app, *best_actions(app))
-    assert app.view("drive").desk.drive.has_ended
+    assert app.view("drive").controller.drive.has_ended
     assert len(world(app).demonstrations) == 1
 
 

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from mlexplorer.core.acting import Acts
 from mlexplorer.core.arrays import dense
+from mlexplorer.core.capabilities.acting import Acts
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.exhibits import Curves, Gaussians, Levels, Spread
 from mlexplorer.core.model import Explains, Partition, Regressor, ShowsStep

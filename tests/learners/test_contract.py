@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from mlexplorer.core.acting import Acts
-from mlexplorer.core.differentiable import Parametric
+from mlexplorer.core.capabilities.acting import Acts
+from mlexplorer.core.capabilities.differentiable import Parametric
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.worksheet import Formula, Table

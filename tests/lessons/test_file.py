@@ -11,7 +11,7 @@ from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
-from mlexplorer.workspace.layout import Layout
+from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.checker import faults
 from mlexplorer.workspace.lessons.conditions import is_met
@@ -32,7 +32,7 @@ def test_a_lesson_carries_its_data_once_and_no_path(tmp_path):
     race.advance(3)
     race.pin(name="early")
     race.advance(4)
-    step, path = drafts.captured(race, Layout(), 8), tmp_path / "marks.mllesson"
+    step, path = drafts.captured(race, Arrangement(), 8), tmp_path / "marks.mllesson"
     file.save(path, Lesson("Marks", steps=(step, step)))
     table.unlink()
     manifest = zipfile.ZipFile(path).read("manifest.json").decode()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlexplorer.scenes.axes import Axes, usual_axes
+from mlexplorer.scenes.data.axes import Axes, usual_axes
 from tests.helpers import run_of, table
 
 

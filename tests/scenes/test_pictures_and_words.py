@@ -12,14 +12,14 @@ from mlexplorer.core.arrays import dense
 from mlexplorer.core.progress import unwatched
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.split import Part
-from mlexplorer.scenes.alteration import Alteration, altered
-from mlexplorer.scenes.class_weights import strongest_words
-from mlexplorer.scenes.drawing import Hand
-from mlexplorer.scenes.examples import of_features, of_rows
-from mlexplorer.scenes.picture_path import picture_path
-from mlexplorer.scenes.projection import project
-from mlexplorer.scenes.query import Query, first_query
-from mlexplorer.scenes.sentence import sentence
+from mlexplorer.scenes.data.projection import project
+from mlexplorer.scenes.data.query import Query, first_query
+from mlexplorer.scenes.pictures.alteration import Alteration, altered
+from mlexplorer.scenes.pictures.class_weights import strongest_words
+from mlexplorer.scenes.pictures.drawing import Hand
+from mlexplorer.scenes.pictures.examples import of_features, of_rows
+from mlexplorer.scenes.pictures.picture_path import picture_path
+from mlexplorer.scenes.text.sentence import sentence
 from tests.handwriting import DIGITS, written
 from tests.helpers import finished, run_of
 

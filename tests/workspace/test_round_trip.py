@@ -19,7 +19,7 @@ from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import with_learner
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
 from mlexplorer.learners import registry
 from mlexplorer.workspace.project import Format, Project, load, reading, restore_dataset, save, store_dataset, writing
 from mlexplorer.workspace.project import runs as stored_runs
@@ -174,7 +174,7 @@ def test_a_release_that_splits_and_scales_otherwise_uses_what_was_saved(split, t
     assert opened.notes == () and same_state(run.state, twin.state)
     another_model = Run(with_learner(twin.experiment, registry()["tree"]()), twin.dataset).snapshot().table
     assert np.array_equal(another_model.parts == Part.TEST, parts == Part.TEST)
-    assert not np.isin(Ground.of(twin.experiment, twin.dataset).pool, np.flatnonzero(parts == Part.TEST)).any()
+    assert not np.isin(Folds.of(twin.experiment, twin.dataset).pool, np.flatnonzero(parts == Part.TEST)).any()
 
 
 def test_a_version_1_project_keeps_its_split_under_another_random_stream(monkeypatch):

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
 from mlexplorer.cli.destination import Destination, add_force_flag
+from mlexplorer.cli.system_libraries import missing_packages
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
-from mlexplorer.core.system_libraries import missing_packages
 from mlexplorer.core.wording import listed
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ class Entry:
     load: Callable[[Recipe | None], Dataset]
     recipe: Recipe | None = None
     """The usual size and noise of a simulated dataset."""
-    shelf: str = "Real tables"
+    section: str = "Real tables"
     """The heading it stands under in the gallery."""
 
 

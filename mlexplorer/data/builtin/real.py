@@ -38,7 +38,7 @@ def _pictures(name: str, title: str, teaches: str, target: str) -> Entry:
             columns = Column("image", "image", file["pictures"]), Column.of_labels(target, file["labels"].tolist())
         return Dataset(title, columns, target=target)
 
-    return Entry(name, title, teaches, load, shelf=_PICTURES_AND_TEXT)
+    return Entry(name, title, teaches, load, section=_PICTURES_AND_TEXT)
 
 
 ENTRIES = (
@@ -61,6 +61,6 @@ ENTRIES = (
         _table(
             "reviews", "Product reviews", "Word counts carry sentiment, but lose what 'not' applies to.", "sentiment"
         ),
-        shelf=_PICTURES_AND_TEXT,
+        section=_PICTURES_AND_TEXT,
     ),
 )

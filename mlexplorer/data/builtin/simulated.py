@@ -116,7 +116,7 @@ def _entry(name: str, title: str, teaches: str, simulate: Simulation, points: in
 
 
 def _canvas(name: str, title: str, teaches: str, blank: Dataset) -> Entry:
-    return Entry(name, title, teaches, lambda _: replace(blank, title=title, extent=(-3, 3)), shelf="Draw your own")
+    return Entry(name, title, teaches, lambda _: replace(blank, title=title, extent=(-3, 3)), section="Draw your own")
 
 
 _NO_POINTS, _NO_LABELS = np.zeros((0, 2)), np.zeros(0, np.intp)

@@ -9,7 +9,7 @@ from datetime import datetime
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.tables import limits
 from mlexplorer.data.tables.cells import Row, quoted, tidy
-from mlexplorer.data.tables.grid import Grid, Heading, Layout
+from mlexplorer.data.tables.grid import Grid, Heading, TableLayout
 from mlexplorer.data.tables.options import NO_HEADER, ColumnKind, ReadOptions
 from mlexplorer.data.tables.records import Lines
 
@@ -48,7 +48,7 @@ class ArffGrid(Grid):
         if not headings:
             raise InputError("The ARFF file declares no attributes.")
         headings[-1] = replace(headings[-1], is_target=True)
-        self.declared = Layout(tuple(headings), NO_HEADER, number)
+        self.declared = TableLayout(tuple(headings), NO_HEADER, number)
         super().__init__(self._rows(number), options, notes)
 
     def _attribute(self, line: str, number: int) -> Heading:

@@ -33,7 +33,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     headings: tuple[Heading, ...]
     header_row: int
     """Counted from 1, like every row number that a user sees; NO_HEADER if there is none."""
@@ -48,7 +48,7 @@ class Layout:
 class Body:
     """The rows under the header, gathered by column."""
 
-    layout: Layout
+    layout: TableLayout
     expected_rows: int = 0
     columns: list[Collector] = field(init=False)
     _rows: list[Indices] = field(default_factory=list)
@@ -128,7 +128,7 @@ class Body:
 class Grid:
     """One pass over a table."""
 
-    declared: Layout | None = None
+    declared: TableLayout | None = None
     """For a format that names its columns itself."""
     sheets: tuple[str, ...] = ()
     expected_rows = 0

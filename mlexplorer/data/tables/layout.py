@@ -8,7 +8,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.data.notes import quoting
 from mlexplorer.data.tables.cells import Row, quoted, rows_named
 from mlexplorer.data.tables.doubts import doubt
-from mlexplorer.data.tables.grid import Heading, Layout
+from mlexplorer.data.tables.grid import Heading, TableLayout
 from mlexplorer.data.tables.identifiers import is_identifier_name
 from mlexplorer.data.tables.numbers import is_number
 from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
@@ -18,7 +18,7 @@ _MOST_TITLE_ROWS, _LONGEST_UNIT = 100, 20
 _RULE = re.compile(r":?[-=–]+:?|\[-\]|")
 
 
-def find_layout(head: list[Row], options: ReadOptions) -> Layout:
+def find_layout(head: list[Row], options: ReadOptions) -> TableLayout:
     top, notes = TopRows(head, options), list[str]()
     first = next((number for number, row in top.rows.items() if top.is_wide(row)), next(iter(top.rows)))
     header = _find_header(top, first) if options.header_row is None else options.header_row
@@ -57,7 +57,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     headings = tuple(
         Heading(name, unit) for name, unit in zip((names + padding)[:width], units + padding, strict=False)
     )
-    return Layout(headings, header, skipped, tuple(notes))
+    return TableLayout(headings, header, skipped, tuple(notes))
 
 
 def _first_data_row(top: TopRows, first: int) -> int:

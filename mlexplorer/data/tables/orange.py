@@ -3,7 +3,7 @@
 import re
 
 from mlexplorer.data.tables.cells import Row, as_text, tidy
-from mlexplorer.data.tables.grid import Heading, Layout
+from mlexplorer.data.tables.grid import Heading, TableLayout
 from mlexplorer.data.tables.options import ColumnKind
 
 _TYPES: dict[str, ColumnKind | None] = {
@@ -17,7 +17,7 @@ _GAPS = "~", "."
 _FLAGGED = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
-def orange_layout(head: list[Row]) -> Layout | None:
+def orange_layout(head: list[Row]) -> TableLayout | None:
     if len(head) < 2:
         return None
     width = len(head[0])
@@ -34,14 +34,18 @@ def orange_layout(head: list[Row]) -> Layout | None:
             Heading(name, "", _TYPES.get(kind, "category"), bool(each & _TARGET), bool(each & _ASIDE), _levels(kind))
             for name, kind, each in zip(names, types, flags, strict=True)
         )
-        return Layout(headings, 1, 3, ("Rows 2 and 3 give each column's kind and role, as Orange writes them.",), _GAPS)
+        return TableLayout(
+            headings, 1, 3, ("Rows 2 and 3 give each column's kind and role, as Orange writes them.",), _GAPS
+        )
     matches = [match if (match := _FLAGGED.fullmatch(name)) and match[1] + match[2] else None for name in names]
     if sum(map(bool, matches)) > width / 2:
         headings = tuple(
             Heading(m[3], "", _TYPES[m[2].lower()], m[1] == "c", m[1] in ("m", "i")) if m else Heading(name)
             for name, m in zip(names, matches, strict=True)
         )
-        return Layout(headings, 1, 1, ("The header gives each column's kind and role, as Orange writes them.",), _GAPS)
+        return TableLayout(
+            headings, 1, 1, ("The header gives each column's kind and role, as Orange writes them.",), _GAPS
+        )
     return None
 
 

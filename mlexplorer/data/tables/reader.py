@@ -20,7 +20,7 @@ from mlexplorer.data.tables.cells import Tick
 from mlexplorer.data.tables.delimited import DelimitedGrid
 from mlexplorer.data.tables.doubts import doubt
 from mlexplorer.data.tables.formats import refuse_other_formats, unpacked
-from mlexplorer.data.tables.grid import Body, Grid, Layout
+from mlexplorer.data.tables.grid import Body, Grid, TableLayout
 from mlexplorer.data.tables.layout import find_layout
 from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
 from mlexplorer.data.tables.orange import orange_layout
@@ -85,19 +85,19 @@ def open_pasted(text: str, options: ReadOptions) -> Grid:
     return _text_grid(Lines.of(text), rows, options, [])
 
 
-def layout_of(grid: Grid) -> Layout:
+def layout_of(grid: Grid) -> TableLayout:
     orange = orange_layout(grid.head) if grid.options.header_row in (None, 1) else None
     return grid.declared or orange or find_layout(grid.head, grid.options)
 
 
-def head_of(grid: Grid, layout: Layout, expected_rows: int = 0) -> Body:
+def head_of(grid: Grid, layout: TableLayout, expected_rows: int = 0) -> Body:
     limits.check_shape(max(expected_rows - layout.skipped - 1, 0), len(layout.headings))
     body = Body(layout, expected_rows)
     body.add_rows(grid.head[layout.skipped :])
     return body
 
 
-def with_notes(dataset: Dataset, grid: Grid, layout: Layout) -> Dataset:
+def with_notes(dataset: Dataset, grid: Grid, layout: TableLayout) -> Dataset:
     return replace(dataset, notes=(*grid.notes, *layout.notes, *dataset.notes))
 
 

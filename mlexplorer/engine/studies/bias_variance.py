@@ -21,9 +21,9 @@ from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import Dial, with_values
 from mlexplorer.engine.studies.fits import DivergedError, fit
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
+from mlexplorer.engine.studies.sweep_axes import SweepAxis, with_values
 from mlexplorer.engine.studies.trials import refuse_too_many, share_of
 
 USUAL_SAMPLES = 20
@@ -42,9 +42,9 @@ class Decomposition:
 
 @dataclass(frozen=True, eq=False)
 class BiasVariance:
-    dial: Dial
+    axis: SweepAxis
     parts: tuple[Decomposition, ...]
-    """One for each of the dial's values."""
+    """One for each of the axis's values."""
     noise: float | None
     baseline: float
     """The error of always giving the commonest class, or the mean."""
@@ -66,27 +66,27 @@ def decompose(predictions: Array, truth: Array) -> tuple[float, float]:
     return error - variance, variance
 
 
-def true_function(ground: Ground) -> Callable[[Mapping[str, Values]], Array] | None:
+def true_function(folds: Folds) -> Callable[[Mapping[str, Values]], Array] | None:
     """If the data still follows it, and it is of the column being predicted."""
-    holds = _simulator(ground) and ground.problem.target_name == ground.dataset.target and not ground.problem.classes
-    return ground.dataset.truth if holds else None
+    holds = _simulator(folds) and folds.problem.target_name == folds.dataset.target and not folds.problem.classes
+    return folds.dataset.truth if holds else None
 
 
 def bias_variance(
-    ground: Ground,
-    dial: Dial,
+    folds: Folds,
+    axis: SweepAxis,
     samples: int = USUAL_SAMPLES,
     probe: Mapping[str, Values] | None = None,
     progress: Progress = unwatched,
 ) -> Iterator[BiasVariance]:
-    """Every value of the dial meets the same samples. `probe` gives points at which to keep each fit's predictions."""
-    refuse_too_many(len(dial.values) * samples)
-    problem, division, source, truth = ground.problem, ground.holdout(), _simulator(ground), true_function(ground)
+    """Every value of the axis meets the same samples. `probe` gives points at which to keep each fit's predictions."""
+    refuse_too_many(len(axis.values) * samples)
+    problem, division, source, truth = folds.problem, folds.holdout(), _simulator(folds), true_function(folds)
     training, held_out = (np.flatnonzero(division == part) for part in (Part.TRAIN, Part.VALIDATION))
     assert problem.target
 
     def sample(index: int, rows: int) -> Dataset:
-        rng = generator(ground.experiment.seed, "resample", index)
+        rng = generator(folds.experiment.seed, "resample", index)
         if not source:
             return problem.table.take(rng.choice(training, rows))
         fresh = source.edit(seed=int(rng.integers(LARGEST_SEED)), points=max(rows, 10)).load()
@@ -105,24 +105,24 @@ def bias_variance(
     trivial = _as_rows(np.array([np.bincount(known).argmax() if problem.classes else known.mean()]), problem.classes)
     baseline = float(((trivial - wanted) ** 2).sum(axis=1).mean()) + (noise or 0.0)
 
-    parts = [Decomposition() for _ in dial.values]
+    parts = [Decomposition() for _ in axis.values]
 
     def so_far() -> BiasVariance:
-        return BiasVariance(dial, tuple(parts), noise, baseline, source is not None, len(training))
+        return BiasVariance(axis, tuple(parts), noise, baseline, source is not None, len(training))
 
     yield so_far()
     everything = np.full(len(training), Part.TRAIN)
-    for place, value in enumerate(dial.values):
-        experiment, predictions = with_values(ground.experiment, {dial.key: value}), []
+    for place, value in enumerate(axis.values):
+        experiment, predictions = with_values(folds.experiment, {axis.key: value}), []
         try:
             for index in range(samples):
                 share = share_of(progress, place * samples + index, len(parts) * samples)
                 fitted = fit(experiment, sample(index, len(training)), everything, share)
                 features = fitted.table.features
-                predictions.append(_as_rows(_predict(fitted, features.of_table(asked), ground), problem.classes))
+                predictions.append(_as_rows(_predict(fitted, features.of_table(asked), folds), problem.classes))
                 if probe:
                     at = features.at(probe)
-                    parts[place] = replace(parts[place], probed=(*parts[place].probed, _predict(fitted, at, ground)))
+                    parts[place] = replace(parts[place], probed=(*parts[place].probed, _predict(fitted, at, folds)))
                     yield so_far()
             bias, variance = decompose(np.array(predictions), wanted)
             if not isfinite(bias + variance):
@@ -133,18 +133,18 @@ def bias_variance(
         yield so_far()
 
 
-def _simulator(ground: Ground) -> Builtin | None:
+def _simulator(folds: Folds) -> Builtin | None:
     """The source, if it can draw more rows like these."""
-    source, problem = ground.experiment.data, ground.problem
+    source, problem = folds.experiment.data, folds.problem
     plain = not problem.is_edited and not problem.choice.categorical
     return source if isinstance(source, Builtin) and source.recipe() and plain else None
 
 
-def _predict(fitted: Snapshot, x: Matrix, ground: Ground) -> Array:
+def _predict(fitted: Snapshot, x: Matrix, folds: Folds) -> Array:
     """A sample may lack a class, so classes are matched by name."""
-    classes = ground.problem.classes
+    classes = folds.problem.classes
     if bool(classes) != bool(fitted.table.classes):
-        raise InputError(f"It reads '{ground.problem.target_name}' another way, so its error cannot be compared.")
+        raise InputError(f"It reads '{folds.problem.target_name}' another way, so its error cannot be compared.")
     assert isinstance(fitted.model, Classifier | Regressor)
     predicted: Values = fitted.model.predict(x)
     if not classes:

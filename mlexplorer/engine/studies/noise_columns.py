@@ -15,7 +15,7 @@ from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.fits import fit
-from mlexplorer.engine.studies.ground import USUAL_FOLDS, Ground
+from mlexplorer.engine.studies.folds import USUAL_FOLDS, Folds
 from mlexplorer.engine.studies.trials import Trial, fitting_notes, run_trials
 from mlexplorer.learners import learner_named
 
@@ -63,12 +63,12 @@ def with_noise(experiment: Experiment, dataset: Dataset, noise: Array) -> tuple[
 
 
 def curse(
-    experiment: Experiment, dataset: Dataset, folds: int = USUAL_FOLDS, progress: Progress = unwatched
+    experiment: Experiment, dataset: Dataset, fold_count: int = USUAL_FOLDS, progress: Progress = unwatched
 ) -> Iterator[Curse]:
     """Each noise column is Gaussian, and varies as much as the average feature."""
     had_powers = experiment.features.degree > 1  # powers of a hundred more columns would be past every limit
-    ground = Ground.of(experiment.edit(features=experiment.features.edit(degree=1)), dataset)
-    problem, divisions = ground.problem, ground.divisions(folds)
+    folds = Folds.of(experiment.edit(features=experiment.features.edit(degree=1)), dataset)
+    problem, divisions = folds.problem, folds.divisions(fold_count)
     counts = tuple(count for count in COUNTS if count * problem.table.rows <= _MOST_CELLS)
     x = dense(problem.task.x[thinned(problem.task.rows, _MOST_MEASURED)])
     spread = float(np.sqrt(x.var(axis=0).mean())) or 1.0
@@ -76,8 +76,8 @@ def curse(
     distances = tuple(Distances.between(np.hstack([x, noise[:count, : len(x)].T])) for count in counts)
 
     neighbors = learner_named("knn")
-    models = {experiment.learner.title: ground.experiment}
-    models.setdefault(neighbors.title, ground.experiment.edit(learner=neighbors(), changes=(), stop=StopRule()))
+    models = {experiment.learner.title: folds.experiment}
+    models.setdefault(neighbors.title, folds.experiment.edit(learner=neighbors(), changes=(), stop=StopRule()))
 
     @lru_cache(maxsize=1)
     def widened(title: str, count: int) -> tuple[Experiment, Dataset]:
@@ -87,9 +87,9 @@ def curse(
         return fit(*widened(settings["model"], settings["columns"]), divisions[fold], progress)
 
     candidates = [{"model": title, "columns": count} for count in counts for title in models]
-    notes = ground.notes(folds)
+    notes = folds.notes(fold_count)
     if had_powers:
         notes += ("This study uses degree 1.",)
-    for trials in run_trials(candidates, folds, ground.measure, fit_one, progress):
+    for trials in run_trials(candidates, fold_count, folds.measure, fit_one, progress):
         by_model = {title: trials[first :: len(models)] for first, title in enumerate(models)}
-        yield Curse(ground.measure, counts, distances, by_model, notes + fitting_notes(trials))
+        yield Curse(folds.measure, counts, distances, by_model, notes + fitting_notes(trials))

@@ -16,9 +16,9 @@ from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.dials import with_values
 from mlexplorer.engine.studies.fits import fit
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
+from mlexplorer.engine.studies.sweep_axes import with_values
 from mlexplorer.engine.studies.trials import Trial, fitting_notes, run_trials
 
 KINDS = "l1", "l2"
@@ -55,15 +55,15 @@ def has_path(snapshot: Snapshot) -> bool:
 
 def penalty_paths(experiment: Experiment, dataset: Dataset, progress: Progress = unwatched) -> Iterator[Paths]:
     """Early stopping is off, since it would shrink the weights too."""
-    ground = Ground.of(with_values(experiment, {"early": "off"}), dataset)
-    division, task = ground.holdout(), ground.problem.task
+    folds = Folds.of(with_values(experiment, {"early": "off"}), dataset)
+    division, task = folds.holdout(), folds.problem.task
     strengths = {kind: _strengths(experiment.learner, task, kind) for kind in KINDS}
     candidates = [{"penalty": kind, "strength": strengths[kind][i]} for i in range(_POINTS) for kind in KINDS]
     found: dict[int, Array] = {}
     names: list[str] = []
 
     def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
-        fitted = fit(with_values(ground.experiment, settings), ground.dataset, division, progress)
+        fitted = fit(with_values(folds.experiment, settings), folds.dataset, division, progress)
         assert isinstance(fitted.model, Linear)
         weights, features = fitted.model.weights(), fitted.table.features.space.names
         found[candidates.index(dict(settings))] = weights.matrix.ravel()
@@ -72,14 +72,14 @@ def penalty_paths(experiment: Experiment, dataset: Dataset, progress: Progress =
             names.extend(f"{name} → {output}" if several else name for name in features for output in weights.outputs)
         return fitted
 
-    for trials in run_trials(candidates, 1, ground.measure, fit_one, progress):
+    for trials in run_trials(candidates, 1, folds.measure, fit_one, progress):
         weights = np.array([found.get(index, np.full(len(names), np.nan)) for index in range(len(trials))])
         paths = {}
         for first, kind in enumerate(KINDS):
             own, power = weights[first :: len(KINDS)], 1 if kind == "l1" else 2
             norms = (np.abs(own) ** power).sum(axis=1) ** (1 / power) if names else np.full(len(own), np.nan)
             paths[kind] = Path(trials[first :: len(KINDS)], own, norms)
-        yield Paths(ground.measure, tuple(names), paths, task.space.is_scaled, fitting_notes(trials))
+        yield Paths(folds.measure, tuple(names), paths, task.space.is_scaled, fitting_notes(trials))
 
 
 def _strengths(learner: AnyLearner, task: Samples, kind: str) -> list[float]:

@@ -13,9 +13,9 @@ from mlexplorer.core.wording import counted
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment, StopRule
-from mlexplorer.engine.studies.dials import with_values
 from mlexplorer.engine.studies.fits import fit
-from mlexplorer.engine.studies.ground import Ground
+from mlexplorer.engine.studies.folds import Folds
+from mlexplorer.engine.studies.sweep_axes import with_values
 from mlexplorer.engine.studies.trials import Score
 
 NO_TEST_ROWS = "The split has no test rows."
@@ -77,11 +77,11 @@ def final_score(
     progress: Progress = unwatched,
 ) -> Score:
     """Fit the chosen settings once more. The `validation` and `baseline` of the result are those of the test rows."""
-    ground = Ground.of(experiment, dataset)
-    if not len(ground.problem.rows(Part.TEST)):
+    folds = Folds.of(experiment, dataset)
+    if not len(folds.problem.rows(Part.TEST)):
         raise InputError(NO_TEST_ROWS)
-    fitted = fit(with_values(ground.experiment, settings), ground.dataset, ground.final(with_validation), progress)
-    return Score.of(fitted, ground.measure)
+    fitted = fit(with_values(folds.experiment, settings), folds.dataset, folds.final(with_validation), progress)
+    return Score.of(fitted, folds.measure)
 
 
 @lru_cache(maxsize=1)

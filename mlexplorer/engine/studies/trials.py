@@ -15,7 +15,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.fits import SCORED, DivergedError
-from mlexplorer.engine.studies.ground import measure_of
+from mlexplorer.engine.studies.folds import measure_of
 
 MOST_FITS = 2_000
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from mlexplorer.gui.code.text import CodeText
-from mlexplorer.gui.dialogs import Dialog, Then, size_within
-from mlexplorer.gui.widgets import button, column, label, row
+from mlexplorer.gui.shell.dialogs import Dialog, Then, size_within
+from mlexplorer.gui.widgets.basic import button, column, label, row
 
 
 class Consent(Dialog):

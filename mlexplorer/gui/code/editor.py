@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from mlexplorer.core.errors import CodeError, InputError
 from mlexplorer.engine import own_code
 from mlexplorer.gui.code.text import CodeText
-from mlexplorer.gui.dialogs import DESTROY, Dialog, Then, ask, ask_about_unsaved, size_within
-from mlexplorer.gui.file_dialogs import ask_to_save
-from mlexplorer.gui.notice import Offer, notice_of
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import ElidedLabel, button, column, empty, label, row
-from mlexplorer.gui.window import MainWindow
+from mlexplorer.gui.runtime.notice import Offer, notice_of
+from mlexplorer.gui.shell.dialogs import DESTROY, Dialog, Then, ask, ask_about_unsaved, size_within
+from mlexplorer.gui.shell.file_dialogs import ask_to_save
+from mlexplorer.gui.shell.window import MainWindow
+from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, empty, label, row
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.atomic import replacing_text
 
 

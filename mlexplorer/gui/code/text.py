@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets.theme import theme
 
 _INDENT = " " * 4
 

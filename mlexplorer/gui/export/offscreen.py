@@ -8,12 +8,12 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import listed
 from mlexplorer.gui.app import application, share_the_process
-from mlexplorer.gui.export.shoot import Shoot
-from mlexplorer.gui.jobs import Jobs
-from mlexplorer.gui.pane import views_for
-from mlexplorer.gui.theme import THEMES
-from mlexplorer.gui.window import apply_theme
-from mlexplorer.workspace.layout import Layout, OpenView
+from mlexplorer.gui.export.picture_job import PictureJob
+from mlexplorer.gui.runtime.jobs import Jobs
+from mlexplorer.gui.shell.pane import views_for
+from mlexplorer.gui.shell.window import apply_theme
+from mlexplorer.gui.widgets.theme import THEMES
+from mlexplorer.workspace.arrangement import Arrangement, OpenView
 from mlexplorer.workspace.project import Project
 
 _WAIT_MS = 2
@@ -30,8 +30,8 @@ def save_picture(
     apply_theme(themes[theme])
     share_the_process(app)
     jobs, errors = Jobs(), list[Exception]()
-    shoot = Shoot(path, lambda: project.race, layout, QSize(*size), app)
-    job = jobs.start("", shoot.save, lambda _: None, errors.append)
+    picture_job = PictureJob(path, lambda: project.race, layout, QSize(*size), app)
+    job = jobs.start("", picture_job.save, lambda _: None, errors.append)
     try:
         while not job.wait(_WAIT_MS):
             app.processEvents()
@@ -39,12 +39,12 @@ def save_picture(
         jobs.collect()
     finally:
         jobs.stop()
-        shoot.close()
+        picture_job.close()
     if errors:
         raise errors[0]
 
 
-def _only(name: str, project: Project) -> Layout:
+def _only(name: str, project: Project) -> Arrangement:
     offered = views_for(project.race.snapshot())
     if name not in offered:
         raise InputError(f"This project has no view named '{name}'. Its views are {listed(list(offered), most=30)}.")

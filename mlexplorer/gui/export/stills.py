@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsView, QMainWindow, QWidget
 
 from mlexplorer.gui.export.svg import Piece, composed, pieces_of
-from mlexplorer.gui.flash import Flash
-from mlexplorer.gui.pane import Pane
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.shell.flash import Flash
+from mlexplorer.gui.shell.pane import Pane
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.atomic import replacing
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
-from mlexplorer.gui.board import Board
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.status import Status, status_parts
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import column
-from mlexplorer.workspace.layout import Layout
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.board import Board
+from mlexplorer.gui.shell.status import Status, status_parts
+from mlexplorer.gui.widgets.basic import column
+from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.workspace.arrangement import Arrangement
 
 _MARGIN = 10
 
@@ -37,7 +37,7 @@ def copier_of(race: Race) -> Callable[[], Race]:
 class Studio(QFrame):
     """A line that gives the step and the score, above the views. Stop its session before letting it go."""
 
-    def __init__(self, race: Race, layout: Layout, size: QSize) -> None:
+    def __init__(self, race: Race, layout: Arrangement, size: QSize) -> None:
         super().__init__()
         source = Builtin(name="wingspan")  # a session must begin with something; it is never drawn
         dataset = source.load()

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from mlexplorer.core.settings import AUTOMATIC, Control, Settings
 from mlexplorer.core.wording import rounded, with_decimal_point
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import Choice, Slider, let_go_on_return, row, tooltip
+from mlexplorer.gui.widgets.basic import Choice, Slider, let_go_on_return, row, tooltip
+from mlexplorer.gui.widgets.theme import theme
 
 _NOTCHES = 200
 _TO_THE_TOP = 8

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.gui.forms.editors import Editor, editor_for
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import column, discard, label, row, tooltip
+from mlexplorer.gui.widgets.basic import column, discard, label, row, tooltip
+from mlexplorer.gui.widgets.theme import theme
 
 LABEL_WIDTH = 108
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from mlexplorer.core.settings import Control
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.form import Form
-from mlexplorer.gui.session import Session
+from mlexplorer.gui.runtime.session import Session
 
 
 class LearnerForm(Form):

@@ -7,7 +7,7 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.form import Form
-from mlexplorer.gui.session import Session
+from mlexplorer.gui.runtime.session import Session
 
 
 def show_recipe(form: Form, snapshot: Snapshot, rare: bool) -> None:

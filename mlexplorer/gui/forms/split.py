@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu
 
 from mlexplorer.data.dataset import Column
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import Choice, caption, clipped
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.widgets.basic import Choice, caption, clipped
 from mlexplorer.workspace import revisions
 
 SPLIT_TIP = "The shares of rows to train on, to validate with, and to keep sealed for a final test; and which rows."

@@ -13,7 +13,7 @@ from mlexplorer.data.tables.doubts import Doubt
 from mlexplorer.data.tables.options import NO_HEADER, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.gui.forms.form import labeled
-from mlexplorer.gui.widgets import Choice, button, clipped, column, empty, label, tooltip
+from mlexplorer.gui.widgets.basic import Choice, button, clipped, column, empty, label, tooltip
 
 _ENCODINGS = {
     "utf-8": "Unicode",

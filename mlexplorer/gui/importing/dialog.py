@@ -14,17 +14,17 @@ from mlexplorer.data.tables.doubts import Doubt, doubts_among, questions_among
 from mlexplorer.data.tables.options import ColumnKind, ReadOptions
 from mlexplorer.data.tables.preview import Preview
 from mlexplorer.engine.guesses import can_be_target, likely_target
-from mlexplorer.gui.cell_grid import CellGrid
-from mlexplorer.gui.dialogs import Dialog, size_within
 from mlexplorer.gui.forms.form import labeled
 from mlexplorer.gui.importing.controls import ReadControls, Trouble
 from mlexplorer.gui.importing.incoming import Incoming, Loaded
 from mlexplorer.gui.importing.preview_cells import RawCells, ReadCells, kind_of
-from mlexplorer.gui.jobs import Job
-from mlexplorer.gui.notice import notice_of
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import Choice, ElidedLabel, button, clipped, column, label, row, toggle
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.runtime.notice import notice_of
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.dialogs import Dialog, size_within
+from mlexplorer.gui.widgets.basic import Choice, ElidedLabel, button, clipped, column, label, row, toggle
+from mlexplorer.gui.widgets.cell_grid import CellGrid
+from mlexplorer.gui.widgets.theme import theme
 
 _KINDS = [(None, "Auto"), *((kind, kind.capitalize()) for kind in ("number", "category", "date", "text", "identifier"))]
 _PREDICT_TIP = "The column that the model learns to predict."

@@ -2,8 +2,8 @@
 
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.tables.preview import Preview
-from mlexplorer.gui.cell_grid import Cell, Cells, Heading, cell_of, heading_of
-from mlexplorer.scenes.table import Summary, one_line, summarize
+from mlexplorer.gui.widgets.cell_grid import Cell, Cells, Heading, cell_of, heading_of
+from mlexplorer.scenes.data.table import Summary, one_line, summarize
 
 
 def kind_of(column: Column) -> str:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QVBoxLayout
 
 from mlexplorer.core.wording import listed
 from mlexplorer.gui.lessons.prose import Prose
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import button, column, label, row, toggle
+from mlexplorer.gui.widgets.basic import button, column, label, row, toggle
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.lesson import Challenge, Question
 
 

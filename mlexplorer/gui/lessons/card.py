@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from mlexplorer.gui.lessons.boxes import ChallengeBox, QuestionBox
 from mlexplorer.gui.lessons.controls import StepControls
 from mlexplorer.gui.lessons.prose import Prose
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import ElidedLabel, button, column, label, row
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.lesson import Lesson
 
 _WIDTH = 370

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from mlexplorer.gui.lessons.forms import Page, line_field
-from mlexplorer.gui.widgets import Choice, button, column, discard, label, row, tooltip
+from mlexplorer.gui.widgets.basic import Choice, button, column, discard, label, row, tooltip
 from mlexplorer.workspace.lessons.drafts import fact_title, typed_value
 from mlexplorer.workspace.lessons.lesson import LATEST_STEP, MOST_CONDITIONS, Challenge, Condition, Reference, Step
 

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QWidget
 
-from mlexplorer.gui.dialogs import Dialog, size_within
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import button, column, label, row
+from mlexplorer.gui.shell.dialogs import Dialog, size_within
+from mlexplorer.gui.widgets.basic import button, column, label, row
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
 
 _NARROWEST_CARD = 360

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.gui.forms.form import Form
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import column
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.widgets.basic import column
 from mlexplorer.workspace.lessons.patches import COLUMNS, DATA, MODEL, SPLIT, TARGET, control_name
 
 _BY_NAME = {

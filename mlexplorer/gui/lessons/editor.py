@@ -11,15 +11,15 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.gui.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved, size_within
-from mlexplorer.gui.file_dialogs import ask_to_save, file_stem, unless_changed
-from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.forms import line_field
 from mlexplorer.gui.lessons.guide import Guide, Walk
 from mlexplorer.gui.lessons.step_forms import StepForms
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.shell.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved, size_within
+from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem, unless_changed
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.widgets import button, clipped, column, label, row, tooltip
+from mlexplorer.gui.widgets.basic import button, clipped, column, label, row, tooltip
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.atomic import stamp_of
 from mlexplorer.workspace.lessons import drafts, file

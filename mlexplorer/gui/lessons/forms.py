@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from mlexplorer.gui.lessons.prose import Prose, typeset_ahead
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import column, label, row, tooltip
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.widgets.basic import column, label, row, tooltip
 from mlexplorer.workspace.lessons.drafts import offered_controls
 from mlexplorer.workspace.lessons.lesson import LONGEST_LINE, LONGEST_TEXT, MOST_CHOICES, Question, Step
 

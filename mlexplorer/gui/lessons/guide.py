@@ -10,16 +10,16 @@ from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.card import Card
 from mlexplorer.gui.lessons.prose import typeset_ahead
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.pins import Pins
 from mlexplorer.gui.tools.projects import Aside, Projects
-from mlexplorer.gui.widgets import discard
-from mlexplorer.gui.window import MainWindow
-from mlexplorer.scenes.query import first_query
+from mlexplorer.gui.widgets.basic import discard
+from mlexplorer.scenes.data.query import first_query
+from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.history import History
-from mlexplorer.workspace.layout import Layout
 from mlexplorer.workspace.lessons import patches
 from mlexplorer.workspace.lessons.conditions import is_met, off_limits_in_words
 from mlexplorer.workspace.lessons.lesson import Lesson, Step
@@ -118,7 +118,7 @@ class Guide(QObject):
         experiment, dataset, step = session.experiment, session.dataset, session.step if with_views else None
         self.leave()
         session.apply(experiment, label, dataset, step=step)
-        self.window.board.restore(layout if with_views else Layout())
+        self.window.board.restore(layout if with_views else Arrangement())
         self._speed_due = None
 
     def _go(self, walk: Walk, index: int) -> None:
@@ -178,7 +178,7 @@ class Guide(QObject):
                 card.question.answered.connect(partial(walk.answers.__setitem__, walk.index))
             window.columns.insertWidget(0, card)
 
-    def _arrange(self, layout: Layout) -> None:
+    def _arrange(self, layout: Arrangement) -> None:
         """With new views, so that no tool, zoom or query is left over from another step."""
         self.window.board.set_views([None])
         if isinstance(problem := self.session.snapshot.problem, TableProblem):

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mlexplorer.gui.painting import draw_formula, formula_size
-from mlexplorer.gui.theme import theme
+from mlexplorer.gui.widgets.painting import draw_formula, formula_size
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.formulas import drawn
 from mlexplorer.workspace.lessons.markup import Span, formulas_in, paragraphs
 

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
-from mlexplorer.gui.jobs import Job
 from mlexplorer.gui.lessons.challenge_form import ChallengePage
 from mlexplorer.gui.lessons.forms import ControlsPage, Page, QuestionPage, TextPage
-from mlexplorer.gui.session import Session
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.runtime.session import Session
 from mlexplorer.workspace.lessons import drafts
 from mlexplorer.workspace.lessons.lesson import Step
 

@@ -13,12 +13,12 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.form import Form, labeled
 from mlexplorer.gui.forms.recipe import change_recipe, show_recipe
 from mlexplorer.gui.forms.split import SPLIT_TIP, SplitChoice
-from mlexplorer.gui.notes import Notes
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.thumbnails import thumbnail
-from mlexplorer.gui.widgets import button, clipped, label, row, toggle
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.notes import Notes
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.shell.thumbnails import thumbnail
+from mlexplorer.gui.widgets.basic import button, clipped, label, row, toggle
+from mlexplorer.gui.widgets.theme import theme
 
 _FAVORITES = "wingspan", "rings", "xor", "three-spirals"
 

@@ -15,9 +15,9 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.forms.form import Form, labeled
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import Choice, button, clipped, empty, toggle, tooltip
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.widgets.basic import Choice, button, clipped, empty, toggle, tooltip
 from mlexplorer.workspace import revisions
 
 _LETTERS_AT_FIRST, _CHIP_PADDING, _MOST_CHIPS = 120, 4, 100

@@ -13,11 +13,11 @@ from mlexplorer.engine.guesses import likely_target
 from mlexplorer.engine.setups import learners, objection, with_learner, withholds_a_measurement
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.learner_form import LearnerForm
-from mlexplorer.gui.notice import Notice
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import Choice, label, tooltip
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.widgets.basic import Choice, label, tooltip
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.history import Subject
 
 _WRITE = "write your own"

@@ -11,9 +11,9 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.form import Form, live_dot
 from mlexplorer.gui.forms.learner_form import LearnerForm
 from mlexplorer.gui.forms.recipe import change_recipe, show_recipe
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import column, row, toggle
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.widgets.basic import column, row, toggle
 from mlexplorer.workspace import revisions
 
 

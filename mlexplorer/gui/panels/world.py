@@ -7,11 +7,11 @@ from mlexplorer.data.worlds import BLANK, World, worlds
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.gui.forms.form import Form
-from mlexplorer.gui.panel import Panel
-from mlexplorer.gui.session import Session
-from mlexplorer.gui.widgets import Choice
-from mlexplorer.gui.worlds.desk import Desk
-from mlexplorer.scenes.world_picture import problem_of
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.shell.panel import Panel
+from mlexplorer.gui.views.worlds.controller import WorldController
+from mlexplorer.gui.widgets.basic import Choice
+from mlexplorer.scenes.worlds.world_picture import problem_of
 
 
 class WorldPanel(Panel):
@@ -19,7 +19,7 @@ class WorldPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.desk = Desk.of(session)
+        self.controller = WorldController.of(session)
         self.worlds = Choice("Choose a world", "Open a built-in world, or a blank one to paint.")
         self.form = Form()
         self._drag: tuple[object, World] | None = None
@@ -40,15 +40,15 @@ class WorldPanel(Panel):
         self.form.show_settings(world, world.controls())
 
     def _open(self, world: World) -> None:
-        if self.desk.world and world != self.desk.world.without_demonstrations():
+        if self.controller.world and world != self.controller.world.without_demonstrations():
             self.session.open_data(world, world.load())
 
     def _change(self, key: str, value: Any, gesture: object) -> None:
         """All of one drag starts from the same world, so that shrinking it on the way loses no cell."""
-        if not self.desk.world:
+        if not self.controller.world:
             return
         if gesture is None or not self._drag or self._drag[0] is not gesture:
-            self._drag = gesture, self.desk.world
+            self._drag = gesture, self.controller.world
         try:
             world = self._drag[1].edit(**{key: value})
         except InputError as error:
@@ -57,4 +57,4 @@ class WorldPanel(Panel):
         # The model's own setting of the same name would hide the change.
         overridden = getattr(self.session.experiment.learner, key, None) is not None
         without = (key,) if overridden or key in self.session.experiment.live_settings() else ()
-        self.desk.edit(world, world.controls()[key].label.lower(), gesture, without)
+        self.controller.edit(world, world.controls()[key].label.lower(), gesture, without)

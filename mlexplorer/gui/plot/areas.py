@@ -5,8 +5,8 @@ from PySide6.QtGui import QBrush
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.gui.plot.layers import LineLayer
-from mlexplorer.gui.theme import faded, theme
-from mlexplorer.scenes.lines import joined
+from mlexplorer.gui.widgets.theme import faded, theme
+from mlexplorer.scenes.data.lines import joined
 
 
 def show_area(layer: LineLayer, outline: Array, color: str, alpha: float = 0.25) -> None:

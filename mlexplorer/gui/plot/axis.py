@@ -8,8 +8,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from mlexplorer.core.wording import short
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import clipped
+from mlexplorer.gui.widgets.basic import clipped
+from mlexplorer.gui.widgets.theme import theme
 
 _LARGEST_EXPONENT = 305
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from mlexplorer.core.arrays import Array
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.theme import theme
-from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.lines import NO_LINES
+from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.scenes.data.axes import Bounds
+from mlexplorer.scenes.data.lines import NO_LINES
 
 _MOST_DOTS = 30
 

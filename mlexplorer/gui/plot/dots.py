@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from mlexplorer.core.arrays import Array, Indices, Mask, Values
-from mlexplorer.gui.painting import blank_pixmap, draw_marker, is_vector
 from mlexplorer.gui.plot.layers import PlotLayer
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.theme import Theme, theme
-from mlexplorer.scenes.axes import Bounds
+from mlexplorer.gui.widgets.painting import blank_pixmap, draw_marker, is_vector
+from mlexplorer.gui.widgets.theme import Theme, theme
+from mlexplorer.scenes.data.axes import Bounds
 
 MOST_MARKERS = 5_000
 _CELL, _AT_A_TIME = 2, 32_768

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mlexplorer.gui.painting import draw_marker, draw_text
 from mlexplorer.gui.plot.layers import cross
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import clipped, tooltip
+from mlexplorer.gui.widgets.basic import clipped, tooltip
+from mlexplorer.gui.widgets.painting import draw_marker, draw_text
+from mlexplorer.gui.widgets.theme import theme
 
 
 @dataclass(frozen=True)

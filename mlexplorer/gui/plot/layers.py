@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from mlexplorer.core.arrays import Array, Values
-from mlexplorer.gui.painting import image_of
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.theme import faded, theme
-from mlexplorer.scenes.axes import Bounds
-from mlexplorer.scenes.lines import NO_LINES
+from mlexplorer.gui.widgets.painting import image_of
+from mlexplorer.gui.widgets.theme import faded, theme
+from mlexplorer.scenes.data.axes import Bounds
+from mlexplorer.scenes.data.lines import NO_LINES
 
 _FAR = 20_000
 _MANY_POINTS, _MOST_INK = 200, 15_000

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.wording import short
-from mlexplorer.gui.painting import CENTER, LEFT, RIGHT, blank_pixmap, draw_marker, draw_text, is_vector
 from mlexplorer.gui.plot.plot import CLICK_SLACK
-from mlexplorer.gui.theme import faded, theme
-from mlexplorer.gui.widgets import tooltip
-from mlexplorer.scenes.lift import Lifted, projected
+from mlexplorer.gui.widgets.basic import tooltip
+from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, blank_pixmap, draw_marker, draw_text, is_vector
+from mlexplorer.gui.widgets.theme import faded, theme
+from mlexplorer.scenes.kernels.lift import Lifted, projected
 
 STEEPEST = 1.2
 _CORNERS = np.array([(-1.0, -1.0), (1, -1), (1, 1), (-1, 1)])

@@ -15,12 +15,12 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem, QGraphicsView
 
-from mlexplorer.core import right_of_way
 from mlexplorer.core.arrays import Array
+from mlexplorer.engine import right_of_way
 from mlexplorer.gui.plot.axis import Axis
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import button
-from mlexplorer.scenes.axes import Bounds
+from mlexplorer.gui.widgets.basic import button
+from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.scenes.data.axes import Bounds
 
 CLICK_SLACK = 4
 _FARTHEST_ZOOM, _NEAREST_ZOOM = 200, 1e-5

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QActionGroup, QGuiApplication, QScreen
 
-from mlexplorer.gui.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, Theme, theme
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.widgets.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, Theme, theme
 
 _SIZES = 80, 90, 100, 110, 125, 140, 160, 180, 200, 240, 280
 """Of the text, in percent."""

@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlexplorer.gui.dialogs import Then
+from mlexplorer.gui.shell.dialogs import Then
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.gui.widgets import discard
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import discard
 from mlexplorer.workspace import suffixes
 
 if TYPE_CHECKING:

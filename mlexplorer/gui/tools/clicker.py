@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.gui.window import MainWindow, Tool
 
 
 class Clicker(Tool):

@@ -18,10 +18,10 @@ from mlexplorer.engine.listings import can_be_copied, copy_of
 from mlexplorer.engine.setups import experiment_on, learners, objection, with_learner
 from mlexplorer.gui.code.consent import Consent
 from mlexplorer.gui.code.editor import Editor
-from mlexplorer.gui.file_dialogs import ask_to_open
-from mlexplorer.gui.notice import Notice, Offer
+from mlexplorer.gui.runtime.notice import Notice, Offer
+from mlexplorer.gui.shell.file_dialogs import ask_to_open
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.window import MainWindow, Tool
 
 _WATCH_MS, _SUSPICIOUS_SECONDS = 400, 2.5
 _STILL_RUNNING = "Your code has not come back for a few seconds. It may be in an endless loop."

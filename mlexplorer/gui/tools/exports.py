@@ -12,13 +12,13 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.engine.race import Race
 from mlexplorer.gui.export import stills
 from mlexplorer.gui.export.gif import steps_to_film
-from mlexplorer.gui.export.shoot import Shoot
+from mlexplorer.gui.export.picture_job import PictureJob
 from mlexplorer.gui.export.studio import Studio, copier_of
-from mlexplorer.gui.file_dialogs import ask_to_save, file_stem
-from mlexplorer.gui.jobs import Job
-from mlexplorer.gui.notice import Notice
-from mlexplorer.gui.pane import Pane
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem
+from mlexplorer.gui.shell.pane import Pane
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.workspace.atomic import check_writable, replacing_text
 from mlexplorer.workspace.script_export import script_of
 
@@ -64,7 +64,7 @@ class Exports(Tool):
             layout = layout.edit(enlarged=board.panes.index(pane))
 
         def begin(race: Callable[[], Race]) -> None:
-            job = self._save(path, Shoot(path, race, layout, size, self).save)
+            job = self._save(path, PictureJob(path, race, layout, size, self).save)
             self._films[job] = partial(begin, race)
             job.finished.connect(self._forget_films)
 
@@ -129,5 +129,5 @@ class Exports(Tool):
                 again()
 
     def _close_studios(self) -> None:
-        for shoot in self.findChildren(Shoot):
-            shoot.close()
+        for picture_job in self.findChildren(PictureJob):
+            picture_job.close()

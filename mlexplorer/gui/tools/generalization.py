@@ -3,14 +3,14 @@
 from functools import partial
 
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.gui.notice import Notice
-from mlexplorer.gui.pane import all_views, views_for
-from mlexplorer.gui.views.study_parts.desk import StudyDesk
-from mlexplorer.gui.views.study_parts.generalization_view import GeneralizationView
-from mlexplorer.gui.views.study_parts.pickers import NEXT, NOTHING
-from mlexplorer.gui.widgets import tooltip
-from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.workspace.layout import Choices
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.pane import all_views, views_for
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.views.studies.generalization_view import GeneralizationView
+from mlexplorer.gui.views.studies.pickers import NEXT, NOTHING
+from mlexplorer.gui.views.studies.results import StudyResults
+from mlexplorer.gui.widgets.basic import tooltip
+from mlexplorer.workspace.arrangement import Choices
 
 # (command, view, entry, tip)
 _ENTRIES = (
@@ -32,7 +32,7 @@ class Generalization(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self.desk, run = StudyDesk.of(self.session), window.menus["Run"]
+        self.studies, run = StudyResults.of(self.session), window.menus["Run"]
         run.addSeparator()
         menu = run.addMenu("&Generalization")
         menu.setToolTipsVisible(True)
@@ -43,11 +43,11 @@ class Generalization(Tool):
             menu.addAction(action)
 
     def kept(self, dataset: Dataset) -> Choices:
-        return self.desk.looks.kept(dataset)
+        return self.studies.looks.kept(dataset)
 
     def restore(self, kept: Choices) -> None:
-        self.desk.looks.merge(kept)
-        self.desk.looked.emit()
+        self.studies.looks.merge(kept)
+        self.studies.looked.emit()
 
     def _open(self, name: str, preset: Choices | None) -> None:
         board, snapshot, kind = self.window.board, self.session.snapshot, all_views()[name]

@@ -10,10 +10,10 @@ from PySide6.QtGui import QAction, QKeySequence, QTextTable
 from PySide6.QtWidgets import QApplication, QDialog, QLayout, QMenu, QTextBrowser
 
 from mlexplorer.core.resources import RESOURCES
-from mlexplorer.gui.dialogs import Dialog, size_within
-from mlexplorer.gui.theme import theme
-from mlexplorer.gui.widgets import button, column, label, row
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.dialogs import Dialog, size_within
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import button, column, label, row
+from mlexplorer.gui.widgets.theme import theme
 
 _ELSEWHERE = {
     "Go to the next control": "Tab",

@@ -14,12 +14,12 @@ from mlexplorer.data.folders import is_media
 from mlexplorer.data.sources import DataFile, Embedded, is_table_file
 from mlexplorer.data.tables.doubts import doubts_among, questions_among
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open
 from mlexplorer.gui.importing.dialog import ImportDialog
 from mlexplorer.gui.importing.incoming import Incoming, Loaded
-from mlexplorer.gui.notice import Notice, Offer
+from mlexplorer.gui.runtime.notice import Notice, Offer
+from mlexplorer.gui.shell.file_dialogs import ANY_FILE, TABLES, ask_to_open
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.window import MainWindow, Tool
 
 
 class Importing(Tool):

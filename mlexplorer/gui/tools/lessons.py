@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mlexplorer.gui.file_dialogs import ask_to_open, kind_of_file, own_folder
+from mlexplorer.gui.shell.file_dialogs import ask_to_open, kind_of_file, own_folder
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.widgets import row
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import row
 from mlexplorer.workspace import suffixes
 
 if TYPE_CHECKING:

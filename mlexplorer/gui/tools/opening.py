@@ -6,10 +6,10 @@ from PySide6.QtGui import QKeySequence
 
 from mlexplorer.data.sources import DataFile
 from mlexplorer.data.tables.options import SUFFIXES
-from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open, kind_of_file
-from mlexplorer.gui.gallery import Gallery
+from mlexplorer.gui.shell.file_dialogs import ANY_FILE, TABLES, ask_to_open, kind_of_file
+from mlexplorer.gui.shell.gallery import Gallery
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.importing import Importing
-from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import suffixes
 
 _KINDS = [

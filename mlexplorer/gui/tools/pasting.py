@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.sources import DataFile
 from mlexplorer.gui.importing.incoming import Incoming
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.importing import Importing
-from mlexplorer.gui.window import MainWindow, Tool
 
 
 class Pasting(Tool):

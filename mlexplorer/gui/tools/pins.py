@@ -1,9 +1,9 @@
 """Pinning runs, and racing them."""
 
 from mlexplorer.engine.race import Race, rivals_of
-from mlexplorer.gui.notice import Notice
-from mlexplorer.gui.window import MainWindow, Tool
-from mlexplorer.scenes.standings import set_aside_in_words
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.scenes.scores.standings import set_aside_in_words
 
 
 class Pins(Tool):

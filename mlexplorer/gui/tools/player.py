@@ -1,6 +1,6 @@
 """Run menu: the player's keys."""
 
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.window import MainWindow, Tool
 
 
 class Player(Tool):

@@ -8,10 +8,10 @@ from typing import TextIO
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui.file_dialogs import ANY_FILE, TABLES, ask_to_open, ask_to_save, file_stem
-from mlexplorer.gui.predictions_dialog import PredictionsDialog
+from mlexplorer.gui.shell.file_dialogs import ANY_FILE, TABLES, ask_to_open, ask_to_save, file_stem
+from mlexplorer.gui.shell.predictions_dialog import PredictionsDialog
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import predictions
 from mlexplorer.workspace.atomic import replacing_text
 from mlexplorer.workspace.csv_export import curves_csv, table_csv

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.appearance import Appearance
-from mlexplorer.gui.widgets import button, row, toggle
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import button, row, toggle
 
 _NARROWEST_TOOLBAR = 800
 """Below what its buttons would like, so that large type never pushes the window past the edge of the screen."""

@@ -17,18 +17,18 @@ from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui.dialogs import Then, ask_about_unsaved
-from mlexplorer.gui.earlier_work import EarlierWork
-from mlexplorer.gui.file_dialogs import ask_to_save, file_stem, unless_changed
-from mlexplorer.gui.jobs import Job
-from mlexplorer.gui.notice import Notice
-from mlexplorer.gui.views.study_parts.desk import StudyDesk
-from mlexplorer.gui.widgets import clipped
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.runtime.earlier_work import EarlierWork
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.dialogs import Then, ask_about_unsaved
+from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem, unless_changed
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.views.studies.results import StudyResults
+from mlexplorer.gui.widgets.basic import clipped
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.arrangement import Choices
 from mlexplorer.workspace.atomic import Stamp, stamp_of
 from mlexplorer.workspace.history import Subject
-from mlexplorer.workspace.layout import Choices
 from mlexplorer.workspace.unsaved import Work
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Projects(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._looks = StudyDesk.of(self.session).looks
+        self._looks = StudyResults.of(self.session).looks
         self._subject: Subject | None = self.session.subject
         """That of the work last seen. None from when it is left until the next is on screen."""
         self._seen = self._work_of(self.session.snapshot)
@@ -80,7 +80,7 @@ class Projects(Tool):
         )
         self.session.framed.connect(self._follow)
         self.session.leaving.connect(self._keep_what_is_left)
-        StudyDesk.of(self.session).looked.connect(self._follow)
+        StudyResults.of(self.session).looked.connect(self._follow)
         self._show_title()
 
     @property

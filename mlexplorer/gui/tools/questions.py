@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame
 from mlexplorer.engine.questions import Question
 from mlexplorer.engine.setups import with_suitable_learner
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.widgets import button, clipped, empty, label, row
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import button, clipped, empty, label, row
 from mlexplorer.workspace import revisions
 from mlexplorer.workspace.history import Subject
 

@@ -1,6 +1,6 @@
 """File menu: its last entry."""
 
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.window import MainWindow, Tool
 
 
 class Quitting(Tool):

@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from mlexplorer.data.sources import DataFile
-from mlexplorer.gui.file_dialogs import own_folder
-from mlexplorer.gui.widgets import caption, clipped, tooltip
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.file_dialogs import own_folder
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import caption, clipped, tooltip
 from mlexplorer.workspace.recent import RecentFiles
 
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.gui.autosave import Autosave, Write
-from mlexplorer.gui.dialogs import Then
-from mlexplorer.gui.notice import Notice
+from mlexplorer.gui.runtime.autosave import Autosave, Write
+from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.dialogs import Then
+from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.authoring import Authoring
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.window import MainWindow, Tool
 from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.unsaved import Work
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.window import MainWindow, Tool
 
 _NOTICEABLE_MS = 250
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QKeySequence
 
-from mlexplorer.gui.widgets import caption
-from mlexplorer.gui.window import MainWindow, Tool
+from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.widgets.basic import caption
 
 
 class Undo(Tool):

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
+from mlexplorer.core.capabilities.generative import GaussianClasses
 from mlexplorer.core.errors import TooManyRowsError
 from mlexplorer.core.exhibits import Gaussians, Markers, Overlay
-from mlexplorer.core.generative import GaussianClasses
 from mlexplorer.core.model import Explains, ShowsStep
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples

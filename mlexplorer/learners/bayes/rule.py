@@ -7,14 +7,14 @@ from typing import ClassVar, Generic
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
-from mlexplorer.core.generative import ClassConditional
+from mlexplorer.core.capabilities.generative import ClassConditional
 from mlexplorer.core.learner import Learner, Outcome, StateT, TargetKind
 from mlexplorer.core.model import Weights
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings
 from mlexplorer.core.wording import listed
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
-from mlexplorer.learners.setbacks import explained
+from mlexplorer.learners.diagnostics import explained
 
 PRIOR = Formula(r"p(y) = n_y / N")
 BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")

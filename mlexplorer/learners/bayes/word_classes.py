@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, is_sparse
-from mlexplorer.core.generative import WordClasses
+from mlexplorer.core.capabilities.generative import WordClasses
 from mlexplorer.core.model import Explains, Linear, ShowsStep, Weights
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, dense
-from mlexplorer.core.differentiable import GraphNode
+from mlexplorer.core.capabilities.differentiable import GraphNode
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
-from mlexplorer.core.distribution import Distribution, LogPartition, PredictsDistribution
+from mlexplorer.core.capabilities.distribution import Distribution, LogPartition, PredictsDistribution
 from mlexplorer.core.exhibits import Curves, Overlay, Spread
 from mlexplorer.core.scores import Scores, number_scores
 from mlexplorer.core.settings import given

@@ -24,7 +24,7 @@ from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.batches import Batches, picked
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.shortcuts import batch_gradient
-from mlexplorer.learners.setbacks import rate_too_high
+from mlexplorer.learners.diagnostics import rate_too_high
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
 from mlexplorer.numerics.newton import LinearObjective

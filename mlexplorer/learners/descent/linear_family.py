@@ -17,7 +17,7 @@ from mlexplorer.learners.descent.regression_loss import delta_span
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
 from mlexplorer.learners.descent.survey import TOLERANCE, Survey, survey_of
-from mlexplorer.learners.setbacks import explained
+from mlexplorer.learners.diagnostics import explained
 from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
-from mlexplorer.core.differentiable import GraphNode, Parametric, Phase
+from mlexplorer.core.capabilities.differentiable import GraphNode, Parametric, Phase
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.scores import ACCURACY, R2, Measure, Scores, class_scores, number_scores

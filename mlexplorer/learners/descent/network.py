@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, thinned
-from mlexplorer.core.differentiable import Layer, Layered
+from mlexplorer.core.capabilities.differentiable import Layer, Layered
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import Control, Sizes, given

@@ -7,7 +7,7 @@ from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import spread
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.settings import NEWTON
-from mlexplorer.learners.setbacks import rate_too_low, shortfall
+from mlexplorer.learners.diagnostics import rate_too_low, shortfall
 
 TOO_STRONG = "The penalty may be too strong: it holds the weights near zero."
 _FAR = 10

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.differentiable import Phase
+from mlexplorer.core.capabilities.differentiable import Phase
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.descent.coming_step import ComingStep

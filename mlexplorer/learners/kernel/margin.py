@@ -5,8 +5,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
+from mlexplorer.core.capabilities.lift import Height
 from mlexplorer.core.exhibits import Levels, Lines, Markers, Overlay
-from mlexplorer.core.lift import Height
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.scores import ACCURACY, Measure, Scores
 from mlexplorer.core.task import Samples

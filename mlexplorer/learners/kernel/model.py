@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, thinned
+from mlexplorer.core.capabilities.lift import Comparison, FeatureMap, Height, Lifts
 from mlexplorer.core.exhibits import Highlight, Overlay
-from mlexplorer.core.lift import Comparison, FeatureMap, Height, Lifts
 from mlexplorer.core.model import Explains, Regressor, ShowsStep
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import number_answer, scaling_remark

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense
+from mlexplorer.core.capabilities.lift import Height
 from mlexplorer.core.curve import is_curve
 from mlexplorer.core.exhibits import Curves, Lines, Overlay
-from mlexplorer.core.lift import Height
 from mlexplorer.core.model import Regressor
 from mlexplorer.core.scores import MSE, R2, Measure, Scores
 from mlexplorer.core.task import Samples

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, thinned
+from mlexplorer.core.capabilities.lift import Form, HasTwoForms
 from mlexplorer.core.exhibits import Curves, Overlay
-from mlexplorer.core.lift import Form, HasTwoForms
 from mlexplorer.core.scores import MSE, R2, Measure, Scores, number_scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows
+from mlexplorer.core.capabilities.clustering import AGREEMENT, AssignsRows
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.model import Classifier, Clusterer, Model, Regressor, ShowsStep

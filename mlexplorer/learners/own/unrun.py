@@ -5,7 +5,7 @@ from typing import Annotated, Any, NoReturn
 
 from pydantic import BeforeValidator, create_model
 
-from mlexplorer.core.clustering import AGREEMENT
+from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, UnrunCodeError
 from mlexplorer.core.learner import Learner
 from mlexplorer.core.model import Recorded

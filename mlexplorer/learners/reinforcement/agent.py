@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from mlexplorer.core.acting import Acts
 from mlexplorer.core.arrays import Array
+from mlexplorer.core.capabilities.acting import Acts
 from mlexplorer.core.learner import Learner, Paradigm, StateT, TargetKind
 from mlexplorer.core.mdp import ACTIONS, ARROWS, Mdp, as_given
 from mlexplorer.core.model import ShowsStep

@@ -22,10 +22,10 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.wording import short
 from mlexplorer.learners.descent import network, settings
+from mlexplorer.learners.diagnostics import rate_too_high, rate_too_low
 from mlexplorer.learners.reinforcement.agent import Agent, MoveLimit
 from mlexplorer.learners.reinforcement.episodes import Episodes, play
 from mlexplorer.learners.reinforcement.policy_network import Lesson, PolicyNetwork, PolicyState
-from mlexplorer.learners.setbacks import rate_too_high, rate_too_low
 from mlexplorer.numerics import bellman
 from mlexplorer.numerics.autodiff import Node, Tape, operation
 from mlexplorer.numerics.layout import Layout

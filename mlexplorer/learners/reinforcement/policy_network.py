@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlexplorer.core.acting import Imitates, Roams
 from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.capabilities.acting import Imitates, Roams
 from mlexplorer.core.mdp import Transition
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import given

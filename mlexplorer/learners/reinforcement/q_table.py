@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlexplorer.core.acting import Roams, ValuesActions
 from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.capabilities.acting import Roams, ValuesActions
 from mlexplorer.core.mdp import ACTIONS, Transition
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.wording import number, short

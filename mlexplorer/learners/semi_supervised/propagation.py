@@ -19,10 +19,10 @@ from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, short
 from mlexplorer.learners import neighbor_graph
+from mlexplorer.learners.diagnostics import explained
 from mlexplorer.learners.neighbor_graph import graph_of
 from mlexplorer.learners.semi_supervised import picks
 from mlexplorer.learners.semi_supervised.propagation_model import PropagationModel
-from mlexplorer.learners.setbacks import explained
 from mlexplorer.numerics.graphs import BROAD, NeighborGraph
 
 _MOST_ROWS = 20_000

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.capabilities.few_labels import RIVAL_ACCURACY, FewLabels
 from mlexplorer.core.exhibits import Highlight, Overlay
-from mlexplorer.core.few_labels import RIVAL_ACCURACY, FewLabels
 from mlexplorer.core.model import Classifier, Explains, ShowsStep
 from mlexplorer.core.scores import ACCURACY, Measure, Scores, class_scores
 from mlexplorer.core.task import Samples

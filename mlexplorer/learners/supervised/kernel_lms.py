@@ -13,17 +13,17 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array
+from mlexplorer.core.capabilities.lift import FeatureMap
 from mlexplorer.core.learner import Outcome, Remedy, TargetKind
-from mlexplorer.core.lift import FeatureMap
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.settings import RATE
+from mlexplorer.learners.diagnostics import explained, rate_too_high, rate_too_low, shortfall
 from mlexplorer.learners.kernel.learner import KernelChoice, KernelLearner, newest
 from mlexplorer.learners.kernel.model import explicit_map
 from mlexplorer.learners.kernel.two_forms import LmsFit
-from mlexplorer.learners.setbacks import explained, rate_too_high, rate_too_low, shortfall
 
 MOST_ROWS = 3_000
 TOLERANCE = 1e-6

@@ -18,9 +18,9 @@ from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
+from mlexplorer.learners.diagnostics import explained
 from mlexplorer.learners.kernel.learner import KernelLearner
 from mlexplorer.learners.kernel.model import KernelRegressor
-from mlexplorer.learners.setbacks import explained
 
 MOST_ROWS, MOST_ROWS_UNPENALIZED = 4_000, 1_500
 _NEGLIGIBLE = 1e-12

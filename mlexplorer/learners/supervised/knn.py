@@ -17,7 +17,7 @@ from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted
-from mlexplorer.learners.setbacks import explained
+from mlexplorer.learners.diagnostics import explained
 from mlexplorer.learners.supervised.knn_model import NeighborMean, NeighborModel, NeighborVote
 from mlexplorer.numerics.neighbor_sweeps import SweepSearch, most_rows
 from mlexplorer.numerics.neighbors import Metric

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, dense, is_sparse, thinned
+from mlexplorer.core.capabilities.neighbors import AsksNeighbors, Neighborhood
 from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay, Remark
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
-from mlexplorer.core.neighbors import AsksNeighbors, Neighborhood
 from mlexplorer.core.scores import Scores, class_scores, number_scores
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples

@@ -17,12 +17,12 @@ from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import short
+from mlexplorer.learners.diagnostics import explained, shortfall
 from mlexplorer.learners.kernel.duals import Dual, SmoState, class_duals, next_unsolved, tube_dual
 from mlexplorer.learners.kernel.learner import KernelLearner, nearest_power
 from mlexplorer.learners.kernel.machine import Machine
 from mlexplorer.learners.kernel.margin import LinearMargin, Margin
 from mlexplorer.learners.kernel.tube import LinearTube, Tube
-from mlexplorer.learners.setbacks import explained, shortfall
 from mlexplorer.numerics.kernels import WIDE
 from mlexplorer.numerics.smo import Solver
 

@@ -12,11 +12,11 @@ questions.
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+from mlexplorer.core.capabilities.trees import Tree
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Learner, Outcome
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.trees import Tree
 from mlexplorer.core.wording import counted
 from mlexplorer.learners.supervised.tree_model import ClassTree, NumberTree, TreeModel
 from mlexplorer.numerics.tree_growth import grow

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
+from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.scores import ACCURACY, MSE, R2, Scores, share_explained
 from mlexplorer.core.task import Samples
 from mlexplorer.core.tree_overlays import tree_overlays
-from mlexplorer.core.trees import Branching, Tree
 from mlexplorer.core.verdicts import as_typed, class_standings, number_answer
 from mlexplorer.core.wording import counted, number, short
 from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet

@@ -13,7 +13,7 @@ import numpy as np
 
 from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, Matrix, dense, is_sparse
-from mlexplorer.core.embedding import EXPLAINED, RECONSTRUCTION, Embedding, Encodes, reconstruction_scores
+from mlexplorer.core.capabilities.embedding import EXPLAINED, RECONSTRUCTION, Embedding, Encodes, reconstruction_scores
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.learner import Remedy

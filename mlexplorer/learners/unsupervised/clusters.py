@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
-from mlexplorer.core.clustering import AGREEMENT
+from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.learner import AnyLearner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlexplorer.core.arrays import Array, dense, thinned
-from mlexplorer.core.embedding import Encodes
+from mlexplorer.core.capabilities.embedding import Encodes
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.task import Samples

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
+from mlexplorer.core.capabilities.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
+from mlexplorer.core.capabilities.generative import Generative
 from mlexplorer.core.exhibits import Levels, Lines, Overlay
-from mlexplorer.core.generative import Generative
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure, Scores

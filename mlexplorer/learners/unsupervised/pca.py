@@ -12,7 +12,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, is_sparse
-from mlexplorer.core.embedding import (
+from mlexplorer.core.capabilities.embedding import (
     EXPLAINED,
     RECONSTRUCTION,
     Components,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
-from mlexplorer.core.clustering import AGREEMENT, SILHOUETTE, AssignsRows, ChoosesK, InPhases, Trial
-from mlexplorer.core.embedding import Embedding, Embeds
+from mlexplorer.core.capabilities.clustering import AGREEMENT, SILHOUETTE, AssignsRows, ChoosesK, InPhases, Trial
+from mlexplorer.core.capabilities.embedding import Embedding, Embeds
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.scores import Measure, Scores

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from mlexplorer.core.clustering import AGREEMENT
+from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.wording import listed, short
@@ -11,7 +11,7 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.workspace.layout import Layout
+from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.lessons import patches
 from mlexplorer.workspace.lessons.checker import too_easy
 from mlexplorer.workspace.lessons.conditions import is_number, off_limits_in_words, reaches_goal
@@ -43,7 +43,7 @@ class Incomplete(InputError):
         self.index = index
 
 
-def captured(race: Race, layout: Layout, speed: float) -> Step:
+def captured(race: Race, layout: Arrangement, speed: float) -> Step:
     """The runs as they stand, with no words yet."""
     shown = race.shown_pins
     pins = [

@@ -9,7 +9,7 @@ from inspect import CO_GENERATOR
 from itertools import count
 from types import FrameType
 
-from mlexplorer.scenes.typeset import SIZE, Typeset, typeset
+from mlexplorer.scenes.explanations.typeset import SIZE, Typeset, typeset
 
 LONGEST_FORMULA = 300
 _MACROS_AND_LENGTHS = re.compile(

@@ -12,7 +12,7 @@ from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import Source
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.race import MOST_PINS
-from mlexplorer.workspace.layout import Layout
+from mlexplorer.workspace.arrangement import Arrangement
 
 MOST_STEPS, MOST_CHOICES, MOST_CONDITIONS = 40, 6, 12
 LONGEST_LINE, LONGEST_TEXT, LATEST_STEP = 200, 3_000, 10_000_000
@@ -104,7 +104,7 @@ class Script(BaseModel):
     at: Moment = 0
     speed: Annotated[float, Field(gt=0)] | None = None
     """Steps a second. None is the model's own pace."""
-    layout: Layout = Layout()
+    layout: Arrangement = Arrangement()
     controls: Annotated[tuple[Line, ...], Field(max_length=100)] = ()
     race: bool = False
     question: Question | None = None

@@ -18,8 +18,8 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_KEPT, MOST_PINS, Pin, Race
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.arrangement import Arrangement, Choices
 from mlexplorer.workspace.atomic import check_writable
-from mlexplorer.workspace.layout import Choices, Layout
 from mlexplorer.workspace.project.archive import Json, TooNew, reading, writing
 from mlexplorer.workspace.project.datasets import restore_dataset, store_dataset
 from mlexplorer.workspace.project.experiments import restore_experiment
@@ -34,7 +34,7 @@ _DRIFTED = "The scores worked out here differ from those that were saved; the cu
 @dataclass(frozen=True, eq=False)
 class Project:
     race: Race
-    layout: Layout = field(default_factory=Layout)
+    layout: Arrangement = field(default_factory=Arrangement)
     kept: Choices = field(default_factory=dict)
     """What the window's tools keep."""
     notes: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ class _Manifest(Settings):
     datasets: tuple[Json, ...]
     runs: Annotated[tuple[_StoredEntrant, ...], Field(min_length=1, max_length=_MOST_RUNS)]
     """The open one first."""
-    layout: Layout
+    layout: Arrangement
     kept: Choices
 
 
@@ -80,7 +80,7 @@ class Capture:
     """A project at one moment. Training may go on while it is written."""
 
     runs: tuple[tuple[CapturedRun, _StoredPin | None], ...]
-    layout: Layout
+    layout: Arrangement
     kept: Choices
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from mlexplorer.core.embedding import Components
+from mlexplorer.core.capabilities.embedding import Components
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples

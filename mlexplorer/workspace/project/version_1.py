@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.arrays import Values
-from mlexplorer.core.embedding import Components
+from mlexplorer.core.capabilities.embedding import Components
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.settings import given

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, thinned
-from mlexplorer.core.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
+from mlexplorer.core.capabilities.clustering import AGREEMENT, AssignsRows, ChoosesK, HasCenters, InPhases, Trial
 from mlexplorer.core.exhibits import Lines, Overlay
 from mlexplorer.core.model import Clusterer, Explains, ShowsStep
 from mlexplorer.core.scores import Measure, Scores

@@ -1,0 +1,1 @@
+"""What runs behind the window: the session, its threads and its unsaved work."""

@@ -1,0 +1,36 @@
+"""What the user is pointing at. Views share it, and that is what links them."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from mlexplorer.scenes.data.axes import Axes, Bounds
+from mlexplorer.scenes.data.data_picture import Spotlight
+from mlexplorer.scenes.data.query import Query
+
+
+class Focus(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.query = Query()
+        self.query_is_shown = False
+        """Some view on screen is about the query, so the data picture rings it."""
+        self.is_drawing = False
+        """A stroke of the mouse is under way in some view, so nothing may shift the layout."""
+        self.spotlight: Spotlight | None = None
+        self.plane: tuple[Axes, Bounds] | None = None
+        """What the data picture is drawn over, for small pictures that echo it."""
+        self.phase: int | None = None
+        """The station of the learning loop that is being walked through."""
+        self.confusion_cell: tuple[int, int, int] | None = None
+        """(part, true class, predicted class)"""
+        self.cell: tuple[int, int] | None = None
+        """(row, column) of a world."""
+
+    def set(self, **values: Any) -> None:
+        if any(getattr(self, name) != value for name, value in values.items()):
+            for name, value in values.items():
+                setattr(self, name, value)
+            self.changed.emit()

@@ -1,0 +1,252 @@
+"""The data picture and up to three companions. It passes their requests to the trainer, and its scenes back."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from mlexplorer.engine import right_of_way
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.runtime.trainer import Binding
+from mlexplorer.gui.shell.pane import Pane, all_views, views_for
+from mlexplorer.gui.widgets.basic import column, row
+from mlexplorer.scenes.data.query import Query, first_query, saved_query
+from mlexplorer.scenes.scene import Scene
+from mlexplorer.workspace.arrangement import Arrangement, OpenView
+
+Names = list[str | None]
+_FALLBACKS = "curves", "step", "why", "confusion", "predicted", "scores", "drive"
+_LONGEST_HOLD_MS = 150
+
+
+class Board(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.panes = [Pane(session, closable=slot > 0) for slot in range(4)]
+        self.enlarged: int | None = None
+        self._wanted: Names | None = None
+        """The user's own choice of views, which stands until the model is another."""
+        self._wanted_for = ""
+        self._wanted_in_passing = False
+        """A click elsewhere opened one of them, so they last only as long as the data does."""
+        self._data_title = ""
+        self._binding: Binding | None = None
+        self._layout_waits = False
+        self._to_restore: Arrangement | None = None
+        self._query_for: object = None
+        self._watched: tuple[Binding | None, dict[int, Scene]] = None, {}
+        self._halves = QWidget(), QWidget()
+        for half, panes in zip(self._halves, (self.panes[:2], self.panes[2:]), strict=True):
+            layout = row(*panes, spacing=10)
+            layout.setStretch(0, 55)
+            layout.setStretch(1, 45)
+            half.setLayout(layout)
+        stack = column(*self._halves, spacing=10)
+        stack.setStretch(0, 60)
+        stack.setStretch(1, 40)
+        self.setLayout(stack)
+        for slot, pane in enumerate(self.panes):
+            pane.chosen.connect(partial(self.show_view, slot=slot))
+            pane.enlarge_toggled.connect(partial(self._toggle_enlarged, slot))
+        self._hold = QTimer(self, singleShot=True, interval=_LONGEST_HOLD_MS)
+        self._hold.timeout.connect(self._release_hold)
+        self._asking = QTimer(self, singleShot=True, interval=0)
+        self._asking.timeout.connect(self._exchange)
+        session.framed.connect(self._show_frame)
+        session.focus.changed.connect(self._asking.start)
+        for half in self._halves:
+            half.hide()
+
+    def begin(self) -> None:
+        """Put up the first views. They are imported now, with pyqtgraph, which takes a moment."""
+        self._show_frame()
+
+    @property
+    def names(self) -> Names:
+        """Main, tall, bottom left, bottom right."""
+        return [pane.view.name if pane.view else None for pane in self.panes]
+
+    @property
+    def is_settled(self) -> bool:
+        return self.session.is_settled and not self._asking.isActive() and self.updatesEnabled()
+
+    def set_views(self, names: Sequence[str | None] | None, learner: str | None = None) -> None:
+        """None brings back the model's own companions. `learner` names the model that the choice is for."""
+        self._wanted = None if names is None else [*names, None, None, None, None][:4]
+        self._wanted_in_passing = False
+        self._wanted_for, self.enlarged = learner or self.session.experiment.learner.name, None
+        self._arrange(self.session.snapshot)
+
+    def current_layout(self) -> Arrangement:
+        query = self.session.focus.query
+        return Arrangement(
+            views=tuple(
+                OpenView(name=pane.view.name, choices=pane.view.choices()) if pane.view else None for pane in self.panes
+            ),
+            enlarged=self.enlarged,
+            query_row=query.row,
+            query_values={name: values.item() for name, values in query.changed.items() if values.shape == (1,)},
+        )
+
+    def restore(self, layout: Arrangement) -> None:
+        """It takes effect once the experiment that was last asked for is on screen."""
+        self._to_restore = layout
+        self._show_frame()
+
+    def show_view(self, name: str | None, slot: int | None = None) -> None:
+        """Without a slot, it goes where it displaces least, and never the view that asked for it."""
+        names, enlarged = self.names, self.enlarged
+        in_passing = slot is None and (self._wanted is None or self._wanted_in_passing)
+        if slot is None:
+            if name in names or name not in views_for(self.session.snapshot):
+                return
+            usual = (1, 3) if all_views()[name].is_tall else (3, 1)
+            slot = (
+                names.index(None)
+                if None in names
+                else next(s for s in usual if self.panes[s].view is not self.sender())
+            )
+        if name is not None and name in names:
+            names[names.index(name)] = names[slot]
+        names[slot] = name
+        self.set_views(names)
+        self._wanted_in_passing = in_passing
+        self.enlarge(enlarged if name and enlarged == slot else None)
+
+    def enlarge(self, slot: int | None) -> None:
+        self.enlarged, self._layout_waits = slot, self.session.focus.is_drawing
+        if self._layout_waits:
+            return
+        shown = self._shown()
+        for index, pane in enumerate(self.panes):
+            if pane.view and index not in shown and not pane.isHidden():
+                pane.view.release()
+            pane.setVisible(index in shown)
+            pane.show_enlarged(index == slot)
+        for half, slots in zip(self._halves, ({0, 1}, {2, 3}), strict=True):
+            half.setVisible(bool(slots & shown.keys()))
+        self.session.focus.set(query_is_shown=any(pane.view and pane.view.uses_query for pane in shown.values()))
+        self._asking.start()
+
+    def rebuild(self) -> None:
+        """Make every view anew, as after a change of theme."""
+        choices = [pane.view.choices() if pane.view else {} for pane in self.panes]
+        for pane in self.panes:
+            pane.hold(None)
+        self._watched = None, {}
+        self._arrange(self.session.snapshot)
+        for pane, own in zip(self.panes, choices, strict=True):
+            if pane.view:
+                pane.view.restore(own, self.session.snapshot)
+
+    def _toggle_enlarged(self, slot: int) -> None:
+        self.enlarge(None if self.enlarged == slot else slot)
+
+    def _shown(self) -> dict[int, Pane]:
+        return {slot: pane for slot, pane in enumerate(self.panes) if pane.view and self.enlarged in (None, slot)}
+
+    def _show_frame(self) -> None:
+        frame = self.session.frame
+        if frame.binding != self._binding:
+            self._binding = frame.binding
+            if self.isVisible() and not self._hold.isActive():
+                # The old picture stays up, whole, for the moment it takes to build the new one's scenes.
+                self.setUpdatesEnabled(False)
+                self._hold.start()
+            self._refocus(frame.snapshot)
+            self._forget_views_of_other_data(frame.snapshot)
+            self._arrange(frame.snapshot, rebind=True)
+        if self._to_restore and self.session.is_current:
+            layout, self._to_restore = self._to_restore, None
+            self._apply(layout, frame.snapshot)
+        self._exchange()
+
+    def _apply(self, layout: Arrangement, snapshot: Snapshot) -> None:
+        self.set_views([view.name if view else None for view in layout.views] or None)
+        for pane, saved in zip(self.panes, layout.views, strict=False):
+            if pane.view and saved and pane.view.name == saved.name:
+                pane.view.restore(saved.choices, snapshot)
+        if layout.enlarged is not None and self.panes[layout.enlarged].view:
+            self.enlarge(layout.enlarged)
+        if isinstance(snapshot.problem, TableProblem) and (layout.query_row is not None or layout.query_values):
+            self.session.focus.set(query=saved_query(snapshot.problem, layout.query_row, layout.query_values))
+
+    def _refocus(self, snapshot: Snapshot) -> None:
+        focus, problem = self.session.focus, snapshot.problem
+        focus.set(spotlight=None, plane=None, confusion_cell=None, phase=None)
+        subject = snapshot.experiment.data, problem.features.inputs if isinstance(problem, TableProblem) else None
+        if subject != self._query_for:
+            self._query_for = subject
+            focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query())
+
+    def _forget_views_of_other_data(self, snapshot: Snapshot) -> None:
+        if snapshot.dataset.title != self._data_title and self._wanted:
+            main = all_views().get(self._wanted[0] or "")
+            if self._wanted_in_passing or not (main and main.accepts(snapshot)):
+                self._wanted = None
+        self._data_title = snapshot.dataset.title
+
+    def _choose(self, snapshot: Snapshot) -> Names:
+        offered = views_for(snapshot)
+        own = [] if snapshot.stage.obstacle else snapshot.learner.companions(snapshot.problem.task)
+        spare = [name for name in dict.fromkeys([*own, *_FALLBACKS]) if name in offered]
+        mains = [name for name, view in offered.items() if view.is_main]
+        low = [name for name in spare if not offered[name].is_tall]
+        wanted: Names = [""] * 4
+        # A study in the largest pane is about comparing models, so it outlasts a change of model.
+        first = offered.get(self._wanted[0] or "") if self._wanted else None
+        if self._wanted and (self._wanted_for == snapshot.learner.name or (first and not first.is_main)):
+            wanted = self._wanted
+        names = [name if name is None or name in offered else "" for name in wanted]
+        for slot in (slot for slot, name in enumerate(names) if name == ""):
+            names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)
+        return names
+
+    @right_of_way.taken()
+    def _arrange(self, snapshot: Snapshot, rebind: bool = False) -> None:
+        for pane, name in zip(self.panes, self._choose(snapshot), strict=True):
+            changed = name != (pane.view.name if pane.view else None)
+            if changed:
+                pane.hold(all_views()[name] if name else None)
+            if pane.view and changed:
+                pane.view.wants_scene.connect(self._asking.start)
+                pane.view.wants_view.connect(self.show_view)
+            if changed or rebind:
+                pane.bind(snapshot)
+        self.enlarge(self.enlarged if self.enlarged is not None and self.panes[self.enlarged].view else None)
+
+    def _exchange(self) -> None:
+        """Draw the scenes that have come, and ask for the ones now wanted."""
+        if self._layout_waits and not self.session.focus.is_drawing:
+            self.enlarge(self.enlarged)
+        frame, requests, waiting = self.session.frame, {}, False
+        for slot, pane in self._shown().items():
+            assert pane.view
+            request, built = pane.view.request(frame.snapshot), frame.scenes.get(slot)
+            if request is None:
+                if pane.drawn is not frame.snapshot:
+                    pane.drawn = frame.snapshot
+                    pane.view.draw(frame.snapshot, None)
+                continue
+            requests[slot] = request
+            if request not in pane.asked:
+                pane.asked.append(request)
+            # A scene may answer an earlier request of this view's, as during a pan, but never another view's.
+            if built and built is not pane.drawn and built.scene in pane.asked:
+                pane.drawn = built
+                pane.view.draw(built.snapshot, built.result)
+                pane.view.took(built.seconds)
+            waiting |= pane.drawn is None
+        if (frame.binding, requests) != self._watched:
+            self._watched = frame.binding, requests
+            self.session.trainer.watch(frame.binding, requests)
+        if not waiting and self._hold.isActive():
+            self._release_hold()
+
+    def _release_hold(self) -> None:
+        self._hold.stop()
+        self.setUpdatesEnabled(True)

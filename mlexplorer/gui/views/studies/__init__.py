@@ -1,0 +1,1 @@
+"""Generalization, which takes many fits to see."""

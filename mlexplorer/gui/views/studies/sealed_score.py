@@ -1,0 +1,78 @@
+"""The open model's scores beside the baseline. The test score stays sealed until it is asked for."""
+
+from functools import partial
+
+from mlexplorer.core.worksheet import Cell, Table
+from mlexplorer.data.split import Part
+from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.folds import measure_of
+from mlexplorer.engine.studies.sealed import model_key
+from mlexplorer.gui.runtime.jobs import Job
+from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.views.studies.generalization_view import UNTRAINED, GeneralizationView, is_untrained
+from mlexplorer.gui.views.studies.results import StudyResults
+from mlexplorer.gui.views.studies.seal import Seal
+from mlexplorer.gui.widgets.basic import column
+from mlexplorer.gui.widgets.sheet import Sheet
+from mlexplorer.scenes.scene import READABLE, Scene
+from mlexplorer.scenes.studies.part_scores import score_row, score_rows
+
+Row = tuple[Cell, ...]
+_BESIDE = ", baseline "
+
+
+class SealedScoreView(GeneralizationView):
+    name, title, rank = "test-score", "Test score", 77
+    is_tall = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheet = Sheet(self.title)
+        self.seal = Seal(
+            session, self._reveal, "Score the model, as it is now, on the test rows. Every look is counted."
+        )
+        self._snapshot, self._rows = session.snapshot, tuple[Row, ...]()
+        self._studies = StudyResults.of(session)
+        self._job: Job | None = None
+        self.setLayout(column(self.seal, self.sheet))
+
+    def bind(self, snapshot: Snapshot) -> None:
+        self.draw(snapshot, ())
+
+    def request(self, snapshot: Snapshot) -> Scene:
+        return Scene(score_rows, period=READABLE)
+
+    def draw(self, snapshot: Snapshot, scene: tuple[Row, ...]) -> None:
+        self._snapshot, self._rows, problem = snapshot, scene, snapshot.table
+        revealed = self._studies.looks.revealed
+        shown = revealed.get(_key(snapshot)) if revealed else None
+        score, _, baseline = (shown or f"sealed{_BESIDE}sealed").partition(_BESIDE)
+        test_rows = len(problem.rows(Part.TEST))
+        test = "test", test_rows, score, baseline
+        trivial = "commonest class" if problem.classes else "mean"
+        table = Table(
+            ("", "rows", measure_of(problem).label, "baseline"), (*scene, test) if test_rows else scene, bold=2
+        )
+        moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
+        moral = UNTRAINED if is_untrained(snapshot) else moral
+        self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))
+        self.seal.show_state(snapshot, not shown)
+
+    def release(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _reveal(self) -> None:
+        if self.session.frame.playing:
+            self.session.seek(self._snapshot.step)  # or the score would be out of date before it could be read
+        self.release()
+        snapshot = self._snapshot
+        self._job = self.session.jobs.start("", lambda _: score_row(snapshot, Part.TEST), partial(self._show, snapshot))
+
+    def _show(self, snapshot: Snapshot, row: Row) -> None:
+        self._studies.count_look(snapshot.dataset, _key(snapshot), f"{row[2]}{_BESIDE}{row[3]}")
+        self.draw(self._snapshot, self._rows)
+
+
+def _key(snapshot: Snapshot) -> str:
+    return model_key(snapshot.experiment, snapshot.dataset, snapshot.step)

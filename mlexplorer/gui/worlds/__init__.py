@@ -1,1 +1,0 @@
-"""What the views and the panel of a grid world share."""

@@ -1,0 +1,1 @@
+"""Inside gradient descent."""

@@ -1,0 +1,1 @@
+"""Learning with few labels, or none."""
