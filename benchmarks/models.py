@@ -47,7 +47,7 @@ if __name__ == "__main__":
     grid("kNN on a 200x200 grid, 2,000 points", "knn", {"k": 5}, KNeighborsClassifier(5), 2)
     grid("RBF SVM on a 200x200 grid, 2,000 points", "svm", {"kernel": "rbf", "c": 1, "gamma": 0.5}, SVC(gamma=0.5), 8)
     blobs = make_blobs(100_000, 16, centers=8, cluster_std=6, random_state=0)
-    start = Run(experiment_of("kmeans", k=8), dataset_of(*blobs)).state.centers
+    start = Run(experiment_of("kmeans", k=8), dataset_of(*blobs)).state["centers"]
     fit(
         "k-means, 100,000 x 16, from the same centers", "kmeans", {"k": 8}, blobs, KMeans(8, init=start), per_round=True
     )

@@ -1,8 +1,6 @@
-"""Epochs per second against scikit-learn's network: plain SGD, ReLU, float64, with our curves recorded."""
+"""Epochs per second against scikit-learn's network: plain SGD, ReLU, our automatic precision for both, with curves."""
 
 import warnings
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from sklearn.datasets import load_digits
@@ -11,26 +9,6 @@ from sklearn.neural_network import MLPClassifier
 from benchmarks.common import dataset_of, experiment_of, report, side_by_side
 from mlexplorer.data.sources import Builtin
 from mlexplorer.engine.run import Run
-
-BLOCK = 500
-
-
-def bare_products(rows: int, widths: tuple[int, ...], batch: int, epochs: int):
-    """Only the matrix products of training, and of scoring every row once an epoch, on memory that stays in cache."""
-    calls, scoring = [], []
-    for layer, (inputs, units) in enumerate(pairwise(widths)):
-        x, w, y = np.ones((batch, inputs)), np.ones((inputs, units)), np.ones((batch, units))
-        calls += [partial(x.dot, w, y.copy()), partial(x.T.dot, y, w.copy())]
-        calls += [partial(y.dot, w.T, x.copy())] if layer else []
-        scoring.append(partial(np.ones((BLOCK, inputs)).dot, w, np.ones((BLOCK, units))))
-
-    def run():
-        for work, times in (calls, epochs * rows / batch), (scoring, epochs * rows / BLOCK):
-            for _ in range(round(times)):
-                for call in work:
-                    call()
-
-    return run
 
 
 def compare(
@@ -51,18 +29,15 @@ def compare(
         tol=0,
         n_iter_no_change=epochs,
     )
-    widths = start.stage.learner.layout(task).widths
-    ours, theirs, bare = side_by_side(
+    x = task.x.astype(start.stage.learner.float_type)
+    ours, theirs = side_by_side(
         lambda: start.branch().finish(),
-        lambda: peer.fit(task.x, task.y),
-        bare_products(task.rows, widths, batch, epochs),
+        lambda: peer.fit(x, task.y),
         rounds=3,
     )
     theirs *= epochs / their_epochs
     measured = f"{theirs / ours:.1f} times ({epochs / ours:,.4g} against {epochs / theirs:,.4g} epochs a second)"
-    if theirs / ours < target and theirs / bare < 2 * target:  # only where they are much of the cause
-        measured += f"; its matrix products alone would reach {theirs / bare:.1f}"
-    report(f"{work}; {epochs:,} epochs", measured, f"{target:g} times", theirs / ours >= target)
+    report(f"{work}; {epochs:,} epochs in {x.dtype}", measured, f"{target:g} times", theirs / ours >= target)
 
 
 if __name__ == "__main__":

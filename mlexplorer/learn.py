@@ -13,13 +13,45 @@ from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, cast
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Values
-from mlexplorer.numerics.autodiff import grad, relu, sigmoid
-from mlexplorer.numerics.centers import nearest, per_cluster, random_rows, spread_rows
+from mlexplorer.core.mdp import Exploring
+from mlexplorer.core.mdp import Mdp as World
+from mlexplorer.core.randomness import restarts
+from mlexplorer.core.task import FeatureSpace
+from mlexplorer.numerics.autodiff import grad, log_softmax, relu, sigmoid
+from mlexplorer.numerics.bellman import greedy, has_settled, policy_values
+from mlexplorer.numerics.duals import Dual, by_votes, dual_problems, duels, next_unsolved
+from mlexplorer.numerics.episodes import play
+from mlexplorer.numerics.families import FAMILIES, Family
+from mlexplorer.numerics.fast.centers import is_at_rest, k_means, nearest, per_cluster, random_rows, spread_rows
+from mlexplorer.numerics.fast.classes import class_shares, per_class, typical_sizes
+from mlexplorer.numerics.fast.mixtures import floored, posterior, scatter, variance_floors
+from mlexplorer.numerics.fast.neighbor_sweeps import nearest_rows
+from mlexplorer.numerics.fast.principal_axes import covariance_eigenvectors
+from mlexplorer.numerics.fast.tree_growth import halfway
+from mlexplorer.numerics.feature_maps import lifted
+from mlexplorer.numerics.gaussians import Covariance, log_densities
+from mlexplorer.numerics.graphs import (
+    BROAD,
+    NARROW,
+    NeighborGraph,
+    every_row_placed,
+    laplacian_eigenvectors,
+    neighbor_graph,
+)
+from mlexplorer.numerics.kernels import Kernel, solve_ridge
+from mlexplorer.numerics.optimizers import OPTIMIZERS, descend
 from mlexplorer.numerics.starts import starting_line
 
-__all__ = [
-    "Agent", "Array", "Classifier", "Clusterer", "Network", "Optimizer", "Random", "Regressor", "State", "Values",
-    "grad", "nearest", "per_cluster", "random_rows", "relu", "setting", "sigmoid", "spread_rows", "starting_line",
+__all__ = [  # noqa: RUF022 (by topic)
+    "Agent", "Autoencoder", "Classifier", "Clusterer", "Encoder", "Network", "Optimizer", "PolicyLearner", "Regressor",
+    "Array", "Random", "State", "Values", "World", "setting",
+    "FAMILIES", "OPTIMIZERS", "Family", "descend", "grad", "log_softmax", "relu", "sigmoid", "starting_line",
+    "class_shares", "halfway", "nearest_rows", "per_class", "typical_sizes",
+    "Dual", "Kernel", "by_votes", "dual_problems", "duels", "lifted", "next_unsolved", "solve_ridge",
+    "is_at_rest", "k_means", "nearest", "per_cluster", "random_rows", "restarts", "spread_rows",
+    "Covariance", "covariance_eigenvectors", "floored", "log_densities", "posterior", "scatter", "variance_floors",
+    "BROAD", "NARROW", "NeighborGraph", "every_row_placed", "laplacian_eigenvectors", "neighbor_graph",
+    "Exploring", "greedy", "has_settled", "play", "policy_values",
 ]  # fmt: skip
 
 State: TypeAlias = dict[str, Any]
@@ -52,9 +84,15 @@ def setting(
     return cast(T, Setting(default, low, high, tuple(choices), label, help, live))
 
 
-class Algorithm(ABC):  # noqa: B024 (each kind has abstract methods of its own)
+class Algorithm(ABC):
     steps: ClassVar[int] = 1_000
     """Where a run stops, unless it is done before."""
+    every_level: ClassVar[bool] = True
+    """Whether one-hot columns include a category's first level."""
+    classes: int = 0
+    """How many there are, or 0 for a number target. The program fills this in, and the next."""
+    space: FeatureSpace
+    """What the columns of x mean."""
 
     def __init__(self, **settings: Any) -> None:
         vars(self).update({name: each.default for name, each in self.settings().items()} | settings)
@@ -87,11 +125,14 @@ class Supervised(Algorithm):
 
 
 class Classifier(Supervised):
-    """y holds class numbers from 0."""
+    """y holds class numbers from 0. A class that is a Regressor too takes either kind of target."""
 
     two_classes: ClassVar[bool] = False
     scores_are_log_odds: ClassVar[bool] = False
-    """Only then are probabilities shown."""
+    scores_are_probabilities: ClassVar[bool] = False
+    """Only with one of these two are probabilities shown."""
+    few_labels: ClassVar[bool] = False
+    """It learns from unlabeled rows too: most of y is hidden, as −1."""
 
     @abstractmethod
     def scores(self, state: State, x: Array) -> Values:
@@ -103,8 +144,8 @@ class Regressor(Supervised):
     def predict(self, state: State, x: Array) -> Values: ...
 
 
-class Clusterer(Algorithm):
-    """In its state, "centers" are drawn and can be dragged, and "cluster" colors the training rows (−1 for none)."""
+class Unsupervised(Algorithm):
+    """It may also have `loss(state, x)`, which gets a curve."""
 
     @abstractmethod
     def start(self, x: Array, rng: Random) -> State: ...
@@ -113,14 +154,28 @@ class Clusterer(Algorithm):
         return state
 
     def done(self, state: State, x: Array) -> bool:
-        return type(self).step is Clusterer.step
+        return type(self).step is Unsupervised.step
 
     def steps_per_epoch(self, rows: int) -> int:
         return 1
 
+
+class Clusterer(Unsupervised):
+    """In its state, "centers" are drawn and can be dragged, and "cluster" colors the training rows (−1 for none)."""
+
     @abstractmethod
     def predict(self, state: State, x: Array) -> Values:
         """Cluster numbers from 0."""
+
+
+class Encoder(Unsupervised):
+    """It describes each row by a few numbers z, and rebuilds it from those."""
+
+    @abstractmethod
+    def encode(self, state: State, x: Array) -> Array: ...
+
+    @abstractmethod
+    def decode(self, state: State, z: Array) -> Array: ...
 
 
 class Network(Algorithm):
@@ -145,6 +200,23 @@ class Network(Algorithm):
     @abstractmethod
     def forward(self, p: State, x: Array) -> Any: ...
 
+    def exponential_family(self) -> Family | None:
+        """One of FAMILIES, to give the loss, and to turn a score into the predicted mean."""
+        return None
+
+
+class Autoencoder(Network):
+    """Its target is its own input."""
+
+    @abstractmethod
+    def encode(self, p: State, x: Array) -> Any: ...
+
+    @abstractmethod
+    def decode(self, p: State, z: Array) -> Any: ...
+
+    def forward(self, p: State, x: Array) -> Any:
+        return self.decode(p, self.encode(p, x))
+
 
 class Optimizer(Algorithm):
     """It trains a line or a network, and races the built-in optimizers."""
@@ -162,13 +234,39 @@ class Agent(Algorithm):
     """One step is one move in a grid world. Its state has "q", a value for each cell and action, which is drawn."""
 
     steps: ClassVar[int] = 20_000
+    on_policy: ClassVar[bool] = False
+    """The next action is chosen before it learns, and is one more argument of `learn`."""
 
     @abstractmethod
     def start(self, cells: int, actions: int, rng: Random) -> State: ...
 
     @abstractmethod
-    def act(self, state: State, cell: int, rng: Random) -> int: ...
+    def act(self, state: State, cell: int, rng: Random, /) -> int:
+        """A move that is returned as `Exploring(action)` is marked in the picture."""
 
     @abstractmethod
-    def learn(self, state: State, cell: int, action: int, reward: float, to: int, discount: float) -> State:
+    def learn(self, state: State, cell: int, action: int, reward: float, to: int, discount: float, /) -> State:
         """If `to` ends the episode, its worth is in the reward, and the discount is 0."""
+
+    def end_episode(self, state: State) -> State:
+        return state
+
+
+class PolicyLearner(Algorithm):
+    """It is given the whole world, to plan with its rules or to play episodes in it.
+
+    In its state, "values" are drawn. Without them, those of its policy are.
+    """
+
+    @abstractmethod
+    def start(self, world: World, rng: Random) -> State: ...
+
+    @abstractmethod
+    def step(self, state: State, world: World, rng: Random) -> State: ...
+
+    def done(self, state: State, world: World) -> bool:
+        return False
+
+    @abstractmethod
+    def policy(self, state: State, world: World) -> Array:
+        """(cells, actions): the chance of each action."""

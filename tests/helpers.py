@@ -60,6 +60,8 @@ def demonstrated(name, times=3, mistakes=0.1):
 
 def same_state(first, second):
     """To the bit."""
+    if first is second:
+        return True
     if dataclasses.is_dataclass(first):
         names = [field.name for field in dataclasses.fields(first)]
         return type(first) is type(second) and all(same_state(getattr(first, n), getattr(second, n)) for n in names)

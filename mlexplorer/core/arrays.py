@@ -31,3 +31,9 @@ def spread_over(values: Values, places: Mask, gap: object) -> Values:
     spread = np.full((len(places), *values.shape[1:]), gap, values.dtype)
     spread[places] = values
     return spread
+
+
+def read_only(array: Any) -> Any:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -2,6 +2,7 @@
 
 import inspect
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
 
@@ -45,7 +46,7 @@ class Learner(Settings, Generic[TaskT, StateT]):
     rank: ClassVar[int]
     """Its place in the chooser. Only classes that state one are offered."""
     algorithm: ClassVar[Any] = None
-    """The class of `mlexplorer.learn` that it runs, if it is written as one. A copy of that is a working learner."""
+    """The class of `mlexplorer.learn` that it runs. A copy of that is a working learner."""
     source: ClassVar[str | None] = None
     """The text of a learner that is not ours."""
     is_unrun: ClassVar[bool] = False
@@ -98,18 +99,17 @@ class Learner(Settings, Generic[TaskT, StateT]):
         """The state after the user has put one of the model's handles at `values`."""
         return state
 
+    def for_algorithm(self, task: TaskT) -> dict[str, Any]:
+        """Settings of its algorithm that are not simply its own fields of the same names."""
+        return {}
+
     def code(self, task: TaskT) -> tuple[Any, ...]:
         """The modules and functions that a reader should see, in order."""
-        takes_steps = (base for base in type(self).__mro__ if "advance" in vars(base) and base is not Learner)
-        owners = [self.algorithm] if self.algorithm else [type(self), next(takes_steps, type(self))]
-        return tuple(dict.fromkeys(map(inspect.getmodule, owners)))
+        return (inspect.getmodule(self.algorithm),)
 
-    def rehearse(self, state: StateT, task: TaskT, seed: int) -> None:
-        """Run the lines of the coming step, for someone who is watching them. With no steps, those of the start."""
-        if type(self).advance is Learner.advance:
-            self.start(task, seed)
-        else:
-            self.advance(state, task, 1)
+    def rehearsal(self, state: StateT, task: TaskT, seed: int) -> Callable[[], object]:
+        """What runs the lines of the coming step, for someone who is watching them."""
+        return lambda: self.advance(state, task, 1)
 
     def companions(self, task: TaskT) -> tuple[str, ...]:
         """The views that open beside the data, best first. Those that decline the model are passed over."""
@@ -144,6 +144,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def curve_stride(self, task: TaskT) -> int:
         """The fewest steps between two points of a curve. More than one where scoring dwarfs a step."""
         return 1
+
+    def averages_batches(self, task: TaskT) -> bool:
+        """Whether its training curves are the model's `batch_scores`."""
+        return False
 
     def stops_early(self, task: TaskT) -> bool:
         """Whether it overfits so readily that early stopping is on unless turned off."""

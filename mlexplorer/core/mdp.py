@@ -24,6 +24,10 @@ def as_given(amount: float) -> str:
     return short(amount, 6).replace("-", "−", 1)
 
 
+class Exploring(int):
+    """An action that was drawn at random rather than for its value."""
+
+
 @dataclass(frozen=True)
 class Branch:
     """One thing that an action may lead to."""

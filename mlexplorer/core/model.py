@@ -25,6 +25,10 @@ class Model:
         """How well it does on one part of the split. Rows may lack labels only if the learner allows that."""
         return {}
 
+    def batch_scores(self) -> Scores | None:
+        """The mean scores of this epoch's training batches, each as it passed, if those have been kept."""
+        return None
+
     def baseline_loss(self, samples: Samples) -> float | None:
         """Its "loss" if it answered every row with the training rows' mean, or their class shares."""
         return None

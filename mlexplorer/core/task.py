@@ -1,6 +1,7 @@
 """All that a learner may see."""
 
 import itertools
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -55,6 +56,28 @@ class FeatureSpace:
 
     def to_original(self, x: Array) -> Array:
         return x * self.scale + self.offset
+
+    def as_typed(self, x: Array) -> Array:
+        """In the user's units, with a 0 that has been scaled and unscaled exactly 0 again."""
+        values = self.to_original(x)
+        return np.where(np.abs(values) > 1e-12 * np.abs(self.offset), values, 0)
+
+    def one_hot(self, x: Array, category: Category) -> Array:
+        """A column for each of its levels, the reference level too."""
+        own = category.features
+        flags = (x[:, own] * self.scale[own] + self.offset[own]).clip(0, 1)
+        return flags if len(own) == len(category.levels) else np.column_stack([(1 - flags.sum(axis=1)).clip(0), flags])
+
+    @cached_property
+    def measured(self) -> Indices:
+        """The features that are no level of a category."""
+        return np.setdiff1d(np.arange(len(self.names)), [j for each in self.categories for j in each.features])
+
+    @property
+    def is_curve(self) -> bool:
+        """Whether every feature is made from the first, as x^2 and sin(x) are from x."""
+        first = re.escape(self.names[0])
+        return all(re.fullmatch(rf"{first}(\^\d+)?|\w+[ (]{first}\)?", name) for name in self.names)
 
     @property
     def is_scaled(self) -> bool:

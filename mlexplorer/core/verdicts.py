@@ -12,12 +12,6 @@ from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table, Worksheet
 _MOST_CLASSES = 10
 
 
-def as_typed(x: Array, task: Samples) -> Array:
-    """In the user's units, with a 0 that has been scaled and unscaled exactly 0 again."""
-    values = task.space.to_original(x)
-    return np.where(np.abs(values) > 1e-12 * np.abs(task.space.offset), values, 0)
-
-
 def class_standings(
     task: Samples, working: Mapping[str, Sequence[Cell]], header: str, chances: Array, truth: float | None
 ) -> Worksheet:

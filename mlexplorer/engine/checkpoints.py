@@ -20,7 +20,7 @@ class Checkpoints:
         self._offered += 1
         if self._kept and (self._offered % self._every or step <= self._kept[-1][0]):
             return
-        self._kept.append((step, state, size_of(state)))
+        self._kept.append((step, state, size_of(state, self._kept[0][1] if self._kept else None)))
         self.bytes += self._kept[-1][2]
         if self.bytes > self._budget and len(self._kept) > 2:
             self._keep(self._kept[::2])
@@ -43,9 +43,15 @@ class Checkpoints:
         self._kept, self.bytes = kept, sum(size for _, _, size in kept)
 
 
-def size_of(state: Any) -> int:
+def size_of(state: Any, first: Any = None) -> int:
+    """Without what it shares with the `first` state, such as the training rows."""
+    if state is first:
+        return 0
     if isinstance(state, np.ndarray):
         return state.nbytes + 112
-    if isinstance(state, tuple | list | dict):
-        return 64 + sum(map(size_of, state.values() if isinstance(state, dict) else state))
-    return 64 + sum(map(size_of, vars(state).values())) if hasattr(state, "__dict__") else 32
+    if isinstance(state, tuple | list):
+        return 64 + sum(map(size_of, state))
+    if not isinstance(state, dict):
+        return size_of(vars(state), getattr(first, "__dict__", None)) if hasattr(state, "__dict__") else 32
+    shared = first if isinstance(first, dict) else {}
+    return 64 + sum(size_of(value, shared.get(name)) for name, value in state.items())

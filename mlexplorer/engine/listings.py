@@ -11,9 +11,8 @@ from typing import Any
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
-from mlexplorer.core.wording import glimpse, listed
+from mlexplorer.core.wording import glimpse
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.learners import registry
 from mlexplorer.learners.own.guard import looking_ahead
 
 _MOST_LINES_WATCHED, _NUMBERS_SHOWN = 20_000, 6
@@ -42,14 +41,7 @@ class Listing:
     """By file and number, each line that the coming step runs, with the value of each name once it has run."""
 
 
-def can_be_copied(learner: type[AnyLearner] | AnyLearner) -> bool:
-    return learner.algorithm is not None
-
-
 def copy_of(learner: type[AnyLearner]) -> str:
-    if not can_be_copied(learner):
-        others = listed([name for name, kind in registry().items() if can_be_copied(kind)], 30)
-        raise InputError(f"'{learner.name}' is not written as one file that runs by itself. Those that are: {others}.")
     return learner.source or inspect.getsource(sys.modules[learner.algorithm.__module__])
 
 
@@ -57,15 +49,16 @@ def listing(snapshot: Snapshot) -> Listing:
     learner, task = snapshot.learner, snapshot.problem.task
     if learner.is_unrun:
         return Listing((Page(f"<unrun>/{learner.name}", 1, learner.source or ""),), {})
-    parts = [inspect.getmodule(learner.algorithm or type(learner))] if snapshot.stage.obstacle else learner.code(task)
+    parts = [inspect.getmodule(learner.algorithm)] if snapshot.stage.obstacle else learner.code(task)
     pages = tuple(page for part in parts if (page := _page_of(part)))
     if snapshot.stage.obstacle:
         return Listing(pages, {})
     watcher, before = _Watcher({page.file for page in pages}), sys.gettrace()
-    sys.settrace(watcher.entered)
     try:
         with looking_ahead():
-            learner.rehearse(snapshot.state, task, snapshot.experiment.seed)
+            coming_step = learner.rehearsal(snapshot.state, task, snapshot.experiment.seed)
+            sys.settrace(watcher.entered)
+            coming_step()
     except InputError:  # the step itself will say so
         pass
     finally:

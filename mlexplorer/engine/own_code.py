@@ -5,6 +5,7 @@ from contextlib import suppress
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.resources import RESOURCES
+from mlexplorer.core.task import Task
 from mlexplorer.learners.own import guard
 from mlexplorer.learners.own.guard import longest_call, printed, stop_all
 from mlexplorer.learners.own.loading import read_source, run_source
@@ -41,13 +42,14 @@ def keep_prints() -> None:
     guard.echo = False
 
 
-def like(kind: type[AnyLearner], before: AnyLearner, is_copy: bool) -> AnyLearner:
+def like(kind: type[AnyLearner], before: AnyLearner, copied_on: Task | None = None) -> AnyLearner:
     """With the settings of the learner that it replaces, as far as it takes them.
 
-    A copy begins as its original stood. After an edit, a setting that was left alone follows the file's new default.
+    A copy begins as its original stood on that task.
+    After an edit, a setting that was left alone follows the file's new default.
     """
-    learner = kind()
-    for key, value in before:
+    learner, is_copy = kind(), copied_on is not None
+    for key, value in (dict(before) | (before.for_algorithm(copied_on) if copied_on else {})).items():
         if key in kind.controls() and (is_copy or value != type(before).model_fields[key].default):
             with suppress(InputError):
                 learner = learner.edit(**{key: value})

@@ -25,7 +25,7 @@ class Problem(ABC):
         """A few words on its size."""
 
     @abstractmethod
-    def score(self, model: Model) -> dict[str, Scores]:
+    def score(self, model: Model, training: Scores | None = None) -> dict[str, Scores]:
         """By part: TRAIN, and VALIDATION where there is one."""
 
     def obstacle(self) -> str | None:

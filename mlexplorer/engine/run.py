@@ -203,7 +203,7 @@ class Run:
             return known
         model, scores = self._look()
         if scores and not self._ending and self.step > self._recorded[0] and endings.has_blown_up(scores, self._curves):
-            self._check_and_record()
+            self._check_and_record(is_suspect=True)
             model, scores = self._look()
         if (cut := self._with_threshold(model)) is not model:  # only here, so that no curve or ending depends on it
             model, scores = cut, self.stage.problem.score(cut)
@@ -229,14 +229,14 @@ class Run:
             self._state = stage.learner.advance(self.state, stage.problem.task, stop - self.step)
             self.step = stop
 
-    def _look(self) -> tuple[Model, dict[str, Scores]]:
+    def _look(self, for_curves: bool = False) -> tuple[Model, dict[str, Scores]]:
         stage = self.stage
         if stage.obstacle:
             return Model(), {}
         model = stage.learner.view(self.state, stage.problem.task)
         if isinstance(model, Recorded):
             return model.having({key for _, key in self._curves.view().series}), self._recorded_scores()
-        return model, stage.problem.score(model)
+        return model, stage.problem.score(model, model.batch_scores() if for_curves else None)
 
     def _recorded_scores(self) -> dict[str, Scores]:
         """None between two points of the curves."""
@@ -276,9 +276,11 @@ class Run:
         due = min(next_recorded(self.step, self.stage.curve_stride), self._stages.next_change(self.step))
         return int(min(due, self._last_step()))
 
-    def _check_and_record(self) -> None:
+    def _check_and_record(self, is_suspect: bool = False) -> None:
         """Between two records the run may already have ended. If so, find the very step."""
-        looked = self._look()
+        looked = self._look(for_curves=not is_suspect)
+        if not self.stage.obstacle and endings.has_blown_up(looked[1], self._curves):
+            looked = self._look()
         if not self.stage.obstacle and endings.has_blown_up(looked[1], self._curves):
             self._bisect(lambda: endings.has_blown_up(self._look()[1], self._curves), stop_before=True)
             self.frontier = self.step
@@ -305,7 +307,7 @@ class Run:
         self._checkpoints = self._checkpoints.through(self.step)
 
     def _record(self, looked: tuple[Model, dict[str, Scores]] | None = None, judge: bool = True) -> None:
-        model, scores = looked or self._look()
+        model, scores = looked or self._look(for_curves=True)
         self._curves.append(self.step, _finite(scores), model.trace())
         self._checkpoints.offer(self.step, self._state)
         self._recorded = self.step, self._state

@@ -57,6 +57,11 @@ class Snapshot:
         """The experiment's, if the model is one that it applies to."""
         return self.experiment.threshold if isinstance(self.model, Classifier) and self.model.threshold else None
 
+    @property
+    def averages_batches(self) -> bool:
+        """Whether the training curves are means over batches, and so not quite the scores."""
+        return not self.stage.obstacle and self.learner.averages_batches(self.problem.task)
+
     def baseline(self, part: Part) -> Scores:
         """The scores, the model's own loss among them, of ignoring the features. Empty without labeled rows."""
         if not isinstance(self.problem, TableProblem) or not (scores := self.problem.baseline(part)):

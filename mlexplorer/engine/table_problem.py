@@ -154,9 +154,9 @@ class TableProblem(Problem):
         way = f", by {self.split.by} ({self.split.column})" if self.split.column and len(sizes) > 1 else ""
         return " · ".join(sizes) + way
 
-    def score(self, model: Model) -> dict[str, Scores]:
-        parts = {TRAIN: Part.TRAIN, VALIDATION: Part.VALIDATION}
-        return {name: self.score_on(part, model) for name, part in parts.items() if len(self.rows(part))}
+    def score(self, model: Model, training: Scores | None = None) -> dict[str, Scores]:
+        scores = {TRAIN: training or self.score_on(Part.TRAIN, model)}
+        return scores | ({VALIDATION: self.score_on(Part.VALIDATION, model)} if len(self.rows(Part.VALIDATION)) else {})
 
     def score_on(self, part: Part, model: Model) -> Scores:
         samples = self.samples(part)

@@ -40,7 +40,7 @@ class WorldProblem(Problem):
         shown = len(self.world.demonstrations)
         return " · ".join([*parts, counted(shown, "demonstration")] if shown else parts)
 
-    def score(self, model: Model) -> dict[str, Scores]:
+    def score(self, model: Model, training: Scores | None = None) -> dict[str, Scores]:
         return {TRAIN: model.performance() if isinstance(model, Acts) else {}}
 
     @property

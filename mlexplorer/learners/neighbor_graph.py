@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, dense, is_sparse
+from mlexplorer.core.arrays import Array, dense, is_sparse
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Highlight, Lines, Overlay
 from mlexplorer.core.learner import Remedy
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, rounded
-from mlexplorer.numerics.graphs import NeighborGraph, Weighting, neighbor_graph
-from mlexplorer.numerics.neighbors import uses_tree
+from mlexplorer.numerics.fast.neighbors import uses_tree
+from mlexplorer.numerics.graphs import NeighborGraph
 
 MOST_NEIGHBORS = 50
 _USUAL_NEIGHBORS = 15
@@ -59,21 +59,6 @@ def more_neighbors(task: Samples, neighbors: int) -> Remedy | None:
     """For a graph that has fallen into pieces. None if there can be no more."""
     more = min(2 * neighbors, MOST_NEIGHBORS, task.rows - 1)
     return Remedy(f"Use {more} neighbors", "neighbors", more) if more > neighbors else None
-
-
-def graph_of(task: Samples, neighbors: int, weighting: Weighting, copies: str) -> NeighborGraph:
-    settings = neighbors, weighting, copies == "once"
-    return task.remember(("graph", settings), lambda: neighbor_graph(task.x, *settings))
-
-
-def votes_of(samples: Samples, graph: NeighborGraph) -> tuple[Array, Indices, Array]:
-    """Held-out rows are scored at every step, and their neighbors do not change."""
-    return samples.remember(("votes", graph), lambda: graph.votes(samples.x))
-
-
-def blend(values: Array, rows: Indices, shares: Array) -> Array:
-    """For each query, the weighted mean of its neighbors' rows of `values`."""
-    return np.asarray(sum(share[:, None] * values[row] for row, share in zip(rows.T, shares.T, strict=True)))
 
 
 def graph_overlays(task: Samples, graph: NeighborGraph, query: Array | None) -> tuple[Overlay, ...]:

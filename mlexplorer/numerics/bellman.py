@@ -12,7 +12,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.wording import short
 
-_TIE = 1e-11
+_TIE, _SETTLED = 1e-11, 1e-7
 _LONGEST_EPISODE = 1e9
 _MOST_IMPROVEMENTS = 500
 
@@ -30,6 +30,16 @@ def greedy(mdp: Mdp, q: Array, tie: float = _TIE) -> Array:
 
 def uniform(mdp: Mdp) -> Array:
     return np.outer(mdp.active, np.full(len(ACTIONS), 1 / len(ACTIONS)))
+
+
+def has_settled(mdp: Mdp, old: Array, new: Array) -> bool:
+    """Cell by cell, so that one huge reward hides nothing. A value on its way to 0 is judged by the smallest one."""
+    return bool((np.abs(new - old) <= _SETTLED * (np.abs(new) + mdp.smallest_reward)).all())
+
+
+def policy_values(mdp: Mdp, policy: Array) -> Array:
+    """Where sweeps of evaluation would settle, with the world's own discount."""
+    return evaluate(mdp, policy, mdp.discount)
 
 
 def evaluate(mdp: Mdp, policy: Array, discount: float) -> Array:

@@ -62,8 +62,18 @@ def _above_tangent(d: Array) -> Array:
     return np.expm1(np.minimum(d, _LARGEST_EXPONENT)) - d
 
 
-def _poisson_loss(s: Array, t: Array) -> Any:
-    return np.where(t > 0, t * _above_tangent(s - np.log(np.where(t > 0, t, 1.0))), _exp(s))[:, 0]
+def half_squared_error(s: Array, y: Array) -> Any:
+    return (s - y)[:, 0] ** 2 / 2
+
+
+def gamma_loss(s: Array, y: Array) -> Any:
+    """y/μ − 1 − ln(y/μ), with μ = eˢ."""
+    return _above_tangent(np.log(y) - s)[:, 0]
+
+
+def poisson_loss(s: Array, y: Array) -> Any:
+    """μ − y + y ln(y/μ), with μ = eˢ."""
+    return np.where(y > 0, y * _above_tangent(s - np.log(np.where(y > 0, y, 1.0))), _exp(s))[:, 0]
 
 
 def _special() -> Any:
@@ -109,7 +119,7 @@ FAMILIES = {
         loss=Loss(
             "½ mean squared error",
             r"\frac{1}{2} (\mu - y)^2",
-            value=lambda s, t: (s - t)[:, 0] ** 2 / 2,
+            value=half_squared_error,
             slope=lambda s, t: s - t,
             curvature=lambda s, t: np.ones((len(s), 1, 1)),
             steepest=1.0,
@@ -144,7 +154,7 @@ FAMILIES = {
         loss=Loss(
             "½ Poisson deviance",
             r"(\mu - y + y \ln(y / \mu))",
-            value=_poisson_loss,
+            value=poisson_loss,
             slope=lambda s, t: _exp(s) - t,
             curvature=lambda s, t: _exp(s)[:, :, None],
             steepest=1.0,
@@ -164,7 +174,7 @@ FAMILIES = {
         loss=Loss(
             "½ gamma deviance",
             r"(y / \mu - 1 - \ln(y / \mu))",
-            value=lambda s, t: _above_tangent(np.log(t) - s)[:, 0],
+            value=gamma_loss,
             slope=lambda s, t: 1 - _exp(np.log(t) - s),
             curvature=lambda s, t: _exp(np.log(t) - s)[:, :, None],
             steepest=1.0,

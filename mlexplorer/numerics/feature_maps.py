@@ -15,6 +15,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Matrix, dense
 from mlexplorer.core.capabilities.lift import FeatureMap
 from mlexplorer.core.wording import short
+from mlexplorer.numerics.fast.reuse import reused
 from mlexplorer.numerics.kernels import Kernel, squared_lengths
 
 MOST_COORDINATES = 2_000
@@ -62,6 +63,16 @@ def feature_map(kernel: Kernel, names: tuple[str, ...]) -> FeatureMap | None:
         return "·".join(part for part in (short(factor), *parts, "g" if bump else "1") if part != "1") or "1"
 
     return FeatureMap(tuple(name(monomials[index]) for index in kept), function, complete=not bump)
+
+
+def lifted(kernel: Kernel, x: Matrix) -> Array:
+    """φ of each row. It has no columns if φ is endless, or too long to write out."""
+
+    def compute() -> Array:
+        phi = None if kernel.name == "rbf" else feature_map(kernel, ("",) * x.shape[1])
+        return phi.function(x).view() if phi else np.zeros((x.shape[0], 0))
+
+    return reused((x,), "lifted", kernel, compute)
 
 
 def _bracketed(name: str) -> str:

@@ -5,13 +5,15 @@
 Σ is kept as its principal axes, so that thousands of pixels in a few hundred rows never need a d-by-d matrix.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
 
+LEAST_RIDGE = 1e-6
+"""What a singular covariance gets even if the user asks for none."""
 _NEGLIGIBLE = 1e-10
 _ROUNDING = 1e-14
 
@@ -32,13 +34,26 @@ class Covariance:
 
     @classmethod
     def of_deviations(cls, deviations: Array, units: Array) -> Self:
-        """The mean of x xᵀ over rows whose mean has been taken off. `units` is a typical size for each feature."""
-        scaled = deviations / (units * np.sqrt(max(1, len(deviations))))
+        """The mean of x xᵀ over rows whose mean has been taken off. `units` is a typical size for each feature.
+
+        With no rows it is a ball of that size.
+        """
+        if not len(deviations):
+            return cls.diagonal(units**2)
+        scaled = deviations / (units * np.sqrt(len(deviations)))
         wide = len(scaled) < len(units)
         variances, axes = np.linalg.eigh(scaled @ scaled.T if wide else scaled.T @ scaled)
         kept = variances > _NEGLIGIBLE
         variances, axes = variances[kept], axes[:, kept]
         return cls(scaled.T @ axes / np.sqrt(variances) if wide else axes, variances, units)
+
+    def widened(self, ridge: float) -> Self:
+        """Σ + ridge U²"""
+        return replace(self, ridge=max(self.ridge + ridge, LEAST_RIDGE if self.is_singular else 0.0))
+
+    @property
+    def is_singular(self) -> bool:
+        return bool(self.flat_directions and not self.ridge)
 
     @property
     def flat_directions(self) -> int:
@@ -84,6 +99,16 @@ class Covariance:
         along = random.standard_normal((count, len(self.variances))) * np.sqrt(self.variances)
         around = random.standard_normal((count, len(self.units))) * np.sqrt(self.ridge)
         return np.asarray((along @ self.axes.T + around) * self.units)
+
+
+def log_densities(x: Array, means: Array, covariances: tuple[Covariance, ...]) -> Array:
+    """ln N(x; μ, Σ), with a column for each mean. Where they share one Σ, its costly term is worked out once."""
+    if len(covariances) == len(means):
+        return np.column_stack([each.log_density(x - mean) for each, mean in zip(covariances, means, strict=True)])
+    center = means.mean(axis=0)
+    w = covariances[0].solve(means - center)
+    linear = (x - center) @ w.T - (w * (means - center)).sum(axis=1) / 2
+    return np.asarray(covariances[0].log_density(x - center)[:, None] + linear)
 
 
 def ellipse(mean: Array, covariance: Array, radius: float = 2.0, points: int = 65) -> Array:

@@ -15,8 +15,9 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.randomness import generator
-from mlexplorer.numerics.centers import chunks
-from mlexplorer.numerics.neighbors import Search, search_among
+from mlexplorer.numerics.fast.centers import chunks
+from mlexplorer.numerics.fast.neighbors import Search, nearest, search_among
+from mlexplorer.numerics.fast.reuse import reused
 
 _WEAKEST = 1e-9
 _LARGEST_DENSE = 1_000
@@ -72,15 +73,25 @@ class NeighborGraph:
         shares = np.divide(distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0) ** 2
         return distances, rows, shares / shares.sum(axis=1, keepdims=True)
 
+    def blend(self, values: Array, x: Matrix) -> Array:
+        """For each query, the mean of its neighbors' rows of `values`, weighted by their votes."""
+        _, rows, shares = reused((x,), "votes", self, lambda: self.votes(x), most=2)
+        return np.asarray(sum(share[:, None] * values[row] for row, share in zip(rows.T, shares.T, strict=True)))
+
 
 def neighbor_graph(x: Matrix, n: int, weighting: Weighting, copies_as_one: bool = False) -> NeighborGraph:
+    settings = n, weighting, copies_as_one
+    return reused((x,), "graph", settings, lambda: _linked(x, *settings), most=4)
+
+
+def _linked(x: Matrix, n: int, weighting: Weighting, copies_as_one: bool = False) -> NeighborGraph:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
     search, own = search_among(x), np.arange(x.shape[0])
     distances, neighbors, originals = _nearest_others(search, x, n)
     if copies_as_one and not distances.all() and len(places := np.unique(originals)) > n:
-        return _with_copies(neighbor_graph(x[places], n, weighting), places, originals, search)
+        return _with_copies(_linked(x[places], n, weighting), places, originals, search)
 
     def spread_out(values: Array, columns: Indices) -> Any:
         starts = np.arange(0, columns.size + 1, columns.shape[1])
@@ -154,6 +165,21 @@ def laplacian_eigenvectors(graph: NeighborGraph, count: int) -> tuple[Array, Arr
     for column, (_, rows, vector) in zip(columns.T, found, strict=True):
         column[rows] = vector * np.sign(vector[np.abs(vector).argmax()])
     return np.array([value for value, _, _ in found]).round(15), columns
+
+
+def every_row_placed(points: Array, graph: NeighborGraph, x: Matrix) -> Array:
+    """Two repairs to the eigenvectors' rows, which a connected graph of distinct rows does not need."""
+    k, points = points.shape[1], points.copy()
+    placed = graph.pieces < k
+    if not placed.all():  # a piece with no eigenvector of its own goes with the nearest that has one
+        gaps, found = nearest(x[np.flatnonzero(placed)], x[np.flatnonzero(~placed)], 1)
+        pieces = graph.pieces[~placed] - k
+        by_gap = np.argsort(gaps[:, 0], kind="stable")
+        closest = by_gap[np.unique(pieces[by_gap], return_index=True)[1]]
+        points[~placed] = points[placed][found[closest, 0]][pieces]
+    totals = np.zeros_like(points)
+    np.add.at(totals, graph.originals, points)  # copies of a row have links of their own, but must not be parted
+    return totals[graph.originals]
 
 
 def _largest(matrix: Any, count: int) -> Any:

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from math import log
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Mask, Matrix, dense, is_sparse
+from mlexplorer.numerics.fast.reuse import reused
 
 KernelName: TypeAlias = Literal["linear", "poly", "rbf"]
 WIDE = 32
 """With more features than this, the dot products are most of a kernel's cost."""
 _CELLS_AT_ONCE, _CELLS_KEPT = 60_000, 27_000_000
 _SMALLEST_GRID, _LONGEST_SIDE = 1_000, 600
+_NEGLIGIBLE = 1e-12
 _LATEX = {
     "linear": r"K(x, z) = x \cdot z",
     "poly": r"K(x, z) = (\gamma\, x \cdot z + r)^d",
@@ -27,7 +30,8 @@ def squared_lengths(x: Matrix) -> Array:
 
 @dataclass(frozen=True)
 class Kernel:
-    name: KernelName
+    name: str
+    """One of KernelName."""
     gamma: float = 1.0
     power: int = 3
     offset: float = 1.0
@@ -69,11 +73,16 @@ class Kernel:
         return np.concatenate([block @ weights for block in self.blocks(x, z)])
 
     def matrix(self, x: Matrix) -> Array:
-        whole, start = np.empty((x.shape[0], x.shape[0])), 0
-        for block in self.blocks(x, x):
-            whole[start : start + len(block)] = block
-            start += len(block)
-        return whole
+        """K(xᵢ, xⱼ) for every two rows."""
+
+        def compute() -> Array:
+            whole, start = np.empty((x.shape[0], x.shape[0])), 0
+            for block in self.blocks(x, x):
+                whole[start : start + len(block)] = block
+                start += len(block)
+            return whole
+
+        return reused((x,), "kernel matrix", self, compute)
 
     def rows_of(self, x: Matrix) -> Callable[[int], Array]:
         """Rows of the kernel matrix on demand, with the most recently used ones kept."""
@@ -109,6 +118,29 @@ class Kernel:
             return np.exp(exponents, out=exponents)
 
         return values
+
+
+def solve_ridge(matrix: Array, ridge: float, y: Array) -> tuple[Array, bool]:
+    """(K + ridge I)⁻¹ y, and whether there is no such inverse. The answer is then the smallest that fits best."""
+    from scipy.linalg import cho_factor, cho_solve
+
+    if not is_lost_beside(ridge, matrix.diagonal()):
+        matrix = matrix.copy()
+        matrix[np.diag_indices(len(y))] += ridge
+        return cho_solve(cho_factor(matrix.T, overwrite_a=True, check_finite=False), y), False
+    sizes, axes = np.linalg.eigh(matrix)
+    kept = sizes > _NEGLIGIBLE * sizes[-1]
+    return axes[:, kept] @ (y @ axes[:, kept] / (sizes[kept] + ridge)), not kept.all()
+
+
+def is_lost_beside(ridge: float, diagonal: Array) -> bool:
+    """In the rounding of the kernel's values."""
+    return bool(ridge <= _NEGLIGIBLE * diagonal.sum())
+
+
+def nearest_power(value: float, base: int) -> float:
+    """Automatic settings come in coarse steps, so that they hold still while a point is dragged."""
+    return float(base ** round(log(value, base))) if value > 1e-200 else 1.0
 
 
 def _as_grid(x: Matrix) -> list[tuple[Mask, Array]] | None:

@@ -45,7 +45,9 @@ def log_sum_exp(s: Array) -> Array:
 
 
 def softmax(s: Array) -> Array:
-    raised = s.T.astype(float, order="C")  # NumPy is several times slower along a short last axis
+    raised = s.T.astype(
+        np.promote_types(s.dtype, np.float32), order="C"
+    )  # NumPy is several times slower along a short last axis
     raised -= np.maximum.reduce(raised)
     np.exp(raised, out=raised)
     raised /= np.add.reduce(raised)

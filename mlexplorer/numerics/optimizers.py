@@ -6,11 +6,12 @@ move each parameter. L1's shrinking step needs the gain to stop at the true opti
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array
+from mlexplorer.numerics.parameters import ParameterLayout
 
 Memory: TypeAlias = tuple[Array, ...]
 Update: TypeAlias = tuple[Array, Memory, Array | float]
@@ -97,3 +98,12 @@ OPTIMIZERS = {
         adaptive=True,
     ),
 }
+
+
+def descend(state: dict[str, Any], gradient: dict[str, Any], name: str, rate: float, beta: float) -> dict[str, Any]:
+    """One step of the optimizer on the arrays that the gradient names. The state keeps its "memory" and "step"."""
+    g, step = np.concatenate(list(gradient.values()), axis=None), state.get("step", 0) + 1
+    memory = tuple(state["memory"]) if "memory" in state else OPTIMIZERS[name].blank_memory(len(g))
+    change, memory, _ = OPTIMIZERS[name].update(g, memory, rate, beta, step)
+    moved = {key: state[key] + part for key, part in ParameterLayout.of(gradient).named(change).items()}
+    return state | moved | {"memory": np.reshape(memory, (-1, len(g))), "step": step}

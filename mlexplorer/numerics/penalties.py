@@ -30,7 +30,7 @@ class Penalty:
 
     def smooth_gradient(self, parameters: Array) -> Array:
         """The L2 part. L1 has a kink at zero, and is applied by `shrink` instead."""
-        return 2 * self.l2 * self.mask * parameters
+        return np.asarray(2 * self.l2 * self.mask * parameters)
 
     def shrink(self, parameters: Array, gain: Array | float) -> Array:
         """The proximal step for L1: move each weight towards zero by gain × l1, and stop at exactly zero."""

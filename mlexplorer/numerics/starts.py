@@ -7,10 +7,9 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Matrix, is_sparse
 
 
-def starting_line(x: Matrix, y: Array, start_from: str, rng: np.random.Generator, *, classes: bool) -> dict[str, Any]:
-    """w and b: "zeros"; "flat", the best that ignores x; or "random", as is "usual" for one or two features."""
-    unit = 1.0 if classes else float(y.std()) or 1.0
-    return line_near(flat_scores(y, classes), unit, x, start_from, rng)
+def log_unit(y: Array) -> float:
+    """The natural size of a change in the logarithm of the mean."""
+    return float(np.clip(y.std() / y.mean(), 1e-3, 0.5))
 
 
 def flat_scores(y: Array, classes: bool) -> Array:
@@ -22,10 +21,14 @@ def flat_scores(y: Array, classes: bool) -> Array:
     return np.asarray(log_counts - log_counts.mean() if y.shape[1] > 1 else np.diff(log_counts))
 
 
-def line_near(flat: Array, unit: float, x: Matrix, start_from: str, rng: np.random.Generator) -> dict[str, Any]:
-    width = x.shape[1]
+def starting_line(
+    x: Matrix, y: Array, start_from: str, rng: np.random.Generator, *, classes: bool, log_link: bool = False
+) -> dict[str, Any]:
+    """w and b: "zeros"; "flat", the best that ignores x; or "random", as is "usual" for one or two features."""
+    flat, unit, width = flat_scores(y, classes), 1.0 if classes else float(y.std()) or 1.0, x.shape[1]
+    flat, unit = (np.log(flat), log_unit(y)) if log_link else (flat, unit)
     table = np.zeros((width + 1, len(flat)))
-    if start_from == "random" or (start_from == "usual" and width <= 2):
+    if start_from == "random" or (start_from == "usual" and width <= 2 and not log_link):
         # Wrong enough to be worth watching, yet near enough to the data to be in the picture.
         mean = np.asarray(x.mean(axis=0))
         deviation = np.sqrt(np.maximum((x * x).mean(axis=0) - mean**2, 0)) if is_sparse(x) else x.std(axis=0)

@@ -10,8 +10,8 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.exhibits import Lines
 from mlexplorer.core.worksheet import Table
 from mlexplorer.data.split import Part
-from mlexplorer.numerics.centers import Cloud
-from mlexplorer.numerics.principal_axes import principal_axes
+from mlexplorer.numerics.fast.centers import Cloud
+from mlexplorer.numerics.fast.principal_axes import principal_axes
 from tests.helpers import finished, run_of
 from tests.learners.without_labels import end_of, run_on
 
@@ -77,7 +77,7 @@ def test_an_autoencoder_follows_a_curve_that_pca_cannot():
 
 @pytest.mark.parametrize("data", ["iris", "reviews"])
 def test_the_two_halves_make_the_whole_network(data):
-    run = run_of(data, "autoencoder", hidden=(6, 4))
+    run = run_of(data, "autoencoder", hidden=(6, 4), precision="double")
     run.advance(3)
     model, x = run.snapshot().model, run.stage.problem.task.x
     assert model.embedding().points.shape == (x.shape[0], 2)

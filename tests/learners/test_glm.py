@@ -9,7 +9,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.report import report
-from mlexplorer.learners.supervised.glm_family import family_by_shape
+from mlexplorer.learners.supervised.glm.usual_family import family_by_shape
 from mlexplorer.numerics.families import FAMILIES
 from tests.helpers import finished, run_of, table
 

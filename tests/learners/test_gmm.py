@@ -16,19 +16,19 @@ SHAPES = {"separate": "full", "shared": "tied", "diagonal": "diag", "spherical":
 @pytest.mark.parametrize("shape", SHAPES)
 def test_five_rounds_match_scikit_learn(data, shape):
     run = run_of(data, "gmm", covariance=shape, tolerance=1e-12)
-    x, first = run.stage.problem.task.x, run.state.mixture
-    inverse = first.covariances[0].units ** -2
+    x, first = run.stage.problem.task.x, run.state
+    inverse = first["covariances"][0].units ** -2
     precisions = {
         "separate": np.array([np.diag(inverse)] * 3),
         "shared": np.diag(inverse),
         "diagonal": np.array([inverse] * 3),
         "spherical": np.full(3, inverse[0]),
     }
-    start = {"weights_init": first.weights, "means_init": first.means, "precisions_init": precisions[shape]}
+    start = {"weights_init": first["weights"], "means_init": first["centers"], "precisions_init": precisions[shape]}
     oracle = GaussianMixture(3, covariance_type=SHAPES[shape], reg_covar=0, tol=0, max_iter=5, **start).fit(x)
     run.advance(10)
     end, held_out = run.snapshot(), run.stage.problem.samples(Part.VALIDATION).x
-    np.testing.assert_allclose(run.state.mixture.means, oracle.means_, atol=1e-9)
+    np.testing.assert_allclose(run.state["centers"], oracle.means_, atol=1e-9)
     np.testing.assert_allclose(end.model.probabilities(held_out), oracle.predict_proba(held_out), atol=1e-9)
     assert end.scores["validation"]["log_likelihood"] == pytest.approx(oracle.score(held_out))
     assert end.model.bic() == pytest.approx(oracle.bic(x))
@@ -41,7 +41,7 @@ def test_e_and_m_take_turns_and_the_likelihood_never_falls(data):
     assert sentences(run.snapshot().model.this_step()).startswith("E step")
     assert not run.snapshot().model.memberships().any()
     run.advance(1)
-    assert run.state.mixture is first.mixture
+    assert run.state["centers"] is first["centers"]
     np.testing.assert_allclose(run.snapshot().model.memberships().sum(axis=1), 1)
     assert sentences(run.snapshot().model.this_step()).startswith("M step")
     curve = end_of(run).curves.series["train", "log_likelihood"]
@@ -57,7 +57,7 @@ def test_a_component_on_copies_of_one_point_is_held_up_and_explained():
 
 def test_a_component_dragged_away_is_explained_and_can_be_dragged_back():
     run = run_of("three-blobs", "gmm")
-    home = run.state.mixture.means
+    home = run.state["centers"]
     drag(run, "centers", np.vstack([home[:2], [500, 500]]))
     assert "Almost no row belongs to component 2" in end_of(run).outcome.message
     drag(run, "centers", home)

@@ -4,7 +4,6 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from mlexplorer.core.curve import is_curve
 from mlexplorer.core.worksheet import Table
 from mlexplorer.numerics.feature_maps import dimension, feature_map
 from mlexplorer.numerics.kernels import Kernel
@@ -104,5 +103,5 @@ def test_too_high_a_rate_blows_up_and_offers_one_that_works():
 
 
 def test_powers_of_one_input_are_a_curve_and_two_inputs_are_not():
-    assert is_curve(run_of("sine", "svm", features={"degree": 3}).stage.problem.task.space)
-    assert not is_curve(run_of("hills", "svm").stage.problem.task.space)
+    assert run_of("sine", "svm", features={"degree": 3}).stage.problem.task.space.is_curve
+    assert not run_of("hills", "svm").stage.problem.task.space.is_curve

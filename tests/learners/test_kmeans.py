@@ -8,8 +8,8 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.exhibits import Markers
 from mlexplorer.core.worksheet import Table
 from mlexplorer.data.split import Part
-from mlexplorer.numerics.centers import Cloud
 from mlexplorer.numerics.cluster_scores import adjusted_rand_index, silhouette
+from mlexplorer.numerics.fast.centers import Cloud
 from tests.helpers import finished, run_of, table
 from tests.learners.without_labels import drag, end_of, run_on, sentences
 
@@ -18,9 +18,9 @@ from tests.learners.without_labels import drag, end_of, run_on, sentences
 @pytest.mark.parametrize("start", ["random", "k-means++"])
 def test_it_ends_where_scikit_learn_does_from_the_same_start(data, start):
     run = run_of(data, "kmeans", k=4, start_from=start)
-    oracle = KMeans(4, init=run.state.centers, n_init=1, tol=0).fit(run.stage.problem.task.x)
+    oracle = KMeans(4, init=run.state["centers"], n_init=1, tol=0).fit(run.stage.problem.task.x)
     end, held_out = end_of(run), run.stage.problem.samples(Part.VALIDATION).x
-    np.testing.assert_allclose(run.state.centers, oracle.cluster_centers_, atol=1e-9)
+    np.testing.assert_allclose(run.state["centers"], oracle.cluster_centers_, atol=1e-9)
     assert end.scores["train"]["inertia"] == pytest.approx(oracle.inertia_)
     assert end.scores["validation"]["inertia"] == pytest.approx(-oracle.score(held_out))
     assert (end.model.predict(held_out) == oracle.predict(held_out)).all()
@@ -35,14 +35,14 @@ def test_assigning_and_moving_are_separate_steps_that_lower_the_true_inertia():
         run.advance(1)
         now = run.state
         if run.step % 2:
-            assert sentences(sheet).startswith("Assign") and (now.centers == before.centers).all()
+            assert sentences(sheet).startswith("Assign") and (now["centers"] == before["centers"]).all()
         else:
-            assert sentences(sheet).startswith("Move") and (now.members == before.members).all()
-        assert next(b for b in sheet if isinstance(b, Table)).column("rows n") == np.bincount(now.members).tolist()
-        assert now.inertia == pytest.approx(((x - now.centers[now.members]) ** 2).sum())
-        assert now.inertia <= last + 1e-9
-        last = now.inertia
-    assert run.state.trail.shape[1] == run.step // 2 + 1 > 2
+            assert sentences(sheet).startswith("Move") and (now["cluster"] == before["cluster"]).all()
+        assert next(b for b in sheet if isinstance(b, Table)).column("rows n") == np.bincount(now["cluster"]).tolist()
+        assert now["inertia"] == pytest.approx(((x - now["centers"][now["cluster"]]) ** 2).sum())
+        assert now["inertia"] <= last + 1e-9
+        last = now["inertia"]
+    assert run.state["trail"].shape[1] == run.step // 2 + 1 > 2
 
 
 def test_a_center_dragged_out_of_reach_is_explained_and_comes_back():
@@ -112,6 +112,6 @@ def test_the_scores_agree_with_scikit_learn():
 def test_among_many_rows_it_stops_when_scikit_learn_does():
     x = np.random.default_rng(0).normal(size=(5_000, 6))
     run = run_on(x, "kmeans", k=5)
-    oracle = KMeans(5, init=run.state.centers, n_init=1).fit(x)
+    oracle = KMeans(5, init=run.state["centers"], n_init=1).fit(x)
     assert "all but stopped" in end_of(run).outcome.message
-    np.testing.assert_allclose(run.state.centers, oracle.cluster_centers_, atol=1e-9)
+    np.testing.assert_allclose(run.state["centers"], oracle.cluster_centers_, atol=1e-9)

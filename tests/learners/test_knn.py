@@ -6,7 +6,7 @@ from mlexplorer.core.errors import TooManyRowsError
 from mlexplorer.core.exhibits import Highlight, Lines
 from mlexplorer.core.scores import class_scores, number_scores
 from mlexplorer.core.worksheet import Table
-from mlexplorer.numerics import neighbors
+from mlexplorer.numerics.fast import neighbors
 from tests.helpers import finished, run_of, table
 from tests.learners.arrays import cloud, fitted, samples, word_counts
 

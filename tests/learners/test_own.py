@@ -1,6 +1,5 @@
 """A learner of one's own: what it gets, and what is said of its mistakes."""
 
-import ast
 import json
 import re
 import subprocess
@@ -17,7 +16,7 @@ import mlexplorer
 from mlexplorer.cli import main
 from mlexplorer.core.errors import CodeError, InputError
 from mlexplorer.engine import own_code
-from mlexplorer.engine.listings import can_be_copied, copy_of, listing
+from mlexplorer.engine.listings import copy_of, listing
 from mlexplorer.engine.race import rivals_of
 from mlexplorer.learn import Regressor, setting
 from mlexplorer.learners import registry
@@ -27,7 +26,6 @@ from tests.helpers import finished, run_of, same_state, table
 
 DATA = {"regressor": "line", "loss": "line", "optimizer": "line", "agent": "cliff", "clusterer": "three-blobs"}
 DATA |= {"classifier": "three-blobs", "network": "moons"}
-COPIED = [name for name, kind in registry().items() if can_be_copied(kind)]
 
 
 @pytest.fixture
@@ -98,24 +96,6 @@ def test_an_own_optimizer_that_is_plain_descent_takes_its_steps_and_races(saved)
     )
     assert np.array_equal(own.run.state.parameters, ours.run.state.parameters)
     assert [each.learner.optimizer for each in rivals_of(own.run.snapshot())[1]][::4] == ["sgd", "adam"]
-
-
-@pytest.mark.parametrize("model", COPIED)
-def test_a_copy_of_a_built_in_algorithm_gives_its_results(model, saved):
-    source = copy_of(registry()[model])
-    imported = {
-        getattr(node, "module", None) or node.names[0].name
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Import | ast.ImportFrom)
-    }
-    assert {name for name in imported if name.startswith("mlexplorer")} == {"mlexplorer.learn"}
-    assert len(source.splitlines()) <= 100
-    data = "moons" if "classes" in registry()[model]().predicts() else "sine"
-    ours = mlexplorer.start(data, model=model, epochs=12)
-    copy = own_code.like(own_code.run_source("copy.py", source), ours.run.stage.learner, is_copy=True)
-    theirs = mlexplorer.start(data, model=saved(source), epochs=12, **dict(copy))
-    found, expected = metrics(theirs.finish()), metrics(ours.finish())
-    assert found and found == pytest.approx({key: expected[key] for key in found})
 
 
 def test_a_median_in_place_of_the_mean_gives_k_medians(saved):

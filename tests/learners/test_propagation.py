@@ -28,7 +28,7 @@ def test_with_one_label_a_moon_it_succeeds_where_the_line_fails():
 def test_it_agrees_with_scikit_learn_on_the_same_graph():
     end = finished("three-blobs", MODEL, tolerance=1e-9)
     task, kept = end.problem.task, end.model.labeled_rows()
-    weights, y = end.learner.graph(task).weights.toarray(), np.full(task.rows, -1)
+    weights, y = end.model.graph.weights.toarray(), np.full(task.rows, -1)
     y[kept] = task.y[kept]
     oracle = LabelPropagation(kernel=lambda a, b: weights.copy(), tol=1e-9, max_iter=20_000).fit(task.x, y)
     np.testing.assert_allclose(end.model.memberships(), oracle.label_distributions_, atol=1e-5)
@@ -46,7 +46,7 @@ def test_hidden_labels_change_nothing():
     run = run_of("moons", MODEL, per_class=2)
     learner, task = run.stage.learner, run.stage.problem.task
     spoiled = task.take(np.arange(task.rows))
-    hidden = np.setdiff1d(np.arange(task.rows), run.state.labeled)
+    hidden = np.setdiff1d(np.arange(task.rows), run.snapshot().model.labeled_rows())
     spoiled.y[hidden] = 1 - spoiled.y[hidden]
     ends = [learner.view(learner.advance(run.state, each, 20), each) for each in (task, spoiled)]
     assert same_state(ends[0].state, ends[1].state)
@@ -55,7 +55,7 @@ def test_hidden_labels_change_nothing():
 
 def test_the_settings_say_how_many_labels_are_kept():
     def kept(**settings):
-        return set(run_of("moons", MODEL, **settings).state.labeled)
+        return set(run_of("moons", MODEL, **settings).snapshot().model.labeled_rows())
 
     assert [len(kept(**s)) for s in ({"fraction": 0}, {}, {"fraction": 0.5}, {"keep": "all"})] == [2, 14, 72, 144]
     assert kept(per_class=1) < kept(per_class=3) < kept()
@@ -75,13 +75,13 @@ def test_rows_can_be_labeled_and_unlabeled_by_hand():
 
 def test_erasing_and_dragging_rows_moves_no_label_to_another():
     def labeled(run):
-        return set(run.stage.problem.rows(Part.TRAIN)[run.state.labeled].tolist())
+        return set(run.stage.problem.rows(Part.TRAIN)[run.snapshot().model.labeled_rows()].tolist())
 
     def edited(run, **edit):
         run.revise(run.experiment.with_change(DataChange(step=0, point=PointEdit(**edit))))
 
     plain = run_of("moons", MODEL, per_class=3)
-    rows, index = plain.stage.problem.rows(Part.TRAIN).tolist(), int(plain.state.labeled[3])
+    rows, index = plain.stage.problem.rows(Part.TRAIN).tolist(), int(plain.snapshot().model.labeled_rows()[3])
     run = run_of("moons", MODEL, per_class=3, **plain.snapshot().model.showing(index, None))
     run = run_of("moons", MODEL, per_class=3, **run.snapshot().model.showing(143, True))
     wanted = labeled(plain) | {rows[143]}
@@ -105,9 +105,9 @@ def test_a_partly_empty_column_is_used_as_it_is_and_a_cut_off_piece_is_explained
 def test_the_table_works_out_the_coming_step():
     run = run_of("three-blobs", MODEL)
     run.advance(4)
-    before = run.state.amounts
+    before = run.state["amounts"]
     sums = next(block for block in run.snapshot().model.this_step() if isinstance(block, Table))
     run.advance(1)
-    row = np.abs(run.state.amounts - before).max(axis=1).argmax()
-    assert sums.rows[-1][2:] == pytest.approx(tuple(run.state.shares[row]))
+    row = np.abs(run.state["amounts"] - before).max(axis=1).argmax()
+    assert sums.rows[-1][2:] == pytest.approx(tuple(run.state["shares"][row]))
     assert sum(line[2] for line in sums.rows[:-2]) == pytest.approx(sums.rows[-2][2])

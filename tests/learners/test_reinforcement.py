@@ -1,6 +1,7 @@
 """The learners in a world: textbook values, sums that can be checked by hand, and worlds that have no solution."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,10 +11,9 @@ from mlexplorer.data.sources import source_named
 from mlexplorer.data.worlds import World, worlds
 from mlexplorer.engine.changes import SettingChange
 from mlexplorer.engine.report import report
-from mlexplorer.learners.reinforcement.episodes import play
-from mlexplorer.learners.reinforcement.policy_gradient import policy_loss
 from mlexplorer.numerics import bellman
-from mlexplorer.numerics.autodiff import Node, Tape
+from mlexplorer.numerics.autodiff.gradients import worst_slope
+from mlexplorer.numerics.episodes import play
 from tests.helpers import demonstrated, finished, run_of, same_state
 
 PLANNERS = [("value-iteration", {}), *(("policy-iteration", {"sweeps": sweeps}) for sweeps in (1, 10, "exact"))]
@@ -110,22 +110,16 @@ def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_earns_more():
 def test_played_returns_average_to_the_policys_value():
     mdp = run_of("grid-4x3", "policy-gradient").stage.problem.task
     policy = (bellman.uniform(mdp) + bellman.solution(mdp, 0.9).policy) / 2
-    played = play(mdp, policy, 0.9, 5_000, 200, np.random.default_rng(0))
+    played = play(replace(mdp, discount=0.9), policy, 5_000, 200, np.random.default_rng(0))
     assert played.returns[0].mean() == pytest.approx(bellman.evaluate(mdp, policy, 0.9)[mdp.start], abs=0.015)
 
 
 def test_the_policy_loss_has_the_gradient_that_finite_differences_give():
-    rng = np.random.default_rng(0)
-    at, weights, bonus = rng.normal(size=(3, 4)), rng.normal(size=(3, 4)), rng.random(3)
-    scores = Node("scores", at)
-    tape = Tape(policy_loss(scores, weights, bonus), [scores])
-    (gradient,), slopes = tape.gradients(), []
-    for nudge in 1e-6 * np.eye(12).reshape(12, 3, 4):
-        scores.value = at + nudge
-        above = tape.forward()
-        scores.value = at - nudge
-        slopes.append((above - tape.forward()) / 2e-6)
-    np.testing.assert_allclose(gradient.ravel(), slopes, atol=1e-7)
+    model = after(demonstrated("grid-4x3"), "policy-gradient", 5)
+    agent, state, world = model.algorithm, model.state, model.mdp
+    batch = agent.batch(state, world, np.random.default_rng(0))
+    gradient = agent.gradient(state, batch, world)
+    assert worst_slope(lambda p: agent.losses(p, batch, world)[0], gradient, state).error < 1e-7
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -33,7 +33,7 @@ def test_every_way_agrees_with_the_graph(data, model, settings, most_recorded, m
         theta += rng.normal(0, 0.1, len(theta))
         rows, graph = size and rng.choice(task.rows, size), Graph(learner, task, theta.copy())
         where = slice(None) if rows is None else rows
-        assert np.array_equal(gradient_on(rows), graph.gradient(task.x[where], learner.targets(task)[where]))
+        assert np.array_equal(gradient_on(rows)[0], graph.gradient(task.x[where], learner.targets(task)[where]))
         assert np.array_equal(shortcuts.outputs_on(task, learner, task, theta.copy()), graph.predict(task.x))
     kept = shortcuts._recordings(learner, task, theta)
     assert not most_recorded or not any(r.unrecorded for r in [kept.outputs, *(r for _, r in kept.gradients.values())])
@@ -84,4 +84,6 @@ def test_a_parameter_that_is_used_twice_gets_its_whole_gradient(most_recorded, m
     theta, gradient_on = shortcuts.batch_gradient(learner, task, learner.start(task, 0).parameters)
     for _ in range(2):
         theta += 0.1
-        assert gradient_on(None) == pytest.approx(Graph(learner, task, theta).gradient(task.x, learner.targets(task)))
+        assert gradient_on(None)[0] == pytest.approx(
+            Graph(learner, task, theta).gradient(task.x, learner.targets(task))
+        )

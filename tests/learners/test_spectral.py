@@ -33,7 +33,7 @@ def test_each_stage_shows_one_thing_more():
 @pytest.mark.parametrize(("data", "k"), [("moons", 2), ("three-blobs", 3), ("wine", 3)])
 def test_scikit_learn_divides_the_same_graph_alike(data, k):
     end = finished(data, "spectral", k=k)
-    weights = end.learner.graph(end.problem.task).weights.toarray()
+    weights = end.model.graph.weights.toarray()
     oracle = SpectralClustering(k, affinity="precomputed", random_state=0).fit_predict(weights)
     assert adjusted_rand_score(oracle, end.model.embedding().groups) > 0.9
 

@@ -87,13 +87,13 @@ def test_slack_lines_end_on_the_margin():
 def test_each_step_moves_the_ringed_pair_as_its_sheet_says_and_raises_the_dual(data):
     run = run_of(data, "svm")
     for _ in range(20):
-        before, old = run.snapshot(), run.state.beta
+        before, old = run.snapshot(), run.state["beta"]
         sheet = next(block for block in before.model.this_step() if isinstance(block, Table))
         run.advance(1)
-        moved = np.flatnonzero(run.state.beta != old)
+        moved = np.flatnonzero(run.state["beta"] != old)
         rows = np.concatenate([dual.rows for dual in before.model.duals])
         assert set(rows[moved]) == set(overlay(before.model, "next pair").rows)
-        assert sorted(run.state.beta[moved]) == pytest.approx(sorted(sheet.column("next β")))
+        assert sorted(run.state["beta"][moved]) == pytest.approx(sorted(sheet.column("next β")))
         assert run.snapshot().scores["train"]["dual"] > before.scores["train"]["dual"]
 
 

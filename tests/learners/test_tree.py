@@ -6,9 +6,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from mlexplorer.core.errors import TooManyRowsError
 from mlexplorer.core.scores import class_scores, number_scores
 from mlexplorer.core.worksheet import Table
-from mlexplorer.numerics import splits
-from mlexplorer.numerics.tree_growth import gains
-from tests.helpers import finished, run_of, same_state, table
+from mlexplorer.numerics.fast import splits
+from mlexplorer.numerics.fast.tree_growth import gains, grow
+from tests.helpers import finished, run_of, table
 from tests.learners.arrays import cloud, fitted, samples, word_counts
 
 each_kind = pytest.mark.parametrize(
@@ -46,15 +46,19 @@ def test_every_split_of_a_full_tree_is_the_best_for_its_rows(classes, criterion)
 
 
 @each_kind
-def test_storage_and_block_size_make_no_difference(classes, criterion, monkeypatch):
-    counts, y = word_counts(200, 30, classes or 9)
-    x, y = np.column_stack([counts.toarray(), cloud(200, 1, 0)[0].round()]), y if classes else y / 7
+def test_the_quick_way_finds_the_algorithms_tree_whatever_the_storage(classes, criterion, monkeypatch):
+    counts, y = word_counts(150, 30, classes or 9)
+    x, y = (
+        np.column_stack([counts.toarray(), cloud(150, 1, 0)[0].round()]),
+        y if classes else np.sqrt(y + np.arange(150)),
+    )
     expected = fitted("tree", samples(x, y), criterion=criterion).tree
     monkeypatch.setattr(splits, "_BLOCK", 100)
     for stored in x, csr_array(x):
-        tree = fitted("tree", samples(stored, y), criterion=criterion).tree
-        assert same_state(tree, expected)
+        tree = grow(stored, y, classes, criterion, max_depth=150, fewest=1)
         assert np.array_equal(tree.leaves_of(stored), expected.leaves_of(x))
+        for name, values in vars(tree).items():
+            np.testing.assert_allclose(values, getattr(expected, name), atol=1e-12, err_msg=name)
 
 
 @pytest.mark.parametrize("data", ["penguins", "sine"])

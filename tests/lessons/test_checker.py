@@ -12,7 +12,7 @@ from mlexplorer.workspace.lessons.markup import Span, paragraphs
 from mlexplorer.workspace.lessons.playing import acted, opened
 
 LESSON = """
-format = 2
+format = 3
 title = "Rates"
 [[steps]]
 title = "Small steps"
@@ -107,7 +107,7 @@ def test_a_step_inherits_until_data_or_model_is_named():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 2", "format = 3", "newer mlexplorer"),
+        ("format = 3", "format = 4", "newer mlexplorer"),
         ('"wingspan"', '"pyproject.toml"', "no built-in dataset"),
         ('"wingspan"', '{ kind = "file", path = "pyproject.toml" }', "must set 'data'"),
         ("learning_rate = 0.1", "rate = 0.1", "no setting named 'rate'"),

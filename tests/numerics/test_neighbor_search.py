@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.metrics import pairwise_distances
 
-from mlexplorer.numerics.neighbors import distances_from, nearest
+from mlexplorer.numerics.fast.neighbors import distances_from, nearest
 
 each_metric = pytest.mark.parametrize("metric", ["l2", "l1", "cosine"])
 each_storage = pytest.mark.parametrize(

@@ -23,23 +23,23 @@ def of_lesson(lesson):
 def of_run(run):
     """As it opens, rewound, trained on a little, and at its end. It moves the run."""
     snapshot = run.snapshot()
-    seen = {"model": snapshot.learner.name, "opens": _moment(run), "intercept": report(snapshot).get("intercept")}
+    seen = {"model": snapshot.learner.name, "opens": moment(run), "intercept": report(snapshot).get("intercept")}
     if isinstance(problem := snapshot.problem, TableProblem):
         seen["parts"] = "".join("tvs-"[part] for part in problem.parts[:400])
         seen["features"] = list(problem.features.space.names[:30])
         seen["predictions"] = None if predictions.objection(snapshot) else _predictions(snapshot)
     if not snapshot.stage.obstacle:
         run.seek(snapshot.step // 2)
-        seen["rewound"] = _moment(run)
+        seen["rewound"] = moment(run)
         run.advance(snapshot.frontier - run.step + 7)
-        seen["trained on"] = _moment(run)
+        seen["trained on"] = moment(run)
         if snapshot.learner.paradigm != "reinforcement" and not hasattr(snapshot.learner, "hidden"):
             run.finish()  # not a network, which over thousands of steps magnifies another machine's rounding
-            seen["ends"] = _moment(run)
+            seen["ends"] = moment(run)
     return _rounded(seen)
 
 
-def _moment(run):
+def moment(run):
     return {"step": run.step, "status": run.outcome and run.outcome.status, "scores": run.snapshot().scores}
 
 

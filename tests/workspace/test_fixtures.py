@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import mlexplorer
 from mlexplorer.engine.report import report
 from mlexplorer.learners import registry
+from mlexplorer.learners.own import loading
 from mlexplorer.workspace.lessons import file as lessons
 from mlexplorer.workspace.project import load, save
 from mlexplorer.workspace.project.migrations import PROJECT
@@ -67,6 +69,22 @@ def test_saved_learners_have_their_scores_rewind_and_go_on(path):
         assert run.step == 8 or run.outcome.status == "converged", model
 
 
+@pytest.mark.parametrize("kind", ["agent", "network", "clusterer"])
+def test_a_saved_learner_of_ones_own_opens_even_after_being_saved_again_unrun(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "_has_run", {})
+    save(tmp_path / "again.mlexp", load(path := FIXTURES / "v2" / f"own-{kind}.mlexp"))
+    expected = json.loads((FIXTURES / "v2" / "learners-own.json").read_text())[kind]
+    for each in path, tmp_path / "again.mlexp":
+        run = mlexplorer.load(each, trust_code=True).run
+        seen = {"opens": observations.moment(run)} if kind == "network" else observations.of_run(run)
+        assert_alike(seen, expected)
+
+
+def test_a_large_network_of_format_2_goes_on_in_double_precision_with_its_exact_curve():
+    learner = load(FIXTURES / "v2" / "large-mlp.mlexp").race.run.stage.learner
+    assert (learner.precision, learner.training_curve) == ("double", "exact")
+
+
 def test_a_version_1_project_with_every_kind_of_content():
     project = load(FIXTURES / "v1" / "every-kind.mlexp")
     run, (early, words) = project.race.run, project.race.pins
@@ -78,7 +96,7 @@ def test_a_version_1_project_with_every_kind_of_content():
     assert (run.step, run.frontier, run.snapshot().learner.learning_rate) == (7, 10, 0.3)
     assert run.snapshot().table.table.column("y").values.tolist() == [2 * x + 1 for x in range(9)]
     assert (early.name, early.run.step, early.run.dataset) == ("early", 4, data)
-    assert words.run.state.priors == pytest.approx([4 / 6, 2 / 6])
+    assert words.run.state["priors"] == pytest.approx([4 / 6, 2 / 6])
     assert (project.layout.enlarged, project.layout.query_row) == (2, 3)
     assert (project.layout.views[2].choices, project.kept) == ({"log": True}, {"example": [1, "two"]})
     run.finish()

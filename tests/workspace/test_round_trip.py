@@ -23,7 +23,6 @@ from mlexplorer.engine.studies.folds import Folds
 from mlexplorer.learners import registry
 from mlexplorer.workspace.project import Format, Project, load, reading, restore_dataset, save, store_dataset, writing
 from mlexplorer.workspace.project import runs as stored_runs
-from mlexplorer.workspace.project.state_forms import FORMS
 from tests.helpers import run_of, same_state, table
 from tests.learners.test_contract import examples_for
 
@@ -185,11 +184,11 @@ def test_a_version_1_project_keeps_its_split_under_another_random_stream(monkeyp
     assert again.notes == () and np.array_equal(again.race.snapshot().table.parts, parts)
 
 
-def test_every_built_in_learner_has_a_form_and_one_without_is_saved_by_its_fields(tmp_path, monkeypatch):
-    assert FORMS.keys() == registry().keys()
-    monkeypatch.delitem(FORMS, "svm")
-    run = run_of("moons", "svm")
+@pytest.mark.parametrize("model", ["logistic", "svm"])
+def test_a_run_saved_before_its_second_curve_point_opens(model, tmp_path):
+    run = run_of("digits", model)
     run.advance(3)
+    assert run.snapshot().curves.steps.tolist() == [0]
     assert_same_run(run, reopened(run, tmp_path))
 
 

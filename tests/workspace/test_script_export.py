@@ -1,6 +1,7 @@
 """Every exported script is run, and must give the numbers of the run that it came from."""
 
 import ast
+import inspect
 import itertools
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import sys
 import numpy as np
 import pytest
 
+import mlexplorer
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Learner
@@ -16,6 +18,7 @@ from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.features.choice import Term
 from mlexplorer.data.sources import source_named
 from mlexplorer.data.split import Part
+from mlexplorer.engine import own_code
 from mlexplorer.engine.changes import DataChange, Move, SettingChange
 from mlexplorer.engine.report import report
 from mlexplorer.numerics.optimizers import OPTIMIZERS
@@ -121,6 +124,27 @@ def test_live_changes_hand_moves_and_edited_points(model, optimizer):
     matches(run)
 
 
+def test_the_model_the_loss_and_the_optimizer_are_the_text_that_ran():
+    run = advanced(run_of("moons", "mlp", optimizer="rmsprop"), 3)
+    script, learner = matches(run), run.stage.learner
+    for ran in learner.algorithm.forward, learner.rule().update, learner.criterion(run.stage.problem.task).value:
+        assert inspect.getsource(ran) in script
+    assert "def adam" not in script and "np.einsum" not in script
+
+
+def test_a_large_network_keeps_its_single_precision():
+    data = source_named("breast-cancer").load()
+    run = advanced(run_of(data, "mlp", hidden=200, batch_size=32), 40)
+    assert run.stage.learner.precision == "single"
+    matches(run, tolerance=1e-6)
+
+
+def test_a_learner_of_ones_own_is_in_its_script(tmp_path):
+    (tmp_path / "mine.py").write_text(own_code.template("classifier"), encoding="utf-8")
+    run = mlexplorer.start("moons", model=tmp_path / "mine.py").advance(5).run
+    assert "def scores" in matches(run, numpy_alone=False)
+
+
 def test_points_painted_on_an_empty_canvas():
     run = run_of("canvas", "logistic")
     with pytest.raises(InputError, match="no run to export"):
@@ -161,7 +185,7 @@ def test_a_large_table_is_packed(model):
         c=rng.normal(size=20_000),
         y=list(rng.choice(["u", "v"], 20_000)),
     )
-    assert len(matches(advanced(run_of(data, model), 2), model == "logistic").splitlines()) < 150
+    assert len(matches(advanced(run_of(data, model), 2), model == "logistic").splitlines()) < 400
 
 
 OTHERS = [kind for kind in classes_in("mlexplorer.learners", Learner) if kind.name not in ("linear", "logistic", "mlp")]

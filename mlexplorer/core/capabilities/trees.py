@@ -1,8 +1,9 @@
 """A tree of yes-or-no questions, as plain data."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,6 +34,10 @@ class Tree:
     """In feature space. It and `feature` mean nothing at a leaf."""
     gap: Array
     """Between the nearest training values on the two sides of the threshold."""
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Any]) -> Self:
+        return cls(*(arrays[field.name] for field in fields(cls)))
 
     @property
     def size(self) -> int:

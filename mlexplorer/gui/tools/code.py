@@ -14,7 +14,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Source, source_named
 from mlexplorer.engine import own_code
-from mlexplorer.engine.listings import can_be_copied, copy_of
+from mlexplorer.engine.listings import copy_of
 from mlexplorer.engine.setups import experiment_on, learners, objection, with_learner
 from mlexplorer.gui.code.consent import Consent
 from mlexplorer.gui.code.editor import Editor
@@ -74,7 +74,7 @@ class OwnCode(Tool):
         self.menu.addSeparator()
         copies = QMenu("A copy of", self.menu)
         self.menu.addMenu(copies)
-        for kind in filter(can_be_copied, learners().values()):
+        for kind in learners().values():
             copies.addAction(kind.title).triggered.connect(lambda _=False, kind=kind: self._copy(kind))
         self.menu.addAction("From a file…").triggered.connect(
             lambda: ask_to_open(self.window, "Open a learner", self._folder, ["Python files (*.py)"], self.opens)
@@ -156,7 +156,11 @@ class OwnCode(Tool):
             self.editor.show_trouble("")
         is_copy, is_edit = before.learner.name == self._original, before.learner.name == kind.name
         old = session.snapshot.learner if is_copy else before.learner.edit(**before.live_settings(session.step))
-        learner = own_code.like(kind, old, is_copy) if is_copy or is_edit else kind()
+        learner = (
+            own_code.like(kind, old, session.snapshot.problem.task if is_copy else None)
+            if is_copy or is_edit
+            else kind()
+        )
         if reason := objection(learner, before, session.dataset):
             self._tell(reason, ("Open data that suits it", partial(self._open_example, learner)))
             return

@@ -1,20 +1,16 @@
-"""Bayes' rule, and a learner that fits p(y) and p(x|y) in one go."""
+"""Bayes' rule, written out for a student."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar, Generic
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.capabilities.generative import ClassConditional
-from mlexplorer.core.learner import Learner, Outcome, StateT, TargetKind
 from mlexplorer.core.model import Weights
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings
-from mlexplorer.core.wording import listed
 from mlexplorer.core.worksheet import Bar, Cell, Formula, Table, Worksheet
-from mlexplorer.learners.diagnostics import explained
 
 PRIOR = Formula(r"p(y) = n_y / N")
 BAYES = Formula(r"p(y|x) = \frac{p(x|y) \, p(y)}{\sum_c p(x|c) \, p(c)}")
@@ -90,26 +86,3 @@ def bayes_sheet(model: ClassConditional, task: Samples, query: Matrix, truth: fl
         order = np.argsort(-np.array(table.column("p(y|x)"), dtype=float), kind="stable")
         table = replace(table, rows=tuple(table.rows[k] for k in order))
     return BAYES, table, verdict
-
-
-class BayesLearner(Learner[Samples, StateT], Generic[StateT]):
-    refits: ClassVar[bool] = True
-
-    def predicts(self) -> tuple[TargetKind, ...]:
-        return ("classes",)
-
-    def outcome(self, state: StateT, task: Samples) -> Outcome:
-        fitted = Outcome("converged", "Counts and averages give this fit at once, so there are no steps to take.")
-        cause = "The features may not tell the classes apart, or the shape assumed for each class may not suit them."
-        if any((getattr(self, key, None) or 0) > 1 for key in ("alpha", "ridge")):
-            cause = "The smoothing is so strong that the classes look alike."
-        return explained(fitted, self.view(state, task), task, cause)
-
-    def notes(self, task: Samples) -> tuple[str, ...]:
-        unseen = [name for name, size in zip(task.classes, class_sizes(task), strict=True) if not size]
-        return (f"With no training row, {listed(unseen)} will never be predicted.",) if unseen else ()
-
-    def companions(self, task: Samples) -> tuple[str, ...]:
-        if task.space.image_shape:
-            return "samples", "confusion", "bayes", "why", "step"
-        return "bayes", "samples", "step", "confusion"

@@ -7,7 +7,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
-from mlexplorer.numerics.centers import chunks
+from mlexplorer.numerics.fast.centers import chunks
 
 _POWER_ITERATIONS = 30
 

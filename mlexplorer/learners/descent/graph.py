@@ -10,16 +10,14 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Matrix
 from mlexplorer.core.task import Samples
 from mlexplorer.numerics.autodiff import AFFINE, Node, Tape
-from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
+from mlexplorer.numerics.parameters import ParameterLayout
 
 _BLOCK_VALUES = 12_000
 
 
 class Differentiable(Protocol):
-    def layout(self, task: Samples) -> Layout: ...
-
-    def named(self, task: Samples, parameters: Array) -> dict[str, Array]: ...
+    def layout(self, task: Samples) -> ParameterLayout: ...
 
     def forward(self, p: dict[str, Any], x: Any) -> Any: ...
 
@@ -30,10 +28,10 @@ class Graph:
     """Traced once, for any number of rows. Its parameter leaves are views of `parameters`."""
 
     def __init__(self, learner: Differentiable, task: Samples, parameters: Array) -> None:
-        self._learner, self._task = learner, task
+        self._learner, self._dtype = learner, parameters.dtype
         self._layout, self._criterion = learner.layout(task), learner.criterion(task)
         self.x, self.targets = Node("x"), Node("y")
-        self.leaves = {name: Node(name, values) for name, values in learner.named(task, parameters).items()}
+        self.leaves = {name: Node(name, values) for name, values in self._layout.named(parameters).items()}
         self.output: Node = self._trace()
 
     def _trace(self) -> Node:
@@ -60,7 +58,7 @@ class Graph:
 
     def writing_to(self, flat: Array) -> Callable[[Array, Array], Array]:
         """`gradient` for dense rows, with the result put straight into `flat`."""
-        rooms = self._learner.named(self._task, flat).values()
+        rooms = self._layout.named(flat).values()
         uses = Counter(source for node in self.tape.nodes for source, _ in node.inputs)
         for leaf, room in zip(self.leaves.values(), rooms, strict=True):
             leaf.room = room if uses[leaf] == 1 else None  # a second use would overwrite the first one's share
@@ -83,6 +81,7 @@ class Graph:
     def predict(self, x: Matrix) -> Array:
         """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
         # Large weights are read once for each block, so they need longer ones.
-        rows = max(_BLOCK_VALUES // max(self._layout.widths[1:]), min(self._layout.size // 100, 1_024), 64)
-        blocks = [self.run(x[start : start + rows]) for start in range(0, max(x.shape[0], 1), rows)]
+        rows = max(_BLOCK_VALUES // self._layout.widest, min(self._layout.size // 100, 1_024), 64)
+        parts = (x[start : start + rows] for start in range(0, max(x.shape[0], 1), rows))
+        blocks = [self.run(part if part.dtype == self._dtype else part.astype(self._dtype)) for part in parts]
         return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)

@@ -4,15 +4,15 @@ One step takes the next batch of training rows, asks the tape for the gradient g
 lets the optimizer turn g into a change of the parameters θ. In its plainest form, θ ← θ − α g.
 """
 
-import inspect
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Array, Indices
+from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Learner, Remedy
 from mlexplorer.core.randomness import generator
@@ -24,15 +24,17 @@ from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.batches import Batches, picked
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.shortcuts import batch_gradient
+from mlexplorer.learners.descent.tally import NO_TALLY, Tally, Tallying
 from mlexplorer.learners.diagnostics import rate_too_high
-from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.losses import Loss
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer
+from mlexplorer.numerics.parameters import ParameterLayout
 from mlexplorer.numerics.penalties import Penalty
 from mlexplorer.numerics.starts import flat_scores
 
 _CHEAP_TO_SCORE = 500_000
+_TINY, _STEPS_TO_FADE = 1e-30, 128
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class DescentState:
     epoch: int = 0
     position: int = 0
     """How many rows of this epoch's shuffled order have been used."""
+    tally: Tally = NO_TALLY
+    """Of this epoch's batches, if their mean is the training curve."""
 
 
 class DescentLearner(Learner[Samples, DescentState]):
@@ -63,14 +67,20 @@ class DescentLearner(Learner[Samples, DescentState]):
     decay: settings.Decay = None
 
     @abstractmethod
-    def layout(self, task: Samples) -> Layout: ...
+    def layout(self, task: Samples) -> ParameterLayout: ...
 
-    def named(self, task: Samples, parameters: Array) -> dict[str, Array]:
-        return self.layout(task).named(parameters)
+    @property
+    def float_type(self) -> type:
+        """Of its arithmetic. A state's numbers are float64 either way."""
+        return np.float64
+
+    def model_algorithm(self, task: Samples | None = None) -> Any:
+        """The Network of `mlexplorer.learn` that is trained."""
+        return as_algorithm(self, task)
 
     def forward(self, p: dict[str, Any], x: Any) -> Any:
         """The model itself, in plain NumPy: from its named parameters and some rows, to their scores."""
-        return as_algorithm(self).forward(p, x)
+        return self.model_algorithm().forward(p, x)
 
     def graph(self, task: Samples, parameters: Array) -> Graph:
         return Graph(self, task, parameters)
@@ -83,7 +93,9 @@ class DescentLearner(Learner[Samples, DescentState]):
     def criterion(self, task: Samples) -> Loss: ...
 
     def initial(self, task: Samples, rng: np.random.Generator) -> Array:
-        return np.concatenate(list(as_algorithm(self).start(task.x, self.targets(task), rng).values()), axis=None)
+        return np.concatenate(
+            list(self.model_algorithm(task).start(task.x, self.targets(task), rng).values()), axis=None
+        )
 
     @abstractmethod
     def usual_rate(self, task: Samples) -> float:
@@ -110,9 +122,9 @@ class DescentLearner(Learner[Samples, DescentState]):
         layout = self.layout(task)
         limits.refuse_above(layout.size, limits.PARAMETERS, "parameters", "Use smaller layers or fewer features.")
         limits.refuse_above(
-            task.rows * sum(layout.widths[1:]), limits.ACTIVATIONS, "unit outputs", "Use smaller layers or fewer rows."
+            task.rows * sum(layout.units), limits.ACTIVATIONS, "unit outputs", "Use smaller layers or fewer rows."
         )
-        task.check_held_out(sum(layout.widths[1:]), "unit outputs")
+        task.check_held_out(sum(layout.units), "unit outputs")
 
     def filled(self, **automatic: Any) -> Self:
         return self.edit(**{key: value for key, value in automatic.items() if getattr(self, key) is None})
@@ -130,39 +142,50 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
         theta, gradient_on = batch_gradient(self, task, state.parameters)
-        batches = self._batches(state, task)
-        update, memory, penalty = self.rule().update, state.memory, self.penalty_of(task)
+        batches, update, penalty = self._batches(state, task), self.rule().update, self.penalty_of(task)
+        memory: Memory = tuple(each.astype(self.float_type, copy=False) for each in state.memory)
         rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
-        for done, rows in zip(range(steps), batches, strict=False):
-            gradient = gradient_on(rows)
+        tallying = self.averages_batches(task) and Tallying(
+            state.tally, self.targets(task), self.criterion(task), bool(task.classes)
+        )
+        for step, rows in zip(range(state.step, state.step + steps), batches, strict=False):
+            gradient, scores = gradient_on(rows)
+            if tallying and rows is not None:
+                tallying.add(rows, scores, begins_epoch=batches.position == batches.size)
             if penalty.l2:
                 gradient += penalty.smooth_gradient(theta)
-            change, memory, gain = update(
-                gradient, memory, rate / (1 + decay * (state.step + done)), beta, state.updates + done + 1
-            )
+            t = state.updates + step - state.step + 1
+            change, memory, gain = update(gradient, memory, rate / (1 + decay * step), beta, t)
             theta += change
             if penalty.l1:
                 theta[:] = penalty.shrink(theta, gain)
+            if t % _STEPS_TO_FADE == 0 and self.float_type is np.float32:  # or it fades into subnormals, which are slow
+                memory = tuple(each * (np.abs(each) > _TINY) for each in memory)
+        counts = state.step + steps, state.updates + steps, batches.epoch, batches.position
+        memory = tuple(each.astype(float, copy=False) for each in memory)
         return DescentState(
-            theta.copy(), memory, state.seed, state.step + steps, state.updates + steps, batches.epoch, batches.position
+            theta.astype(float), memory, state.seed, *counts, tallying.total() if tallying else NO_TALLY
         )
 
     def code(self, task: Samples) -> tuple[Any, ...]:
-        model = inspect.getmodule(self.algorithm) if self.algorithm else type(self).forward
         update = LinearObjective.step if self.optimizer == settings.NEWTON else self.rule().update
-        return model, self.criterion(task).value, update
+        return *super().code(task), self.criterion(task).value, update
 
-    def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
+    def rehearsal(self, state: DescentState, task: Samples, seed: int) -> Callable[[], object]:
         """Training replays a trace of the model, and needs only the slope of the loss."""
         x, targets = picked(task.x, self.targets(task), self.next_batch(state, task))
-        self.criterion(task).value(self.forward(self.named(task, state.parameters), x), targets)
-        self.advance(state, task, 1)
+        p, loss = self.layout(task).named(state.parameters), self.criterion(task)
+        return lambda: (loss.value(self.plain_forward(p, x), targets), self.advance(state, task, 1))
+
+    def plain_forward(self, p: dict[str, Array], x: Matrix) -> Any:
+        """On arrays, with nothing traced."""
+        return self.forward(p, x)
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""
         if values.shape != state.parameters.shape:
             raise InputError(f"The model has {len(state.parameters)} parameters, and {len(values)} were given.")
-        return replace(state, parameters=values, memory=self.blank_memory(len(values)), updates=0)
+        return replace(state, parameters=values, memory=self.blank_memory(len(values)), updates=0, tally=NO_TALLY)
 
     def rows_per_step(self, task: Samples) -> int:
         whole = self.batch_size == "all" or self.optimizer == settings.NEWTON

@@ -18,9 +18,9 @@ from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.descent.stalls import TOO_STRONG, stalled
 from mlexplorer.learners.descent.survey import TOLERANCE, Survey, survey_of
 from mlexplorer.learners.diagnostics import explained
-from mlexplorer.numerics.layout import Layout
 from mlexplorer.numerics.newton import LinearObjective
 from mlexplorer.numerics.optimizers import OPTIMIZERS
+from mlexplorer.numerics.parameters import ParameterLayout
 
 NEWTON_PARAMETERS, _NEWTON_WORK = 2_000, 5e9
 _SURVEY_PARAMETERS, _SURVEY_WORK = 300, 2e9
@@ -45,12 +45,9 @@ class LinearFamily(DescentLearner):
     def outputs(self, task: Samples) -> int:
         return len(task.classes) if len(task.classes) > 2 else 1
 
-    def layout(self, task: Samples) -> Layout:
-        widths = task.width, self.outputs(task)
-        return task.remember(widths, lambda: Layout(widths))
-
-    def named(self, task: Samples, parameters: Array) -> dict[str, Array]:
-        return dict(zip("wb", self.layout(task).unpack(parameters)[0], strict=True))
+    def layout(self, task: Samples) -> ParameterLayout:
+        shapes = ("w", (task.width, self.outputs(task))), ("b", (self.outputs(task),))
+        return task.remember(shapes, lambda: ParameterLayout(shapes))
 
     def score_unit(self, task: Samples) -> float:
         return target_unit(task)
@@ -186,7 +183,11 @@ class LinearFamily(DescentLearner):
     def survey(self, task: Samples) -> Survey | None:
         if not self.criterion(task).curvature or not self._surveyable(task):
             return None
-        return task.remember((self.name, self.loss_key()), lambda: survey_of(self, task))
+        return task.remember((self.name, self.loss_key()), lambda: self._survey(task))
+
+    def _survey(self, task: Samples) -> Survey:
+        scale = self.steepest(task), self.score_unit(task)
+        return survey_of(self.objective(task), spread(task), self.flat_bias(task), *scale, self.can_run_away(task))
 
     def can_run_away(self, task: Samples) -> bool:
         """Whether the loss might keep falling as the weights grow without end."""

@@ -11,7 +11,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.capabilities.differentiable import GraphNode, Parametric, Phase
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
-from mlexplorer.core.scores import ACCURACY, R2, Measure, Scores, class_scores, number_scores
+from mlexplorer.core.scores import ACCURACY, MSE, R2, Measure, Scores, class_scores, number_scores, share_explained
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript
 from mlexplorer.core.worksheet import Formula, Worksheet
@@ -20,7 +20,7 @@ from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.shortcuts import outputs_on
 from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
-from mlexplorer.numerics.losses import chances_of, winners_of
+from mlexplorer.numerics.losses import ABSOLUTE, chances_of, winners_of
 
 _LONGEST_TRACE = 1_000
 
@@ -44,7 +44,9 @@ class DescentModel(Parametric, ShowsStep):
         return ()
 
     def outputs(self, x: Matrix) -> Array:
-        return self.learner.graph(self.task, self.parameters).predict(x)
+        return np.asarray(
+            self.learner.graph(self.task, self.parameters.astype(self.learner.float_type)).predict(x), float
+        )
 
     def outputs_on(self, samples: Samples) -> Array:
         """For scoring, which asks about the same rows at every point of a curve. They last until the next call."""
@@ -58,9 +60,11 @@ class DescentModel(Parametric, ShowsStep):
         return replace(self, state=replace(self.state, parameters=parameters))
 
     def parameter_name(self, index: int) -> str:
+        """For a stack of layers, each a matrix and then a bias."""
         layout = self.learner.layout(self.task)
-        layer, source, unit = layout.locate(index)
-        last = layer == len(layout.widths) - 2
+        array, place = layout.locate(index)
+        layer, source, unit = array // 2, place[0] if place[1:] else None, place[-1]
+        last = layer == len(layout.units) - 1
         into = f"h{subscript(layer + 1)},{subscript(unit + 1)}"
         if last and len(self.task.classes) > 2:
             into = self.task.classes[unit]
@@ -118,18 +122,26 @@ class DescentModel(Parametric, ShowsStep):
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
         return self.learner.criterion(self.task).average(outputs, self.learner.targets(samples))
 
+    def batch_scores(self) -> Scores | None:
+        rows, loss, misses = self.state.tally
+        return self.scores_from(loss / rows, misses / rows) if rows and np.isfinite(self.parameters).all() else None
+
+    @abstractmethod
+    def scores_from(self, loss: float, misses: float) -> Scores:
+        """On the training rows, from the means of a tally."""
+
     def baseline_loss(self, samples: Samples) -> float:
         return self.mean_loss(np.tile(self.learner.flat_bias(self.task), (samples.rows, 1)), samples)
 
     @property
     def shows_scaled_inputs(self) -> bool:
-        return self.task.space.is_scaled and len(self.learner.layout(self.task).widths) == 2
+        return self.task.space.is_scaled and len(self.learner.layout(self.task).units) == 1
 
     def last_layer(self, query: Array) -> tuple[tuple[str, ...], Array, Array, Array]:
         """The names and values of what the scores are summed from, with their weights and biases."""
         graph = self.learner.graph(self.task, self.parameters)
         graph.run(query)
-        weights, bias = self.learner.layout(self.task).unpack(self.parameters)[-1]
+        *_, weights, bias = self.learner.layout(self.task).named(self.parameters).values()
         if not graph.hidden:
             return self.task.space.names, dense(query)[0], weights, bias
         names = tuple(f"h{subscript(len(graph.hidden))},{subscript(unit + 1)}" for unit in range(len(weights)))
@@ -150,6 +162,11 @@ class DescentRegressor(DescentModel, Regressor, Explains):
     def scores(self, samples: Samples) -> Scores:
         outputs = self.outputs_on(samples)
         return {"loss": self.mean_loss(outputs, samples)} | number_scores(self.from_scores(outputs), samples.y)
+
+    def scores_from(self, loss: float, misses: float) -> Scores:
+        unit, variance = float(np.diff(self.from_scores(np.array([[0.0], [1.0]])))[0]), float(self.task.y.var())
+        squared, power = misses * unit**2, 1 if self.learner.criterion(self.task) is ABSOLUTE else 2
+        return {"loss": loss * unit**power, MSE.key: squared, R2.key: share_explained(squared, variance)}
 
     def describe(self, scores: Array, row: int) -> tuple[str, str]:
         return explanations.number_pair(self.from_scores(scores[None])[0], self.task.y[row])
@@ -184,6 +201,9 @@ class DescentClassifier(DescentModel, Classifier, Explains):
     def scores(self, samples: Samples) -> Scores:
         outputs = self.outputs_on(samples)
         return {"loss": self.mean_loss(outputs, samples)} | class_scores(winners_of(outputs), samples.y)
+
+    def scores_from(self, loss: float, misses: float) -> Scores:
+        return {"loss": loss, ACCURACY.key: 1 - misses}
 
     def squashing(self) -> tuple[Formula, ...]:
         """How scores become probabilities, where they do."""

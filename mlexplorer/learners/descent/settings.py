@@ -121,3 +121,26 @@ HuberDelta = Annotated[
         when=lambda learner: learner.loss == "huber",
     ),
 ]
+
+
+Precision = Annotated[
+    Literal["single", "double"] | None,
+    Control(
+        "Precision",
+        "Single keeps 7 digits and is about twice as fast as double, so it is automatic for a large network.",
+        choices={"single": "Single (float32)", "double": "Double (float64)"},
+        section="training",
+        rare=True,
+    ),
+]
+
+TrainingCurve = Annotated[
+    Literal["exact", "batches"] | None,
+    Control(
+        "Training curve",
+        "Every training row scored again, or the mean over the epoch's batches, which is quicker and lags a little.",
+        choices={"exact": "Exact", "batches": "Mean of batches"},
+        section="training",
+        rare=True,
+    ),
+]

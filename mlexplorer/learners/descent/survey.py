@@ -5,16 +5,12 @@ never peeks at it.
 """
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.task import Samples
-from mlexplorer.learners.descent.conditioning import spread
-
-if TYPE_CHECKING:
-    from mlexplorer.learners.descent.linear_family import LinearFamily
+from mlexplorer.learners.descent.conditioning import Spread
+from mlexplorer.numerics.newton import LinearObjective
 
 TOLERANCE = 1e-6
 """How near to the optimum counts as having arrived, in standardized units."""
@@ -39,35 +35,38 @@ class Survey:
         return float(-np.log(TOLERANCE) * self.stretch)
 
 
-def survey_of(learner: "LinearFamily", task: Samples) -> Survey:
-    objective, steepest, outputs = learner.objective(task), learner.steepest(task), learner.outputs(task)
-    theta, lowest, runaway_share = _descend(learner, task)
+def survey_of(
+    objective: LinearObjective, x: Spread, flat_bias: Array, steepest: float, unit: float, can_run_away: bool
+) -> Survey:
+    """`steepest` is the most that one row's loss curves, and `unit` the natural size of a change in the scores."""
+    rows, columns, outputs = *objective.design.shape, len(flat_bias)
+    start = np.append(np.zeros((columns - 1) * outputs), flat_bias)
+    theta, lowest, runaway_share = _descend(objective, start, steepest, unit)
+    runaway_share *= can_run_away
     exists = not runaway_share
-    x = spread(task)
+
     standard = replace(objective, design=objective.design - np.append(x.mean, 0))
     np.divide(standard.design, np.append(x.deviation, 1), out=standard.design)
-    widths = np.linalg.eigvalsh(standard.design.T @ standard.design / task.rows)
+    widths = np.linalg.eigvalsh(standard.design.T @ standard.design / rows)
     curvatures = np.linalg.eigvalsh(standard.hessian(objective.scores(theta)))
     redundant = bool(widths[0] < 1e-14 * widths[-1])
     # Adding one number to every class's score changes nothing, so softmax has flat directions of its own.
-    flat = 1 if objective.penalty.l2 else task.width + 1
+    flat = 1 if objective.penalty.l2 else columns
     flattest = curvatures[flat if outputs > 1 else 0] if exists else steepest * widths[0]
     sharpest = steepest * widths[-1] + 2 * objective.penalty.l2
     stretch = float(sharpest / max(flattest, 1e-30 * sharpest))
     return Survey(theta if exists else None, lowest, stretch, redundant, runaway_share)
 
 
-def _descend(learner: "LinearFamily", task: Samples) -> tuple[Array, float, float]:
+def _descend(objective: LinearObjective, theta: Array, steepest: float, unit: float) -> tuple[Array, float, float]:
     """Where Newton's method comes to rest, the loss there, and the share of rows that keep it from being an optimum."""
-    objective, unit = learner.objective(task), learner.score_unit(task)
-    theta = np.append(np.zeros(task.width * learner.outputs(task)), learner.flat_bias(task))
     loss = objective.value(theta)
     for _ in range(_MOST_STEPS):
         start, before = theta, loss
         theta, _ = objective.step(start)
         loss = objective.value(theta)
-        if before - loss <= 1e-11 * learner.steepest(task) * unit**2:
+        if before - loss <= 1e-11 * steepest * unit**2:
             # Scores that still run away while the loss no longer falls are heading for infinity.
             shifts = np.abs(objective.scores(theta - start)).max(axis=1)
-            return theta, loss, float(np.mean(shifts >= 0.2 * unit)) if learner.can_run_away(task) else 0.0
+            return theta, loss, float(np.mean(shifts >= 0.2 * unit))
     return theta, loss, 0.0

@@ -1,86 +1,85 @@
-"""Runs an agent of one's own: the world and its episodes are played here, and the agent only acts and learns."""
+"""Runs a learner of one's own in a world: an agent that makes moves, or one that is given the whole world."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlexplorer.core.mdp import ACTIONS, Mdp
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.mdp import ACTIONS, Exploring, Mdp
 from mlexplorer.core.randomness import generator
+from mlexplorer.core.wording import glimpse
 from mlexplorer.core.worksheet import Worksheet
-from mlexplorer.learn import State
+from mlexplorer.learn import Random, State
 from mlexplorer.learners.algorithms import as_algorithm
-from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
+from mlexplorer.learners.own.guard import bad_result, called, looking_ahead, muted
 from mlexplorer.learners.own.stepped import Stepped, are_same, copied, locked, next_state, numbers_from
 from mlexplorer.learners.own.stepped_models import state_table
-from mlexplorer.learners.own.stepping import NOT_REPEATABLE
-from mlexplorer.learners.reinforcement.agent import Agent
-from mlexplorer.learners.reinforcement.q_table import Experience, QTable
+from mlexplorer.learners.own.stepping import NOT_REPEATABLE, Stepping
+from mlexplorer.learners.reinforcement.agent import LOOK_AHEAD
+from mlexplorer.learners.reinforcement.defaults import WorldLearner
+from mlexplorer.learners.reinforcement.experience import Experience, played
+from mlexplorer.learners.reinforcement.planning import Plan
+from mlexplorer.learners.reinforcement.q_table import QTable
+from mlexplorer.numerics.bellman import policy_values
 
-_LONGEST_EPISODE, _RETURNS_KEPT, _MOVES_TRIED = 500, 20, 20
-_BETWEEN_EPISODES = -1
+_LONGEST_EPISODE, _MOVES_TRIED = 500, 20
 
 
-class OwnAgent(Agent[Stepped]):
+class _Checked:
+    """The agent, with each of its answers looked over."""
+
+    def __init__(self, algorithm: Any, mdp: Mdp) -> None:
+        self._algorithm, self._shape, self.on_policy = algorithm, (mdp.cells, len(ACTIONS)), algorithm.on_policy
+
+    def act(self, state: State, cell: int, rng: Random) -> int:
+        act = self._algorithm.act
+        chosen = called(act, locked(state), cell, rng)
+        if np.ndim(chosen) or chosen not in range(len(ACTIONS)):
+            raise bad_result(act, f"must return an action from 0 to {len(ACTIONS) - 1}, and returned {glimpse(chosen)}")
+        return chosen if type(chosen) is Exploring else int(chosen)
+
+    def learn(self, state: State, *move: Any) -> State:
+        return self.state_from(self._algorithm.learn, lambda: (copied(state), *move))
+
+    def end_episode(self, state: State) -> State:
+        return self.state_from(self._algorithm.end_episode, lambda: (copied(state),))
+
+    def state_from(self, function: Callable[..., Any], arguments: Callable[[], tuple[Any, ...]]) -> State:
+        state = next_state(function, arguments)
+        if not isinstance(q := state.get("q"), np.ndarray) or q.shape != self._shape:
+            raise bad_result(function, f"must return a state with 'q', of the shape {self._shape}")
+        return state
+
+
+class OwnAgent(WorldLearner):
     step_name = "move"
 
-    def start(self, task: Mdp, seed: int) -> Stepped:
+    def start(self, task: Mdp, seed: int) -> Experience:
         algorithm = as_algorithm(self)
-        values = next_state(algorithm.start, lambda: (task.cells, len(ACTIONS), generator(seed, "start")))
-        counts = {"tries": np.zeros((task.cells, len(ACTIONS)), np.intp), "visits": np.zeros(task.cells, np.intp)}
-        episode = {"trail": np.zeros((0, 4), np.intp), "cell": _BETWEEN_EPISODES, "payoff": 0.0}
-        state = Stepped(
-            _with_q(algorithm.start, values, task), seed, 0, counts | episode | {"episodes": 0, "returns": np.zeros(0)}
-        )
+        sizes = task.cells, len(ACTIONS)
+        learned = _Checked(algorithm, task).state_from(algorithm.start, lambda: (*sizes, generator(seed, "start")))
+        state = Experience.first(learned, task, seed)
         with muted():
             first, second = (self.advance(state, task, _MOVES_TRIED) for _ in range(2))
-        if not are_same(first.values, second.values) or not are_same(first.kept, second.kept):
+        if not are_same(first.learned, second.learned) or not np.array_equal(first.tries, second.tries):
             raise bad_result(algorithm.act, NOT_REPEATABLE)
         return state
 
-    def advance(self, state: Stepped, task: Mdp, steps: int) -> Stepped:
-        algorithm = as_algorithm(self)
-        for _ in range(steps):
-            state = self._move(algorithm, state, task)
-        return state
+    def advance(self, state: Experience, task: Mdp, steps: int) -> Experience:
+        def luck(move: int) -> tuple[float, Random, Random]:
+            rng = generator(state.seed, "step", move)
+            return rng.random(), rng, rng
 
-    def _move(self, algorithm: Any, state: Stepped, mdp: Mdp) -> Stepped:
-        rng, kept = generator(state.seed, "step", state.step), copied(state.kept)
-        if kept["cell"] == _BETWEEN_EPISODES:
-            kept |= {"cell": mdp.start, "trail": kept["trail"][:0], "payoff": 0.0}
-            kept["visits"][mdp.start] += 1
-        cell, way = int(kept["cell"]), int(np.searchsorted(mdp.thresholds, rng.random(), side="right"))
-        chosen = numbers_from(algorithm.act, [()], locked(state.values), cell, rng)
-        if chosen not in range(len(ACTIONS)):
-            raise bad_result(
-                algorithm.act, f"must return an action from 0 to {len(ACTIONS) - 1}, and returned {chosen}"
-            )
-        move = mdp.transition(cell, action := int(chosen), way)
-        reward, discount = (
-            move.reward + self.gamma * float(mdp.worth[move.to]),
-            0.0 if mdp.ends[move.to] else self.gamma,
+        agent = _Checked(as_algorithm(self), task)
+        return played(agent, state, self.discounted(task), luck, _LONGEST_EPISODE, steps, by_move=True)
+
+    def view(self, state: Experience, task: Mdp) -> "OwnTable":
+        return OwnTable(
+            as_algorithm(self), state, self.discounted(task), partial(self.advance, state, task, 1), self.summary
         )
-        values = next_state(algorithm.learn, lambda: (copied(state.values), cell, action, reward, move.to, discount))
-
-        kept["tries"][cell, action] += 1
-        kept["visits"][move.to] += 1
-        kept["payoff"] += self.gamma ** len(kept["trail"]) * reward
-        kept |= {"cell": move.to, "trail": np.vstack([kept["trail"], [cell, action, way, 0]])}
-        if mdp.ends[move.to] or len(kept["trail"]) == _LONGEST_EPISODE:
-            returns = np.append(kept["returns"], kept["payoff"])[-_RETURNS_KEPT:]
-            kept |= {"cell": _BETWEEN_EPISODES, "episodes": kept["episodes"] + 1, "returns": returns}
-        return replace(state, values=_with_q(algorithm.learn, values, mdp), step=state.step + 1, kept=kept)
-
-    def view(self, state: Stepped, task: Mdp) -> "OwnTable":
-        kept = state.kept
-        experience = Experience(
-            *(state.values["q"].astype(float), kept["tries"], kept["visits"], kept["trail"], state.seed),
-            cell=None if kept["cell"] == _BETWEEN_EPISODES else kept["cell"],
-            moves=state.step,
-            episode=kept["episodes"],
-            returns=tuple(kept["returns"].tolist()),
-        )
-        return OwnTable(self, experience, task, state)
 
     def step_limit(self, task: Mdp) -> int:
         return max(1, int(self.algorithm.steps))
@@ -92,24 +91,60 @@ class OwnAgent(Agent[Stepped]):
         return "code", "curves", "backup"
 
 
+@dataclass(frozen=True, eq=False)
 class OwnTable(QTable):
-    def __init__(self, learner: Any, experience: Experience, mdp: Mdp, stepped: Stepped) -> None:
-        super().__init__(learner, experience, mdp)
-        self._own, self._stepped = learner, stepped
+    about: str
 
     def this_step(self) -> Worksheet:
         with looking_ahead():
-            after = self._own.advance(self._stepped, self.mdp, 1)
-        cell, action, way, _ = after.kept["trail"][-1].tolist()
-        to = self.mdp.name(self.mdp.transition(cell, action, way).to)
-        now, then = ({**each.values, "q": each.values["q"][cell]} for each in (self._stepped, after))
-        said = (
-            f"In {self.mdp.name(cell)} the agent chooses {ACTIONS[action]}, and comes to {to}. Of q, that cell's row:"
+            after = self.after_a_move()
+        move = replace(self, state=after).trail()[-1]
+        now, then = ({**each.learned, "q": each.learned["q"][move.cell]} for each in (self.state, after))
+        said = f"In {self.mdp.name(move.cell)} the agent chooses {ACTIONS[move.action]}, and comes to"
+        return self.about, f"{said} {self.mdp.name(move.to)}. Of q, that cell's row:", state_table(now, then)
+
+
+class OwnPolicyLearner(WorldLearner, Stepping):
+    random_stream = "episodes"
+
+    def try_answers(self, state: Stepped, task: Mdp) -> None:
+        self.view(state, task).performance()
+
+    def view(self, state: Stepped, task: Mdp) -> "OwnPlan":
+        after = partial(self.advance, state, task, 1)
+        return OwnPlan(as_algorithm(self), state.values, self.discounted(task), after, self.summary)
+
+    def companions(self, task: Mdp) -> tuple[str, ...]:
+        return "code", "curves", "backup"
+
+
+@dataclass(frozen=True, eq=False)
+class OwnPlan(Plan):
+    after: Callable[[], Stepped]
+    about: str
+
+    @property
+    def estimates(self) -> Array:
+        if np.shape(self.state.get("values", ())) == (self.mdp.cells,):
+            return np.array(self.state["values"], float)
+        return policy_values(self.mdp, self.policy())
+
+    def policy(self) -> Array:
+        method, active = self.algorithm.policy, self.mdp.active
+        with muted():
+            chances = numbers_from(method, [(self.mdp.cells, len(ACTIONS))], locked(self.state), self.mdp)
+        if chances.min() < 0 or not np.allclose(chances[active].sum(axis=1), 1):
+            raise bad_result(method, "must return chances, which add up to 1 in each cell where the agent acts")
+        return np.asarray(chances * active[:, None], float)
+
+    def backup_of_open(self, cell: int) -> Worksheet:
+        return (
+            self.heading(cell),
+            "From the values as they are, each action is worth:",
+            LOOK_AHEAD,
+            self.look_ahead(cell)[0],
         )
-        return self._own.summary, said, state_table(now, then)
 
-
-def _with_q(function: Any, values: State, mdp: Mdp) -> State:
-    if not isinstance(q := values.get("q"), np.ndarray) or q.shape != (mdp.cells, len(ACTIONS)):
-        raise bad_result(function, f"must return a state with 'q', of the shape {mdp.cells, len(ACTIONS)}")
-    return values
+    def this_step(self) -> Worksheet:
+        with looking_ahead():
+            return self.about, state_table(self.state, self.after().values)

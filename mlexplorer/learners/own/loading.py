@@ -19,20 +19,32 @@ from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.settings import Control, Sizes
 from mlexplorer.core.wording import listed
 from mlexplorer.learners.own import guard
-from mlexplorer.learners.own.agents import OwnAgent
-from mlexplorer.learners.own.networks import OwnNetwork, OwnOptimizer
-from mlexplorer.learners.own.stepping import SteppingClassifier, SteppingClusterer, SteppingRegressor
+from mlexplorer.learners.own.agents import OwnAgent, OwnPolicyLearner
+from mlexplorer.learners.own.networks import OwnAutoencoder, OwnNetwork
+from mlexplorer.learners.own.optimizers import OwnOptimizer
+from mlexplorer.learners.own.stepping import (
+    SteppingClusterer,
+    SteppingEncoder,
+    SteppingFromFewLabels,
+    SteppingOnRows,
+    SteppingPredictor,
+)
 from mlexplorer.learners.own.unrun import is_free, unrun_learner
 
 LONGEST_SOURCE = 200_000
 _BASES: dict[type, Any] = {
-    learn.Classifier: SteppingClassifier,
-    learn.Regressor: SteppingRegressor,
+    learn.Classifier: SteppingPredictor,
+    learn.Regressor: SteppingPredictor,
+    learn.Encoder: SteppingEncoder,
+    learn.Autoencoder: OwnAutoencoder,
     learn.Clusterer: SteppingClusterer,
     learn.Network: OwnNetwork,
     learn.Optimizer: OwnOptimizer,
     learn.Agent: OwnAgent,
+    learn.PolicyLearner: OwnPolicyLearner,
 }
+_MAY_BE_TAKEN = {"precision", "training_curve"}
+"""Saved learners may have settings of these names, which then stand in for the program's."""
 _has_run: dict[tuple[str, str], type[AnyLearner]] = {}
 """By file name and text: all that the user has run since the program started."""
 
@@ -125,13 +137,14 @@ def _is_algorithm(member: object, module: ModuleType) -> bool:
 
 def _learner_of(algorithm: Any, file: str, source: str) -> type[AnyLearner]:
     base = next(runner for kind, runner in _BASES.items() if issubclass(algorithm, kind))
+    base = SteppingFromFewLabels if base is SteppingPredictor and getattr(algorithm, "few_labels", False) else base
 
     def mistake(problem: str, word: str) -> CodeError:
         line = next((number for number, text in enumerate(source.splitlines(), 1) if text.strip().startswith(word)), 1)
         return CodeError(PurePath(file).name, line, problem)
 
     missing = set(algorithm.__abstractmethods__)
-    if base is OwnNetwork and (algorithm.parameters, algorithm.start) == (
+    if issubclass(base, OwnNetwork) and (algorithm.parameters, algorithm.start) == (
         learn.Network.parameters,
         learn.Network.start,
     ):
@@ -142,7 +155,7 @@ def _learner_of(algorithm: Any, file: str, source: str) -> type[AnyLearner]:
         )
     fields: dict[str, Any] = {}
     for key, setting in algorithm.settings().items():
-        if not is_free(key, base) or key in base.model_fields:
+        if not is_free(key, base) or key in base.model_fields.keys() - _MAY_BE_TAKEN:
             raise mistake(f"the program uses the name '{key}' itself: give the setting another", key)
         try:
             fields[key] = _field(key, setting, inspect.get_annotations(algorithm).get(key) in (float, "float"))
@@ -154,8 +167,13 @@ def _learner_of(algorithm: Any, file: str, source: str) -> type[AnyLearner]:
     )
     kind.name, kind.title, kind.summary = file, file, about.partition("\n\n")[0]
     kind.algorithm, kind.source = algorithm, source
-    if base is OwnNetwork:
-        kind.every_level, kind.scales_levels = not algorithm.weighted_sum, algorithm.weighted_sum
+    if issubclass(base, OwnNetwork):
+        kind.every_level, kind.scales_levels = (
+            algorithm.every_level and not algorithm.weighted_sum,
+            algorithm.weighted_sum,
+        )
+    elif issubclass(base, SteppingOnRows):
+        kind.every_level = algorithm.every_level
     return kind
 
 

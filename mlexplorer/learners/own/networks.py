@@ -1,40 +1,38 @@
-"""Trains a network, a loss or an optimizer of one's own, with all the views of gradient descent."""
+"""Trains a network or a loss of one's own, with all the views of gradient descent."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, dense, thinned
+from mlexplorer.core.arrays import Array, Matrix, dense, read_only, thinned
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Remedy, TargetKind
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
-from mlexplorer.learners.descent import explanations, network, settings
-from mlexplorer.learners.descent.batches import picked
+from mlexplorer.learners.descent import explanations, network
 from mlexplorer.learners.descent.conditioning import target_unit
 from mlexplorer.learners.descent.graph import Graph
-from mlexplorer.learners.descent.learner import DescentLearner, DescentState
+from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.model import DescentClassifier, DescentModel, DescentRegressor
+from mlexplorer.learners.descent.network import NetworkLearner
 from mlexplorer.learners.own.guard import bad_result, called, muted
-from mlexplorer.learners.own.stepped import copied, kind_of, locked, next_state, numbers_from, read_only
+from mlexplorer.learners.own.stepped import locked, next_state, numbers_from
 from mlexplorer.learners.own.stepping import check_size
-from mlexplorer.learners.supervised.mlp import algorithm as mlp_algorithm
-from mlexplorer.learners.supervised.mlp.defaults import Network
+from mlexplorer.learners.unsupervised.codes import check_varies
+from mlexplorer.learners.unsupervised.rebuilding import Rebuilding, RebuildingLearner
 from mlexplorer.numerics.autodiff import Node, grad
-from mlexplorer.numerics.layout import NamedLayout
+from mlexplorer.numerics.families import Family
 from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, SQUARED, Loss
-from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer, Update
+from mlexplorer.numerics.parameters import ParameterLayout
+from mlexplorer.numerics.starts import log_unit
 
-OWN = "own"
 _MOST_ROWS_TRIED, _FEW_ROWS = 1_000, 7
 _SQUASHED = "returns probabilities, and must return scores: the program applies the sigmoid or the softmax itself"
 _NOISY = "gave two different results for the same rows; noise must be an input, and cannot be drawn in it"
@@ -68,17 +66,15 @@ class RetracedGraph(Graph):
             return np.asarray(self._learner.forward(locked({n: a.value for n, a in self.leaves.items()}), dense(x)))
 
 
-class OwnNetwork(DescentLearner):
+class OwnNetwork(NetworkLearner):
     is_replayable = False
-
-    optimizer: settings.FirstOrderOptimizer = None
 
     def predicts(self) -> tuple[TargetKind, ...]:
         return tuple(kind for kind in super().predicts() if kind in self.algorithm.predicts)
 
     def unit_and_mean(self, task: Samples) -> tuple[float, float]:
         """Of the target, if it is learned in standard deviations from its mean."""
-        if task.classes or self.algorithm.weighted_sum:
+        if task.classes or self.algorithm.weighted_sum or self.family_for(task):
             return 1.0, 0.0
         return target_unit(task), task.remember("mean", lambda: float(task.y.mean()))
 
@@ -87,7 +83,7 @@ class OwnNetwork(DescentLearner):
         return task.remember(("targets", unit, mean), lambda: (plain - mean) / unit)
 
     def _parameters(self, task: Samples, rng: Callable[[], np.random.Generator]) -> State:
-        algorithm, targets = as_algorithm(self), self.targets(task)
+        algorithm, targets = as_algorithm(self, task), self.targets(task)
         if "parameters" in vars(self.algorithm) and "start" not in vars(self.algorithm):
             function, arguments = algorithm.parameters, (task.width, targets.shape[1])
         else:
@@ -99,19 +95,17 @@ class OwnNetwork(DescentLearner):
             raise bad_result(function, "must return at least one parameter, and only numbers")
         return {name: np.asarray(value, float) for name, value in found.items()}
 
-    def layout(self, task: Samples) -> NamedLayout:
-        def measure() -> NamedLayout:
+    def layout(self, task: Samples) -> ParameterLayout:
+        def measure() -> ParameterLayout:
             with muted():
                 found = self._parameters(task, lambda: generator(0, "start"))
-            shapes = tuple((name, value.shape) for name, value in found.items())
-            widest = max(shape[-1] if shape else 1 for _, shape in shapes)
-            return NamedLayout((task.width, widest, self.targets(task).shape[1]), shapes)
+            return ParameterLayout.of(found)
 
         return task.remember(("layout", self.graph_key()), measure)
 
     def initial(self, task: Samples, rng: np.random.Generator) -> Array:
         found = self._parameters(task, lambda: rng)
-        if tuple((name, value.shape) for name, value in found.items()) != self.layout(task).shapes:
+        if ParameterLayout.of(found) != self.layout(task):
             raise InputError(f"The shapes of the parameters of {self.title} must not depend on chance.")
         return np.concatenate(list(found.values()), axis=None)
 
@@ -136,20 +130,30 @@ class OwnNetwork(DescentLearner):
             return RetracedGraph
         return Graph if np.shape(traced) == plain.shape and np.allclose(traced, plain) else RetracedGraph
 
+    def family_for(self, task: Samples) -> Family | None:
+        method = as_algorithm(self, task).exponential_family
+        if not isinstance(family := called(method), Family | None):
+            raise bad_result(method, "must return one of FAMILIES")
+        return family
+
     def criterion(self, task: Samples) -> Loss:
         if hasattr(self.algorithm, "loss"):
             return _own_loss(as_algorithm(self).loss)
+        if family := self.family_for(task):
+            return family.loss
         return SQUARED if not task.classes else SOFTMAX if len(task.classes) > 2 else LOGISTIC
 
     def check(self, task: Samples) -> None:
         check_size(task)
         super().check(task)
-        network.check_work(self, task)
+        family = self.family_for(task)
+        if family and not task.classes and family.impossible(task.y).any():
+            raise InputError(f"The {family.title} family cannot give some values of '{task.target}'.")
 
     def start(self, task: Samples, seed: int) -> DescentState:
         """It tries the code out on plain arrays and then on traced ones, so that a mistake shows at its line."""
         state, forward = super().start(task, seed), as_algorithm(self).forward
-        p, outputs = self.named(task, state.parameters), self.targets(task).shape[1]
+        p, outputs = self.layout(task).named(state.parameters), self.targets(task).shape[1]
         counts = min(self.rows_per_step(task), _MOST_ROWS_TRIED), _FEW_ROWS
         with muted():
             for rows in (np.resize(np.arange(task.rows), count) for count in counts):
@@ -176,13 +180,18 @@ class OwnNetwork(DescentLearner):
         return bool(add_up and ((scores >= 0) & (scores <= 1)).all())
 
     def settled(self, task: Samples) -> Self:
-        return self.filled(optimizer="adam", batch_size="all" if task.rows <= 500 else 64, decay=0.0).with_usual_rate(
-            task
-        )
+        """A weighted sum is trained as the built-in ones are."""
+        exact = {"precision": "double", "training_curve": "exact"} if self.algorithm.weighted_sum else {}
+        return NetworkLearner.settled(self.filled(decay=0.0, **exact), task)
+
+    def averages_batches(self, task: Samples) -> bool:
+        """A loss of one's own need not give one number for each row."""
+        return super().averages_batches(task) and not hasattr(self.algorithm, "loss") and not self.family_for(task)
 
     def usual_rate(self, task: Samples) -> float:
-        unit = target_unit(task) if self.algorithm.weighted_sum and self.rule().adaptive else 1.0
-        return unit * network.usual_rate(self, task, self.layout(task).widths[1])
+        family, is_in_units = self.family_for(task), self.algorithm.weighted_sum and self.rule().adaptive
+        unit = log_unit(task.y) if family and family.log_link else target_unit(task)
+        return (unit if is_in_units else 1.0) * self.rate_for(task, self.layout(task).widest)
 
     def view(self, state: DescentState, task: Samples) -> "OwnNetworkModel":
         return (OwnNetworkClassifier if task.classes else OwnNetworkRegressor)(self, state, task)
@@ -191,23 +200,15 @@ class OwnNetwork(DescentLearner):
         model, loss, update = super().code(task)
         return (model, update) if hasattr(self.algorithm, "loss") else (model, loss, update)
 
-    def rehearse(self, state: DescentState, task: Samples, seed: int) -> None:
-        x, targets = picked(task.x, self.targets(task), self.next_batch(state, task))
-        self.criterion(task).value(self.forward(locked(self.named(task, state.parameters)), dense(x)), targets)
-        self.advance(state, task, 1)
-
-    def step_limit(self, task: Samples) -> int:
-        return network.step_limit(self, task)
+    def plain_forward(self, p: State, x: Matrix) -> Any:
+        return self.forward(locked(p), dense(x))
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
-        reason, remedy = network.at_limit(self, state, task)
+        reason, remedy = super().at_limit(state, task)
         return "" if reason == network.NO_OPTIMUM else reason, remedy
 
     def stops_early(self, task: Samples) -> bool:
         return not self.algorithm.weighted_sum
-
-    def pace(self, task: Samples) -> float:
-        return 60.0 * min(self.steps_per_epoch(task), 5)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
         return "code", "curves", "surface", "step"
@@ -238,7 +239,8 @@ class OwnNetworkModel(DescentModel):
         return (Formula(r"s = \text{forward}(\theta, x)"),)
 
     def parameter_name(self, index: int) -> str:
-        return self.learner.layout(self.task).name_of(index)
+        array, place = (layout := self.learner.layout(self.task)).locate(index)
+        return layout.shapes[array][0] + (str(list(place)) if place else "")
 
 
 class OwnNetworkClassifier(OwnNetworkModel, DescentClassifier):
@@ -251,8 +253,8 @@ class OwnNetworkClassifier(OwnNetworkModel, DescentClassifier):
 
 class OwnNetworkRegressor(OwnNetworkModel, DescentRegressor):
     def from_scores(self, scores: Array) -> Array:
-        unit, mean = self.learner.unit_and_mean(self.task)
-        return np.asarray(scores[:, 0] * unit + mean)
+        (unit, mean), family = self.learner.unit_and_mean(self.task), self.learner.family_for(self.task)
+        return np.asarray(family.mean(scores)[:, 0] if family else scores[:, 0] * unit + mean)
 
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
         """The squared error in the target's units, so that it compares with any other model's."""
@@ -269,68 +271,31 @@ class OwnNetworkRegressor(OwnNetworkModel, DescentRegressor):
         return *self.formulas(), Formula("s", f"= {number(self.outputs(query)[0, 0])}"), said, *self.remarks()
 
 
-_CHOICES = {OWN: "Your own"} | {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
+class OwnAutoencoder(RebuildingLearner, OwnNetwork):
+    def predicts(self) -> tuple[TargetKind, ...]:
+        return "numbers", "classes"
 
+    def check(self, task: Samples) -> None:
+        check_varies(task)
+        super().check(task)
 
-class OwnOptimizer(Network):
-    """The built-in network, at first with no hidden layer, and one more rule to choose from."""
+    def stops_early(self, task: Samples) -> bool:
+        return False
 
-    race = "optimizer", (OWN, "sgd", "momentum", "adagrad", "rmsprop", "adam")
-
-    hidden: network.Hidden = ()
-    optimizer: Annotated[
-        Literal["own", "sgd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"],
-        Control(
-            "Optimizer",
-            "The rule that turns a gradient into a step.",
-            choices=_CHOICES,
-            section="training",
-            resets=("learning_rate",),
-        ),
-    ] = "own"  # type: ignore[assignment]
-
-    def forward(self, p: State, x: Any) -> Any:
-        return mlp_algorithm.NeuralNetwork(activation=self.activation).forward(p, x)
-
-    def initial(self, task: Samples, rng: np.random.Generator) -> Array:
-        return network.initial(self.layout(task), self.activation, rng)
-
-    def rule(self) -> Optimizer:
-        if self.optimizer != OWN:
-            return super().rule()
-        algorithm = as_algorithm(self)
-        names = tuple(algorithm.memory)
-
-        def update(g: Array, memory: Memory, rate: float, beta: float, t: int) -> Update:
-            kept = copied(dict(zip(names, memory, strict=True)))
-            if not np.isfinite(g).all():  # the run has blown up
-                return g, memory, rate
-            change = numbers_from(algorithm.update, [g.shape], g.copy(), kept, rate, t)
-            if wrong := next(
-                (name for name in {*kept, *names} if name not in names or np.shape(kept.get(name, 0)) != g.shape), None
-            ):
-                problem = (
-                    f"left {kind_of(kept.get(wrong))} in memory[{wrong!r}]; each name in `memory` has the shape of g"
-                )
-                raise bad_result(algorithm.update, problem)
-            return change.astype(float), tuple(np.array(kept[name], float) for name in names), rate
-
-        return Optimizer(self.title, update, names, (r"\theta \leftarrow \theta + \text{update}(g)",))
-
-    def start(self, task: Samples, seed: int) -> DescentState:
-        state = super().start(task, seed)
-        with muted():
-            first, second = (self.advance(state, task, 2).parameters for _ in range(2))
-        if not np.array_equal(first, second, equal_nan=True):
-            raise bad_result(as_algorithm(self).update, "gave two different results, so it could not be rewound")
-        return state
-
-    def usual_rate(self, task: Samples) -> float:
-        return float(as_algorithm(self).usual_rate) if self.optimizer == OWN else super().usual_rate(task)
-
-    def code(self, task: Samples) -> tuple[Any, ...]:
-        own = inspect.getmodule(self.algorithm) if self.optimizer == OWN else self.rule().update
-        return own, mlp_algorithm.NeuralNetwork.forward, self.criterion(task).value
+    def view(self, state: DescentState, task: Samples) -> "OwnRebuilding":
+        return OwnRebuilding(self, state, task)
 
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "code", "surface", "curves", "step"
+        return "code", "curves", "embedding", "reconstruction"
+
+
+class OwnRebuilding(OwnNetworkModel, Rebuilding):
+    def through(self, half: Callable[..., Any], rows: Matrix) -> Array:
+        p, widths = (
+            locked(self.learner.layout(self.task).named(self.parameters)),
+            range(1, self.learner.layout(self.task).widest + self.task.width),
+        )
+        with muted():
+            return np.asarray(
+                numbers_from(half, [(rows.shape[0], n) for n in widths], p, read_only(dense(rows))), float
+            )

@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
+from mlexplorer.core.arrays import Values, read_only
 from mlexplorer.learn import State
 from mlexplorer.learners.own.guard import bad_result, called, not_a_number
+from mlexplorer.numerics.gaussians import Covariance
 
 _SIMPLE = bool, int, float, str, np.bool_, np.integer, np.floating, type(None)
+_data = WeakValueDictionary[int, Values]()
 
 
 @dataclass(frozen=True)
@@ -28,32 +32,53 @@ def next_state(function: Callable[..., Any], arguments: Callable[[], tuple[Any, 
         raise bad_result(function, f"must return the state, a dict, and returned {kind_of(state)}")
     for name, value in state.items():
         is_array = isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.dtype.itemsize <= 8
-        if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE)):
+        if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE) or _are_covariances(value)):
             problem = f"put {kind_of(value)} in the state as {name!r}; use np.array, or a name for each part"
             raise bad_result(function, problem)
-        if (is_array or isinstance(value, float | np.floating)) and np.isnan(value).any():
+        if (is_array or isinstance(value, float | np.floating)) and not is_data(value) and np.isnan(value).any():
             raise not_a_number(function, f"'{name}'", *arguments())
     return dict(state)
 
 
 def copied(state: State) -> State:
     """For a function that may change it in place."""
-    return {name: value.copy() if isinstance(value, np.ndarray) else value for name, value in state.items()}
+    return {
+        name: value.copy() if isinstance(value, np.ndarray) and not is_data(value) else value
+        for name, value in state.items()
+    }
 
 
 def locked(state: State) -> State:
     """For a function that may only read it."""
-    return {name: read_only(value) if isinstance(value, np.ndarray) else value for name, value in state.items()}
-
-
-def read_only(array: Any) -> Any:
-    view = array.view()
-    view.flags.writeable = False
-    return view
+    return {
+        name: read_only(value) if isinstance(value, np.ndarray) and not is_data(value) else value
+        for name, value in state.items()
+    }
 
 
 def are_same(first: State, second: State) -> bool:
-    return first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)
+    return first.keys() == second.keys() and all(_is_same(first[name], second[name]) for name in first)
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    if _are_covariances(first) and _are_covariances(second):
+        return len(first) == len(second) and all(are_same(vars(a), vars(b)) for a, b in zip(first, second, strict=True))
+    return np.array_equal(first, second)
+
+
+def _are_covariances(value: Any) -> bool:
+    return isinstance(value, tuple) and bool(value) and all(type(each) is Covariance for each in value)
+
+
+def as_data(array: Values) -> Values:
+    """Read-only, and known as such: a state may hold it, and it is not copied for each step."""
+    view: Values = read_only(array)
+    _data[id(view)] = view
+    return view
+
+
+def is_data(value: Any) -> bool:
+    return id(value) in _data
 
 
 def kind_of(value: Any) -> str:
@@ -70,7 +95,8 @@ def numbers_from(function: Callable[..., Any], shapes: list[tuple[int, ...]], *a
     except ValueError:  # a ragged list
         array = np.asarray(None)
     if array.dtype.kind not in "biuf" or array.shape not in shapes:
-        wanted = " or ".join(f"the shape {shape}" if shape else "one number" for shape in shapes)
+        wanted = " or ".join(f"the shape {shape}" if shape else "one number" for shape in shapes[:3])
+        wanted += ", and so on" * (len(shapes) > 3)
         raise bad_result(
             function, f"must return {wanted}, and returned {kind_of(array if array.dtype != object else result)}"
         )

@@ -1,26 +1,29 @@
 """One state of an algorithm that takes its own steps, seen as a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix, dense
+from mlexplorer.core.arrays import Array, Indices, Matrix, dense, read_only
 from mlexplorer.core.capabilities.clustering import AGREEMENT, AssignsRows
-from mlexplorer.core.exhibits import Overlay
+from mlexplorer.core.capabilities.embedding import EXPLAINED, RECONSTRUCTION, Embedding, Encodes, reconstruction_scores
+from mlexplorer.core.capabilities.trees import Branching, Tree
+from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.model import Classifier, Clusterer, Model, Regressor, ShowsStep
 from mlexplorer.core.scores import Measure, Scores
-from mlexplorer.core.task import Samples
+from mlexplorer.core.task import UNLABELED, Samples
 from mlexplorer.core.wording import NO_VALUE, glimpse
 from mlexplorer.core.worksheet import Table, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
-from mlexplorer.learners.own.stepped import Stepped, locked, numbers_from, read_only
-from mlexplorer.learners.unsupervised import clusters
+from mlexplorer.learners.own.stepped import Stepped, is_data, locked, numbers_from
+from mlexplorer.learners.unsupervised import clusters, codes
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
+from mlexplorer.numerics.fast.reuse import Reusing
 from mlexplorer.numerics.losses import chances_of, winners_of
 
 OWN_LOSS = Measure("loss", "Loss", "its own loss")
@@ -28,7 +31,7 @@ _MOST_LISTED = 12
 
 
 def state_table(now: State, after: State) -> Table:
-    names = list(now | after)[:_MOST_LISTED]
+    names = [name for name in now | after if not is_data(now.get(name))][:_MOST_LISTED]
     rows = (
         (name, *(glimpse(state[name], 4) if name in state else NO_VALUE for state in (now, after))) for name in names
     )
@@ -40,10 +43,12 @@ class SteppedModel(ShowsStep, Model):
     learner: AnyLearner
     state: Stepped
     task: Samples
+    data: tuple[Any, ...]
+    """What the algorithm was shown."""
 
     @cached_property
     def algorithm(self) -> Any:
-        return as_algorithm(self.learner)
+        return as_algorithm(self.learner, self.task)
 
     @cached_property
     def after(self) -> Stepped:
@@ -55,7 +60,7 @@ class SteppedModel(ShowsStep, Model):
     def answers(self, method: str, x: Matrix, *widths: int) -> Any:
         """One number for each row, or else a row of one of these widths."""
         shapes = [(x.shape[0], *([width] if width else [])) for width in widths]
-        with muted():  # it is asked about every pixel of every frame
+        with muted(), Reusing(self.task, *self.data):  # it is asked about every pixel of every frame
             return numbers_from(getattr(self.algorithm, method), shapes, locked(self.state.values), read_only(dense(x)))
 
     def this_step(self) -> Worksheet:
@@ -67,15 +72,16 @@ class SteppedModel(ShowsStep, Model):
     def loss_on(self, samples: Samples) -> Scores:
         if not hasattr(self.algorithm, "loss"):
             return {}
-        arguments = locked(self.state.values), read_only(dense(samples.x)), read_only(samples.y)
-        with muted():
-            return {OWN_LOSS.key: float(numbers_from(self.algorithm.loss, [()], *arguments))}
+        data = self.data if samples.x is self.task.x else (read_only(dense(samples.x)), read_only(samples.y))
+        with muted(), Reusing(self.task, *self.data):
+            loss = numbers_from(self.algorithm.loss, [()], locked(self.state.values), *data[: len(self.data)])
+        return {OWN_LOSS.key: float(loss)}
 
 
 class SteppedClassifier(SteppedModel, Classifier):
     @property
     def has_probabilities(self) -> bool:
-        return bool(self.algorithm.scores_are_log_odds)
+        return bool(self.algorithm.scores_are_log_odds or self.algorithm.scores_are_probabilities)
 
     def _scores(self, x: Matrix) -> Array:
         count = len(self.task.classes)
@@ -83,23 +89,33 @@ class SteppedClassifier(SteppedModel, Classifier):
         return np.asarray(scores if scores.ndim == 2 else scores[:, None], float).clip(-1e300, 1e300)
 
     def probabilities(self, x: Matrix) -> Array:
-        return chances_of(self._scores(x))
+        scores = self._scores(x)
+        if not self.algorithm.scores_are_probabilities:
+            return chances_of(scores)
+        chances = scores if scores.shape[1] > 1 else np.hstack([1 - scores, scores])
+        if chances.min(initial=0) < 0 or not np.allclose(chances.sum(axis=1), 1):
+            raise bad_result(self.algorithm.scores, "must return probabilities, which add up to 1 in each row")
+        return chances
 
     def misreading(self) -> str:
         """A sentence if its one score looks like a probability."""
         scores = self._scores(self.task.x)
-        if scores.shape[1] > 1 or not 0 < scores.min() <= scores.max() <= 1:
+        if self.algorithm.scores_are_probabilities or scores.shape[1] > 1 or not 0 < scores.min() <= scores.max() <= 1:
             return ""
         return f"Its scores are all above 0, which means {self.task.classes[1]}. From a probability, subtract 0.5."
 
     def likeliest(self, x: Matrix) -> Indices:
-        return winners_of(self._scores(x))
+        return winners_of(self.probabilities(x) if self.algorithm.scores_are_probabilities else self._scores(x))
 
     def measures(self) -> tuple[Measure, ...]:
         return self.with_loss(super().measures())
 
     def scores(self, samples: Samples) -> Scores:
-        return self.loss_on(samples) | super().scores(samples)
+        known = samples if samples.labeled.all() else samples.take(samples.labeled)
+        return self.loss_on(samples) | (super().scores(known) if known.rows else {})
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        return (Highlight("labeled", np.flatnonzero(self.data[1] != UNLABELED)),) * bool(self.algorithm.few_labels)
 
 
 class SteppedRegressor(SteppedModel, Regressor):
@@ -111,6 +127,64 @@ class SteppedRegressor(SteppedModel, Regressor):
 
     def scores(self, samples: Samples) -> Scores:
         return self.loss_on(samples) | super().scores(samples)
+
+
+def holds_a_tree(values: State, task: Samples) -> bool:
+    """The arrays of `Tree`, as the built-in tree's algorithm keeps them."""
+    if not all(isinstance(values.get(field.name), np.ndarray) for field in fields(Tree)):
+        return False
+    tree = Tree.of(values)
+    shapes = dict.fromkeys(vars(tree), (tree.size,)) | {"values": (tree.size, len(task.classes) or 1)}
+    if any(values[name].shape != shape for name, shape in shapes.items()) or tree.size % 2 == 0:
+        return False
+    if any(each.dtype.kind != "i" for each in (tree.parent, tree.yes, tree.feature, tree.depth, tree.rows)):
+        return False
+    inner, first = tree.parent[1::2], np.arange(1, tree.size, 2)
+    return bool(
+        ((inner >= 0) & (inner < first) & (inner == tree.parent[2::2])).all()
+        and np.array_equal(tree.yes[inner], first)
+        and np.count_nonzero(~tree.is_leaf) == len(inner)
+        and ((tree.feature[inner] >= 0) & (tree.feature[inner] < task.width)).all()
+    )
+
+
+class SteppedTree(SteppedModel, Branching):
+    @property
+    def tree(self) -> Tree:
+        return Tree.of(self.state.values)
+
+    @property
+    def impurity_name(self) -> str:
+        return "impurity"
+
+
+class SteppedClassTree(SteppedTree, SteppedClassifier):
+    pass
+
+
+class SteppedNumberTree(SteppedTree, SteppedRegressor):
+    pass
+
+
+class SteppedEncoder(SteppedModel, Encodes):
+    def encode(self, x: Matrix) -> Array:
+        return np.asarray(self.answers("encode", x, *range(1, self.task.width + 1)), float)
+
+    def decode(self, codes: Array) -> Array:
+        return np.asarray(self.answers("decode", codes, self.task.width), float)
+
+    def embedding(self) -> Embedding:
+        return codes.embedding(self.encode(self.task.x))
+
+    def measures(self) -> tuple[Measure, ...]:
+        return RECONSTRUCTION, EXPLAINED
+
+    def scores(self, samples: Samples) -> Scores:
+        missed = float(((self.reconstruct(samples.x) - dense(samples.x)) ** 2).sum()) / samples.rows
+        return reconstruction_scores(missed, codes.spread_of(samples, self.task))
+
+    def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
+        return codes.projections(self, self.task, query)
 
 
 class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
@@ -150,12 +224,12 @@ class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):
         return np.asarray(members[:, None] == np.arange(self.groups), float)
 
     def measures(self) -> tuple[Measure, ...]:
-        return (INERTIA_PER_ROW, INERTIA, AGREEMENT) if "trail" in self.state.kept else (AGREEMENT,)
+        return self.with_loss((INERTIA_PER_ROW, INERTIA, AGREEMENT) if "trail" in self.state.kept else (AGREEMENT,))
 
     def scores(self, samples: Samples) -> Scores:
         is_assigned = samples.x is self.task.x and self._members.min() >= 0
         members = self._members if is_assigned else self.predict(samples.x)
-        scores, trail = clusters.agreement(members, samples), self.state.kept.get("trail")
+        scores, trail = self.loss_on(samples) | clusters.agreement(members, samples), self.state.kept.get("trail")
         if trail is None or members.max() >= len(trail):
             return scores
         inertia = float(((dense(samples.x) - trail[members, -1]) ** 2).sum())

@@ -1,10 +1,13 @@
 """Runs an algorithm that takes its own steps. The seeding and the copying that a rewind needs are done here."""
 
+from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from mlexplorer import learn
 from mlexplorer.core.arrays import Array, dense, thinned
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.learner import Learner, Outcome, Remedy, TargetKind
@@ -13,13 +16,25 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import number
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
-from mlexplorer.learners.own.guard import bad_result, called, muted
-from mlexplorer.learners.own.stepped import Stepped, are_same, copied, locked, next_state, numbers_from, read_only
-from mlexplorer.learners.own.stepped_models import SteppedClassifier, SteppedClusterer, SteppedRegressor
+from mlexplorer.learners.own.guard import bad_result, muted
+from mlexplorer.learners.own.stepped import Stepped, are_same, as_data, copied, locked, next_state, numbers_from
+from mlexplorer.learners.own.stepped_models import (
+    SteppedClassifier,
+    SteppedClassTree,
+    SteppedClusterer,
+    SteppedEncoder,
+    SteppedModel,
+    SteppedNumberTree,
+    SteppedRegressor,
+    holds_a_tree,
+)
+from mlexplorer.learners.semi_supervised.hiding import HidesLabels
 from mlexplorer.learners.unsupervised import clusters
 from mlexplorer.numerics.autodiff import worst_slope
+from mlexplorer.numerics.fast.reuse import Reusing
 
 NOT_REPEATABLE = "gave two different results from the same start, so it could not be rewound: draw all chance from rng"
+ModelT = TypeVar("ModelT", bound=SteppedModel)
 _MOST_CELLS, _ROWS_CHECKED, _SLOPE_TOLERANCE = 50_000_000, 200, 1e-4
 
 
@@ -30,72 +45,93 @@ def check_size(task: Samples) -> None:
     task.check_held_out(task.width, "features")
 
 
-class Stepping(Learner[Samples, Stepped]):
-    every_level = True
+class Stepping(Learner[Any, Stepped]):
+    random_stream: ClassVar[str] = "step"
 
-    def data(self, task: Samples) -> tuple[Any, ...]:
-        """x, and y if it may see that."""
-        x = task.remember("read-only x", lambda: read_only(dense(task.x)))
-        return (x,) if self.paradigm == "unsupervised" else (x, read_only(task.y))
+    @abstractmethod
+    def data(self, task: Any, seed: Any) -> tuple[Any, ...]:
+        """What the algorithm is shown."""
 
-    def check(self, task: Samples) -> None:
-        check_size(task)
+    @abstractmethod
+    def try_answers(self, state: Stepped, task: Any) -> None: ...
 
-    def start(self, task: Samples, seed: int) -> Stepped:
-        start = as_algorithm(self).start
-        values = next_state(start, lambda: (*self.data(task), generator(seed, "start")))
-        state = self.noted(Stepped(copied(values), seed), task)
+    def first_values(self, task: Any, seed: int) -> State:
+        with Reusing(task, *(data := self.data(task, seed))):
+            return next_state(as_algorithm(self, task).start, lambda: (*data, generator(seed, "start")))
+
+    def start(self, task: Any, seed: int) -> Stepped:
+        state = self.noted(Stepped(copied(self.first_values(task, seed)), seed), task)
         if self.source is not None:
             self._try_out(state, task)
         return state
 
-    def _try_out(self, state: Stepped, task: Samples) -> None:
+    def _try_out(self, state: Stepped, task: Any) -> None:
         """So that most mistakes show at once, while the last good run is still open."""
-        algorithm = as_algorithm(self)
         with muted():
-            again = next_state(algorithm.start, lambda: (*self.data(task), generator(state.seed, "start")))
-            if not are_same(state.values, again):
-                raise bad_result(algorithm.start, NOT_REPEATABLE)
+            if not are_same(state.values, self.first_values(task, state.seed)):
+                raise bad_result(self.algorithm.start, NOT_REPEATABLE)
             first, second = (self.advance(state, task, 2) for _ in range(2))
             if not are_same(first.values, second.values):
-                raise bad_result(algorithm.step, NOT_REPEATABLE)
-            self.view(first, task).scores(task.take(thinned(task.rows, _ROWS_CHECKED)))
+                raise bad_result(self.algorithm.step, NOT_REPEATABLE)
+            self.try_answers(first, task)
 
-    def advance(self, state: Stepped, task: Samples, steps: int) -> Stepped:
-        algorithm, data = as_algorithm(self), self.data(task)
+    def advance(self, state: Stepped, task: Any, steps: int) -> Stepped:
+        algorithm, data = as_algorithm(self, task), self.data(task, state.seed)
 
         def arguments() -> tuple[Any, ...]:
-            return copied(state.values), *data, generator(state.seed, "step", state.step)
+            return copied(state.values), *data, generator(state.seed, self.random_stream, state.step)
 
         for _ in range(steps):
             if self._is_done(algorithm, state, task):
                 break
-            values = next_state(algorithm.step, arguments)
+            with Reusing(task, *data):
+                values = next_state(algorithm.step, arguments)
             state = self.noted(replace(state, values=values, step=state.step + 1), task)
         return state
 
-    def noted(self, state: Stepped, task: Samples) -> Stepped:
+    def noted(self, state: Stepped, task: Any) -> Stepped:
         """With whatever the pictures need to remember of it."""
         return state
 
-    def _is_done(self, algorithm: Any, state: Stepped, task: Samples) -> bool:
-        with muted():
-            return bool(numbers_from(algorithm.done, [()], locked(state.values), *self.data(task)))
+    def _is_done(self, algorithm: Any, state: Stepped, task: Any) -> bool:
+        with muted(), Reusing(task, *(data := self.data(task, state.seed))):
+            return bool(numbers_from(algorithm.done, [()], locked(state.values), *data))
 
-    def outcome(self, state: Stepped, task: Samples) -> Outcome | None:
-        is_done = self._is_done(as_algorithm(self), state, task)
+    def outcome(self, state: Stepped, task: Any) -> Outcome | None:
+        is_done = self._is_done(as_algorithm(self, task), state, task)
         return Outcome("converged", "The algorithm says that it is done.") if is_done else None
 
-    def rehearse(self, state: Stepped, task: Samples, seed: int) -> None:
+    def rehearsal(self, state: Stepped, task: Any, seed: int) -> Callable[[], object]:
         if state.step == 0 and self.outcome(state, task):
-            called(as_algorithm(self).start, *self.data(task), generator(seed, "start"))
-        else:
-            self.advance(state, task, 1)
+            return lambda: self.first_values(task, seed)
+        return super().rehearsal(state, task, seed)
+
+    def step_limit(self, task: Any) -> int:
+        return max(1, int(self.algorithm.steps))
+
+    def pace(self, task: Any) -> float:
+        return 15.0
+
+
+class SteppingOnRows(Stepping):
+    def data(self, task: Samples, seed: int) -> tuple[Any, ...]:
+        """x, and y if it may see that."""
+        x, y = task.remember("read-only", lambda: (as_data(dense(task.x)), as_data(task.y)))
+        return (x,) if self.paradigm == "unsupervised" else (x, y)
+
+    def check(self, task: Samples) -> None:
+        check_size(task)
+
+    def try_answers(self, state: Stepped, task: Samples) -> None:
+        self.view(state, task).scores(task.take(thinned(task.rows, _ROWS_CHECKED)))
+
+    def viewed(self, kind: type[ModelT], state: Stepped, task: Samples) -> ModelT:
+        return kind(self, state, task, self.data(task, state.seed))
 
     def notes(self, task: Samples) -> tuple[str, ...]:
-        algorithm = as_algorithm(self)
+        algorithm = as_algorithm(self, task)
         if not (hasattr(algorithm, "gradient") and hasattr(algorithm, "loss")):
-            return ()
+            return super().notes(task)
         try:
             with muted():
                 return (self._gradient_check(algorithm, task.take(thinned(task.rows, _ROWS_CHECKED))),)
@@ -104,7 +140,7 @@ class Stepping(Learner[Samples, Stepped]):
 
     def _gradient_check(self, algorithm: Any, task: Samples) -> str:
         """A little away from the start, where zeros would hide most mistakes."""
-        data, rng = self.data(task), generator(0, "check")
+        data, rng = self.data(task, 0), generator(0, "check")
         state = next_state(algorithm.start, lambda: (*data, generator(0, "start")))
         floats = {name: value for name, value in state.items() if np.asarray(value).dtype.kind == "f"}
         state |= {name: value + rng.normal(0, 0.1, np.shape(value)) for name, value in floats.items()}
@@ -123,45 +159,52 @@ class Stepping(Learner[Samples, Stepped]):
     def steps_per_epoch(self, task: Samples) -> int:
         return max(1, int(numbers_from(as_algorithm(self).steps_per_epoch, [()], task.rows)))
 
-    def step_limit(self, task: Samples) -> int:
-        return max(1, int(self.algorithm.steps))
-
-    def pace(self, task: Samples) -> float:
-        return 15.0
-
     def companions(self, task: Samples) -> tuple[str, ...]:
-        return "code", "curves", "step"
+        return "code", "curves", "tree", "embedding", "step"
 
 
-class SteppingClassifier(Stepping):
+class SteppingPredictor(SteppingOnRows):
     def predicts(self) -> tuple[TargetKind, ...]:
-        return ("classes",)
+        kinds: dict[TargetKind, type] = {"numbers": learn.Regressor, "classes": learn.Classifier}
+        return tuple(kind for kind, base in kinds.items() if issubclass(self.algorithm, base))
 
     def check(self, task: Samples) -> None:
-        if self.algorithm.two_classes and len(task.classes) > 2:
+        if len(task.classes) > 2 and self.algorithm.two_classes:
             raise InputError(f"{self.title} takes two classes, and '{task.target}' has {len(task.classes)}.")
         super().check(task)
 
     def at_limit(self, state: Stepped, task: Samples) -> tuple[str, Remedy | None]:
-        return self.view(state, task).misreading(), None
+        model = self.view(state, task)
+        return model.misreading() if isinstance(model, SteppedClassifier) else "", None
 
     def outcome(self, state: Stepped, task: Samples) -> Outcome | None:
         done = super().outcome(state, task)
-        return done and replace(done, message=f"{done.message} {self.view(state, task).misreading()}".strip())
+        return done and replace(
+            done, message=f"{done.message} {SteppingPredictor.at_limit(self, state, task)[0]}".strip()
+        )
 
-    def view(self, state: Stepped, task: Samples) -> SteppedClassifier:
-        return SteppedClassifier(self, state, task)
-
-
-class SteppingRegressor(Stepping):
-    def predicts(self) -> tuple[TargetKind, ...]:
-        return ("numbers",)
-
-    def view(self, state: Stepped, task: Samples) -> SteppedRegressor:
-        return SteppedRegressor(self, state, task)
+    def view(self, state: Stepped, task: Samples) -> SteppedModel:
+        if holds_a_tree(state.values, task):
+            return self.viewed(SteppedClassTree if task.classes else SteppedNumberTree, state, task)
+        return self.viewed(SteppedClassifier if task.classes else SteppedRegressor, state, task)
 
 
-class SteppingClusterer(Stepping):
+class SteppingFromFewLabels(SteppingPredictor, HidesLabels):
+    def data(self, task: Samples, seed: int) -> tuple[Any, ...]:
+        shown = task.remember(("shown labels", self, seed), lambda: as_data(self.shown_labels(task, seed)))
+        return super().data(task, seed)[0], shown
+
+
+class SteppingEncoder(SteppingOnRows):
+    paradigm = "unsupervised"
+    holds_out = False
+    refits = True
+
+    def view(self, state: Stepped, task: Samples) -> SteppedEncoder:
+        return self.viewed(SteppedEncoder, state, task)
+
+
+class SteppingClusterer(SteppingOnRows):
     paradigm = "unsupervised"
     holds_out = False
     refits = True
@@ -178,12 +221,12 @@ class SteppingClusterer(Stepping):
     def moved(self, state: Stepped, task: Samples, handle: str, values: Array) -> Stepped:
         """It starts afresh from the dragged centers, or it would go on believing that it was done."""
         with muted():
-            fresh = next_state(as_algorithm(self).start, lambda: (*self.data(task), generator(state.seed, "start")))
+            fresh = self.first_values(task, state.seed)
         centers = clusters.dragged(np.asarray(state.values.get("centers")), values)
         return self.noted(Stepped(fresh | {"centers": centers}, state.seed, state.step), task)
 
     def view(self, state: Stepped, task: Samples) -> SteppedClusterer:
-        return SteppedClusterer(self, state, task)
+        return self.viewed(SteppedClusterer, state, task)
 
     def pace(self, task: Samples) -> float:
         return 2.0 if task.rows <= 500 else 8.0

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NoReturn
 from pydantic import BeforeValidator, create_model
 
 from mlexplorer.core.capabilities.clustering import AGREEMENT
+from mlexplorer.core.capabilities.embedding import EXPLAINED
 from mlexplorer.core.errors import InputError, UnrunCodeError
 from mlexplorer.core.learner import Learner
 from mlexplorer.core.model import Recorded
@@ -15,7 +16,7 @@ from mlexplorer.learners.reinforcement.agent import EARNED, ERROR, ROUTE_ERROR
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
 
 _LOSS = Measure("loss", "Loss", "loss")
-_MEASURES = _LOSS, ACCURACY, MSE, R2, INERTIA_PER_ROW, INERTIA, AGREEMENT, ROUTE_ERROR, EARNED, ERROR
+_MEASURES = _LOSS, EXPLAINED, ACCURACY, MSE, R2, INERTIA_PER_ROW, INERTIA, AGREEMENT, ROUTE_ERROR, EARNED, ERROR
 _HIDDEN = Control("Setting", "Its code has not been run.", live=True, when=lambda _: False)
 
 
@@ -47,7 +48,9 @@ class Unrun(Learner[Any, Any]):
 
 
 def unrun_learner(file: str, source: str, paradigm: Any, keys: list[str]) -> type[Unrun]:
-    if paradigm not in ("supervised", "unsupervised", "reinforcement") or not all(map(is_free, keys)):
+    if paradigm not in ("supervised", "unsupervised", "semi-supervised", "reinforcement") or not all(
+        map(is_free, keys)
+    ):
         raise InputError(f"The settings of {file} cannot be read.")
     fields: dict[str, Any] = dict.fromkeys(keys, (Annotated[Any, BeforeValidator(_hashable), _HIDDEN], None))
     kind: type[Unrun] = create_model("Unrun", __base__=Unrun, **fields)

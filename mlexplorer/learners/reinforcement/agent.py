@@ -1,20 +1,19 @@
-"""What every learner in a world shares: the discount, and a model that is measured against the exact solution."""
+"""A model in a world, measured against the exact solution."""
 
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isfinite
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, Generic
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.capabilities.acting import Acts
-from mlexplorer.core.learner import Learner, Paradigm, StateT, TargetKind
+from mlexplorer.core.learner import StateT
 from mlexplorer.core.mdp import ACTIONS, ARROWS, Mdp, as_given
 from mlexplorer.core.model import ShowsStep
 from mlexplorer.core.scores import Measure, Scores
-from mlexplorer.core.settings import Control, given
 from mlexplorer.core.wording import NO_VALUE, number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.numerics import bellman
@@ -26,63 +25,14 @@ EARNED = Measure("return", "Return", "mean return", higher_is_better=True)
 _ROUNDING = 1e-12
 
 LOOK_AHEAD = Formula(r"Q(s, a) = \sum_{s'} P(s' \mid s, a)\,[\,r + \gamma\, V(s')\,]")
-MoveLimit = Annotated[
-    int | None,
-    Control(
-        "Episode length",
-        "An episode that has not ended after this many moves is cut off.",
-        low=1,
-        high=5_000,
-        span=(10, 2_000),
-        log=True,
-        section="training",
-        rare=True,
-    ),
-]
-
-
-class Agent(Learner[Mdp, StateT], Generic[StateT]):
-    paradigm: ClassVar[Paradigm] = "reinforcement"
-
-    discount: Annotated[
-        float | None,
-        Control("Own discount", "A discount γ to use in place of the world's own.", 0, 1, live=True, rare=True),
-    ] = None
-
-    @property
-    def gamma(self) -> float:
-        return given(self.discount)
-
-    def predicts(self) -> tuple[TargetKind, ...]:
-        return ()
-
-    def check(self, task: Mdp) -> None:
-        bellman.solution(task, self.settled(task).gamma)
-
-    def automatic(self, task: Mdp) -> dict[str, Any]:
-        """The values of its other automatic settings."""
-        return {}
-
-    def settled(self, task: Mdp) -> Self:
-        usual = {"discount": task.discount} | self.automatic(task)
-        return self.edit(**{key: value for key, value in usual.items() if getattr(self, key) is None})
-
-    def curve_stride(self, task: Mdp) -> int:
-        """Scoring a policy solves an equation for each cell, which in a large world dwarfs a step."""
-        return max(1, task.cells**2 // 10_000)
-
-    def companions(self, task: Mdp) -> tuple[str, ...]:
-        return "backup", "curves", "drive"
-
-
-AgentT = TypeVar("AgentT", bound=Agent[Any])
 
 
 @dataclass(frozen=True, eq=False)
-class AgentModel(Acts, ShowsStep, Generic[AgentT, StateT]):
-    learner: AgentT
+class AgentModel(Acts, ShowsStep, Generic[StateT]):
+    algorithm: Any
     state: StateT
     mdp: Mdp
+    """With the discount that is in use."""
 
     @property
     @abstractmethod
@@ -94,7 +44,7 @@ class AgentModel(Acts, ShowsStep, Generic[AgentT, StateT]):
 
     @property
     def discount(self) -> float:
-        return self.learner.gamma
+        return self.mdp.discount
 
     @property
     def exact(self) -> bellman.Solution:

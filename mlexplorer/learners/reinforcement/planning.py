@@ -1,25 +1,18 @@
 """What value iteration and policy iteration share. Both know the world's rules, and never make a move."""
 
-from typing import Generic
-
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.learner import Outcome, StateT
+from mlexplorer.core.learner import Outcome
 from mlexplorer.core.mdp import Mdp
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.wording import number
-from mlexplorer.learners.reinforcement.agent import ERROR, RETURN, AgentModel, AgentT, known
+from mlexplorer.learn import State
+from mlexplorer.learners.reinforcement.agent import ERROR, RETURN, AgentModel, known
 from mlexplorer.numerics import bellman
 
 MOST_SWEEPS = 10_000
 SLOW = "The values are still changing: the nearer the discount is to 1, the more sweeps they need."
-_SETTLED = 1e-7
-
-
-def has_settled(mdp: Mdp, old: Array, new: Array) -> bool:
-    """Cell by cell, so that one huge reward hides nothing. A value on its way to 0 is judged by the smallest one."""
-    return bool((np.abs(new - old) <= _SETTLED * (np.abs(new) + mdp.smallest_reward)).all())
 
 
 def sweeps_to_watch(mdp: Mdp, discount: float) -> float:
@@ -27,8 +20,8 @@ def sweeps_to_watch(mdp: Mdp, discount: float) -> float:
     return max(15.0, mdp.cells / 1.6 if mdp.ends.any() else 4 / max(1 - discount, 0.01))
 
 
-def settled_outcome(mdp: Mdp, values: Array, discount: float, message: str) -> Outcome:
-    exact = bellman.solution(mdp, discount)
+def settled_outcome(mdp: Mdp, values: Array, message: str) -> Outcome:
+    exact = bellman.solution(mdp, mdp.discount)
     error = float(np.abs(values - exact.values).max())
     if error <= 0.01 * (np.abs(exact.values).max() + mdp.smallest_reward):
         return Outcome("converged", message)
@@ -39,7 +32,14 @@ def settled_outcome(mdp: Mdp, values: Array, discount: float, message: str) -> O
     )
 
 
-class Plan(AgentModel[AgentT, StateT], Generic[AgentT, StateT]):
+class Plan(AgentModel[State]):
+    @property
+    def estimates(self) -> Array:
+        return np.asarray(self.state["values"])
+
+    def policy(self) -> Array:
+        return np.asarray(self.algorithm.policy(self.state, self.mdp))
+
     def measures(self) -> tuple[Measure, ...]:
         return ERROR, RETURN
 

@@ -1,7 +1,7 @@
-"""A table of action values: the state of Q-learning and SARSA, and how it is shown."""
+"""A table of action values as a model, and the update that Q-learning or SARSA is about to make."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,53 +12,27 @@ from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.wording import number, short
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.reinforcement.agent import EARNED, ERROR, LOOK_AHEAD, ROUTE_ERROR, AgentModel, action_name
+from mlexplorer.learners.reinforcement.experience import Experience
 from mlexplorer.numerics import bellman
 
-if TYPE_CHECKING:
-    from mlexplorer.learners.reinforcement.temporal_difference import TemporalDifference  # noqa: F401
 
+@dataclass(frozen=True, eq=False)
+class QTable(AgentModel[Experience], ValuesActions, Roams):
+    after_a_move: Callable[[], Experience]
 
-@dataclass(frozen=True)
-class Experience:
-    q: Array
-    tries: Indices
-    """How often each Q has been updated."""
-    visits: Indices
-    trail: Indices
-    """(cell, action, way it went, exploratory) for each move of the latest episode."""
-    seed: int
-    cell: int | None = None
-    """None between episodes."""
-    chosen: tuple[int, bool] | None = None
-    """The next action and whether it is exploratory, if the last update had to choose it."""
-    moves: int = 0
-    episode: int = 0
-    payoff: float = 0.0
-    returns: tuple[float, ...] = ()
-    """Of the latest finished episodes."""
+    @property
+    def q(self) -> Array:
+        return np.asarray(self.state.learned["q"], float)
 
-
-@dataclass(frozen=True)
-class Update:
-    move: Transition
-    old: float
-    ahead: float
-    rate: float
-    new: float
-    epsilon: float
-    chosen: tuple[int, bool] | None
-
-
-class QTable(AgentModel["TemporalDifference", Experience], ValuesActions, Roams):
     @property
     def estimates(self) -> Array:
-        return np.where(self.mdp.active, self.state.q.max(axis=1), self.mdp.worth)
+        return np.where(self.mdp.active, self.q.max(axis=1), self.mdp.worth)
 
     def action_values(self) -> Array:
-        return np.where(self.mdp.active[:, None], self.state.q, np.nan)
+        return np.where(self.mdp.active[:, None], self.q, np.nan)
 
     def policy(self) -> Array:
-        return bellman.greedy(self.mdp, self.state.q, tie=0.0)
+        return bellman.greedy(self.mdp, self.q, tie=0.0)
 
     @property
     def position(self) -> int:
@@ -91,7 +65,7 @@ class QTable(AgentModel["TemporalDifference", Experience], ValuesActions, Roams)
 
     def backup_of_open(self, cell: int) -> Worksheet:
         best = bellman.action_values(self.mdp, self.exact.values, self.discount)[cell]
-        q, tries = self.state.q[cell], self.state.tries[cell]
+        q, tries = self.q[cell], self.state.tries[cell]
         rows = tuple((action_name(a), int(tries[a]), float(q[a]), float(best[a])) for a in range(len(ACTIONS)))
         return (
             self.heading(cell),
@@ -102,35 +76,38 @@ class QTable(AgentModel["TemporalDifference", Experience], ValuesActions, Roams)
             self.look_ahead(cell)[0],
         )
 
+
+class TemporalDifferenceTable(QTable):
     def this_step(self) -> Worksheet:
-        update = self.learner.coming_update(self.state, self.mdp)
-        move, ended = update.move, bool(self.mdp.ends[update.move.to])
-        target = move.reward + self.discount * update.ahead
+        agent, after = self.algorithm, self.after_a_move()
+        move, chosen = replace(self, state=after).trail()[-1], after.chosen
         said = (
-            f"Episode {self.episodes + 1:,}, ε = {short(update.epsilon, 3)}. The coming move: in s = "
+            f"Episode {self.episodes + 1:,}, ε = {short(agent.epsilon(self.episodes), 3)}. The coming move: in s = "
             f"{self.mdp.name(move.cell)} the agent {'explores' if move.exploratory else 'chooses'} "
             f"a = {ACTIONS[move.action]}{', slips,' if move.slipped else ''} "
             f"and comes to s′ = {self.mdp.name(move.to)}."
         )
-        ahead = "largest Q(s′, a′)"
-        if ended:
-            ahead = "worth of the end s′"
-        elif update.chosen:
-            ahead = f"Q(s′, a′ = {ACTIONS[update.chosen[0]]}{', exploring' if update.chosen[1] else ''})"
+        name, latex, ahead = "largest Q(s′, a′)", r"\max_{a'} Q(s', a')", self.q[move.to].max()
+        if self.mdp.ends[move.to]:
+            name, latex, ahead = "worth of the end s′", "V(s')", self.mdp.worth[move.to]
+        elif chosen:
+            name = f"Q(s′, a′ = {ACTIONS[chosen[0]]}{', exploring' if chosen[1] else ''})"
+            latex, ahead = "Q(s', a')", self.q[move.to, chosen[0]]
+        place, target = (move.cell, move.action), move.reward + self.discount * float(ahead)
+        old, new = float(self.q[place]), float(after.learned["q"][place])
         rows = (
             ("reward r", move.reward),
-            (ahead, update.ahead),
+            (name, float(ahead)),
             ("discount γ", self.discount),
             ("target", target),
-            ("old Q(s, a)", update.old),
-            ("surprise δ", target - update.old),
-            ("rate α", update.rate),
-            ("new Q(s, a)", update.new),
+            ("old Q(s, a)", old),
+            ("surprise δ", target - old),
+            ("rate α", agent.alpha(int(self.state.tries[place]))),
+            ("new Q(s, a)", new),
         )
-        value = "V(s')" if ended else self.learner.target_latex
         return (
             said,
-            Formula(rf"\delta = r + \gamma\, {value} - Q(s, a)", f"= {number(target - update.old)}"),
-            Formula(r"Q(s, a) \leftarrow Q(s, a) + \alpha\, \delta", f"= {number(update.new)}"),
+            Formula(rf"\delta = r + \gamma\, {latex} - Q(s, a)", f"= {number(target - old)}"),
+            Formula(r"Q(s, a) \leftarrow Q(s, a) + \alpha\, \delta", f"= {number(new)}"),
             Table(("term", "value"), rows, bold=1),
         )

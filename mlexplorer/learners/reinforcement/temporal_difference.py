@@ -1,32 +1,24 @@
-"""Learning action values from single moves, without knowing the world's rules.
+"""What Q-learning and SARSA share as they are offered: their settings, limits and endings."""
 
-    Q(s, a) ← Q(s, a) + α [r + γ × (the value of s') − Q(s, a)]
-
-Q-learning and SARSA differ only in what they take as the value of s'. At an end it is the end's worth. With chance ε
-the action is drawn at random; otherwise it is the one with the largest Q, ties being drawn at random.
-"""
-
-from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from mlexplorer.core.arrays import Indices
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import Outcome
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.settings import Control, given
 from mlexplorer.core.wording import counted, number
-from mlexplorer.learners.reinforcement.agent import ROUTE_ERROR, Agent, MoveLimit
-from mlexplorer.learners.reinforcement.q_table import Experience, QTable, Update
+from mlexplorer.learners.algorithms import as_algorithm
+from mlexplorer.learners.reinforcement.agent import ROUTE_ERROR
+from mlexplorer.learners.reinforcement.defaults import MoveLimit, WorldLearner
+from mlexplorer.learners.reinforcement.experience import Experience, played
+from mlexplorer.learners.reinforcement.q_table import TemporalDifferenceTable
 
-Choice: TypeAlias = tuple[int, bool]
-"""An action, and whether it was exploratory."""
-
-_RETURNS_KEPT = 20
 _MOVES_PER_DRAW = 512
 _MOST_UNSEEN_MOVES, _MOST_MOVES_MADE_UNSEEN = 2_000_000, 400_000
 """What a head start could take, were every episode cut off, and what it may really take."""
@@ -34,23 +26,11 @@ _EPISODES_AT_ONCE = 10
 _CLOSE = 0.05
 
 
-class _Rules(NamedTuple):
-    """The world as lists, which are several times quicker than arrays for one number at a time."""
-
-    successors: list[list[list[int]]]
-    rewards: list[list[list[float]]]
-    ends: list[bool]
-    worth: list[float]
-
-
 def _training(label: str, explanation: str, **options: Any) -> Control:
     return Control(label, explanation, section="training", live=True, **options)
 
 
-class TemporalDifference(Agent[Experience]):
-    target_latex: ClassVar[str]
-    """The value of s', as it appears in the update."""
-
+class TemporalDifference(WorldLearner):
     unit: Annotated[
         Literal["episode", "move"],
         Control(
@@ -101,10 +81,6 @@ class TemporalDifference(Agent[Experience]):
     ] = None
     move_limit: MoveLimit = None
 
-    @abstractmethod
-    def value_ahead(self, q: list[float], choose: Callable[[], Choice]) -> tuple[float, Choice | None]:
-        """The value of s' given its four Q, and the next action if that had to be chosen to find it."""
-
     @property
     def step_name(self) -> str:  # type: ignore[override]
         return self.unit
@@ -130,66 +106,33 @@ class TemporalDifference(Agent[Experience]):
             "move_limit": min(5_000, max(100, (30 if task.can_end[task.start] else 4) * int(task.active.sum()))),
         }
 
-    def epsilon(self, episode: int) -> float:
-        warm_up = given(self.warm_up)
-        return self.exploration if episode >= warm_up else 1 - (1 - self.exploration) * episode / warm_up
-
     def start(self, task: Mdp, seed: int) -> Experience:
-        shape = task.cells, len(ACTIONS)
-        state = Experience(np.zeros(shape), np.zeros(shape, np.intp), np.zeros(task.cells, np.intp), _trail([]), seed)
+        state = Experience.first(as_algorithm(self).start(task.cells, len(ACTIONS), None), task, seed)
         while (left := self.unseen_episodes - state.episode) > 0:
             if state.moves > _MOST_MOVES_MADE_UNSEEN:
                 raise InputError(
                     f"The episodes are so long that the head start can be at most {counted(state.episode, 'episode')}."
                 )
-            state = self._play(state, task, min(left, _EPISODES_AT_ONCE), by_move=False)[0]
+            state = self._play(state, task, min(left, _EPISODES_AT_ONCE), given(self.move_limit), by_move=False)
         return state
 
     def advance(self, state: Experience, task: Mdp, steps: int) -> Experience:
-        return self._play(state, task, steps, by_move=self.unit == "move")[0] if steps else state
+        return self._play(state, task, steps, given(self.move_limit), by_move=self.unit == "move")
 
-    def coming_update(self, state: Experience, task: Mdp) -> Update:
-        return self._play(state, task, 1, by_move=True)[1]
+    def _play(self, state: Experience, task: Mdp, steps: int, limit: int, by_move: bool) -> Experience:
+        """Meanwhile its tables are lists, which are several times quicker than arrays for one number at a time."""
+        lists = state.learned | {name: state.learned[name].tolist() for name in ("q", "tries")}
+        luck, world = partial(_luck, state.seed), self.discounted(task)
+        after = played(as_algorithm(self), replace(state, learned=lists), world, luck, limit, steps, by_move)
+        return replace(after, learned=after.learned | {"q": np.array(after.learned["q"]), "tries": after.tries})
 
-    def _play(self, state: Experience, task: Mdp, steps: int, by_move: bool) -> tuple[Experience, Update]:
-        """At least one step, with the last update that was made."""
-        rules, (straight, left) = task.remember("rules", partial(_as_lists, task)), task.thresholds
-        q, tries, visits, trail = state.q.tolist(), state.tries.tolist(), state.visits.tolist(), state.trail.tolist()
-        moves, episode, returns, payoff = state.moves, state.episode, state.returns, state.payoff
-        s, chosen, gamma, epsilon = state.cell, state.chosen, self.gamma, self.epsilon(episode)
-        rate, decay, limit = self.learning_rate, given(self.decay), given(self.move_limit)
-        while steps:
-            if s is None:
-                s, trail, payoff, epsilon = task.start, [], 0.0, self.epsilon(episode)
-                visits[s] += 1
-            luck = _draws(state.seed, moves // _MOVES_PER_DRAW)[moves % _MOVES_PER_DRAW]
-            a, exploratory = chosen or _epsilon_greedy(q[s], epsilon, luck[0], luck[1])
-            way = (luck[2] >= straight) + (luck[2] >= left)  # 0 goes straight; 1 and 2 slip to a side
-            to, r = rules.successors[s][a][way], rules.rewards[s][a][way]
-            if rules.ends[to]:
-                ahead, chosen = rules.worth[to], None
-            else:
-                ahead, chosen = self.value_ahead(q[to], partial(_epsilon_greedy, q[to], epsilon, luck[3], luck[4]))
+    def rehearsal(self, state: Experience, task: Mdp, seed: int) -> Callable[[], Experience]:
+        """One move, which is not cut off, so that any action chosen for the next can be seen."""
+        return partial(self._play, state, task, 1, len(state.trail) + 2, by_move=True)
 
-            old, alpha = q[s][a], rate / (1 + decay * tries[s][a])
-            q[s][a] = old + alpha * (r + gamma * ahead - old)
-
-            last = old, ahead, alpha, q[s][a], epsilon, chosen
-            payoff += gamma ** len(trail) * (r + gamma * rules.worth[to])
-            trail.append((s, a, way, exploratory))
-            tries[s][a] += 1
-            visits[to] += 1
-            moves, s = moves + 1, to
-            if rules.ends[to] or len(trail) >= limit:
-                s, chosen, episode, returns = None, None, episode + 1, (*returns, payoff)[-_RETURNS_KEPT:]
-            if by_move or s is None:
-                steps -= 1
-        tables = np.array(q), np.array(tries, np.intp), np.array(visits, np.intp), _trail(trail)
-        after = Experience(*tables, state.seed, s, chosen, moves, episode, payoff, returns)
-        return after, Update(task.transition(*trail[-1]), *last)
-
-    def view(self, state: Experience, task: Mdp) -> QTable:
-        return QTable(self, state, task)
+    def view(self, state: Experience, task: Mdp) -> TemporalDifferenceTable:
+        next_move = self.rehearsal(state, task, state.seed)
+        return TemporalDifferenceTable(as_algorithm(self), state, self.discounted(task), next_move)
 
     def outcome(self, state: Experience, task: Mdp) -> Outcome | None:
         """The exact solution only words the verdict. It never guides the learning, nor decides when it stops."""
@@ -231,12 +174,24 @@ class TemporalDifference(Agent[Experience]):
         return 250.0 if task.chances[0] < 1 else 30.0
 
 
-def _epsilon_greedy(q: list[float], epsilon: float, whether: float, which: float) -> Choice:
-    if whether < epsilon:
-        return int(which * len(q)), True
-    best = max(q)
-    ties = [action for action, value in enumerate(q) if value == best]
-    return ties[int(which * len(ties))], False
+class _Drawn:
+    """Stands in for a generator, with numbers that were drawn ahead: making one for each move would take far longer."""
+
+    __slots__ = ("random",)
+
+    def __init__(self, numbers: list[float]) -> None:
+        self.random = iter(numbers).__next__
+
+    def integers(self, count: int) -> int:
+        return int(self.random() * count)
+
+    def choice(self, options: list[int]) -> int:
+        return options[int(self.random() * len(options))]
+
+
+def _luck(seed: int, move: int) -> tuple[float, _Drawn, _Drawn]:
+    numbers = _draws(seed, move // _MOVES_PER_DRAW)[move % _MOVES_PER_DRAW]
+    return numbers[2], _Drawn(numbers), _Drawn(numbers[3:])
 
 
 @lru_cache(maxsize=8)
@@ -244,11 +199,3 @@ def _draws(seed: int, block: int) -> list[list[float]]:
     """For each move: two numbers to choose its action, one for slipping, two to choose the action after it."""
     draws: list[list[float]] = generator(seed, "moves", block).random((_MOVES_PER_DRAW, 5)).tolist()
     return draws
-
-
-def _as_lists(task: Mdp) -> _Rules:
-    return _Rules(task.successors.tolist(), task.rewards.tolist(), task.ends.tolist(), task.worth.tolist())
-
-
-def _trail(moves: list[tuple[int, int, int, bool]]) -> Indices:
-    return np.array(moves, np.intp).reshape(-1, 4)

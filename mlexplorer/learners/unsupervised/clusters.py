@@ -8,14 +8,14 @@ from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError, TooManyRowsError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
-from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, number
 from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table
-from mlexplorer.numerics.centers import Cloud, distinct_rows
 from mlexplorer.numerics.cluster_scores import adjusted_rand_index
+from mlexplorer.numerics.fast.centers import Cloud, cloud_around, distinct_rows
+from mlexplorer.numerics.fast.reuse import Reusing
 
 INERTIA = Measure("inertia", "Inertia", "inertia (summed squared distance to the center)")
 INERTIA_PER_ROW = Measure("inertia_per_row", "Inertia per row", "inertia per row")
@@ -33,7 +33,8 @@ K = Annotated[int, Control("Clusters k", "How many groups to look for.", 1, MOST
 
 
 def cloud_of(task: Samples) -> Cloud:
-    return task.remember("cloud", lambda: Cloud(task.x))
+    with Reusing(task):
+        return cloud_around(task.x)
 
 
 def check_k(
@@ -51,11 +52,6 @@ def check_k(
 def candidates(task: Samples, k: int) -> tuple[int, ...]:
     most = task.remember("candidates", lambda: distinct_rows(task.x, _USUAL_CANDIDATES))
     return tuple(sorted({*range(1, most + 1), k}))
-
-
-def fitted(learner: AnyLearner, task: Samples, seed: int) -> Any:
-    """The last state of a run."""
-    return learner.advance(learner.start(task, seed), task, learner.step_limit(task))
 
 
 def agreement(clusters: Indices, samples: Samples) -> Scores:

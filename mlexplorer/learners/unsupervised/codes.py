@@ -3,14 +3,14 @@
 import numpy as np
 
 from mlexplorer.core.arrays import Array, dense, thinned
-from mlexplorer.core.capabilities.embedding import Encodes
+from mlexplorer.core.capabilities.embedding import Embedding, Encodes
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.exhibits import Lines, Markers, Overlay
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import number
+from mlexplorer.core.wording import number, subscript
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
-from mlexplorer.learners.unsupervised.clusters import coordinates
-from mlexplorer.numerics.centers import distinct_rows
+from mlexplorer.learners.unsupervised.clusters import cloud_of, coordinates
+from mlexplorer.numerics.fast.centers import Cloud, distinct_rows
 
 _MOST_PROJECTIONS = 300
 _MOST_FEATURES = 8
@@ -24,6 +24,15 @@ def usual_k(task: Samples) -> int:
 def check_varies(task: Samples) -> None:
     if distinct_rows(task.x, 2) < 2:
         raise InputError("All the training rows are the same, so there is no variance to explain.")
+
+
+def embedding(codes: Array) -> Embedding:
+    return Embedding(codes, tuple(f"z{subscript(j + 1)}" for j in range(codes.shape[1])))
+
+
+def spread_of(samples: Samples, task: Samples) -> float:
+    """Their mean squared distance from the mean of the training rows."""
+    return samples.remember(("around", task), lambda: float(Cloud(samples.x, cloud_of(task).origin).squares.mean()))
 
 
 def projections(model: Encodes, task: Samples, query: Array | None) -> tuple[Overlay, ...]:

@@ -112,8 +112,8 @@ TRACERS[np.clip] = _clip
 
 
 def logistic(x: Any) -> Any:
-    """1 / (1 + exp(-x)). Below -700 the exponential would overflow, and the answer is 0 to 300 places."""
-    return np.reciprocal(1.0 + np.exp(-np.maximum(x, -700.0)))
+    """1 / (1 + exp(-x)). Far below 0 the exponential would overflow, and the answer is as good as 0."""
+    return np.reciprocal(1.0 + np.exp(-np.maximum(x, -80.0 if getattr(x, "dtype", None) == np.float32 else -700.0)))
 
 
 def _relu(x: Any) -> Any:
@@ -189,11 +189,17 @@ def _affine(x: Node, w: Node, b: Node) -> Node:
     def rows(values: Any) -> Any:
         return values if len(values.shape) == 2 else values.reshape(-1, values.shape[-1])
 
+    def room_of(leaf: Node, g: Any) -> Any:
+        return leaf.room if leaf.room is not None and leaf.room.dtype == g.dtype == x.value.dtype else None
+
     def to_w(g: Any) -> Any:
-        return rows(x.value).T.dot(rows(g)) if w.room is None else rows(x.value).T.dot(rows(g), w.room)
+        room = room_of(w, g)
+        return rows(x.value).T.dot(rows(g)) if room is None else rows(x.value).T.dot(rows(g), room)
 
     def to_b(g: Any) -> Any:
-        return np.dot(_ones(len(rows(g))), rows(g), out=b.room)  # the sum over rows, and faster than g.sum(0)
+        return np.dot(
+            _ones(len(rows(g)), g.dtype), rows(g), out=room_of(b, g)
+        )  # the sum over rows, and faster than g.sum(0)
 
     return operation(AFFINE, compute, (x, lambda g: g.dot(w.value.T)), (w, to_w), (b, to_b))
 
@@ -220,7 +226,8 @@ def _einsum(subscripts: str, *operands: Any) -> Any:
     return tracer(einsum, *(partial(rule, index) for index in range(len(terms))))(*operands)
 
 
-TRACERS |= {np.add: _layer_or_sum, np.dot: _dot, np.einsum: _einsum}
+TRACERS[np.add] = _layer_or_sum
+TRACERS |= {np.dot: _dot, np.einsum: _einsum}
 TRACERS[np.outer] = lambda a, b: np.ravel(a)[:, None] * np.ravel(b)
 
 # Reductions
@@ -263,6 +270,15 @@ define(np.mean, _of_a_mean)
 define(np.max, _of_an_extreme)
 define(np.min, _of_an_extreme)
 define(np.cumsum, _of_running_sums)
+
+
+def _log_softmax(x: Any) -> Any:
+    """ln(exp(x) / Σ exp(x)), along the last axis."""
+    shifted = x - np.max(x, axis=-1, keepdims=True)
+    return shifted - np.log(np.sum(np.exp(shifted), axis=-1, keepdims=True))
+
+
+log_softmax = tracer(_log_softmax, lambda g, y, x: g - np.exp(y) * np.sum(g, axis=-1, keepdims=True))
 TRACERS |= {np.var: _variance, np.linalg.norm: _length}
 TRACERS[np.std] = lambda *arguments, **options: np.sqrt(_variance(*arguments, **options))
 

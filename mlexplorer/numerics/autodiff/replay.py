@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from mlexplorer.core.arrays import Array, Values
+from mlexplorer.core.arrays import Values
 
 Calls = list[Callable[[], object]]
 
@@ -21,15 +21,15 @@ Calls = list[Callable[[], object]]
 class Recording:
     """Calling it repeats `function` on whatever the arrays then hold, into the same memory as before."""
 
-    def __init__(self, function: Callable[..., Array], *arrays: Values) -> None:
+    def __init__(self, function: Callable[..., Any], *arrays: Values) -> None:
         self._calls: Calls = []
-        self.unrecorded: Callable[[], Array] | None = None
+        self.unrecorded: Callable[[], Any] | None = None
         try:
-            self._result: Array = _plain(function(*(_StandIn(array, self._calls) for array in arrays)))
+            self._result: Any = _plain(function(*(_StandIn(array, self._calls) for array in arrays)))
         except (TypeError, AttributeError):
             self.unrecorded = partial(function, *arrays)
 
-    def __call__(self) -> Array:
+    def __call__(self) -> Any:
         if self.unrecorded:
             return self.unrecorded()
         for call in self._calls:
@@ -39,7 +39,7 @@ class Recording:
 
 class _StandIn(NDArrayOperatorsMixin):
     def __init__(self, array: Any, calls: Calls) -> None:
-        self.array, self.shape, self._calls = array, array.shape, calls
+        self.array, self.shape, self.dtype, self._calls = array, array.shape, array.dtype, calls
 
     def _noted(self, result: Any, call: Callable[[], object]) -> "_StandIn":
         if not isinstance(result, np.ndarray):
@@ -55,7 +55,8 @@ class _StandIn(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "_StandIn":
         """Arithmetic and comparisons, np.exp and its like, and their `reduce`."""
         # A Python number would be converted again in every call.
-        arrays = [np.asarray(_plain(value)) for value in inputs]
+        arrays = [_plain(value) for value in inputs]
+        arrays = [np.asarray(each, np.result_type(*arrays) if type(each) in (int, float) else None) for each in arrays]
         out = self._destination(options.pop("out", [None])[0])
         function = ufunc if method == "__call__" else getattr(ufunc, method)
         result = function(*arrays, out=out, **options)
@@ -85,7 +86,7 @@ class _StandIn(NDArrayOperatorsMixin):
     def sum(self, axis: int, keepdims: bool = False) -> Any:
         return np.sum(self, axis=axis, keepdims=keepdims)
 
-    def astype(self, kind: type, order: str) -> "_StandIn":
+    def astype(self, kind: Any, order: str) -> "_StandIn":
         result = self.array.astype(kind, order=order)
         return self._noted(result, partial(result.__setitem__, ..., self.array))
 

@@ -14,8 +14,8 @@ from mlexplorer.core.wording import percent
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.numerics.centers import Cloud
-from mlexplorer.numerics.principal_axes import principal_axes
+from mlexplorer.numerics.fast.centers import Cloud
+from mlexplorer.numerics.fast.principal_axes import principal_axes
 from mlexplorer.scenes.data.groups import leading_groups
 from mlexplorer.scenes.data.query import Query
 

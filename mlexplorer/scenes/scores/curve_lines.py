@@ -30,7 +30,7 @@ class CurveLine:
     """Upright strokes from the least to the greatest value, where points were averaged."""
     now: float | None
     scored_on: str = ""
-    """For a pinned run, which rows."""
+    """Which rows, in words."""
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,9 @@ def _ghost_line(
     snapshot: Snapshot, ghost: Ghost, part: str, measure: Measure, last_step: float
 ) -> tuple[int, str, CurveLine]:
     part = part if part in ghost.snapshot.scores else TRAIN
-    rows = part if on_the_same_rows(snapshot, ghost.snapshot, part) else f"other {part} rows"
     line = _line(ghost.snapshot, part, measure, last_step)
-    return (
-        ghost.color,
-        ghost.name,
-        replace(line, scored_on=rows) if isinstance(snapshot.problem, TableProblem) else line,
-    )
+    rows = line.scored_on if on_the_same_rows(snapshot, ghost.snapshot, part) else f"other {part} rows"
+    return ghost.color, ghost.name, replace(line, scored_on=rows if isinstance(snapshot.problem, TableProblem) else "")
 
 
 def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> CurveLine:
@@ -121,12 +117,17 @@ def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> 
     now = snapshot.scores.get(part, {}).get(measure.key)
     if now is not None and snapshot.threshold and measure == ACCURACY:  # the curve was recorded without it
         now = snapshot.model.scores(snapshot.table.samples(Part[part.upper()]))[measure.key]
+    name = part
+    if part == TRAIN and snapshot.averages_batches:
+        name, now = f"{TRAIN} (mean of batches)", (snapshot.model.batch_scores() or {}).get(measure.key, now)
     if values is None:
-        return CurveLine(NO_LINES, NO_LINES, NO_LINES, now)
+        return CurveLine(NO_LINES, NO_LINES, NO_LINES, now, name)
     line, envelope = _bucketed(steps, values, last_step)
     here = NO_LINES if now is None else np.array([[snapshot.step, now]])
     past, future = line[line[:, 0] < snapshot.step], line[line[:, 0] > snapshot.step]
-    return CurveLine(np.vstack([past, here]), np.vstack([here, future]) if len(future) else NO_LINES, envelope, now)
+    return CurveLine(
+        np.vstack([past, here]), np.vstack([here, future]) if len(future) else NO_LINES, envelope, now, name
+    )
 
 
 def _bucketed(steps: Indices, values: Array, last_step: float) -> tuple[Array, Array]:

@@ -13,8 +13,8 @@ from mlexplorer.core.settings import given
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.numerics.centers import Cloud
-from mlexplorer.numerics.principal_axes import principal_axes
+from mlexplorer.numerics.fast.centers import Cloud
+from mlexplorer.numerics.fast.principal_axes import principal_axes
 from mlexplorer.scenes.data import axes as placing
 from mlexplorer.scenes.data import grids
 from mlexplorer.scenes.data.axes import Axes, Bounds, span

@@ -1,7 +1,7 @@
 """Lessons written by hand, in TOML. The bundled ones are."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -16,8 +16,9 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step
 from mlexplorer.workspace.lessons.patches import patched
 from mlexplorer.workspace.project import version_1
+from mlexplorer.workspace.project.migrations import EXACT_NETWORK
 
-VERSION = 2
+VERSION = 3
 _FOLDER = RESOURCES / "lessons"
 
 
@@ -54,15 +55,23 @@ def parse(text: str, name: str) -> Lesson:
         with blaming(f"Step {number} of '{name}' cannot be read"):
             steps.append(_step(dict(written), steps[-1] if steps else None))
     with blaming(f"'{name}' cannot be read"):
+        steps = [_each_run(step, _in_double_precision) for step in steps] if version < 3 else steps
         return Lesson(cover.title, cover.summary, tuple(map(as_in_version_1, steps) if version == 1 else steps))
 
 
 def as_in_version_1(step: Step) -> Step:
     """Its runs keep the defaults that its texts were written about."""
 
-    def kept(experiment: Experiment) -> Experiment:
-        return version_1.for_a_lesson(experiment, step.dataset(experiment))
+    return _each_run(step, lambda experiment: version_1.for_a_lesson(experiment, step.dataset(experiment)))
 
+
+def _in_double_precision(experiment: Experiment) -> Experiment:
+    learner = experiment.learner
+    unset = {key: old for key, old in EXACT_NETWORK.items() if getattr(learner, key, old) is None}
+    return experiment.edit(learner=learner.edit(**unset))
+
+
+def _each_run(step: Step, kept: Callable[[Experiment], Experiment]) -> Step:
     pins = tuple(replace(pin, experiment=kept(pin.experiment)) for pin in step.pins)
     return replace(step, experiment=kept(step.experiment), pins=pins)
 

@@ -9,6 +9,9 @@ from collections import Counter
 
 from mlexplorer.workspace.project.archive import Format, Json
 
+EXACT_NETWORK = {"precision": "double", "training_curve": "exact"}
+"""Until format 3, every network trained in float64, and its curve scored every row."""
+
 
 def _project_2(manifest: Json) -> Json:
     """The features were not stored. They need the data, so version_1.py fits them."""
@@ -29,6 +32,26 @@ def _lesson_2(manifest: Json) -> Json:
     return manifest
 
 
-PROJECT = Format("project", migrations=(_project_2,))
-LESSON = Format("lesson", migrations=(_lesson_2,))
+def _in_double_precision(learner: Json) -> Json:
+    is_own_network = "source" in learner and {"penalty", "strength", "batch_size", "decay"} <= learner.keys()
+    is_network = learner.get("name") in ("mlp", "autoencoder") or is_own_network
+    return EXACT_NETWORK | learner if is_network else learner
+
+
+def _project_3(manifest: Json) -> Json:
+    for entrant in manifest["runs"]:
+        experiment = entrant["run"]["experiment"]
+        experiment["learner"] = _in_double_precision(experiment["learner"])
+    return manifest
+
+
+def _lesson_3(manifest: Json) -> Json:
+    for step in manifest["lesson"]["steps"]:
+        for experiment in (each["experiment"] for each in (step, *step["pins"])):
+            experiment["learner"] = _in_double_precision(experiment["learner"])
+    return manifest
+
+
+PROJECT = Format("project", migrations=(_project_2, _project_3))
+LESSON = Format("lesson", migrations=(_lesson_2, _lesson_3))
 LESSON_DRAFT = Format("lesson draft", LESSON.migrations)

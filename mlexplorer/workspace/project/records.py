@@ -1,6 +1,7 @@
 """Named numbers and arrays in a manifest. Each is checked for its kind and shape as it is read."""
 
 import math
+from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -46,11 +47,13 @@ class Record:
     def has(self, key: Key) -> bool:
         return self._values.get(key) is not None
 
-    def simple(self) -> Fields:
-        """All its values, each an array, a number, a marked word or None."""
+    def simple(self, read_list: Callable[[str], Any]) -> Fields:
+        """All its values, each an array, a number, a marked word, None, or a list."""
 
         def read(key: Key, value: Any) -> Any:
-            require(not isinstance(value, dict | list), self._misfit)
+            require(not isinstance(value, dict), self._misfit)
+            if isinstance(value, list):
+                return read_list(str(key))
             if not isinstance(value, str):
                 return value
             if value.startswith(WORD):

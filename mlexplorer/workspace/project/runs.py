@@ -107,7 +107,9 @@ def restore_run(archive: Reader, description: Json, experiment: Experiment, data
         states = {step: version_1.state(state, first) for step, state in states.items()}
     curves, ending = _restore_curves(archive, stored.curves), None
     require({0, stored.step, int(curves.steps[-1])} <= states.keys(), "a saved state is missing")
-    require(max(states) <= stored.frontier <= 2 * curves.steps[-1] + 1, "its timeline does not add up")
+    stage = Stages(experiment, problem).at(last := int(curves.steps[-1]))
+    furthest = math.inf if stage.learner.is_unrun else 2 * last + (1 if stage.obstacle else stage.curve_stride)
+    require(max(states) <= stored.frontier <= furthest, "its timeline does not add up")
     if end := stored.ending:
         require(end.rest <= stored.frontier, "its timeline does not add up")
         ending = Ending(Outcome(end.status, end.message, end.remedy, end.resumable), end.rest)
@@ -158,7 +160,7 @@ def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem,
 
 def _steps_worth_keeping(past: Past) -> list[int]:
     steps = sorted(past.states)
-    room = CHECKPOINT_BYTES // max(map(size_of, past.states.values()))
+    room = CHECKPOINT_BYTES // max(1, *(size_of(state, past.states[0]) for state in past.states.values()))
     spread = [steps[index] for index in thinned(len(steps), min(MOST_CHECKPOINTS, room))]
     needed = {0, past.step, int(past.curves.steps[-1]), past.ending.rest if past.ending else 0}
     return sorted({*spread, *needed} & past.states.keys())

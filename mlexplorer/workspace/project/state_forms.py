@@ -1,40 +1,30 @@
 """How each learner's state is written in a file, and what shape it must have to be read.
 
-The quoted names belong to the format and never change. The classes are free to: these functions are the only link
-between the two.
+The quoted names belong to the format. If an algorithm calls one otherwise, it is translated here. What follows from the
+task, such as the training rows, is not written.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from mlexplorer.core.capabilities.embedding import Components
+import numpy as np
+
+from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.mdp import ACTIONS, Mdp
-from mlexplorer.core.settings import given
-from mlexplorer.core.task import Samples
-from mlexplorer.learners.bayes.gaussian_classes import GaussianFit
-from mlexplorer.learners.bayes.word_classes import WordFit
+from mlexplorer.core.task import UNLABELED, Samples
+from mlexplorer.learn import State
+from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
-from mlexplorer.learners.kernel.duals import SmoState
+from mlexplorer.learners.descent.tally import Tally
 from mlexplorer.learners.own.stepped import Stepped
-from mlexplorer.learners.reinforcement import value_iteration
-from mlexplorer.learners.reinforcement.policy_gradient import PolicyGradient
-from mlexplorer.learners.reinforcement.policy_iteration import Round
-from mlexplorer.learners.reinforcement.policy_network import PolicyState
-from mlexplorer.learners.reinforcement.q_table import Experience
-from mlexplorer.learners.semi_supervised.propagation import PropagationState
-from mlexplorer.learners.supervised import knn
-from mlexplorer.learners.supervised.kernel_lms import BothForms, KernelLms
-from mlexplorer.learners.supervised.kernel_ridge import Solution
-from mlexplorer.learners.supervised.svm import SupportVectorMachine
-from mlexplorer.learners.supervised.tree import Growth
-from mlexplorer.learners.unsupervised.gmm import MixtureState
-from mlexplorer.learners.unsupervised.kmeans.defaults import KMeansState
-from mlexplorer.learners.unsupervised.spectral import SpectralState
-from mlexplorer.learners.unsupervised.spectral_model import CLUSTERS
+from mlexplorer.learners.reinforcement.experience import Experience
+from mlexplorer.learners.unsupervised.spectral.explain import CLUSTERS
+from mlexplorer.numerics.duals import next_unsolved
+from mlexplorer.numerics.fast.reuse import Reusing
 from mlexplorer.numerics.gaussians import Covariance
-from mlexplorer.numerics.mixtures import Mixture
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
+from mlexplorer.workspace.project.archive import require
 from mlexplorer.workspace.project.records import ANY, WORD, Fields, Record
 
 
@@ -45,6 +35,19 @@ class Form:
     """Given the record, the learner with its automatic settings filled in, and its task."""
 
 
+def _as_named(*names: str, **renamed: str) -> Callable[[State], Fields]:
+    """Writes these of a state, as far as it has them. A keyword is the stored name of the key that it is given."""
+    keys = dict(zip(names, names, strict=True)) | renamed
+    return lambda state: {stored: _plain(state[key]) for stored, key in keys.items() if key in state}
+
+
+def _plain(value: Any) -> Any:
+    """A tuple in a state holds covariances."""
+    if not isinstance(value, tuple):
+        return value
+    return [{"axes": c.axes, "variances": c.variances, "units": c.units, "ridge": c.ridge} for c in value]
+
+
 def _memory(saved: Record, count: int, size: int) -> Memory:
     items = saved.items("memory", count)
     return tuple(items.floats(index, size) for index in range(count))
@@ -52,11 +55,17 @@ def _memory(saved: Record, count: int, size: int) -> Memory:
 
 def _write_descent(state: DescentState) -> Fields:
     position = {"step": state.step, "updates": state.updates, "epoch": state.epoch, "position": state.position}
-    return {"parameters": state.parameters, "memory": state.memory, "seed": state.seed, **position}
+    return {
+        "parameters": state.parameters,
+        "memory": state.memory,
+        "seed": state.seed,
+        "tally": state.tally,
+        **position,
+    }
 
 
 def _read_descent(saved: Record, learner: DescentLearner, task: Samples) -> DescentState:
-    size = learner.layout(task).size
+    size, tally = learner.layout(task).size, saved.items("tally", 3) if saved.has("tally") else None
     return DescentState(
         parameters=saved.floats("parameters", size),
         memory=_memory(saved, len(learner.blank_memory(0)), size),
@@ -65,179 +74,134 @@ def _read_descent(saved: Record, learner: DescentLearner, task: Samples) -> Desc
         updates=saved.whole("updates"),
         epoch=saved.whole("epoch"),
         position=saved.whole("position"),
+        tally=Tally(tally.whole(0), tally.number(1), tally.number(2)) if tally else Tally(),
     )
 
 
-def _write_smo(state: SmoState) -> Fields:
-    return {"beta": state.beta, "slope": state.slope, "unsolved": state.unsolved, "turn": state.turn}
+def _write_smo(state: State) -> Fields:
+    return _as_named("beta", "slope", "turn")(state) | {"unsolved": state["pairs"][:, 0] >= 0}
 
 
-def _read_smo(saved: Record, learner: SupportVectorMachine, task: Samples) -> SmoState:
-    duals = learner.duals(task)
-    size = sum(len(dual.targets) for dual in duals)
-    return SmoState(
-        beta=saved.floats("beta", size),
-        slope=saved.floats("slope", size),
-        unsolved=saved.flags("unsolved", len(duals)),
-        turn=saved.whole("turn", below=len(duals)),
-    )
+def _read_smo(saved: Record, learner: AnyLearner, task: Samples) -> State:
+    machine = as_algorithm(learner, task)
+    with Reusing(task):
+        duals = machine.problems(task.x, task.y)
+    beta, slope = (saved.floats(name, duals[-1].span.stop) for name in ("beta", "slope"))
+    pairs = np.full((len(duals), 2), -1)
+    for index in np.flatnonzero(saved.flags("unsolved", len(duals))):
+        pairs[index] = machine.best_pair(dual := duals[index], beta[dual.span], slope[dual.span])
+    turn = next_unsolved(pairs, saved.whole("turn", below=len(duals)))
+    return {"x": task.x, "y": task.y, "beta": beta, "slope": slope, "pairs": pairs, "turn": turn}
 
 
-def _write_lms(state: BothForms) -> Fields:
-    return {"theta": state.theta, "beta": state.beta, "errors": state.errors}
+def _read_lms(saved: Record, learner: AnyLearner, task: Samples) -> State:
+    first: State = learner.start(task, 0)
+    return first | {name: saved.floats(name, len(first[name])) for name in ("theta", "beta", "errors")}
 
 
-def _read_lms(saved: Record, learner: KernelLms, task: Samples) -> BothForms:
-    theta = saved.floats("theta", learner.lifted(task).shape[1])
-    return BothForms(theta=theta, beta=saved.floats("beta", task.rows), errors=saved.floats("errors", task.rows))
+def _read_solution(saved: Record, learner: object, task: Samples) -> State:
+    beta, singular = saved.floats("beta", task.rows), saved.one_of("singular", False, True)
+    return {"x": task.x, "y": task.y, "beta": beta, "singular": singular}
 
 
-def _write_solution(state: Solution) -> Fields:
-    return {"beta": state.beta, "singular": state.singular}
-
-
-def _read_solution(saved: Record, learner: object, task: Samples) -> Solution:
-    return Solution(beta=saved.floats("beta", task.rows), singular=saved.one_of("singular", False, True))
-
-
-def _write_covariances(covariances: tuple[Covariance, ...]) -> list[Fields]:
-    return [{"axes": c.axes, "variances": c.variances, "units": c.units, "ridge": c.ridge} for c in covariances]
-
-
-def _read_covariances(saved: Record, width: int, *counts: int) -> tuple[Covariance, ...]:
+def _read_covariances(saved: Record, width: int, *counts: int, key: str = "covariances") -> tuple[Covariance, ...]:
     def read(one: Record) -> Covariance:
         axes = one.floats("axes", width, ANY)
         variances, units = one.floats("variances", axes.shape[1]), one.floats("units", width)
         return Covariance(axes=axes, variances=variances, units=units, ridge=one.number("ridge"))
 
-    items = saved.items("covariances", *counts)
+    items = saved.items(key, *counts)
     return tuple(read(items.record(index)) for index in range(len(items)))
 
 
-def _write_bayes(state: GaussianFit | WordFit) -> Fields:
-    if isinstance(state, WordFit):
-        return {"priors": state.priors, "counts": state.counts, "theta": state.theta}
-    return {"priors": state.priors, "means": state.means, "covariances": _write_covariances(state.covariances)}
-
-
-def _read_bayes(saved: Record, learner: object, task: Samples) -> GaussianFit | WordFit:
+def _read_gaussians(saved: Record, learner: object, task: Samples) -> State:
     classes = len(task.classes)
-    priors, shape = saved.floats("priors", classes), (classes, task.width)
-    if saved.has("theta"):
-        return WordFit(priors=priors, counts=saved.floats("counts", *shape), theta=saved.floats("theta", *shape))
-    covariances = _read_covariances(saved, task.width, 1, classes)
-    return GaussianFit(priors=priors, means=saved.floats("means", *shape), covariances=covariances)
+    state = {"priors": saved.floats("priors", classes), "means": saved.floats("means", classes, task.width)}
+    return state | {"covariances": _read_covariances(saved, task.width, 1, classes)}
 
 
-def _write_centers(state: KMeansState) -> Fields:
-    progress = {"inertia": state.inertia, "coming": state.coming, "changed": state.changed, "shift": state.shift}
-    return {"trail": state.trail, "seed": state.seed, "members": state.members, **progress}
+def _read_naive(saved: Record, learner: Any, task: Samples) -> State:
+    classes = len(task.classes)
+    state = {"n": np.bincount(task.y, minlength=classes)[:, None], "priors": saved.floats("priors", classes)}
+    if saved.has("covariances") and learner.distribution != "multinomial":  # until format 3
+        variances = np.array([each.units**2 for each in _read_covariances(saved, task.width, classes)])
+        return state | {"means": saved.floats("means", classes, task.width), "variances": variances}
+    names = ("counts", "theta") if learner.distribution == "multinomial" else ("means", "variances")
+    return state | {name: saved.floats(name, classes, task.width) for name in names}
 
 
-def _read_centers(saved: Record, learner: Any, task: Samples) -> KMeansState:
-    has_members = saved.has("members") or saved.one_of("coming", "assign") != "assign"
-    return KMeansState(
-        trail=saved.floats("trail", learner.k, range(1, ANY.stop), task.width),
-        seed=saved.whole("seed"),
-        members=saved.indices("members", task.rows, below=learner.k) if has_members else None,
-        inertia=saved.number("inertia"),
-        coming=saved.one_of("coming", "assign", "move", "done"),
-        changed=saved.whole("changed"),
-        shift=saved.number("shift"),
-    )
+def _write_centers(state: State) -> Fields:
+    fields = _as_named("trail", "seed", "inertia", "changed", "shift", coming="next")(state)
+    return fields | {"members": state["cluster"] if np.ndim(state["cluster"]) else None}
 
 
-def _write_mixture(state: MixtureState) -> Fields:
-    mixture = state.mixture
+def _read_centers(saved: Record, learner: Any, task: Samples) -> State:
+    trail = saved.floats("trail", learner.k, range(1, ANY.stop), task.width)
+    state = {"trail": trail, "centers": trail[:, -1], "seed": saved.whole("seed"), "cluster": -1, "next": "assign"}
+    if saved.one_of("coming", "assign", "move", "done") != "assign":
+        state["next"] = "move"
+    if saved.has("members") or state["next"] == "move":
+        state["cluster"] = saved.indices("members", task.rows, below=learner.k)
+        state |= {"inertia": saved.number("inertia"), "changed": saved.whole("changed")}
+    return state | ({"shift": saved.number("shift")} if saved.has("shift") else {})
+
+
+def _write_mixture(state: State) -> Fields:
+    mixture = _as_named("weights", "covariances", "floored", means="centers")(state)
+    return _as_named("trail", "seed", "gain", held="r", coming="next")(state) | {"mixture": mixture}
+
+
+def _read_mixture(saved: Record, learner: Any, task: Samples) -> State:
+    k, mixture = learner.k, saved.record("mixture")
+    state = {
+        "weights": mixture.floats("weights", k),
+        "centers": mixture.floats("means", k, task.width),
+        "covariances": _read_covariances(mixture, task.width, k),
+        "floored": mixture.flags("floored", k),
+        "trail": saved.floats("trail", k, range(1, ANY.stop), task.width),
+        "seed": saved.whole("seed"),
+        "next": saved.one_of("coming", "E", "M"),
+        "gain": saved.number("gain"),
+    }
+    return state | ({"r": saved.floats("held", k, task.rows)} if saved.has("held") or state["next"] == "M" else {})
+
+
+def _read_components(saved: Record, learner: Any, task: Samples) -> State:
+    directions = saved.floats("directions", range(min(learner.k, task.rows, task.width), task.width + 1), task.width)
     return {
-        "mixture": {
-            "weights": mixture.weights,
-            "means": mixture.means,
-            "covariances": _write_covariances(mixture.covariances),
-            "floored": mixture.floored,
-        },
-        "trail": state.trail,
-        "seed": state.seed,
-        "fresh": state.fresh,
-        "likelihood": state.likelihood,
-        "held": state.held,
-        "coming": state.coming,
-        "gain": state.gain,
+        "mean": saved.floats("mean", task.width),
+        "directions": directions,
+        "variances": saved.floats("variances", len(directions)),
+        "total_variance": saved.number("total_variance"),
     }
 
 
-def _read_mixture(saved: Record, learner: Any, task: Samples) -> MixtureState:
-    k, mixture = learner.k, saved.record("mixture")
-    has_shares = saved.has("held") or saved.one_of("coming", "E") != "E"
-    return MixtureState(
-        mixture=Mixture(
-            weights=mixture.floats("weights", k),
-            means=mixture.floats("means", k, task.width),
-            covariances=_read_covariances(mixture, task.width, k),
-            floored=mixture.flags("floored", k),
-        ),
-        trail=saved.floats("trail", k, range(1, ANY.stop), task.width),
-        seed=saved.whole("seed"),
-        fresh=saved.floats("fresh", k, task.rows),
-        likelihood=saved.number("likelihood"),
-        held=saved.floats("held", k, task.rows) if has_shares else None,
-        coming=saved.one_of("coming", "E", "M"),
-        gain=saved.number("gain"),
-    )
+def _write_propagation(state: State) -> Fields:
+    return _as_named("amounts", "shares", "change")(state) | {"labeled": np.flatnonzero(state["y"] != UNLABELED)}
 
 
-def _write_components(state: Components) -> Fields:
-    spread = {"variances": state.variances, "total_variance": state.total_variance}
-    return {"mean": state.mean, "directions": state.directions, **spread}
+def _read_propagation(saved: Record, learner: object, task: Samples) -> State:
+    y, labeled = np.full(task.rows, UNLABELED), saved.indices("labeled", ANY, below=task.rows)
+    y[labeled] = task.y[labeled]
+    tables = {name: saved.floats(name, task.rows, len(task.classes)) for name in ("amounts", "shares")}
+    return {"x": task.x, "y": y, "change": saved.number("change")} | tables
 
 
-def _read_components(saved: Record, learner: Any, task: Samples) -> Components:
-    directions = saved.floats("directions", range(min(learner.k, task.rows, task.width), task.width + 1), task.width)
-    return Components(
-        mean=saved.floats("mean", task.width),
-        directions=directions,
-        variances=saved.floats("variances", len(directions)),
-        total_variance=saved.number("total_variance"),
-    )
+def _read_round(saved: Record, learner: object, task: Mdp) -> State:
+    tables = {"values": saved.floats("values", task.cells), "policy": saved.floats("policy", task.cells, len(ACTIONS))}
+    return tables | {name: saved.whole(name) for name in ("evaluations", "improvements")}
 
 
-def _write_propagation(state: PropagationState) -> Fields:
-    return {"amounts": state.amounts, "shares": state.shares, "labeled": state.labeled, "change": state.change}
-
-
-def _read_propagation(saved: Record, learner: object, task: Samples) -> PropagationState:
-    return PropagationState(
-        amounts=saved.floats("amounts", task.rows, len(task.classes)),
-        shares=saved.floats("shares", task.rows, len(task.classes)),
-        labeled=saved.indices("labeled", ANY, below=task.rows),
-        change=saved.number("change"),
-    )
-
-
-def _write_round(state: Round) -> Fields:
-    counts = {"evaluations": state.evaluations, "improvements": state.improvements}
-    return {"values": state.values, "policy": state.policy, **counts}
-
-
-def _read_round(saved: Record, learner: object, task: Mdp) -> Round:
-    return Round(
-        values=saved.floats("values", task.cells),
-        policy=saved.floats("policy", task.cells, len(ACTIONS)),
-        evaluations=saved.whole("evaluations"),
-        improvements=saved.whole("improvements"),
-    )
-
-
-def _write_experience(state: Experience) -> Fields:
-    tables = {"q": state.q, "tries": state.tries, "visits": state.visits, "trail": state.trail}
+def _write_moves(state: Experience) -> Fields:
     episode = {"cell": state.cell, "chosen": state.chosen, "episode": state.episode, "payoff": state.payoff}
+    tables = {"tries": state.tries, "visits": state.visits, "trail": state.trail}
     return {**tables, **episode, "seed": state.seed, "moves": state.moves, "returns": state.returns}
 
 
-def _read_experience(saved: Record, learner: object, task: Mdp) -> Experience:
+def _read_moves(saved: Record, learned: State, task: Mdp) -> Experience:
     chosen, returns = saved.items("chosen", 2) if saved.has("chosen") else None, saved.items("returns")
     return Experience(
-        q=saved.floats("q", task.cells, len(ACTIONS)),
+        learned,
         tries=saved.indices("tries", task.cells, len(ACTIONS)),
         visits=saved.indices("visits", task.cells),
         trail=saved.indices("trail", ANY, 4, below=(task.cells, len(ACTIONS), len(ACTIONS), 2)),
@@ -251,63 +215,73 @@ def _read_experience(saved: Record, learner: object, task: Mdp) -> Experience:
     )
 
 
-def _write_policy(state: PolicyState) -> Fields:
-    network = {"parameters": state.parameters, "memory": state.memory, "baseline": state.baseline}
-    played = {"visits": state.visits, "trail": state.trail, "earned": state.earned, "last_batch": state.last_batch}
-    return {**network, **played, "seed": state.seed, "step": state.step, "episodes": state.episodes}
+def _read_table(saved: Record, learner: object, task: Mdp) -> Experience:
+    shape = task.cells, len(ACTIONS)
+    learned = {
+        "q": saved.floats("q", *shape),
+        "tries": saved.indices("tries", *shape),
+        "episodes": saved.whole("episode"),
+    }
+    return _read_moves(saved, learned, task)
 
 
-def _read_policy(saved: Record, learner: PolicyGradient, task: Mdp) -> PolicyState:
-    size = learner.layout(task).size
-    return PolicyState(
-        parameters=saved.floats("parameters", size),
-        memory=_memory(saved, len(OPTIMIZERS[given(learner.optimizer)].memory_names), size),
-        baseline=saved.floats("baseline", task.cells),
-        visits=saved.indices("visits", task.cells),
-        trail=saved.indices("trail", ANY, 3, below=(task.cells, len(ACTIONS), len(ACTIONS))),
-        seed=saved.whole("seed"),
-        step=saved.whole("step"),
-        episodes=saved.whole("episodes"),
-        earned=saved.number("earned") if saved.has("earned") else None,
-        last_batch=saved.whole("last_batch"),
-    )
+def _write_policy(state: State) -> Fields:
+    layers = [value for name, value in state.items() if name[0] in "wb" and name[1:].isdigit()]
+    network = {"parameters": np.concatenate(layers, axis=None), "memory": tuple(state.get("memory", ()))}
+    return network | _as_named("baseline", "visits", "trail", "earned", "last_batch", "seed", "step", "episodes")(state)
 
 
-def _write_neighbors(state: knn.Sweep) -> Fields:
-    return {"k": state.k}
+def _read_policy(saved: Record, learner: Any, task: Mdp) -> State:
+    layout, kept = learner.layout(task), len(OPTIMIZERS[learner.optimizer].memory_names)
+    state: State = layout.named(saved.floats("parameters", layout.size))
+    state |= {name: saved.whole(name) for name in ("seed", "step", "episodes", "last_batch")}
+    state |= {"baseline": saved.floats("baseline", task.cells), "visits": saved.indices("visits", task.cells)}
+    state["trail"] = saved.indices("trail", ANY, 3, below=(task.cells, len(ACTIONS), len(ACTIONS)))
+    if state["step"]:
+        state["memory"] = np.reshape(_memory(saved, kept, layout.size), (-1, layout.size))
+        state["earned"] = saved.number("earned")
+    return state
 
 
-def _write_growth(state: Growth) -> Fields:
-    return {"splits": state.splits}
+def _read_stage(saved: Record, learner: AnyLearner, task: Samples) -> Any:
+    return learner.advance(learner.start(task, saved.whole("seed")), task, saved.whole("stage", below=CLUSTERS + 1))
 
 
-def _write_stage(state: SpectralState) -> Fields:
-    return {"seed": state.seed, "stage": state.stage}
+def _write_own(values: State) -> Fields:
+    return {name: WORD + value if isinstance(value, str) else _plain(value) for name, value in values.items()}
 
 
-def _read_stage(saved: Record, learner: object, task: Samples) -> SpectralState:
-    return SpectralState(seed=saved.whole("seed"), stage=saved.whole("stage", below=CLUSTERS + 1))
-
-
-def _write_values(state: value_iteration.Sweep) -> Fields:
-    return {"values": state.values}
-
-
-def _read_values(saved: Record, learner: object, task: Mdp) -> value_iteration.Sweep:
-    return value_iteration.Sweep(saved.floats("values", task.cells))
+def _read_own(saved: Record, task: Any) -> State:
+    """Any names. A list is of covariances."""
+    return saved.simple(lambda name: _read_covariances(saved, task.width, key=name))
 
 
 def _write_stepped(state: Stepped) -> Fields:
-    values, kept = (
-        {name: WORD + value if isinstance(value, str) else value for name, value in each.items()}
-        for each in (state.values, state.kept)
-    )
-    return {"values": values, "kept": kept, "seed": state.seed, "step": state.step}
+    return {"values": _write_own(state.values), "kept": _write_own(state.kept), "seed": state.seed, "step": state.step}
 
 
 def _read_stepped(saved: Record, learner: Any, task: Any) -> Stepped:
-    return Stepped(
-        saved.record("values").simple(), saved.whole("seed"), saved.whole("step"), saved.record("kept").simple()
+    values, kept = (_read_own(saved.record(name), task) for name in ("values", "kept"))
+    return Stepped(values, saved.whole("seed"), saved.whole("step"), kept)
+
+
+def _read_own_agent(saved: Record, learner: object, task: Mdp) -> Experience:
+    learned = _read_own(saved.record("values"), task)
+    require(np.shape(learned.get("q", ())) == (task.cells, len(ACTIONS)), "a saved agent has no values")
+    if not saved.has("kept"):
+        return _read_moves(saved, learned, task)
+    kept = saved.record("kept")  # until format 3
+    return Experience(
+        learned,
+        tries=kept.indices("tries", task.cells, len(ACTIONS)),
+        visits=kept.indices("visits", task.cells),
+        trail=kept.indices("trail", ANY, 4, below=(task.cells, len(ACTIONS), len(ACTIONS), 2)),
+        seed=saved.whole("seed"),
+        cell=None if kept.number("cell") < 0 else kept.whole("cell", below=task.cells),
+        moves=saved.whole("step"),
+        episode=kept.whole("episodes"),
+        payoff=kept.number("payoff"),
+        returns=tuple(kept.floats("returns", ANY).tolist()),
     )
 
 
@@ -319,24 +293,30 @@ def _read_perceptron(saved: Record, learner: object, task: Samples) -> Stepped:
     )
 
 
+DESCENT = Form(_write_descent, _read_descent)
 STEPPED = Form(_write_stepped, _read_stepped)
+OWN_AGENT = Form(lambda state: _write_moves(state) | {"values": _write_own(state.learned)}, _read_own_agent)
+_TABLE = Form(lambda state: _write_moves(state) | {"q": state.learned["q"]}, _read_table)
 FORMS: dict[str, Form] = {
-    **dict.fromkeys(("linear", "logistic", "glm", "mlp", "autoencoder"), Form(_write_descent, _read_descent)),
-    **dict.fromkeys(("gda", "naive-bayes"), Form(_write_bayes, _read_bayes)),
-    **dict.fromkeys(("q-learning", "sarsa"), Form(_write_experience, _read_experience)),
     "perceptron": Form(_write_stepped, _read_perceptron),
-    "knn": Form(_write_neighbors, lambda saved, *_: knn.Sweep(saved.whole("k"))),
-    "tree": Form(_write_growth, lambda saved, *_: Growth(saved.whole("splits"))),
+    "knn": Form(
+        _as_named("k"), lambda saved, _, task: {"x": task.x, "y": task.y, "k": saved.whole("k", task.rows + 1)}
+    ),
+    "tree": Form(_as_named("splits"), lambda saved, *_: {"splits": saved.whole("splits")}),
     "svm": Form(_write_smo, _read_smo),
-    "kernel-lms": Form(_write_lms, _read_lms),
-    "kernel-ridge": Form(_write_solution, _read_solution),
+    "kernel-lms": Form(_as_named("theta", "beta", "errors"), _read_lms),
+    "kernel-ridge": Form(_as_named("beta", "singular"), _read_solution),
+    "gda": Form(_as_named("priors", "means", "covariances"), _read_gaussians),
+    "naive-bayes": Form(_as_named("priors", "means", "variances", "counts", "theta"), _read_naive),
     "kmeans": Form(_write_centers, _read_centers),
     "gmm": Form(_write_mixture, _read_mixture),
-    "spectral": Form(_write_stage, _read_stage),
-    "pca": Form(_write_components, _read_components),
+    "spectral": Form(_as_named("seed", "stage"), _read_stage),
+    "pca": Form(_as_named("mean", "directions", "variances", "total_variance"), _read_components),
     "label-propagation": Form(_write_propagation, _read_propagation),
-    "value-iteration": Form(_write_values, _read_values),
-    "policy-iteration": Form(_write_round, _read_round),
+    "value-iteration": Form(_as_named("values"), lambda saved, _, task: {"values": saved.floats("values", task.cells)}),
+    "policy-iteration": Form(_as_named("values", "policy", "evaluations", "improvements"), _read_round),
+    "q-learning": _TABLE,
+    "sarsa": _TABLE,
     "policy-gradient": Form(_write_policy, _read_policy),
 }
 """By the model's name."""

@@ -1,13 +1,11 @@
 """What files of format 1 left unsaid, worked out as that release did. The rules here must never change."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mlexplorer.core.arrays import Values
-from mlexplorer.core.capabilities.embedding import Components
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.settings import given
@@ -20,9 +18,9 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.stages import Stage, Stages
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.learners.descent.linear_family import LinearFamily
-from mlexplorer.learners.supervised.glm import GeneralizedLinearModel
-from mlexplorer.learners.supervised.glm_family import family_by_shape
-from mlexplorer.learners.supervised.naive_bayes import NaiveBayes
+from mlexplorer.learners.supervised.glm.defaults import GeneralizedLinearModel
+from mlexplorer.learners.supervised.glm.usual_family import family_by_shape
+from mlexplorer.learners.supervised.naive_bayes.defaults import NaiveBayes
 from mlexplorer.workspace.project.archive import require
 
 _CHOOSING_OTHERWISE = "linear", "logistic", "glm", "mlp", "autoencoder", "naive-bayes"
@@ -106,10 +104,10 @@ def with_its_stop_rule(experiment: Experiment, stage: Stage) -> Experiment:
 
 def state(saved: Any, first: Stage) -> Any:
     """Principal components had their variances over N − 1."""
-    if not isinstance(saved, Components) or not isinstance(task := first.problem.task, Samples):
+    if first.learner.name != "pca" or first.obstacle or not isinstance(task := first.problem.task, Samples):
         return saved
     share = (task.rows - 1) / task.rows
-    return replace(saved, variances=saved.variances * share, total_variance=saved.total_variance * share)
+    return saved | {name: saved[name] * share for name in ("variances", "total_variance")}
 
 
 def _as_settled(learner: AnyLearner, stage: Stage) -> AnyLearner:

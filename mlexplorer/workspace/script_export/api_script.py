@@ -33,22 +33,28 @@ def api_script(snapshot: Snapshot) -> str:
     flags = {
         "parts": parts is not None,
         "plain": plain,
+        "own_code": (source := snapshot.learner.source),
         "own_data": own_data,
         "packed": packed,
         "steps": snapshot.step,
         "findings": findings,
     }
     arguments = plain or _for_experiment(snapshot, own_data)
+    texts = {key: literal(value, 2) for key, value in arguments.items()}
+    if source:
+        texts["learner"] = f"mine.create(**{literal(_unusual(snapshot.experiment.learner), 2)})"
     return filled(
         "api_script",
         {name for name, holds in flags.items() if holds},
         {
-            "title": snapshot.learner.title,
+            "title": "A learner of your own" if source else snapshot.learner.title,
+            "file": literal(snapshot.learner.name),
+            "source": enclosed("[]", map(literal, (source or "").splitlines(keepends=True)), 0),
             "step_name": snapshot.learner.step_name,
             "steps": snapshot.step,
             "shown": shown_in_the_app(snapshot),
             "findings": literal(findings, 1),
-            "arguments": enclosed("()", (f"{key}={literal(value, 2)}" for key, value in arguments.items()), 1),
+            "arguments": enclosed("()", (f"{key}={text}" for key, text in texts.items()), 1),
             "columns": enclosed("[]", (_column(column, packed) for column in columns), 1),
             "parts": "" if parts is None else array(parts, 1, packed),
             "data_title": literal(snapshot.dataset.title),
@@ -70,6 +76,7 @@ def _for_start(snapshot: Snapshot) -> dict[str, Any] | None:
     changes = [change for change in experiment.replayed_changes() if change.step <= snapshot.step]
     if (
         name is None
+        or snapshot.learner.source
         or any(change.step or not isinstance(change, SettingChange) for change in changes)
         or experiment.split not in (Split(), Split().with_shares(str(experiment.split)))
         or "terms" in features

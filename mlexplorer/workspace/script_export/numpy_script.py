@@ -1,6 +1,7 @@
-"""The standalone script for linear, logistic and network models. Its code is in `numpy_script.template`.
+"""The standalone script for linear, logistic and network models.
 
-The template does its arithmetic in the learners' own order. A network magnifies any difference in rounding.
+`numpy_script.template` holds its features and its loop. The model, the loss, the optimizer and the autodiff are
+excerpts of the code that ran, so they round alike: a network magnifies any difference.
 """
 
 import math
@@ -10,19 +11,37 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.progress import Progress
-from mlexplorer.core.randomness import generator
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.features.encoders import Numbers, OneHot
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent.settings import NEWTON
 from mlexplorer.learners.supervised.linear.defaults import LinearRegression
 from mlexplorer.learners.supervised.logistic.defaults import LogisticRegression
 from mlexplorer.learners.supervised.mlp.defaults import Network
 from mlexplorer.numerics.optimizers import OPTIMIZERS
+from mlexplorer.workspace.script_export.excerpts import excerpt
 from mlexplorer.workspace.script_export.literals import array, enclosed, literal, needs_packing
 from mlexplorer.workspace.script_export.replay import Replay, cells_of
 from mlexplorer.workspace.script_export.template import filled, shown_in_the_app
+
+_BORROWED = {
+    name: f"mlexplorer.{module}"
+    for module, names in {
+        "core.randomness": ["generator"],
+        "numerics.autodiff.tape": ["Node", "Tape"],
+        "numerics.losses": ["SQUARED", "ABSOLUTE", "huber", "LOGISTIC", "SOFTMAX", "HINGE", "MULTICLASS_HINGE"],
+        "numerics.newton": ["LinearObjective"],
+        "numerics.optimizers": list(OPTIMIZERS),
+        "numerics.parameters": ["ParameterLayout"],
+        "numerics.penalties": ["Penalty"],
+    }.items()
+    for name in names
+}
+"""The module of each name that the template may use."""
+_TRACED = "np.matmul", "np.add", "np.tanh"
+_NO_DATA = dict.fromkeys(("table", "part", "start", "moves", "edits"), "None")
 
 Filling = tuple[set[str], dict[str, object]]
 """Flags and values for the template."""
@@ -51,7 +70,10 @@ def numpy_script(snapshot: Snapshot, progress: Progress) -> str:
     ):
         flags |= own_flags
         values |= own_values
-    return filled("numpy_script", flags, values)
+    glue = filled("numpy_script", flags, values | _NO_DATA | dict.fromkeys(("imports", "algorithm", "helpers"), ""))
+    algorithm = as_algorithm(snapshot.learner, snapshot.table.task)
+    borrowed = excerpt(algorithm, glue, _BORROWED, _TRACED if "network" in flags else ())
+    return filled("numpy_script", flags, values | vars(borrowed))
 
 
 def _chosen(**flags: object) -> set[str]:
@@ -69,7 +91,7 @@ def _data(replay: Replay) -> Filling:
     return _chosen(packed=packed, moves=replay.moves, edits=replay.edits), {
         "table": enclosed("{}", (f"{literal(column.name)}: {source(column)}" for column in replay.columns), 1),
         "part": array(replay.parts, 1, packed),
-        "start": array(replay.start, 1),
+        "start": enclosed("{}", (f"{literal(name)}: {array(each, 2)}" for name, each in replay.start.items()), 1),
         "moves": literal(replay.moves, 1),
         "edits": enclosed(
             "{}",
@@ -114,7 +136,7 @@ def _features(problem: TableProblem, replay: Replay) -> Filling:
     unscaled = [
         j for category in space.categories for j in category.features if (space.offset[j], space.scale[j]) == (0, 1)
     ]
-    return flags | _chosen(by_column=np.isfortran(np.asarray(problem.task.x)), plain_levels=unscaled), {
+    return flags | _chosen(plain_levels=unscaled), {
         "first_level": min(unscaled, default=0),
         "features": enclosed("[]", named, 1),
         "offset": literal(features.space.offset.tolist(), 1),
@@ -127,20 +149,19 @@ def _features(problem: TableProblem, replay: Replay) -> Filling:
 
 def _model(snapshot: Snapshot) -> Filling:
     learner: Any = snapshot.learner
-    task, is_network = snapshot.table.task, isinstance(snapshot.learner, Network)
-    layout, loss = learner.layout(task), learner.loss or "log"
-    flags = {loss, "numbers" if not task.classes else "two" if len(task.classes) == 2 else "many"}
-    flags |= {"network", learner.activation.replace("linear", "identity")} if is_network else {"linear"}
-    threshold = snapshot.threshold
-    return flags | _chosen(threshold=threshold), {
+    task, threshold = snapshot.table.task, snapshot.threshold
+    kind = "numbers" if not task.classes else "two" if len(task.classes) == 2 else "many"
+    names = {"log": "SOFTMAX", "hinge": "MULTICLASS_HINGE"} if kind == "many" else {"log": "LOGISTIC"}
+    loss = learner.loss or "log"
+    is_network = isinstance(learner, Network)
+    flags = _chosen(
+        network=is_network, linear=not is_network, threshold=threshold, single=learner.float_type is np.float32
+    )
+    return flags | {kind}, {
         "threshold": threshold and f"CLASSES.index({literal(threshold.positive)}), {literal(threshold.value)}",
-        "loss_label": learner.criterion(task).label,
-        "delta": literal(getattr(learner, "delta", None)),
-        "delta_argument": ", delta" if is_network and loss == "huber" else "",
-        "widths": literal(layout.widths),
-        "outputs": layout.widths[-1],
-        "size": layout.size,
-        "start_key": _spawn_key("start"),
+        "model": learner.algorithm.__name__,
+        "loss": f"huber({literal(learner.delta)})" if loss == "huber" else names.get(loss, loss.upper()),
+        "training_loss": f"huber({literal(learner.delta)} / unit)" if is_network and loss == "huber" else "loss",
     }
 
 
@@ -155,37 +176,21 @@ def _training(snapshot: Snapshot, replay: Replay) -> Filling:
         for (_, old), (step, new) in pairwise(stages.items())
         if (changed := {key: new[key] for key in keys if new[key] != old[key]})
     }
-    penalties = [key for key in ("l1", "l2") if key in keys]
-    memory = [] if optimizer == NEWTON else list(OPTIMIZERS[optimizer].memory_names)
-    if optimizer == "adam":
-        memory.append("updates")
     rows = "[batch]" if "batch_size" in keys else ""
-    targets = f"t{rows}"
-    if isinstance(learner, Network) and not task.classes:
-        targets = f"({targets} - center) / unit"
-        if learner.loss == "huber":
-            targets += ", DELTA / unit"
-    flags = _chosen(
-        settings=keys,
-        live=changes,
-        batches=rows,
-        decay="decay" in keys,
-        memory=memory,
-        least_squares=optimizer == NEWTON and "l1" not in keys and len(task.classes) <= 2,
-    )
-    terms = {"l1": " + l1 * np.abs(at) @ mask", "l2": " + l2 * at**2 @ mask"}
-    return flags | {optimizer, *penalties}, {
+    batch = [
+        f"x{rows}",
+        f"((t{rows} - center) / unit)" if isinstance(learner, Network) and not task.classes else f"t{rows}",
+    ]
+    if learner.float_type is np.float32:
+        batch = [f"{each}.astype(np.float32)" for each in batch]
+    return _chosen(live=changes, batches=rows) | {optimizer, *keys}, {
         "settings": literal({key: stages[0][key] for key in keys}),
         "changes": literal(changes),
-        "memory": " = ".join(memory),
-        "batch": f"x{rows}, {targets}",
-        "shuffle_stream": _spawn_key("shuffle")[0],
-        "gain": {"sgd": "rate", "momentum": "rate / (1 - beta)", "nesterov": "rate / (1 - beta)"}.get(
-            optimizer, "gain"
-        ),
-        "penalty_arguments": "".join(f", {name}" for name in ["mask", *penalties]) if penalties else "",
-        "penalty_settings": "".join([", mask", *(f', settings["{key}"]' for key in penalties)]) if penalties else "",
-        "penalty_terms": "".join(terms[key] for key in penalties),
+        "optimizer": optimizer,
+        "memory": len(learner.blank_memory(0)),
+        "beta": 'settings["momentum"]' if "momentum" in keys else "0",
+        "batch": ", ".join(batch),
+        "penalty": ", ".join(f'{key}=settings["{key}"]' for key in ("l1", "l2") if key in keys) or "l2=0",
     }
 
 
@@ -197,9 +202,3 @@ def _settings(learner: Any) -> dict[str, Any]:
     if OPTIMIZERS[learner.optimizer].uses_beta:
         keys.append("momentum")
     return {key: getattr(learner, key) for key in keys} | penalty
-
-
-def _spawn_key(stream: str) -> tuple[int, ...]:
-    sequence = generator(0, stream).bit_generator.seed_seq
-    assert isinstance(sequence, np.random.SeedSequence)
-    return tuple(sequence.spawn_key)

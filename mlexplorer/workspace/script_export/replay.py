@@ -1,7 +1,7 @@
 """What a script must replay of a table's run: its rows, and what changed at which step."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Replay:
     """From each step on, with the automatic settings filled in."""
     moves: dict[int, tuple[float, ...]] = field(default_factory=dict)
     edits: dict[int, list[Edit]] = field(default_factory=dict)
-    start: Values = field(default_factory=lambda: np.zeros(0))
+    start: dict[str, Values] = field(default_factory=dict)
 
     @classmethod
     def of(cls, snapshot: Snapshot, progress: Progress) -> Self:
@@ -44,7 +44,9 @@ class Replay:
         used[[change.point.row for change in changes if isinstance(change, DataChange)]] = True
         place = np.cumsum(used) - 1
         replay = cls([before.table.column(name).take(used) for name in names], _in_use(before.parts[used]))
-        replay.start = stages.at(0).learner.start(stages.at(0).problem.task, experiment.seed).parameters
+        first: Any = stages.at(0)
+        task = first.problem.task
+        replay.start = first.learner.layout(task).named(first.learner.start(task, experiment.seed).parameters)
         replay.moves = {change.step: change.values for change in changes if isinstance(change, Move)}
         touched: dict[int, set[int]] = {0: set()}
         for change in changes:

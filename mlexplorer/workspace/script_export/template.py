@@ -7,6 +7,7 @@
 Values go in last and in one pass, so nothing in a user's text is ever read as a marker.
 """
 
+import re
 from collections.abc import Mapping, Set
 from importlib.resources import files
 from string import Template
@@ -28,7 +29,8 @@ def filled(name: str, flags: Set[str], values: Mapping[str, object]) -> str:
             open_blocks.pop()
         elif all(open_blocks) and holds(condition):
             kept.append(code)
-    return Template("\n".join(kept) + "\n").substitute(values)
+    text = Template("\n".join(kept) + "\n").substitute(values)
+    return re.sub(r"(?m)^(?!@)(.+)\n+(?=def |class )", r"\1\n\n\n", text)  # two blank lines, whatever was left out
 
 
 def shown_in_the_app(snapshot: Snapshot) -> str:

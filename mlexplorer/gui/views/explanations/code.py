@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QMouseEvent
 
-from mlexplorer.engine.listings import Listing, Page, can_be_copied
+from mlexplorer.engine.listings import Listing, Page
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.code.consent import visible
 from mlexplorer.gui.code.text import CodeText
@@ -52,7 +52,6 @@ class CodeView(View):
         self.edit.setText(words)
         self.edit.setAccessibleName(words)
         self.edit.setToolTip("Decide whether it may run." if learner.is_unrun else "Change it, and see what it does.")
-        self.edit.setVisible(can_be_copied(learner) or learner.is_unrun)
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(code, period=3 * READABLE)

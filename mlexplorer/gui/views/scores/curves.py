@@ -125,10 +125,10 @@ class CurvesView(View):
         texts: list[tuple[TextLayer, str, str | None]] = []
         for part, layer in self.readouts.items():
             now = scene.own[part].now if part in scene.own else None
-            name = part if isinstance(snapshot.problem, TableProblem) else "now"
             if now is None:
                 layer.clear()
             else:
+                name = scene.own[part].scored_on if isinstance(snapshot.problem, TableProblem) else "now"
                 texts.append((layer, f"{name} {self.measure.show(now)}", None))
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)

@@ -13,5 +13,4 @@ class LinearRegression(Network):
 
     def forward(self, p: State, x: Array) -> Array:
         w, b = p["w"], p["b"]
-        y_hat: Array = x @ w + b
-        return y_hat
+        return x @ w + b

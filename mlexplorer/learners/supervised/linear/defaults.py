@@ -1,23 +1,16 @@
-"""Linear regression as it is offered: its losses, automatic settings and formulas."""
+"""Linear regression as it is offered: its losses and automatic settings."""
 
 from typing import ClassVar, Self
 
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.task import Samples
-from mlexplorer.core.worksheet import Formula
 from mlexplorer.learners.descent import settings
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
-from mlexplorer.learners.descent.linear_model import LinearFamilyModel
-from mlexplorer.learners.descent.model import DescentRegressor
 from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
 from mlexplorer.learners.supervised.linear import algorithm
+from mlexplorer.learners.supervised.linear.explain import Line
 from mlexplorer.numerics.losses import Loss
-
-
-class Line(LinearFamilyModel, DescentRegressor):
-    def formulas(self) -> tuple[Formula, ...]:
-        return (Formula(r"\hat{y} = w\,x + b" if self.task.width == 1 else r"\hat{y} = w \cdot x + b"),)
 
 
 class LinearRegression(LinearFamily):

@@ -16,5 +16,4 @@ class LogisticRegression(Network):
 
     def forward(self, p: State, x: Array) -> Array:
         w, b = p["w"], p["b"]
-        s: Array = x @ w + b
-        return s
+        return x @ w + b

@@ -1,4 +1,4 @@
-"""Logistic regression as it is offered: its losses, automatic settings and formulas."""
+"""Logistic regression as it is offered: its losses and automatic settings."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -8,24 +8,16 @@ from mlexplorer.core.arrays import is_sparse
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
-from mlexplorer.core.worksheet import Formula
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
-from mlexplorer.learners.descent.linear_model import LinearFamilyModel
-from mlexplorer.learners.descent.model import DescentClassifier
 from mlexplorer.learners.supervised.logistic import algorithm
+from mlexplorer.learners.supervised.logistic.explain import LinearClassifier
 from mlexplorer.numerics.losses import HINGE, LOGISTIC, MULTICLASS_HINGE, SOFTMAX, Loss
 
 _NO_OPTIMUM = (
     "so no optimum exists: larger weights always give surer probabilities and a lower loss, and they grow "
     "without end. An L2 penalty gives the loss a lowest point."
 )
-
-
-class LinearClassifier(LinearFamilyModel, DescentClassifier):
-    def formulas(self) -> tuple[Formula, ...]:
-        score = r"s_k = w_k \cdot x + b_k" if len(self.task.classes) > 2 else r"s = w \cdot x + b"
-        return Formula(score), *self.squashing()
 
 
 class LogisticRegression(LinearFamily):

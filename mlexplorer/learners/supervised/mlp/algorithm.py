@@ -11,6 +11,8 @@ ACTIVATIONS: dict[str, Any] = {"tanh": np.tanh, "relu": relu, "sigmoid": sigmoid
 
 
 class NeuralNetwork(Network):
+    every_level = False
+
     hidden: tuple[int, ...] = setting((8, 8), low=1, high=4_096, label="Layers")
     activation: str = setting("tanh", choices=tuple(ACTIVATIONS))
 
@@ -28,5 +30,4 @@ class NeuralNetwork(Network):
         h = x
         for layer in range(1, last):
             h = f(h @ p[f"w{layer}"] + p[f"b{layer}"])
-        s: Array = h @ p[f"w{last}"] + p[f"b{last}"]
-        return s
+        return h @ p[f"w{last}"] + p[f"b{last}"]

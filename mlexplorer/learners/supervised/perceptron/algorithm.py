@@ -7,6 +7,8 @@ from mlexplorer.learn import Array, Classifier, Random, State, Values, setting
 
 class Perceptron(Classifier):
     two_classes = True
+    every_level = False
+
     rate: float = setting(1.0, low=0.001, high=10, label="Learning rate", live=True)
 
     def start(self, x: Array, y: Values, rng: Random) -> State:
@@ -26,5 +28,4 @@ class Perceptron(Classifier):
         return len(self.mistakes(state, x, y)) == 0
 
     def scores(self, state: State, x: Array) -> Values:
-        s: Values = x @ state["w"] + state["b"]
-        return s
+        return x @ state["w"] + state["b"]

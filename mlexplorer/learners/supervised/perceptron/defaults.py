@@ -7,20 +7,19 @@ from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.own.stepped import Stepped
-from mlexplorer.learners.own.stepping import SteppingClassifier
+from mlexplorer.learners.own.stepping import SteppingPredictor
 from mlexplorer.learners.supervised.perceptron import algorithm
 from mlexplorer.learners.supervised.perceptron.explain import PerceptronModel
 
 _RATE_HELP = "The size α of each update. From a start at zero it scales w and b alike, and so moves no boundary."
 
 
-class Perceptron(SteppingClassifier):
+class Perceptron(SteppingPredictor):
     name: ClassVar[str] = "perceptron"
     title: ClassVar[str] = "Perceptron"
     summary: ClassVar[str] = "Moves a line towards one misclassified point at a time, until there are none."
     rank: ClassVar[int] = 27
     algorithm = algorithm.Perceptron
-    every_level = False
     follows_edits = True
 
     rate: Annotated[float, Control("Learning rate", _RATE_HELP, 0.001, 10, log=True, section="training", live=True)] = (
@@ -28,7 +27,7 @@ class Perceptron(SteppingClassifier):
     )
 
     def view(self, state: Stepped, task: Samples) -> PerceptronModel:
-        return PerceptronModel(self, state, task)
+        return self.viewed(PerceptronModel, state, task)
 
     def outcome(self, state: Stepped, task: Samples) -> Outcome | None:
         done = super().outcome(state, task)

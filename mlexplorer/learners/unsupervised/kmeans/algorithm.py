@@ -8,7 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from mlexplorer.learn import Array, Clusterer, Random, State, nearest, per_cluster, random_rows, setting, spread_rows
+from mlexplorer.learn import (
+    Array,
+    Clusterer,
+    Random,
+    State,
+    is_at_rest,
+    nearest,
+    per_cluster,
+    random_rows,
+    setting,
+    spread_rows,
+)
 
 
 class KMeans(Clusterer):
@@ -26,10 +37,12 @@ class KMeans(Clusterer):
             state["inertia"], state["changed"] = squared.sum(), changed
             return state | {"cluster": cluster, "next": "move"}
         centers = per_cluster(np.mean, x, state["cluster"], self.k)
-        return state | {"centers": centers, "next": "assign"}
+        shift = ((centers - state["centers"]) ** 2).sum()
+        return state | {"centers": centers, "shift": shift, "next": "assign"}
 
     def done(self, state: State, x: Array) -> bool:
-        return state.get("changed") == 0
+        has_rested = is_at_rest(x, state.get("shift", np.inf))
+        return state["next"] == "move" and (state["changed"] == 0 or has_rested)
 
     def steps_per_epoch(self, rows: int) -> int:
         return 2

@@ -1,0 +1,48 @@
+"""A network's formulas, and the scale on which it learns a number."""
+
+import numpy as np
+
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.task import Samples
+from mlexplorer.core.verdicts import scaling_remark
+from mlexplorer.core.wording import number
+from mlexplorer.core.worksheet import Formula
+from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.learners.descent.layers import ACTIVATION_LATEX, NetworkModel
+from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor
+from mlexplorer.numerics.losses import ABSOLUTE
+
+
+class Layers(NetworkModel):
+    def formulas(self) -> tuple[Formula, ...]:
+        network = self.learner.model_algorithm()
+        if not network.hidden:
+            return (Formula(r"s = x\,W + b"),)
+        unit = ACTIVATION_LATEX[network.activation].format(r"h_{l-1} W_l + b_l")
+        return Formula(f"h_l = {unit}"), Formula(r"s = h\,W + b")
+
+
+class NetworkClassifier(Layers, DescentClassifier):
+    def formulas(self) -> tuple[Formula, ...]:
+        return *super().formulas(), *self.squashing()
+
+    def remarks(self) -> tuple[str, ...]:
+        return scaling_remark(self.task)
+
+
+class NetworkRegressor(Layers, DescentRegressor):
+    def from_scores(self, scores: Array) -> Array:
+        return np.asarray(scores[:, 0] * target_unit(self.task) + self.task.y.mean())
+
+    def mean_loss(self, outputs: Array, samples: Samples) -> float:
+        """In the target's own units, so that it compares with any other model's."""
+        loss, unit = self.learner.criterion(self.task), target_unit(self.task)
+        targets = (samples.y[:, None] - self.task.y.mean()) / unit
+        return loss.average(outputs, targets) * (unit if loss is ABSOLUTE else unit**2)
+
+    def remarks(self) -> tuple[str, ...]:
+        rescaled = (
+            f"The predicted {self.task.target} is {number(target_unit(self.task))} × s + {number(self.task.y.mean())}. "
+            "The network is trained on the scale of s, and the loss curve is in the target's own units."
+        )
+        return rescaled, *scaling_remark(self.task)
