@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 BUDGET = 128 * 2**20
+_PLAIN = {int, float, bool, str, type(None)}
 
 
 class Checkpoints:
@@ -45,13 +46,13 @@ class Checkpoints:
 
 def size_of(state: Any, first: Any = None) -> int:
     """Without what it shares with the `first` state, such as the training rows."""
-    if state is first:
+    if state is first or type(state) in _PLAIN:
         return 0
     if isinstance(state, np.ndarray):
         return state.nbytes + 112
     if isinstance(state, tuple | list):
-        return 64 + sum(map(size_of, state))
+        return 64 + 32 * len(state) + (0 if not state or type(state[0]) in _PLAIN else sum(map(size_of, state)))
     if not isinstance(state, dict):
-        return size_of(vars(state), getattr(first, "__dict__", None)) if hasattr(state, "__dict__") else 32
+        return size_of(getattr(state, "__dict__", {}), getattr(first, "__dict__", None))
     shared = first if isinstance(first, dict) else {}
-    return 64 + sum(size_of(value, shared.get(name)) for name, value in state.items())
+    return 64 + 32 * len(state) + sum(map(size_of, state.values(), map(shared.get, state)))

@@ -100,8 +100,7 @@ class Stages:
 
     def at(self, step: int) -> Stage:
         """With the changes made at `step` itself included."""
-        count = bisect_right(self._steps, step)
-        if count not in self._built:
+        if (count := bisect_right(self._steps, step)) not in self._built:
             if len(self._built) > _STAGES_KEPT:
                 self._built, self._problems = {}, {}
             self._built[count] = self._build(count)

@@ -57,7 +57,7 @@ class Stepwise(Learner[TaskT, State]):
                 if algorithm.done(state, *data):
                     break
                 rng = self.random_stream and generator(state["seed"], self.random_stream, state["step"])
-                state = self.noted(algorithm.step(dict(state), *data, rng), state, task)
+                state = self.noted(algorithm.step(state.copy(), *data, rng), state, task)
         return state
 
     def noted(self, state: State, before: State, task: TaskT) -> State:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -50,13 +49,33 @@ class Dual:
     def _least_curvature(self) -> Array:
         return np.full(len(self.t), 2 * _FLAT * (float(self.diagonal.max()) or 1.0))
 
-    def curvature(self, i: int, j: int | slice = slice(None)) -> Any:
-        """η = Kᵢᵢ + Kⱼⱼ − 2 Kᵢⱼ, for one j or for all. Duplicates have next to none, and move to a bound."""
-        return np.maximum(self.diagonal[j] - 2 * self.K(i)[j] + self.diagonal[i], self._least_curvature[j])
+    @cached_property
+    def _zeros(self) -> Array:
+        """An array is several times quicker to compare with than a number."""
+        return np.zeros(len(self.t))
+
+    def steepest(self, beta: Array, g: Array) -> tuple[int, Array]:
+        """The i that can rise and has the largest g; and max(gᵢ − gⱼ, 0) for each j, or 0 if that cannot fall."""
+        rising = g.copy()
+        np.putmask(rising, beta >= self.high, -np.inf)
+        gaps = np.subtract(g[i := int(rising.argmax())], g, out=rising)
+        gaps *= beta > self.low
+        return i, np.maximum(gaps, self._zeros, out=gaps)
+
+    def curvature(self, i: int, j: int) -> float:
+        """η = Kᵢᵢ + Kⱼⱼ − 2 Kᵢⱼ. Duplicate points have next to none, and so move until a bound stops them."""
+        return max(self.diagonal.item(j) - 2 * self.K(i).item(j) + self.diagonal.item(i), self._least_curvature.item(j))
+
+    def curvatures(self, i: int) -> Array:
+        """For every j."""
+        eta = self.K(i) * -2
+        eta += self.diagonal
+        eta += self.diagonal[i]
+        return np.maximum(eta, self._least_curvature, out=eta)
 
     def moved(self, beta: Array, i: int, change: float) -> float:
         """βᵢ + change. Rounding must not leave it a hair from its bound, where it would pass for a support vector."""
-        old, bound = float(beta[i]), float(self.high[i] if change > 0 else self.low[i])
+        old, bound = beta.item(i), (self.high if change > 0 else self.low).item(i)
         return bound if abs(bound - old) <= abs(change) * (1 + 1e-12) else old + change
 
     def intercept(self, beta: Array, g: Array) -> float:

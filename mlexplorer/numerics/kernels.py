@@ -1,10 +1,9 @@
 """Kernels: dot products in a feature space, computed without going there."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from math import log
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -28,8 +27,7 @@ def squared_lengths(x: Matrix) -> Array:
     return np.asarray((x * x).sum(axis=1) if is_sparse(x) else np.einsum("ij,ij->i", x, x), dtype=float)
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(NamedTuple):
     name: str
     """One of KernelName."""
     gamma: float = 1.0
@@ -47,7 +45,8 @@ class Kernel:
     def against(self, z: Matrix) -> Callable[[Matrix], Array]:
         """The function from rows x to the matrix K(x, z), with the work that depends only on z done once."""
         if self.name == "rbf" and not is_sparse(z):
-            return self._bumps_at(dense(z))
+            padded, bumps = self._bumps_at(dense(z))
+            return lambda x: bumps(padded(x))
         columns = z.T.tocsr().astype(float) if is_sparse(z) else dense(z).T
         if self.name != "rbf":
             return lambda x: self._of_dots(dense(x @ columns))
@@ -86,12 +85,18 @@ class Kernel:
 
     def rows_of(self, x: Matrix) -> Callable[[int], Array]:
         """Rows of the kernel matrix on demand, with the most recently used ones kept."""
-        values, count = self.against(x), x.shape[0]
+        values, count, rows = self.against(x), x.shape[0], x
+        if self.name == "rbf" and not is_sparse(x) and x.shape[1] <= WIDE:
+            padded, values = self._bumps_at(x)
+            rows = padded(x)
         size = 64 if x.shape[1] > WIDE and count**2 <= _CELLS_KEPT else 1
+
+        if size == 1:
+            return lru_cache(int(_CELLS_KEPT // count))(lambda row: values(rows[row : row + 1])[0])
 
         @lru_cache(maxsize=int(_CELLS_KEPT // (count * size)))
         def block(index: int) -> Array:
-            return values(x[index * size : (index + 1) * size])
+            return values(rows[index * size : (index + 1) * size])
 
         return lambda row: block(row // size)[row % size]
 
@@ -104,20 +109,26 @@ class Kernel:
             result *= base
         return result
 
-    def _bumps_at(self, z: Array) -> Callable[[Matrix], Array]:
-        """−γ|x − z|² = 2γ x·z − γ|x|² − γ|z|² is one matrix product. Centering keeps it from losing digits."""
+    def _bumps_at(self, z: Array) -> tuple[Callable[[Matrix], Array], Callable[[Matrix], Array]]:
+        """−γ|x − z|² = 2γ x·z − γ|x|² − γ|z|² is one matrix product, of x padded with |x|² and 1.
+
+        Centering keeps it from losing digits.
+        """
         center = z.mean(axis=0) if len(z) else np.zeros(z.shape[1])
         z = z - center
         right = self.gamma * np.vstack([2 * z.T, -np.ones(len(z)), -squared_lengths(z)])
 
-        def values(x: Matrix) -> Array:
+        def padded(x: Matrix) -> Array:
             left = np.ones((x.shape[0], len(right)))
             centered = np.subtract(dense(x), center, out=left[:, :-2])
             left[:, -2] = squared_lengths(centered)
-            exponents: Array = left @ right
+            return left
+
+        def bumps(left: Array) -> Array:
+            exponents: Array = left.dot(right)
             return np.exp(exponents, out=exponents)
 
-        return values
+        return padded, bumps
 
 
 def solve_ridge(matrix: Array, ridge: float, y: Array) -> tuple[Array, bool]:

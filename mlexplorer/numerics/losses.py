@@ -78,7 +78,7 @@ def log_loss(s: Array, y: Array) -> Any:
 
 def cross_entropy(s: Array, y: Array) -> Any:
     """−ln p of the true class, where y is 1 in its column."""
-    return log_sum_exp(s) - (s * y).sum(axis=1)
+    return log_sum_exp(s) - np.vecdot(s, y)
 
 
 def hinge(s: Array, y: Array) -> Any:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
@@ -36,7 +38,9 @@ class Batches:
 
 
 def picked(x: Matrix, targets: Array, rows: Indices | None) -> tuple[Matrix, Array]:
-    return (x, targets) if rows is None else (x[rows], targets[rows])
+    if rows is None:
+        return x, targets
+    return x.take(rows, 0) if isinstance(x, np.ndarray) else x[rows], targets[rows]
 
 
 def shuffled(task: Samples, seed: int, epoch: int) -> Indices:

@@ -148,20 +148,21 @@ class DescentLearner(Learner[Samples, DescentState]):
         tallying = self.averages_batches(task) and Tallying(
             state.tally, self.targets(task), self.criterion(task), bool(task.classes)
         )
+        l1, l2, is_single, t = penalty.l1, penalty.l2, self.float_type is np.float32, state.updates
         for step, rows in zip(range(state.step, state.step + steps), batches, strict=False):
+            t += 1
             gradient, scores = gradient_on(rows)
             if tallying and rows is not None:
                 tallying.add(rows, scores, begins_epoch=batches.position == batches.size)
-            if penalty.l2:
+            if l2:
                 gradient += penalty.smooth_gradient(theta)
-            t = state.updates + step - state.step + 1
             change, memory, gain = update(gradient, memory, rate / (1 + decay * step), beta, t)
             theta += change
-            if penalty.l1:
+            if l1:
                 theta[:] = penalty.shrink(theta, gain)
-            if t % _STEPS_TO_FADE == 0 and self.float_type is np.float32:  # or it fades into subnormals, which are slow
+            if is_single and t % _STEPS_TO_FADE == 0:  # or it fades into subnormal numbers, which are slow
                 memory = tuple(each * (np.abs(each) > _TINY) for each in memory)
-        counts = state.step + steps, state.updates + steps, batches.epoch, batches.position
+        counts = state.step + steps, t, batches.epoch, batches.position
         memory = tuple(each.astype(float, copy=False) for each in memory)
         return DescentState(
             theta.astype(float), memory, state.seed, *counts, tallying.total() if tallying else NO_TALLY
@@ -205,8 +206,8 @@ class DescentLearner(Learner[Samples, DescentState]):
         """From the state, since the batch size may have changed on the way."""
         if self.optimizer == settings.NEWTON:
             return step
-        steps_left = max(0, -((state.position - task.rows) // self.rows_per_step(task)))
-        return state.epoch + 1 - steps_left / self.steps_per_epoch(task)
+        size = self.rows_per_step(task)
+        return state.epoch + 1 - max(0, -((state.position - task.rows) // size)) / -(-task.rows // size)
 
     def curve_stride(self, task: Samples) -> int:
         return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)

@@ -17,7 +17,7 @@ from mlexplorer.numerics.parameters import ParameterLayout
 GradientOn: TypeAlias = Callable[[Indices | None], Sequence[Array]]
 """From a batch's rows, or None for all, to its gradient and its scores. The next call may overwrite both."""
 
-_MOST_VALUES_RECORDED = 50_000
+_MOST_VALUES_RECORDED = 300_000
 """Beyond this the time goes into arithmetic, and a recording would only hold on to memory."""
 _BATCH_SIZES_KEPT = 4
 
@@ -107,8 +107,7 @@ def _replayed_gradient(learner: Trainable, task: Samples, kept: _Recordings) -> 
         return [graph.writing_to(gradient)(*picked(x, targets, rows if len(rows) else None)), graph.output.value]
 
     def gradient_on(rows: Indices | None) -> Any:
-        size = 0 if rows is None else len(rows)
-        if size not in kept.gradients:
+        if (size := 0 if rows is None else len(rows)) not in kept.gradients:
             if len(kept.gradients) == _BATCH_SIZES_KEPT:
                 kept.gradients.clear()
             batch, gradient = np.zeros(size, np.intp), np.empty_like(kept.theta)

@@ -42,7 +42,7 @@ class Tallying:
 
     def total(self) -> Tally:
         if self._rows:
-            t = self.targets[np.concatenate(self._rows)]
+            t = self.targets.take(np.concatenate(self._rows), 0)
             s = np.concatenate(self._scores, dtype=float).reshape(t.shape)
             misses = winners_of(s) != winners_of(t) if self.are_classes else squared_error(s, t)
             terms = np.array([self.loss.value(s, t), misses], np.float32)  # whose last bits no block size has touched

@@ -16,7 +16,7 @@ from mlexplorer.core.wording import counted, number
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.reinforcement.agent import ROUTE_ERROR
 from mlexplorer.learners.reinforcement.defaults import MoveLimit, WorldLearner
-from mlexplorer.learners.reinforcement.experience import Experience, played
+from mlexplorer.learners.reinforcement.experience import Experience, Luck, played
 from mlexplorer.learners.reinforcement.q_table import TemporalDifferenceTable
 
 _MOVES_PER_DRAW = 512
@@ -122,7 +122,7 @@ class TemporalDifference(WorldLearner):
     def _play(self, state: Experience, task: Mdp, steps: int, limit: int, by_move: bool) -> Experience:
         """Meanwhile its tables are lists, which are several times quicker than arrays for one number at a time."""
         lists = state.learned | {name: state.learned[name].tolist() for name in ("q", "tries")}
-        luck, world = partial(_luck, state.seed), self.discounted(task)
+        luck, world = _luck(state.seed), self.discounted(task)
         after = played(as_algorithm(self), replace(state, learned=lists), world, luck, limit, steps, by_move)
         return replace(after, learned=after.learned | {"q": np.array(after.learned["q"]), "tries": after.tries})
 
@@ -177,10 +177,7 @@ class TemporalDifference(WorldLearner):
 class _Drawn:
     """Stands in for a generator, with numbers that were drawn ahead: making one for each move would take far longer."""
 
-    __slots__ = ("random",)
-
-    def __init__(self, numbers: list[float]) -> None:
-        self.random = iter(numbers).__next__
+    random: Callable[[], float]
 
     def integers(self, count: int) -> int:
         return int(self.random() * count)
@@ -189,9 +186,15 @@ class _Drawn:
         return options[int(self.random() * len(options))]
 
 
-def _luck(seed: int, move: int) -> tuple[float, _Drawn, _Drawn]:
-    numbers = _draws(seed, move // _MOVES_PER_DRAW)[move % _MOVES_PER_DRAW]
-    return numbers[2], _Drawn(numbers), _Drawn(numbers[3:])
+def _luck(seed: int) -> Luck:
+    now, then = _Drawn(), _Drawn()
+
+    def of_move(move: int) -> tuple[float, _Drawn, _Drawn]:
+        numbers = _draws(seed, move // _MOVES_PER_DRAW)[move % _MOVES_PER_DRAW]
+        now.random, then.random = iter(numbers).__next__, numbers[:2:-1].pop
+        return numbers[2], now, then
+
+    return of_move
 
 
 @lru_cache(maxsize=8)

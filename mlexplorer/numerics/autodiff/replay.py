@@ -6,8 +6,10 @@ A stand-in cannot be turned into a number or a plain array, so nothing can depen
 that tries it, or asks for more than stand-ins offer, is simply called each time.
 """
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
+from operator import call
 from typing import Any, NoReturn
 
 import numpy as np
@@ -15,7 +17,10 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from mlexplorer.core.arrays import Values
 
+_FEW_VALUES = 500
 Calls = list[Callable[[], object]]
+_exhaust = deque[object](maxlen=0).extend
+"""A loop with no Python in it."""
 
 
 class Recording:
@@ -32,8 +37,7 @@ class Recording:
     def __call__(self) -> Any:
         if self.unrecorded:
             return self.unrecorded()
-        for call in self._calls:
-            call()
+        _exhaust(map(call, self._calls))
         return self._result
 
 
@@ -62,6 +66,10 @@ class _StandIn(NDArrayOperatorsMixin):
         result = function(*arrays, out=out, **options)
         if function is ufunc and result.size > 1:  # a lone number is broadcast fastest with no axes at all
             arrays = [array.reshape(()) if array.size == 1 else array for array in arrays]
+        if function is ufunc and result.ndim == 2 and result.size <= _FEW_VALUES:
+            arrays = [
+                self._repeated(array, len(result)) if array.ndim == 1 and array.size > 1 else array for array in arrays
+            ]
         if function in (np.maximum, np.minimum):  # they are twice as fast without broadcasting
             arrays = [
                 array if isinstance(given, _StandIn) else np.full_like(result, array)
@@ -70,6 +78,13 @@ class _StandIn(NDArrayOperatorsMixin):
         elif function is ufunc:  # a keyword would add a third to the time
             return self._noted(result, partial(ufunc, *arrays, result, **options))
         return self._noted(result, partial(function, *arrays, out=result, **options))
+
+    def _repeated(self, row: Values, times: int) -> Values:
+        """On small arrays, copying a row out is quicker than broadcasting it."""
+        firsts = np.zeros(times, np.intp)
+        rows = row[None].take(firsts, 0)
+        self._calls.append(partial(row[None].take, firsts, 0, rows, "wrap"))
+        return rows
 
     def __array_function__(self, function: Any, types: Any, inputs: Any, options: dict[str, Any]) -> "_StandIn":
         """Any other function of NumPy that takes `out`."""

@@ -30,10 +30,10 @@ class KernelLms(Regressor):
 
     def start(self, x: Array, y: Values, rng: Random) -> State:
         theta, beta = np.zeros(lifted(self.K, x).shape[1]), np.zeros(len(y))
-        return {"x": x, "y": y, "theta": theta, "beta": beta, "errors": y - y.mean()}
+        return {"x": x, "mean": y.mean(), "theta": theta, "beta": beta, "errors": y - y.mean()}
 
     def step(self, state: State, x: Array, y: Values, rng: Random) -> State:
-        rate, centered = self.learning_rate / len(y), y - y.mean()
+        rate, centered = self.learning_rate / len(y), y - state["mean"]
         phi, theta = lifted(self.K, x), state["theta"]
         theta = theta + rate * ((centered - phi @ theta) @ phi)
         beta = state["beta"] + rate * state["errors"]
@@ -42,4 +42,4 @@ class KernelLms(Regressor):
 
     def predict(self, state: State, x: Array) -> Array:
         total = self.K.weighted_sum(x, state["x"], state["beta"])
-        return state["y"].mean() + total
+        return state["mean"] + total

@@ -55,7 +55,7 @@ class KernelLms(KernelLearner):
     def outcome(self, state: State, task: Samples) -> Outcome | None:
         """The squared length of θ's gradient is eᵀK e / N², so this needs no φ either."""
         squared_gradient = state["errors"] @ self._matrix(task) @ state["errors"] / task.rows**2
-        if squared_gradient <= TOLERANCE**2 * self._curvature(task) * task.y.var():
+        if squared_gradient <= TOLERANCE**2 * self._curvature(task) * task.remember("variance", task.y.var):
             arrived = Outcome("converged", "The gradient has all but vanished.")
             return explained(arrived, self.view(state, task), task, self.too_stiff(_UNTELLING))
         return None

@@ -56,20 +56,19 @@ class SupportVectorMachine(Classifier, Regressor):
         problems, turn = self.problems(x, y), state["turn"]
         p, (i, j) = problems[turn], state["pairs"][turn].tolist()
         beta, g = state["beta"][p.span], state["slope"][p.span]
-        room = min(p.high[i] - beta[i], beta[j] - p.low[j])
-        delta = float(min((g[i] - g[j]) / p.curvature(i, j), room))
+        delta = float(min((g[i] - g[j]) / p.curvature(i, j), p.high[i] - beta[i], beta[j] - p.low[j]))
         beta[i], beta[j] = p.moved(beta, i, delta), p.moved(beta, j, -delta)
         g -= delta * (p.K(i) - p.K(j))
         state["pairs"][turn] = self.best_pair(p, beta, g)
         return state | {"turn": next_unsolved(state["pairs"], turn + 1)}
 
     def best_pair(self, p: Dual, beta: Array, g: Array) -> tuple[int, int]:
-        """The steepest that can rise, and the partner with which W gains most."""
-        i = int(np.where(beta < p.high, g, -np.inf).argmax())
-        gaps = np.maximum(g[i] - g, 0) * (beta > p.low)
-        if gaps.max() <= p.tolerance:
+        """With gaps gᵢ − gⱼ, a full step would raise W by gap² / 2η."""
+        i, gaps = p.steepest(beta, g)
+        if gaps[gaps.argmax()] <= p.tolerance:
             return -1, -1  # solved
-        return i, int((gaps * gaps / p.curvature(i)).argmax())
+        gains = gaps * gaps / p.curvatures(i)
+        return i, int(gains.argmax())
 
     def done(self, state: State, x: Array, y: Values) -> bool:
         return state["pairs"][state["turn"], 0] < 0
