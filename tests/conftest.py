@@ -12,6 +12,8 @@ _SLOW = (
     "test_fixtures.py",
     "test_bundled.py",
     "cli/test_export.py",
+    "test_script_export.py",
+    "test_copies.py",
 )
 
 

@@ -10,8 +10,14 @@ from mlexplorer.engine import own_code
 from mlexplorer.gui.code.consent import Consent
 from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.code import OwnCode
+from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.tools.projects import Projects
+from mlexplorer.gui.tools.recovery import Recovery
+from mlexplorer.learners import registry
 from mlexplorer.learners.own import loading
+from mlexplorer.workspace.lessons import file as lesson_file
+from mlexplorer.workspace.lessons.lesson import Lesson, Script, Step
+from tests.learners.test_copies import CASES
 from tests.learners.test_own import DATA
 
 
@@ -138,7 +144,7 @@ def test_a_template_that_does_not_suit_the_data_offers_some_that_does(app, tmp_p
 def test_opening_a_python_file_does_not_run_it_and_closing_asks_about_typing(app, tmp_path):
     (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert app.window.tool(OwnCode).opens(tmp_path / "mine.py")
-    editor_of(app).text.appendPlainText("# more")
+    editor_of(app).text.append("# more")
     app.qtbot.wait(600)
     assert not app.window.close() and not (tmp_path / "ran").exists()
     assert "mine.py" in QApplication.activeModalWidget().text()
@@ -164,3 +170,50 @@ def test_a_project_shows_its_code_and_asks_and_declined_still_has_its_curves(app
     app.settle()
     app.press("Right")
     assert app.snapshot.scores == fit.advance(1).run.snapshot().scores
+
+
+@pytest.mark.parametrize(
+    ("model", "data"), [(model, datas[-1]) for model, datas in CASES.items()] + [("sarsa", "cliff")]
+)
+def test_a_copy_of_any_model_runs_beside_its_original_in_every_view(app, tmp_path, model, data):
+    app.open(data, registry()[model].title)
+    app.press("Ctrl+U")
+    assert marked(app.view("code"))
+    app.click("Edit a copy")
+    save(app, tmp_path / "mine.py")
+    app.press("Right", times=2)
+    for name, view in views_for(app.snapshot).items():
+        if not view.group:
+            app.view(name).grab()
+    assert app.snapshot.learner.name == "mine.py" and len(app.snapshot.ghosts) == 1
+
+
+def test_a_lesson_shows_its_data_until_its_code_is_allowed_and_then_goes_on(app, tmp_path, monkeypatch):
+    (tmp_path / "theirs.py").write_text(own_code.template("classifier"))
+    run = mlexplorer.start("moons", model=tmp_path / "theirs.py").run
+    steps = tuple(Step(Script(title="A step", at=at), run.experiment, (), run.dataset) for at in (4, 9))
+    lesson_file.save(tmp_path / "a.mllesson", Lesson("Theirs", steps=steps))
+    monkeypatch.setattr(loading, "_has_run", {})
+    loading._unrun.cache_clear()
+    app.window.tool(Lessons).opens(tmp_path / "a.mllesson")
+    app.settle()
+    app.click("Don't run it", app.window.findChild(Consent))
+    assert app.board.names[0] == "data" and app.snapshot.learner.is_unrun and not loading._has_run
+    app.click("Run it…", app.view("code").parent())
+    app.click("Run it", QApplication.activeModalWidget())
+    app.wait_until(lambda: app.snapshot.step == 4)
+    app.command("lesson-next")
+    assert app.snapshot.step == 9
+
+
+def test_typing_survives_a_crash_and_is_not_run(app, tmp_path):
+    app.window.tool(OwnCode)._begin("classifier")
+    editor_of(app).text.append("# größe")
+    typed, crashed = editor_of(app).text.toPlainText(), app.window.tool(Recovery).autosaves[2]
+    crashed._leave()
+    editor_of(app).recover("")
+    after = type(crashed)(app.window)
+    after.recover()
+    app.settle()
+    assert editor_of(app).text.toPlainText() == typed and editor_of(app).is_modified
+    assert app.snapshot.learner.name == "linear"

@@ -30,7 +30,7 @@ class Editor(Dialog):
         super().__init__(window)
         self._window, self.path, self.is_on_disk, self._clean = window, path, is_on_disk, source
         self.text, self.place = CodeText("Your code", is_editable=True), ElidedLabel(muted=True)
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setLineWrapMode(CodeText.LineWrapMode.NoWrap)
         self.text.setPlainText(source)
         self.mistake, self._trouble, self._offers = label("", wrap=True), QFrame(), row()
         self._trouble.setProperty("role", "trouble")
@@ -53,16 +53,25 @@ class Editor(Dialog):
         self._printing.timeout.connect(self._show_prints)
         self._printing.start()
         self.text.textChanged.connect(self._show_title)
-        self.resize(size_within(window.size() * 0.9, max(520, round(0.37 * window.width())), 640))
+        self.resize(
+            size_within(window.size() * 0.9, max(520, round(0.4 * window.width())), window.height() - theme().px(150))
+        )
         self.move(window.geometry().right() - self.width() - 12, window.geometry().top() + theme().px(110))
         self._show_title()
         if step := re.search(r"def (step|forward|update|act)\(", source):
-            self.text.go_to(source.count("\n", 0, step.start()))
-            self.text.centerCursor()
+            self.text.go_to(line := source.count("\n", 0, step.start()))
+            QTimer.singleShot(
+                0, self, lambda: self.text.verticalScrollBar().setValue(self.text.top_of(max(0, line - 4)))
+            )
 
     @property
     def is_modified(self) -> bool:
         return self.text.toPlainText() != self._clean
+
+    def recover(self, source: str) -> None:
+        """As typing that has not been saved."""
+        self._clean = ""
+        self.text.setPlainText(source)
 
     def save(self, then: Then | None = None) -> None:
         def write(path: Path) -> None:

@@ -3,42 +3,65 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontDatabase,
+    QFontMetricsF,
     QKeyEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QSyntaxHighlighter,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from mlexplorer.gui.widgets.theme import theme
 
 _INDENT = " " * 4
 
 
-class CodeText(QPlainTextEdit):
+class CodeText(QTextEdit):
     def __init__(self, name: str, is_editable: bool = False) -> None:
         super().__init__(readOnly=not is_editable)
         self.setAccessibleName(name)
-        self.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.setAcceptRichText(False)
+        self.setFrameShape(QTextEdit.Shape.NoFrame)
         self.numbers: Sequence[int | None] | None = None
         """For each line, if they do not simply count from 1."""
         self.marked: list[int] = []
         family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-        size = theme().px(12)
-        self.setStyleSheet(f'QPlainTextEdit {{ font-family: "{family}"; font-size: {size}px; }}')
+        self._font = QFont(family)
+        self._font.setPixelSize(size := theme().px(12))
+        self.setStyleSheet(f'QTextEdit {{ font-family: "{family}"; font-size: {size}px; }}')
         self._gutter, self._colors = _Gutter(self), _Colors(self)
         self.setViewportMargins(theme().px(30), 0, 0, 0)
-        self.updateRequest.connect(self._gutter.update)
+        self.verticalScrollBar().valueChanged.connect(self._gutter.update)
+        self.document().documentLayout().update.connect(self._gutter.update)
         self.textChanged.connect(self._colors.follow)
+
+    def show_code(self, source: str) -> None:
+        """To be read. A line that is too long goes on under its own beginning, so that the indents still tell."""
+        self.setPlainText(source)
+        cursor, letter = QTextCursor(self.document()), QFontMetricsF(self._font).horizontalAdvance(" ")
+        cursor.beginEditBlock()
+        for line in source.split("\n"):
+            shape, hanging = QTextBlockFormat(), letter * (len(line) - len(line.lstrip()) + 2)
+            shape.setLeftMargin(hanging)
+            shape.setTextIndent(-hanging)
+            cursor.setBlockFormat(shape)
+            cursor.movePosition(QTextCursor.MoveOperation.NextBlock)
+        cursor.endEditBlock()
+
+    def top_of(self, line: int) -> int:
+        """In the document, in pixels."""
+        document = self.document()
+        return round(document.documentLayout().blockBoundingRect(document.findBlockByNumber(line)).top())
 
     def mark(self, lines: Iterable[int], color: str) -> None:
         """Lines are counted from 0."""
@@ -55,7 +78,7 @@ class CodeText(QPlainTextEdit):
         self.setExtraSelections(selections)
 
     def go_to(self, line: int) -> None:
-        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount() - 1))))
+        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(min(line, self.document().blockCount() - 1))))
         self.ensureCursorVisible()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -90,16 +113,12 @@ class _Gutter(QWidget):
         with QPainter(self) as painter:
             painter.setFont(theme().font(11))
             painter.setPen(QColor(theme().muted))
-            block = text.firstVisibleBlock()
-            while block.isValid():
-                top = text.blockBoundingGeometry(block).translated(text.contentOffset()).top()
-                if top > self.height():
+            for line in range(text.cursorForPosition(QPoint(0, 0)).blockNumber(), text.document().blockCount()):
+                if (top := text.top_of(line) - text.verticalScrollBar().value()) > self.height():
                     break
-                line = block.blockNumber()
                 number = line + 1 if text.numbers is None else text.numbers[line] if line < len(text.numbers) else None
                 box = QRectF(0, top, self.width() - 5, text.fontMetrics().height())
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(number or ""))
-                block = block.next()
 
 
 class _Colors(QSyntaxHighlighter):

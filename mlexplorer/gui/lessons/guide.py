@@ -23,7 +23,7 @@ from mlexplorer.workspace.history import History
 from mlexplorer.workspace.lessons import patches
 from mlexplorer.workspace.lessons.conditions import is_met, off_limits_in_words
 from mlexplorer.workspace.lessons.lesson import Lesson, Step
-from mlexplorer.workspace.lessons.playing import opened
+from mlexplorer.workspace.lessons.playing import opened, with_allowed_code
 from mlexplorer.workspace.project import Project
 
 
@@ -98,6 +98,12 @@ class Guide(QObject):
         if walk := self.walk:
             walk.answers.pop(walk.index, None)
             walk.met.discard(walk.index)
+            self._go(walk, walk.index)
+
+    def take_up_code(self) -> None:
+        """The user has let a learner of the lesson's run."""
+        if walk := self.walk:
+            walk.lesson = with_allowed_code(walk.lesson)
             self._go(walk, walk.index)
 
     def leave(self) -> None:

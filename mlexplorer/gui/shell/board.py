@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mlexplorer.engine import right_of_way
 from mlexplorer.engine.snapshot import Snapshot
@@ -12,12 +12,14 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.runtime.trainer import Binding
 from mlexplorer.gui.shell.pane import Pane, all_views, views_for
-from mlexplorer.gui.widgets.basic import column, row
+from mlexplorer.gui.views.view import View
 from mlexplorer.scenes.data.query import Query, first_query, saved_query
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Arrangement, OpenView
 
 Names = list[str | None]
+Cell = tuple[int, int, int, int]
+"""Row, column, and how many of each it spans."""
 _FALLBACKS = "curves", "step", "why", "confusion", "predicted", "scores", "drive"
 _LONGEST_HOLD_MS = 150
 
@@ -39,16 +41,10 @@ class Board(QWidget):
         self._to_restore: Arrangement | None = None
         self._query_for: object = None
         self._watched: tuple[Binding | None, dict[int, Scene]] = None, {}
-        self._halves = QWidget(), QWidget()
-        for half, panes in zip(self._halves, (self.panes[:2], self.panes[2:]), strict=True):
-            layout = row(*panes, spacing=10)
-            layout.setStretch(0, 55)
-            layout.setStretch(1, 45)
-            half.setLayout(layout)
-        stack = column(*self._halves, spacing=10)
-        stack.setStretch(0, 60)
-        stack.setStretch(1, 40)
-        self.setLayout(stack)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(10)
+        self._cells: dict[int, Cell] = {}
         for slot, pane in enumerate(self.panes):
             pane.chosen.connect(partial(self.show_view, slot=slot))
             pane.enlarge_toggled.connect(partial(self._toggle_enlarged, slot))
@@ -58,8 +54,9 @@ class Board(QWidget):
         self._asking.timeout.connect(self._exchange)
         session.framed.connect(self._show_frame)
         session.focus.changed.connect(self._asking.start)
-        for half in self._halves:
-            half.hide()
+        for pane in self.panes:
+            pane.setParent(self)
+            pane.hide()
 
     def begin(self) -> None:
         """Put up the first views. They are imported now, with pyqtgraph, which takes a moment."""
@@ -113,6 +110,8 @@ class Board(QWidget):
         if name is not None and name in names:
             names[names.index(name)] = names[slot]
         names[slot] = name
+        if name and slot == 1 and all_views()[name].is_long:
+            names[3] = None
         self.set_views(names)
         self._wanted_in_passing = in_passing
         self.enlarge(enlarged if name and enlarged == slot else None)
@@ -127,8 +126,7 @@ class Board(QWidget):
                 pane.view.release()
             pane.setVisible(index in shown)
             pane.show_enlarged(index == slot)
-        for half, slots in zip(self._halves, ({0, 1}, {2, 3}), strict=True):
-            half.setVisible(bool(slots & shown.keys()))
+        self._place({index: pane.view for index, pane in shown.items() if pane.view})
         self.session.focus.set(query_is_shown=any(pane.view and pane.view.uses_query for pane in shown.values()))
         self._asking.start()
 
@@ -142,6 +140,22 @@ class Board(QWidget):
         for pane, own in zip(self.panes, choices, strict=True):
             if pane.view:
                 pane.view.restore(own, self.session.snapshot)
+
+    def _place(self, views: dict[int, View]) -> None:
+        """A pane spreads into an empty place beside it, or below it if its view is long."""
+        spans_down = 1 in views and views[1].is_long and 3 not in views
+        cells: dict[int, Cell] = {}
+        for slot in views:
+            is_alone = slot ^ 1 not in views and not (spans_down and slot == 2)
+            cells[slot] = slot // 2, 0 if is_alone else slot % 2, 1 + (spans_down and slot == 1), 1 + is_alone
+        if cells != self._cells:
+            self._cells = cells
+            for slot, cell in cells.items():
+                self._grid.removeWidget(self.panes[slot])
+                self._grid.addWidget(self.panes[slot], *cell)
+        for index, (height, width) in enumerate([(60, 55), (40, 45)]):
+            self._grid.setRowStretch(index, height * any(slot // 2 == index for slot in views))
+            self._grid.setColumnStretch(index, width)
 
     def _toggle_enlarged(self, slot: int) -> None:
         self.enlarge(None if self.enlarged == slot else slot)
@@ -203,6 +217,9 @@ class Board(QWidget):
             wanted = self._wanted
         names = [name if name is None or name in offered else "" for name in wanted]
         for slot in (slot for slot, name in enumerate(names) if name == ""):
+            if slot == 3 and names[1] and offered[names[1]].is_long:
+                names[slot] = None
+                continue
             names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)
         return names
 

@@ -1,6 +1,7 @@
 """A learner's code: reading it, writing one's own, and running that again whenever its file is saved."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from mlexplorer.core.errors import CodeError, InputError, UnrunCodeError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.progress import Progress
+from mlexplorer.core.settings import given
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.sources import Source, source_named
 from mlexplorer.engine import own_code
@@ -21,6 +23,7 @@ from mlexplorer.gui.code.editor import Editor
 from mlexplorer.gui.runtime.notice import Notice, Offer
 from mlexplorer.gui.shell.file_dialogs import ask_to_open
 from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.tools.projects import Projects
 
 _WATCH_MS, _SUSPICIOUS_SECONDS = 400, 2.5
@@ -61,6 +64,19 @@ class OwnCode(Tool):
             except InputError as error:
                 self.session.report(error)
         return is_python
+
+    def recover(self, source: str, then: Callable[[], object]) -> None:
+        """Typing that a crash cut short. It runs only once the user saves it."""
+
+        def begin() -> None:
+            self._edit(source, self._folder / "recovered.py")
+            given(self.editor).recover(source)
+            then()
+
+        if self.editor:
+            self.editor.once_safe(begin)
+        else:
+            begin()
 
     def may_close(self) -> bool:
         if self.editor and self.editor.is_modified:
@@ -243,7 +259,9 @@ class OwnCode(Tool):
 
     def _take_up(self, _: None) -> None:
         snapshot = self.session.snapshot
-        if any(run.learner.is_unrun for run in (snapshot, *(ghost.snapshot for ghost in snapshot.ghosts))):
+        if self.window.tool(Lessons).walk:
+            self.window.tool(Lessons).guide.take_up_code()
+        elif any(run.learner.is_unrun for run in (snapshot, *(ghost.snapshot for ghost in snapshot.ghosts))):
             self.window.tool(Projects).open_again()
         else:
             self.session.noticed.emit(Notice("The code may now run. Open its file again.", is_trouble=False))

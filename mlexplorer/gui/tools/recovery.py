@@ -1,9 +1,10 @@
-"""Autosaves the experiment and the lesson being made, and offers them back after a crash."""
+"""Autosaves the experiment, the lesson being made and the code being typed, and offers them back after a crash."""
 
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import listed
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.gui.runtime.autosave import Autosave, Write
@@ -11,8 +12,10 @@ from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.gui.shell.dialogs import Then
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.authoring import Authoring
+from mlexplorer.gui.tools.code import OwnCode
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.atomic import replacing_text
 from mlexplorer.workspace.unsaved import Work
 
 if TYPE_CHECKING:
@@ -72,12 +75,36 @@ class _LessonAutosave(Autosave):
         self.session.jobs.start("Recovering the lesson", partial(draft_file.load, path), edit)
 
 
+class _CodeAutosave(Autosave):
+    noun, suffix = "code", ".pydraft"
+
+    def unsaved(self) -> str | None:
+        editor = self.window.tool(OwnCode).editor
+        return editor.text.toPlainText() if editor and editor.is_modified else None
+
+    def capture(self) -> None:
+        self.store(self.unsaved(), self.last_write())
+
+    def last_write(self) -> Write:
+        source = self.unsaved() or ""
+
+        def write(path: Path, _: Progress) -> None:
+            with replacing_text(path, private=True) as file:
+                file.write(source)
+
+        return write
+
+    def open(self, path: Path, opened: Then) -> None:
+        recover = partial(self.window.tool(OwnCode).recover, then=opened)
+        self.session.jobs.start("Recovering the code", lambda _: path.read_text("utf-8-sig"), recover)
+
+
 class Recovery(Tool):
     rank = 13  # before Authoring, so that the editor is still there to ask when the session stops
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self.autosaves = _ProjectAutosave(window), _LessonAutosave(window)
+        self.autosaves = _ProjectAutosave(window), _LessonAutosave(window), _CodeAutosave(window)
         self._notice: Notice | None = None
         self._first_dataset: Dataset | None = self.session.dataset
         """None once the experiment has changed."""

@@ -26,6 +26,8 @@ class View(QWidget):
     """It pictures the data, and can take the largest pane."""
     is_tall: ClassVar[bool] = False
     """It needs the height of the top row."""
+    is_long: ClassVar[bool] = False
+    """Beside the data, it takes the whole height."""
     uses_query: ClassVar[bool] = False
 
     wants_scene = Signal()

@@ -101,7 +101,7 @@ def style_sheet(t: Theme) -> str:
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px; }}
     QCheckBox::indicator:unchecked {{ background: {t.card}; border: 1px solid {t.muted}; border-radius: 2px; }}
     QScrollArea {{ border: none; }}
-    QTextBrowser, QPlainTextEdit, QListWidget {{ border: 1px solid {t.border}; border-radius: 6px; padding: 4px; }}
+    QTextEdit, QPlainTextEdit, QListWidget {{ border: 1px solid {t.border}; border-radius: 6px; padding: 4px; }}
     QListWidget::item:selected {{ color: {t.text}; background: {t.accent_wash}; }}
     QScrollBar {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ width: 9px; }}

@@ -1,9 +1,8 @@
 """Lessons written by hand, in TOML. The bundled ones are."""
 
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -55,25 +54,20 @@ def parse(text: str, name: str) -> Lesson:
         with blaming(f"Step {number} of '{name}' cannot be read"):
             steps.append(_step(dict(written), steps[-1] if steps else None))
     with blaming(f"'{name}' cannot be read"):
-        steps = [_each_run(step, _in_double_precision) for step in steps] if version < 3 else steps
+        steps = [step.with_each_run(_in_double_precision) for step in steps] if version < 3 else steps
         return Lesson(cover.title, cover.summary, tuple(map(as_in_version_1, steps) if version == 1 else steps))
 
 
 def as_in_version_1(step: Step) -> Step:
     """Its runs keep the defaults that its texts were written about."""
 
-    return _each_run(step, lambda experiment: version_1.for_a_lesson(experiment, step.dataset(experiment)))
+    return step.with_each_run(lambda experiment: version_1.for_a_lesson(experiment, step.dataset(experiment)))
 
 
 def _in_double_precision(experiment: Experiment) -> Experiment:
     learner = experiment.learner
     unset = {key: old for key, old in EXACT_NETWORK.items() if getattr(learner, key, old) is None}
     return experiment.edit(learner=learner.edit(**unset))
-
-
-def _each_run(step: Step, kept: Callable[[Experiment], Experiment]) -> Step:
-    pins = tuple(replace(pin, experiment=kept(pin.experiment)) for pin in step.pins)
-    return replace(step, experiment=kept(step.experiment), pins=pins)
 
 
 def _step(written: dict[str, Any], before: Step | None) -> Step:

@@ -1,6 +1,7 @@
 """A lesson as a value."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
@@ -149,6 +150,10 @@ class Step:
     def __post_init__(self) -> None:
         if len(self.pins) > MOST_PINS:
             raise ValueError(f"A step has room for {MOST_PINS} pinned runs.")
+
+    def with_each_run(self, change: Callable[[Experiment], Experiment]) -> "Step":
+        pins = tuple(replace(pin, experiment=change(pin.experiment)) for pin in self.pins)
+        return replace(self, experiment=change(self.experiment), pins=pins)
 
     def dataset(self, experiment: Experiment | None = None) -> Dataset:
         """Its own, or that of a variant."""

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 
 from mlexplorer.engine.listings import Listing, Page
 from mlexplorer.engine.snapshot import Snapshot
@@ -23,7 +23,7 @@ _HINT = "Marked: the coming step. Point at a name for its value."
 
 class CodeView(View):
     name, title, rank = "code", "Code", 32
-    is_tall = True
+    is_tall = is_long = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,8 +65,8 @@ class CodeView(View):
         marked = [line for line, place in enumerate(self._places) if place in scene.listing.coming]
         if is_new or marked != self.text.marked:
             self.text.mark(marked, theme().accent)
-            if marked and (is_new or not self.session.frame.playing):
-                self._reveal(marked)
+            if is_new or not self.session.frame.playing:
+                self._reveal()
         self._show_value()
 
     def _show_pages(self, pages: tuple[Page, ...]) -> None:
@@ -77,13 +77,19 @@ class CodeView(View):
             lines += heading + own
             self._places += [None] * len(heading) + [(page.file, page.first + index) for index in range(len(own))]
         self.text.numbers = [place and place[1] for place in self._places]
-        self.text.setPlainText("\n".join(lines))
+        self.text.show_code("\n".join(lines))
 
-    def _reveal(self, marked: list[int]) -> None:
-        """From the start of the function that holds the first of them, unless that is far above."""
-        start = self._function_around(marked[0]).start
-        block = self.text.document().findBlockByNumber(start if marked[0] - start < 10 else marked[0] - 2)
-        self.text.verticalScrollBar().setValue(block.firstLineNumber())
+    def _reveal(self) -> None:
+        """From the step if that runs, and otherwise from the first function that does."""
+        lines = self.text.toPlainText().split("\n")
+        starts = [self._function_around(line).start for line in self.text.marked]
+        steps = [start for start in starts if re.match(r"\s*def (step|act)\(", lines[start])]
+        if starts:
+            self.text.verticalScrollBar().setValue(self.text.top_of((steps or starts)[0]) - 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._reveal()
 
     def _function_around(self, line: int) -> range:
         lines = self.text.toPlainText().split("\n")
