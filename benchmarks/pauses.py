@@ -69,8 +69,8 @@ if __name__ == "__main__":
         stage.settle()
         exports, window, out = stage.window.tool(Exports), stage.window, Path(folder)
         chores = {
-            "PNG": lambda: exports.save_still(window, out / "window.png"),
-            "SVG": lambda: exports.save_still(window, out / "window.svg"),
+            "PNG": lambda: exports.save_still(window.board, out / "views.png"),
+            "SVG": lambda: exports.save_still(window.board, out / "views.svg"),
             "GIF": lambda: exports.save_film(stage.board.panes[0], out / "film.gif"),
             "script": lambda: exports.save_script(out / "script.py"),
             "sweep": lambda: (stage.board.show_view("sweep", 0), stage.board.panes[0].view.run()),

@@ -36,7 +36,7 @@ class Lines:
     label: str
     points: Array
     groups: Indices | None = None
-    style: Literal["solid", "dashed", "faint"] = "solid"
+    style: Literal["solid", "dashed", "faint", "bold"] = "solid"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class Levels:
     function: Callable[[Matrix], Array]
     values: tuple[float, ...]
     group: int | None = None
-    style: Literal["solid", "dashed", "faint"] = "dashed"
+    style: Literal["solid", "dashed", "faint", "bold"] = "dashed"
+    is_band: bool = False
+    """What lies between its two values is shaded."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Gaussians:
     marginals: Callable[[tuple[int, ...]], tuple[Array, Array]]
     """From some features to each group's mean and covariance over them, in the user's units."""
     groups: Indices
+    priors: Array
+    """They weigh the bell curves, which then cross where the prediction changes."""
     label: str = "1 and 2 SD"
 
 

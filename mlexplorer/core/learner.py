@@ -63,6 +63,12 @@ class Learner(Settings, Generic[TaskT, StateT]):
     """One-hot columns are scaled like the numbers. Only for a weighted sum: they would swamp any distance."""
     holds_out: ClassVar[bool] = True
     """False for a description of the rows at hand, which uses all of them unless it is asked not to."""
+    measures_distance: ClassVar[bool] = False
+    """Between rows, so that its pictures must keep lengths and angles. Every learner without labels is taken to."""
+    keep_parameters: ClassVar[tuple[str, ...]] = ()
+    """The settings across whose change a start that was put by hand still fits."""
+    fewest_rows: ClassVar[int] = 2
+    """Of a worked example."""
     race: ClassVar[tuple[str, tuple[str, ...]] | None] = None
     """A setting, and the values of it that are worth racing."""
 

@@ -2,6 +2,7 @@
 
 from mlexplorer.core.errors import InputError
 
+FIGURE_SIDES = 300, 4_000
 CLASSES = 100
 CATEGORY_LEVELS = 1_000
 DERIVED_TERMS = 5_000

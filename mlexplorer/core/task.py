@@ -100,6 +100,8 @@ class Samples(Task):
     target: str = ""
     held_out: int = 0
     """The most other rows that a model of these will be asked about at once."""
+    is_worked: bool = False
+    """A worked example, whose target is learned as it was typed."""
 
     @cached_property
     def rows(self) -> int:

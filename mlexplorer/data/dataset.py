@@ -157,6 +157,8 @@ class Dataset:
     """For simulated numbers, the target without its noise."""
     extent: tuple[float, float] | None = None
     """For a canvas: the range of every axis, which has no points to be read from."""
+    is_worked: bool = False
+    """A worked example: every row trains, and every column counts, even one that never varies."""
     saved_splits: dict[Hashable, Values] = field(default_factory=dict, init=False, repr=False)
     """Those of the project that it came in, filled in as that opens. See `Pool`."""
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)

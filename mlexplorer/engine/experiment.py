@@ -125,6 +125,11 @@ class Experiment(Settings):
         learner = self.learner.edit(**{key: fields[key].default for key in without if key in fields})
         return self.edit(learner=learner, changes=(*settings, *points))
 
+    def with_start_of(self, other: "Experiment") -> Self:
+        """With whatever was put by hand there before the first step."""
+        move = other.last_move(0)
+        return self.with_change(move) if move else self
+
     def replayed_changes(self) -> tuple[Change, ...]:
         """The log as a run replays it: a learner that cannot follow edits sees them all from the start."""
         timed = [c if self._is_timed(c) or c.step == 0 else c.edit(step=0) for c in self.changes]

@@ -7,6 +7,7 @@ from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sources import Builtin, Source
+from mlexplorer.data.split import Split
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.guesses import first_features
@@ -66,6 +67,9 @@ def experiment_on(
     """A ready experiment on newly chosen data. It keeps the model and the split from `before` where they suit."""
     if features is None:
         features = FeatureChoice(target=dataset.target) if isinstance(source, Builtin) else first_features(dataset)
+    if dataset.is_worked:
+        features = features.edit(scale="none")
+        before = before and before.edit(split=Split())
     if before is None:
         return with_suitable_learner(Experiment(data=source, features=features, learner=_first_learner()), dataset)
     # A rate or batch size that suited the old data may wreck the new, so those go back to automatic.

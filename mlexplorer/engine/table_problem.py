@@ -27,6 +27,7 @@ from mlexplorer.engine.targets import target_for
 _UNSEALED = Part.TRAIN, Part.VALIDATION
 _LARGEST_TARGET = 1e100
 _CANVAS_SIDE = 25
+_BINARY = "0", "1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,8 @@ class TableProblem(Problem):
     before_edits: "TableProblem | None" = None
     held_out: int = 0
     """The most rows that are scored at once, which the limits count. 0 for a saved problem, which is never refused."""
+    fewest_rows: int = 2
+    """That its learner can make do with, in a worked example."""
     _rows: dict[Part, Indices] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[Part, Samples] = field(default_factory=dict, init=False, repr=False)
 
@@ -54,11 +57,13 @@ class TableProblem(Problem):
         learner: AnyLearner = experiment.learner
         choice = experiment.features.spelled_out(dataset)
         table = with_classes(dataset, choice)
-        split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
+        split = experiment.split.settled(dataset, choice.inputs, learner.holds_out and not dataset.is_worked)
         target = target_for(learner, table, choice)
         usable, notes = _usable_rows(table, choice, target, learner.paradigm)
         if target and target.kind == "category":
-            if table.rows:
+            if table.is_worked and set(target.levels) <= set(_BINARY):
+                target = target.recoded(_BINARY)
+            elif table.rows:
                 target = target.recoded([target.levels[k] for k in np.unique(target.values[usable & ~target.missing])])
             limits.refuse_above(len(target.levels), limits.CLASSES, f"classes in '{target.name}'")
             table = table.with_columns(target)
@@ -73,13 +78,24 @@ class TableProblem(Problem):
         else:
             parts, held_out = saved_parts, [0]
 
-        inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs))
+        inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs), is_worked=table.is_worked)
         training = np.flatnonzero(parts == Part.TRAIN)
         fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
         scales_levels = learner.scales_levels if choice.levels is None else choice.levels == "scaled"
         features = Features.fit(fitted_on, choice, learner.every_level, scales_levels, sum(held_out))
         name, said = target.name if target else None, (*notes, *features.notes)
-        problem = cls(table, choice, split, parts, features, name, learner.paradigm, said, held_out=max(held_out))
+        problem = cls(
+            table,
+            choice,
+            split,
+            parts,
+            features,
+            name,
+            learner.paradigm,
+            said,
+            held_out=max(held_out),
+            fewest_rows=learner.fewest_rows,
+        )
         if isinstance(split, FixedSplit) or saved_parts is not None:  # a fit of a study, or one that was made long ago
             return problem
         questions = questions_on(experiment, dataset, choice, split, target, np.flatnonzero(np.isin(parts, _UNSEALED)))
@@ -137,7 +153,7 @@ class TableProblem(Problem):
             x = self.features_of(rows)
             x = x if is_sparse(x) else np.ascontiguousarray(x)  # a batch picks whole rows
             self._samples[part] = Samples(
-                x, y, self.features.space, self.classes, self.target_name or "", self.held_out
+                x, y, self.features.space, self.classes, self.target_name or "", self.held_out, self.table.is_worked
             )
         return self._samples[part]
 
@@ -179,16 +195,18 @@ class TableProblem(Problem):
 
     @property
     def is_draft(self) -> bool:
-        return self.is_edited or self.table.extent is not None or self.choice.inputs == ()
+        return self.is_edited or self.table.extent is not None or self.table.is_worked or self.choice.inputs == ()
 
     def obstacle(self) -> str | None:
         task, painting = self.task, self.is_edited or self.table.extent is not None
         if not self.choice.inputs:
             return "Choose at least one feature."
-        if task.rows < 2:
+        fewest = self.fewest_rows if self.table.is_worked else 2
+        if task.rows < fewest:
             if painting:
                 return "Paint a few points to learn from."
-            return f"Learning needs at least 2 training rows, and there {'is 1' if task.rows else 'are none'}."
+            needed = counted(fewest, "training row")
+            return f"Learning needs at least {needed}, and there {'is 1' if task.rows else 'are none'}."
         if not task.width and (texts := self.features.blocks(Words)):
             return f"There is nothing to learn from: '{texts[0][0].column}' holds no words in the training rows."
         if not task.width:
@@ -198,7 +216,7 @@ class TableProblem(Problem):
         known = task.y[task.labeled]
         if not len(known):
             return f"No training row has a value for '{task.target}'."
-        if known.min() < known.max():
+        if known.min() < known.max() or (fewest == 1 and len(task.classes) != 1):
             return None
         if not task.classes:
             return f"There is nothing to predict: '{task.target}' is the same in every training row."

@@ -98,6 +98,15 @@ SQUARED = Loss(
     steepest=2.0,
 )
 
+HALF_SQUARED = Loss(
+    "½ mean squared error",
+    r"\frac{1}{2} (\hat{y} - y)^2",
+    value=lambda s, t: squared_error(s, t) / 2,
+    slope=lambda s, t: s - t,
+    curvature=lambda s, t: np.broadcast_to(np.eye(s.shape[1]), (*s.shape, s.shape[1])),
+    steepest=1.0,
+)
+
 ABSOLUTE = Loss(
     "mean absolute error",
     r"|\hat{y} - y|",

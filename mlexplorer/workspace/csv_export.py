@@ -30,9 +30,9 @@ def as_number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0") if math.isfinite(value) else ""
 
 
-def rows_csv(rows: Iterable[Sequence[str | float]], file: TextIO) -> None:
+def rows_csv(rows: Iterable[Sequence[str | float]], file: TextIO, delimiter: str = ",") -> None:
     """Open the file with `newline=""`."""
-    csv.writer(file, lineterminator="\n").writerows(
+    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(
         [as_text(cell) if isinstance(cell, str) else as_number(cell) for cell in row] for row in rows
     )
 

@@ -5,13 +5,15 @@ from typing import Any
 
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.randomness import LARGEST_SEED
-from mlexplorer.core.task import Task
+from mlexplorer.core.task import Samples, Task
 from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.sources import Given
+from mlexplorer.data.typed import TypedTable
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.engine.setups import with_suitable_learner
+from mlexplorer.engine.setups import objection, prepare, with_suitable_learner
 
 
 def with_setting(experiment: Experiment, key: str, value: Any, step: int) -> Experiment:
@@ -21,7 +23,8 @@ def with_setting(experiment: Experiment, key: str, value: Any, step: int) -> Exp
     if control.live:
         return experiment.with_change(SettingChange(step=step, setting=key, value=parsed))
     restarted = experiment.restarted(step, without=control.resets)
-    return restarted.edit(learner=restarted.learner.edit(**{key: parsed}))
+    changed = restarted.edit(learner=restarted.learner.edit(**{key: parsed}))
+    return changed.with_start_of(experiment) if key in experiment.learner.keep_parameters else changed
 
 
 def with_a_strength_that_matters(experiment: Experiment, task: Task, step: int) -> Experiment:
@@ -92,5 +95,35 @@ def rewound_with(experiment: Experiment, key: str, value: Any, step: int) -> tup
         later = [c.edit(step=since) for c in experiment.changes if since < c.step <= step and c.kind == "data"]
         earlier = [change for change in experiment.changes if change.step <= since]
         return with_setting(experiment.edit(changes=(*earlier, *later)), key, value, since), since
-    restarted, move = experiment.restarted(step), experiment.last_move(0)
-    return with_setting(restarted.with_change(move) if move else restarted, key, value, 0), 0
+    return with_setting(experiment.restarted(step).with_start_of(experiment), key, value, 0), 0
+
+
+def with_typed_table(
+    experiment: Experiment, old: Dataset, typed: TypedTable, step: int, renamed: tuple[str, str] = ("", "")
+) -> tuple[Experiment, Dataset]:
+    """A new column is a feature. Typed weights are kept as long as they are the weights of the same things."""
+
+    def name_now(name: str) -> str:
+        return renamed[1] if name == renamed[0] else name
+
+    choice = experiment.features.spelled_out(old)
+    dataset = typed.dataset(old.title, choice.target and name_now(choice.target))
+    added = [name for name in dataset.names if name not in map(name_now, old.names)]
+    numbers = {column.name for column in dataset.columns if column.is_numeric}
+    terms = [term.edit(columns=tuple(map(name_now, term.columns))) for term in choice.terms]
+    features = choice.edit(
+        target=dataset.target,
+        target_kind=choice.target_kind if dataset.target in numbers else None,
+        columns=(*map(name_now, choice.columns or ()), *added),
+        categorical=tuple(map(name_now, choice.categorical)),
+        terms=tuple(term for term in terms if set(term.columns) <= numbers),
+    )
+    restarted = experiment.restarted(step)
+    settings = [change for change in restarted.changes if isinstance(change, SettingChange)]
+    changed = restarted.edit(data=Given(title=old.title), features=features, changes=settings)
+    if objection(changed.learner, changed, dataset):
+        return with_suitable_learner(changed, dataset), dataset
+    before, after = prepare(experiment, old).task, prepare(changed, dataset).task
+    assert isinstance(before, Samples) and isinstance(after, Samples)
+    is_same_shape = (before.width, max(len(before.classes), 2)) == (after.width, max(len(after.classes), 2))
+    return changed.with_start_of(experiment) if is_same_shape else changed, dataset

@@ -56,7 +56,7 @@ def test_pictures_need_no_display(project):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["a.pdf"], "must end in"),
+        (["a.docx"], "must end in"),
         (["nowhere/a.py"], "folder does not exist"),
         (["a.png", "--size", "90000x2"], "Write the size"),
         (["a.py", "--theme", "dark"], "for pictures"),

@@ -1,3 +1,4 @@
+import re
 import runpy
 from xml.etree import ElementTree
 
@@ -7,6 +8,7 @@ from PIL import Image
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
+from mlexplorer.gui.export.figure_dialog import FigureDialog
 from mlexplorer.gui.export.gif import MOST_FRAMES, steps_to_film
 from mlexplorer.gui.export.picture_job import PictureJob
 from mlexplorer.gui.widgets.theme import DARK, theme
@@ -28,42 +30,74 @@ def count_of(image, color):
     return int((np.array(image.convert("RGB")) == QColor(color).getRgb()[:3]).all(axis=2).sum())
 
 
-def test_a_view_as_png_and_on_the_clipboard(app, tmp_path):
-    pane = app.board.panes[0]
-    from_title_menu(app, "Export as PNG…")
-    save_as(app, tmp_path / "rate 0.1")
+def export(app, path, size=None, slot=0):
+    if slot is None:
+        app.command("export-figure")
+    else:
+        from_title_menu(app, "Export as a figure…", slot)
+    (dialog,) = [each for each in app.window.findChildren(FigureDialog) if each.isVisible()]
+    if size:
+        app.choose("Size", size, dialog)
+    app.wait_until(lambda: dialog.is_ready)
+    assert dialog.preview.pixmap().width() > 300
+    app.click(f"Save {path.suffix[1:].upper()}…", dialog)
+    save_as(app, path)
     app.settle()
+
+
+def test_a_view_as_png_at_a_chosen_size_and_on_the_clipboard(app, tmp_path):
+    pane = app.board.panes[0]
+    place = pane.geometry()
+    export(app, tmp_path / "rate 0.1.png", "Slide")
     image = Image.open(tmp_path / "rate 0.1.png")
-    assert image.size == (2 * pane.width(), 2 * pane.height())
+    assert image.size == (2560, 1440)
     assert count_of(image, theme().model) > 2_000 and count_of(image, theme().classes[0]) > 2_000
-    assert "rate 0.1.png" in app.window.news.text() and pane.enlarge.isVisible()
+    assert "rate 0.1.png" in app.window.news.text()
+    assert pane.enlarge.isVisible() and pane.view.layers.grips.item.isVisible() and pane.geometry() == place
     from_title_menu(app, "Copy as a picture")
-    assert QGuiApplication.clipboard().image().size().toTuple() == image.size
+    assert QGuiApplication.clipboard().image().size() == 2 * pane.size()
     app.press("Ctrl+Shift+C")
     assert QGuiApplication.clipboard().image().size() == 2 * app.window.size()
     QGuiApplication.clipboard().clear()
 
 
-def test_an_svg_is_vectors_with_users_text_as_text(app, tmp_path):
+def test_an_svg_is_a_figure_of_vectors_with_users_text_as_text(app, tmp_path):
     name = "<b>&url(#x)"
     rows = "".join(f"{x},{2 * x + x % 3}\n" for x in np.linspace(0.5, 9, 40))
     (tmp_path / "odd.csv").write_text(f"{name},y\n{rows}")
     app.open(tmp_path / "odd.csv")
-    from_title_menu(app, "Export as SVG…")
-    save_as(app, tmp_path / "view.svg")
-    app.settle()
-    app.command("export-svg")
-    save_as(app, tmp_path / "window.svg")
-    app.settle()
-    view, window = (ElementTree.parse(tmp_path / f"{each}.svg") for each in ("view", "window"))
+    export(app, tmp_path / "view.svg")
+    export(app, tmp_path / "all.svg", slot=None)
+    view, every = (ElementTree.parse(tmp_path / f"{each}.svg") for each in ("view", "all"))
     texts = [text.text for text in view.iterfind(".//{*}text")]
-    assert name in texts and {"2", "4", "6"} <= set(texts)
+    assert name in texts and {"2", "4", "6", "Data and fit"} <= set(texts)
     points = [g for g in view.iterfind(".//{*}g") if g.get("fill") == theme().classes[0]]
     assert sum(len(group.findall("{*}path")) for group in points) >= 24
-    assert all(float(image.get("width")) < 40 for image in view.iterfind(".//{*}image"))
-    assert "▶ Play" in [text.text for text in window.iterfind(".//{*}text")]
-    ids = [element.get("id") for element in window.iter() if element.get("id")]
+    words = " ".join(text.text or "" for text in every.iterfind(".//{*}text"))
+    assert "Loss surface" in words and not re.search("Inspect|Paint|Click|log scale|⤢", words)
+    assert all(text.get("font-family").endswith("sans-serif") for text in every.iterfind(".//{*}text"))
+    ids = [element.get("id") for element in every.iter() if element.get("id")]
     assert len(ids) == len(set(ids))
+
+
+def test_a_pdf_is_one_page_of_the_chosen_size_with_its_fonts(app, tmp_path):
+    export(app, tmp_path / "view.pdf", "Page")
+    content = (tmp_path / "view.pdf").read_bytes()
+    assert re.search(rb"/MediaBox \[0 0 540(\.0*)? 360(\.0*)?\]", content) and b"/FontFile" in content
+    assert b"/Count 1" in content
+
+
+def test_a_table_is_copied_with_every_digit_and_no_formula(app, tmp_path):
+    (tmp_path / "odd.csv").write_text("=cmd(),y\n" + "".join(f"{x / 7},{x % 5 - x / 3}\n" for x in range(40)))
+    app.open(tmp_path / "odd.csv")
+    app.view("coefficients")
+    from_title_menu(app, "Copy as a table", app.board.names.index("coefficients"))
+    header, slope, _ = (line.split("\t") for line in QGuiApplication.clipboard().text().splitlines())
+    assert (header[1], slope[0], float(slope[2])) == ("coefficient", "'=cmd()", app.snapshot.model.parameters[0])
+    app.view("table")
+    from_title_menu(app, "Copy as a table", app.board.names.index("table"))
+    assert len(QGuiApplication.clipboard().text().splitlines()) == 1 + 32
+    QGuiApplication.clipboard().clear()
 
 
 @pytest.mark.parametrize("horizon", [1, 7, 59, 60, 61, 20_000])

@@ -82,16 +82,14 @@ def test_the_lit_batch_is_the_one_behind_this_steps_numbers(app):
     assert step.column("gradient g") == pytest.approx([2 * np.mean((w * x + b - y) * x), 2 * np.mean(w * x + b - y)])
 
 
-def test_walking_round_the_loop_reveals_the_graph_and_takes_one_step(app):
-    loop = app.view("loop")
-    app.click("Graph")
-    graph, update = app.view("graph"), loop.scene[-1].lines[0]
+def test_walking_round_the_loop_takes_one_step(app):
+    update = app.view("loop").scene[-1].lines[0]
     for phase in range(6):
         app.click("Next phase ▸")
-        assert (graph.drawing.phase, app.snapshot.step) == (phase, 0)
+        assert (app.session.focus.phase, app.snapshot.step) == (phase, 0)
     app.click("Next phase ▸")
     assert app.snapshot.step == 1
-    assert next(box.value for box in graph.drawing.boxes if box.label == "w") == update.split(" → ")[1]
+    assert app.snapshot.model.parameters[0] == pytest.approx(float(update.split(" → ")[1]), abs=1e-4)
 
 
 def test_plus_and_minus_reshape_the_network(app):

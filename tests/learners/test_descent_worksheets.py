@@ -81,19 +81,11 @@ def test_why_a_class_is_predicted():
     assert results(sheet) == [f"= {-log(exp(0.5) / total):.3f}"]
 
 
-def test_the_graph_holds_values_going_forward_and_gradients_coming_back():
-    nodes = {node.label: node for node in model_at((1, 0.5)).graph()}
-    assert nodes["x·w + b"].value.ravel() == pytest.approx([1.5, 2.5, 3.5])
-    assert nodes["x·w + b"].gradient.ravel() == pytest.approx([-1 / 3, -1 / 3, -7 / 3])
-    assert nodes["w"].gradient == pytest.approx(-8)
-    assert nodes["x"].gradient is None
-
-
 def test_deep_sigmoids_have_vanishing_gradients_and_relus_can_die():
-    sizes = [
-        layer.gradient_size
-        for layer in run_of("moons", "mlp", hidden="4,4,4,4,4", activation="sigmoid").snapshot().model.layers()
-    ]
-    assert sizes[0] < sizes[-1] / 100
+    run = run_of("rings", "mlp", hidden="4,4,4,4,4", activation="sigmoid", optimizer="sgd", learning_rate=0.3)
+    for steps in 0, 300:
+        run.advance(steps)
+        sizes = [layer.gradient_size for layer in run.snapshot().model.layers()]
+        assert sizes[0] < sizes[-1] / 1_000
     data = table(x=[1, 2, 3], y=[0.5, 3, 7])
     assert model_at((1, -1, 0, 0, 1, 1, 0), data, "mlp", hidden=2, activation="relu").layers()[0].dead == (1,)

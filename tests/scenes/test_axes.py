@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from mlexplorer.scenes.data.axes import Axes, usual_axes
+from mlexplorer.scenes.data.axes import Axes
+from mlexplorer.scenes.data.telling_axes import usual_axes
 from tests.helpers import run_of, table
 
 

@@ -242,3 +242,18 @@ def test_a_threshold_is_in_the_script(data, model):
     run.revise(run.experiment.edit(threshold={"positive": "A", "value": 0.95}))
     assert run.snapshot().scores != usual
     matches(run, numpy_alone=model != "knn")
+
+
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [("linear", {"batch_size": 16}), ("linear", {"optimizer": "newton"}), ("mlp", {"optimizer": "sgd"})],
+)
+def test_the_loss_convention(model, settings, penalty):
+    run = run_of("wingspan", model, loss="half-squared", reduction="sum", penalty=penalty, strength=0.5, **settings)
+    matches(advanced(run, 12), tolerance=1e-6)
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_a_worked_example(scale):
+    matches(advanced(run_of("worked-example", "mlp", split="100/0/0", features={"scale": scale}), 3))

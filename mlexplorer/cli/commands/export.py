@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
 from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.cli.system_libraries import missing_packages
+from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.wording import listed
@@ -17,9 +18,9 @@ from mlexplorer.core.wording import listed
 if TYPE_CHECKING:
     from mlexplorer.workspace.project import Project
 
-_PICTURES = ".png", ".svg", ".gif"
+_PICTURES = ".png", ".svg", ".pdf", ".gif"
 _ENDINGS = ".py", ".csv", *_PICTURES
-_SMALLEST, _LARGEST = 300, 4_000
+_SMALLEST, _LARGEST = limits.FIGURE_SIDES
 
 
 class Export(Command):
@@ -29,7 +30,7 @@ class Export(Command):
     def add_arguments(self, parser: Parser) -> None:
         parser.add_argument("project", metavar="PROJECT", help="a .mlexp file")
         parser.add_argument(
-            "out", metavar="OUT", help="by its ending: a script (.py), the curves (.csv), .png, .svg or .gif"
+            "out", metavar="OUT", help="by its ending: a script (.py), the curves (.csv), .png, .svg, .pdf or .gif"
         )
         add_force_flag(parser)
         parser.add_trust_flag()

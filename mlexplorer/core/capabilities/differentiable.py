@@ -11,17 +11,6 @@ PARAMETERS = "parameters"
 
 
 @dataclass(frozen=True)
-class GraphNode:
-    """One node of the autodiff graph, for the batch of the coming step."""
-
-    label: str
-    inputs: tuple[int, ...]
-    value: Array
-    gradient: Array | None
-    is_parameter: bool
-
-
-@dataclass(frozen=True)
 class Phase:
     """One station of the learning loop."""
 
@@ -67,10 +56,6 @@ class Parametric(Model, ABC):
         return None
 
     @abstractmethod
-    def graph(self) -> tuple[GraphNode, ...]:
-        """Inputs come before the nodes that use them; the loss is last."""
-
-    @abstractmethod
     def loop(self) -> tuple[Phase, ...]:
         """Data, model, prediction, loss, gradient and update, for the coming step."""
 
@@ -81,7 +66,7 @@ class Layer:
     """(inputs, units)"""
     bias: Array
     gradient_size: float
-    """The root mean square of its weights' gradient, over the coming batch."""
+    """The root mean square of its weights' gradients, row by row. Their mean is small wherever training is stuck."""
     dead: tuple[int, ...]
     """Units through which no training row passes a gradient."""
 

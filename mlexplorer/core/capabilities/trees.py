@@ -137,3 +137,28 @@ class Branching(Model, ABC):
     @abstractmethod
     def impurity_name(self) -> str:
         """What `Tree.impurity` measures: "Gini", "entropy" or "variance"."""
+
+
+@dataclass(frozen=True, eq=False)
+class CutTrials:
+    """Every cut of one node along one feature: cut i lies between values i and i + 1."""
+
+    rows: Indices
+    """The node's, of the task."""
+    values: Array
+    """The different ones among those rows, rising, in feature space."""
+    rows_yes: Indices
+    impurity_yes: Array
+    impurity_no: Array
+    gains: Array
+    """Divided by all the training rows."""
+
+
+class TriesCuts(Branching, ABC):
+    @property
+    @abstractmethod
+    def coming_node(self) -> int:
+        """The leaf that is split next. Once there is none, the root."""
+
+    @abstractmethod
+    def cuts(self, node: int, feature: int) -> CutTrials: ...

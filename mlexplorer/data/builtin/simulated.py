@@ -119,6 +119,11 @@ def _canvas(name: str, title: str, teaches: str, blank: Dataset) -> Entry:
     return Entry(name, title, teaches, lambda _: replace(blank, title=title, extent=(-3, 3)), section="Draw your own")
 
 
+def _worked(_: Recipe | None) -> Dataset:
+    columns = tuple(Column.of_numbers(name, [value]) for name, value in {"x1": 1, "x2": 2, "y": 1.5}.items())
+    return Dataset("Worked example", columns, target="y", is_worked=True)
+
+
 _NO_POINTS, _NO_LABELS = np.zeros((0, 2)), np.zeros(0, np.intp)
 _NO_CURVE = Dataset("", (Column.of_numbers("x", []), Column.of_numbers("y", [])), target="y")
 
@@ -137,4 +142,11 @@ ENTRIES = (
     _canvas("canvas", "Blank canvas, 2 classes", "Paint two classes.", _plane(_NO_POINTS, _NO_LABELS, 2)),
     _canvas("canvas-3", "Blank canvas, 3 classes", "Paint three classes.", _plane(_NO_POINTS, _NO_LABELS, 3)),
     _canvas("canvas-curve", "Blank canvas, curve", "Paint points for a curve to follow.", _NO_CURVE),
+    Entry(
+        "worked-example",
+        "Worked example",
+        "Type a few rows of your own, to be worked by hand.",
+        _worked,
+        section="Draw your own",
+    ),
 )

@@ -47,8 +47,8 @@ class Features:
         held_out: int = 0,
     ) -> Self:
         """`held_out` is how many other rows will be encoded."""
-        notes = []
-        if constant := [name for name in choice.inputs if training.rows and _is_constant(training.column(name))]:
+        notes, may_drop = [], training.rows and not training.is_worked
+        if constant := [name for name in choice.inputs if may_drop and _is_constant(training.column(name))]:
             notes.append(_left_out(constant))
             choice = choice.edit(
                 columns=tuple(name for name in choice.columns or () if name not in constant),
@@ -79,7 +79,7 @@ class Features:
         names = [name for encoder in encoders for name in encoder.names]
         inputs = {column.name: column.values for column in columns}
         raw = _encode(tabular, inputs, training.rows)
-        varies = _varying(raw, names)
+        varies = _varying(raw, names) | training.is_worked
         if flat := [names[j] for j in np.flatnonzero(~varies)]:
             notes.append(_left_out(flat))
         kept = np.append(np.flatnonzero(varies), np.arange(len(varies), len(names)))
@@ -89,6 +89,7 @@ class Features:
             *((np.zeros(len(words.names)), np.ones(len(words.names))) for words in texts),
         ]
         offset, scale = map(np.concatenate, zip(*scalings, strict=True))
+        scale[scale == 0] = 1
         if not scales_levels:
             is_level = (kept >= len(numbers.names)) & (kept < len(varies))
             offset[is_level], scale[is_level] = 0, 1

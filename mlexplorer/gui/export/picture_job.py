@@ -14,6 +14,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.engine.race import Race
 from mlexplorer.gui.export import stills
 from mlexplorer.gui.export.gif import save_gif, steps_to_film
+from mlexplorer.gui.export.pose import posed
 from mlexplorer.gui.export.studio import Studio
 from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.workspace.arrangement import Arrangement
@@ -40,17 +41,15 @@ class PictureJob(QObject):
         self._timer.start()
 
     def save(self, progress: Progress) -> None:
-        """A GIF of the timeline, or a PNG or SVG of the step that the race is at, by the ending of the path."""
+        """A GIF of the timeline, or a PNG, SVG or PDF of the step that the race is at, by the ending of the path."""
         try:
             self._race = self._copy_race()
             ending, snapshot = self._path.suffix.lower(), self._race.snapshot()
             if ending == ".gif":
                 self._film(steps_to_film(snapshot.horizon), progress)
-            elif ending == ".svg":
-                drawing = self._picture(None, stills.drawing_of, lambda: progress(0))
-                stills.save_svg(self._path, drawing, snapshot.dataset.title)
             else:
-                stills.save_png(self._path, self._picture(None, stills.image_of, lambda: progress(0)))
+                take = partial(stills.still_of, ending=ending, title=snapshot.dataset.title)
+                self._picture(None, take, lambda: progress(0))(self._path)
         finally:
             self._is_over = True
 
@@ -100,9 +99,12 @@ class PictureJob(QObject):
             elif self._take and self._studio:
                 # Twice in a row, since a view that has just drawn may ask for a finer scene.
                 was_settled, self._was_settled = self._was_settled, self._studio.is_settled
-                if was_settled and self._was_settled:
+                if was_settled and self._was_settled and self._studio.takes_its_pose():
+                    self._was_settled = False
+                elif was_settled and self._was_settled:
                     take, self._take = self._take, None
-                    self._answers.put(take(self._studio))
+                    with posed(self._studio, keeps_layout=True):  # what has come back since
+                        self._answers.put(take(self._studio))
         except Exception as error:  # the job would wait for ever
             self._answers.put(error)
 

@@ -1,6 +1,7 @@
 """The views again, off screen and on a copy of the runs, so that filming never moves the user's own timeline."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
@@ -10,6 +11,7 @@ from mlexplorer.data.sources import Builtin
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
 from mlexplorer.engine.setups import experiment_on
+from mlexplorer.gui.export.pose import posed
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.board import Board
 from mlexplorer.gui.shell.status import Status, status_parts
@@ -43,6 +45,7 @@ class Studio(QFrame):
         dataset = source.load()
         self.session = Session(experiment_on(source, dataset), dataset)
         self._layout, self._status = layout, Status()
+        self._pose: ExitStack | None = None
         self._board: Board | None = None
         self._status.setFixedHeight(theme().px(24))
         self.setProperty("role", "backdrop")
@@ -56,6 +59,14 @@ class Studio(QFrame):
     @property
     def is_settled(self) -> bool:
         return self._board is not None and self._board.is_settled
+
+    def takes_its_pose(self) -> bool:
+        """True the first time, when the views must be drawn again for the room that their controls leave."""
+        if is_first := self._pose is None:
+            self._pose = ExitStack()
+            self._pose.enter_context(posed(self))
+            self.session.stopped.connect(self._pose.close)
+        return is_first
 
     @staticmethod
     def size_around(views: QSize) -> QSize:

@@ -11,13 +11,14 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from PySide6.QtCore import QBuffer, QPoint, QRect
-from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtGui import QFont, QFontInfo, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from mlexplorer.gui.widgets.theme import theme
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+_FONTS, _FIXED_FONTS = "Helvetica, Arial, sans-serif", "Menlo, Consolas, monospace"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -31,7 +32,7 @@ class Piece:
 
 def pieces_of(root: QWidget) -> list[Piece]:
     """From the back to the front. Only this needs the window's thread."""
-    return list(_in_sight(root, root, root.rect()))
+    return [Piece(corner, room, _with_known_fonts(_alone(widget))) for widget, corner, room in in_sight(root)]
 
 
 def composed(pieces: list[Piece], title: str) -> bytes:
@@ -58,14 +59,29 @@ def _size_of(box: QRect) -> dict[str, str]:
     return {"width": str(box.width()), "height": str(box.height())}
 
 
-def _in_sight(widget: QWidget, root: QWidget, room: QRect) -> Iterator[Piece]:
-    corner = widget.mapTo(root, QPoint())
-    room = room.intersected(QRect(corner, widget.size()))
-    if not room.isEmpty():
-        yield Piece(corner, room, _alone(widget))
-        for child in widget.children():
-            if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
-                yield from _in_sight(child, root, room)
+def in_sight(root: QWidget) -> Iterator[tuple[QWidget, QPoint, QRect]]:
+    """From the back to the front: each widget, its corner, and the part of the root that it may draw in."""
+
+    def within(widget: QWidget, room: QRect) -> Iterator[tuple[QWidget, QPoint, QRect]]:
+        corner = widget.mapTo(root, QPoint())
+        if not (room := room.intersected(QRect(corner, widget.size()))).isEmpty():
+            yield widget, corner, room
+            for child in widget.children():
+                if isinstance(child, QWidget) and not child.isHidden() and not child.isWindow():
+                    yield from within(child, room)
+
+    return within(root, root.rect())
+
+
+def _with_known_fonts(svg: bytes) -> bytes:
+    """Qt writes its own aliases, such as "Sans Serif". Name the font in use, and then some that are like it."""
+
+    def known(found: re.Match[bytes]) -> bytes:
+        font = QFontInfo(QFont(found[1].decode()))
+        family = re.sub(r"[^\w .-]", "", font.family())
+        return f"font-family=\"'{family}', {_FIXED_FONTS if font.fixedPitch() else _FONTS}\"".encode()
+
+    return re.sub(rb'font-family="([^"]*)"', known, svg)
 
 
 def _alone(widget: QWidget) -> bytes:

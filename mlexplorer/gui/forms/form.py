@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QLabel, QWidget
 
 from mlexplorer.core.settings import Control, Settings
@@ -21,7 +22,9 @@ def labeled(text: str, editor: QWidget, tip: str = "", live: bool = False) -> QW
     """One row, lined up with every other in the sidebar. `text` is the program's own, never the user's."""
     name = QLabel(f"{text}&nbsp;{live_dot()}", textFormat=Qt.TextFormat.RichText) if live else label(text)
     name.setFixedWidth(theme().px(LABEL_WIDTH))
-    name.setWordWrap(name.fontMetrics().horizontalAdvance(text) > theme().px(LABEL_WIDTH - 16))
+    name.setWordWrap(
+        QFontMetricsF(theme().font(14)).horizontalAdvance(text) > theme().px(LABEL_WIDTH - (10 if live else 0))
+    )
     name.setToolTip(tooltip(tip))
     name.setBuddy(editor)
     holder, layout = QWidget(), row(name, editor, spacing=4)

@@ -12,6 +12,7 @@ from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.data.spelling import shown
 from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
 from mlexplorer.data.tables.preview import Preview
+from mlexplorer.data.typed import as_worked_if_tiny
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.first_try import FirstTry, first_try
 from mlexplorer.engine.guesses import first_features
@@ -56,6 +57,7 @@ class Incoming:
             dataset = read_path(self.origin, self.options, reading)
         else:
             source, dataset = Given(title=PASTED, options=self.options), read_pasted(self.origin, self.options, reading)
+        dataset = as_worked_if_tiny(dataset)
         return Loaded(self, dataset, first_try(source, dataset, before, self._features_for(dataset), progress))
 
     def _preview(self, options: ReadOptions, progress: Progress) -> Preview:

@@ -26,16 +26,28 @@ class Box(QFrame):
 
 
 class QuestionBox(Box):
-    answered = Signal(str)
+    """First the prediction, then the experiment, and only then the answer."""
 
-    def __init__(self, question: Question, answer: str | None) -> None:
+    answered = Signal(str)
+    explained = Signal()
+
+    def __init__(self, question: Question, answer: str | None, is_explained: bool) -> None:
         super().__init__("Predict first")
-        self.question = question
+        self.question, self.answer, self.is_explained = question, answer, is_explained
         self.choices = [self._choice(choice) for choice in question.choices]
         self.verdict, self.explanation = Prose(), Prose(question.explanation)
-        for widget in Prose(question.ask), *self.choices, self.verdict, self.explanation:
+        self.experiment = Prose(question.experiment or "Now try it.")
+        self.explain_button = button("Explain", self.explain, "Show the answer without waiting for the run.", "quiet")
+        self.heading.addWidget(self.explain_button)
+        for widget in Prose(question.ask), *self.choices, self.verdict, self.experiment, self.explanation:
             self.body.addWidget(widget)
-        self._show(answer)
+        self._show()
+
+    def explain(self) -> None:
+        self.is_explained = True
+        self._show()
+        self.explained.emit()
+        self.grew.emit()
 
     def _choice(self, text: str) -> QPushButton:
         choice = button("", partial(self._choose, text), "Choose this answer.")
@@ -47,19 +59,25 @@ class QuestionBox(Box):
         return choice
 
     def _choose(self, answer: str) -> None:
-        self._show(answer)
+        self.answer = answer
+        self._show()
         self.answered.emit(answer)
         self.grew.emit()
 
-    def _show(self, answer: str | None) -> None:
+    def _show(self) -> None:
+        answer, right = self.answer, self.question.answer
         for choice in self.choices:
             choice.setVisible(answer is None)
         self.verdict.setVisible(answer is not None)
-        self.explanation.setVisible(answer is not None and bool(self.question.explanation))
-        if answer is not None:
-            right = self.question.answer
+        for widget in self.experiment, self.explain_button:
+            widget.setVisible(answer is not None and not self.is_explained)
+        self.explanation.setVisible(self.is_explained and bool(self.question.explanation))
+        if self.is_explained:
             self.title.setText("✓ Right" if answer == right else "✗ Not quite")
             self.verdict.setText(f"**{right}**" if answer == right else f"You said: {answer}\n\nAnswer: **{right}**")
+        elif answer is not None:
+            self.title.setText("Now find out")
+            self.verdict.setText(f"You said: {answer}")
 
 
 class ChallengeBox(Box):

@@ -26,7 +26,9 @@ class Card(QFrame):
     restarted = Signal()
     left = Signal()
 
-    def __init__(self, session: Session, lesson: Lesson, index: int, answer: str | None, is_met: bool) -> None:
+    def __init__(
+        self, session: Session, lesson: Lesson, index: int, answer: str | None, is_explained: bool, is_met: bool
+    ) -> None:
         super().__init__()
         script, is_last = lesson.steps[index].script, index == len(lesson.steps) - 1
         self.setProperty("role", "sidebar")
@@ -37,7 +39,7 @@ class Card(QFrame):
         leave.setAccessibleName("Leave the lesson")
         self.title, self.text = label(script.title, "heading", wrap=True), Prose(script.text)
         self.title.setStyleSheet(f"font-size: {theme().px(17)}px")
-        self.question = QuestionBox(script.question, answer) if script.question else None
+        self.question = QuestionBox(script.question, answer, is_explained) if script.question else None
         self.challenge = ChallengeBox(script.challenge, is_met) if script.challenge else None
         boxes = [box for box in (self.question, self.challenge) if box]
         page = QWidget()

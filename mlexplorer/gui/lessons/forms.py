@@ -19,7 +19,7 @@ from mlexplorer.gui.lessons.prose import Prose, typeset_ahead
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.widgets.basic import column, label, row, tooltip
 from mlexplorer.workspace.lessons.drafts import offered_controls
-from mlexplorer.workspace.lessons.lesson import LONGEST_LINE, LONGEST_TEXT, MOST_CHOICES, Question, Step
+from mlexplorer.workspace.lessons.lesson import LONGEST_LINE, LONGEST_TEXT, MOST_CHOICES, Conditions, Question, Step
 
 _PREVIEW_MS = 200
 
@@ -121,7 +121,9 @@ class QuestionPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.ask = self.area("Question", "What to predict before playing.")
-        self.explanation = self.area("Explanation", "Why: shown after answering.")
+        self.experiment = self.line("Then try", "What to do after predicting, such as: Press Play.")
+        self.explanation = self.area("Explanation", "Why: shown once the experiment has been run.")
+        self._seen: Conditions | None = None
         self.choices, self.right = list[QLineEdit](), QButtonGroup(self)
         layout = column(self.ask, label("Mark the right choice. Blank ones are left out.", "muted"), spacing=4)
         for index in range(MOST_CHOICES):
@@ -131,6 +133,7 @@ class QuestionPage(Page):
             self.right.addButton(mark, index)
             self.choices.append(self.line(f"Choice {index + 1}", "One answer that the pupil can pick."))
             layout.addLayout(row(mark, self.choices[-1]))
+        layout.addWidget(self.experiment)
         layout.addWidget(self.explanation)
         self.right.idToggled.connect(self.edited)
         body = QWidget()
@@ -141,6 +144,8 @@ class QuestionPage(Page):
         question = step.script.question or Question.model_construct(ask="", choices=(), answer="")
         self.is_on.setChecked(step.script.question is not None)
         self.ask.setPlainText(question.ask)
+        self.experiment.setText(question.experiment)
+        self._seen = question.seen
         self.explanation.setPlainText(question.explanation)
         for index, field in enumerate(self.choices):
             field.setText(question.choices[index] if index < len(question.choices) else "")
@@ -153,6 +158,8 @@ class QuestionPage(Page):
             ask=self.ask.toPlainText(),
             choices=tuple(filter(None, texts)),
             answer=texts[self.right.checkedId()],
+            experiment=self.experiment.text(),
+            seen=self._seen,
             explanation=self.explanation.toPlainText(),
         )
         return {"question": question if self.is_on.isChecked() else None}

@@ -14,6 +14,7 @@ from mlexplorer.gui.lessons.card import Card
 from mlexplorer.gui.lessons.prose import typeset_ahead
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.shell.window import MainWindow
+from mlexplorer.gui.tools.answers import Answers
 from mlexplorer.gui.tools.pins import Pins
 from mlexplorer.gui.tools.projects import Aside, Projects
 from mlexplorer.gui.widgets.basic import discard
@@ -21,7 +22,7 @@ from mlexplorer.scenes.data.query import first_query
 from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.history import History
 from mlexplorer.workspace.lessons import patches
-from mlexplorer.workspace.lessons.conditions import is_met, off_limits_in_words
+from mlexplorer.workspace.lessons.conditions import has_tried, is_met, off_limits_in_words
 from mlexplorer.workspace.lessons.lesson import Lesson, Step
 from mlexplorer.workspace.lessons.playing import opened, with_allowed_code
 from mlexplorer.workspace.project import Project
@@ -38,6 +39,7 @@ class Walk:
     """No card and every control, for an author who is changing a step."""
     index: int = 0
     answers: dict[int, str] = field(default_factory=dict)
+    explained: set[int] = field(default_factory=set)
     met: set[int] = field(default_factory=set)
 
     @property
@@ -68,6 +70,7 @@ class Guide(QObject):
         self._job: Job | None = None
         self._speed_due: float | None = None
         self._has_nudged = False
+        self._opened_at = 0
         self._judged: Snapshot | None = None
         self._model = ""
         """The one that the step's views were last arranged for."""
@@ -97,6 +100,7 @@ class Guide(QObject):
     def restart(self) -> None:
         if walk := self.walk:
             walk.answers.pop(walk.index, None)
+            walk.explained.discard(walk.index)
             walk.met.discard(walk.index)
             self._go(walk, walk.index)
 
@@ -150,7 +154,7 @@ class Guide(QObject):
         self._own = self._own or _Own(projects.on_screen(old), self.session.history, speed)
         projects.aside = Aside(self._own.project, walk.lesson.title, self.leave)
         self.walk, walk.index = walk, index
-        self._has_nudged, self._model = False, ""
+        self._has_nudged, self._model, self._opened_at = False, "", new.run.step
         self._speed_due = walk.step.script.speed or (None if new.run.stage.obstacle else new.run.stage.pace)
         self.session.adopt(new)
         self._lay_out()
@@ -174,7 +178,12 @@ class Guide(QObject):
             widget.setEnabled(walk is None or name in walk.step.script.controls)
         if walk:
             card = self.card = Card(
-                self.session, walk.lesson, walk.index, walk.answers.get(walk.index), walk.index in walk.met
+                self.session,
+                walk.lesson,
+                walk.index,
+                walk.answers.get(walk.index),
+                walk.index in walk.explained,
+                walk.index in walk.met,
             )
             card.turned.connect(self.turn)
             card.restarted.connect(self.restart)
@@ -182,7 +191,27 @@ class Guide(QObject):
             card.controls.wants_action.connect(window.sidebar.wants_action)
             if card.question:
                 card.question.answered.connect(partial(walk.answers.__setitem__, walk.index))
+                card.question.answered.connect(self._withhold_answers)
+                card.question.answered.connect(self._watch_the_experiment)
+                card.question.explained.connect(partial(walk.explained.add, walk.index))
             window.columns.insertWidget(0, card)
+        self._withhold_answers()
+
+    def _withhold_answers(self) -> None:
+        """Until a question has been predicted, or a challenge met."""
+        walk, card = self.walk, self.card
+        is_open = (
+            walk
+            and card
+            and ((card.question and walk.index not in walk.answers) or (card.challenge and walk.index not in walk.met))
+        )
+        self.window.tool(Answers).withhold(bool(is_open))
+
+    def _watch_the_experiment(self) -> None:
+        walk, box = self.walk, self.card and self.card.question
+        is_waiting = box and box.answer is not None and not box.is_explained
+        if walk and box and is_waiting and has_tried(walk.step, self.session.snapshot, self._opened_at):
+            box.explain()
 
     def _arrange(self, layout: Arrangement) -> None:
         """With new views, so that no tool, zoom or query is left over from another step."""
@@ -225,6 +254,7 @@ class Guide(QObject):
             self._model = snapshot.learner.name  # another model would fill the board with its own companions
             self._arrange(walk.step.script.layout)
         self._judge()
+        self._watch_the_experiment()
 
     def _judge(self) -> None:
         walk, card, snapshot = self.walk, self.card, self.session.snapshot
@@ -235,6 +265,7 @@ class Guide(QObject):
         if is_met(walk.step, snapshot):
             walk.met.add(walk.index)
             card.challenge.tick()
+            self._withhold_answers()
             card.reveal(card.challenge)
         elif is_revised:
             card.challenge.show_off_limits(off_limits_in_words(walk.step, snapshot))

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
 
 from mlexplorer.core.wording import short
 from mlexplorer.gui.widgets.basic import clipped
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.theme import theme
 
 _LARGEST_EXPONENT = 305
@@ -32,10 +34,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return [p for decade in decades for p in (decade, decade + math.log10(3)) if low <= p <= high]
         if self.scale_kind == "log" and rough <= 0.2:
             return [
-                math.log10(p) for p in _round_numbers(10**low, 10**high, (10**high - 10**low) * rough / (high - low))
+                math.log10(p) for p in round_numbers(10**low, 10**high, (10**high - 10**low) * rough / (high - low))
             ]
         whole = bool(self.names) or self.scale_kind in ("whole", "log")
-        found = _round_numbers(low, high, max(rough, 1) if whole else rough)
+        found = round_numbers(low, high, max(rough, 1) if whole else rough)
         return [p for p in found if not self.names or 0 <= p < len(self.names)]
 
     def text(self, position: float, spacing: float) -> str:
@@ -51,13 +53,18 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         found = self.positions(low, high, pixels)
+        if self.orientation == "bottom" and len(found) > 1:
+            widest = max(
+                map(QFontMetricsF(theme().font(12)).horizontalAdvance, self.tickStrings(found, 1, found[1] - found[0]))
+            )
+            found = found[:: math.ceil((widest + 8) / (np.diff(found).min() * pixels / (high - low)))]
         return [(found[1] - found[0] if len(found) > 1 else high - low, found)]
 
     def tickStrings(self, positions: list[float], scale: Any, spacing: float) -> list[str]:
-        return [self.text(position, spacing) for position in positions]
+        return [lettered(self.text(position, spacing)) for position in positions]
 
 
-def _round_numbers(low: float, high: float, rough: float) -> list[float]:
+def round_numbers(low: float, high: float, rough: float) -> list[float]:
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.85)
     return [index * step for index in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]

@@ -1,5 +1,6 @@
 """Data points. A few thousand in view are drawn as markers, and any more as a cloud of pixels."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGrap
 from mlexplorer.core.arrays import Array, Indices, Mask, Values
 from mlexplorer.gui.plot.layers import PlotLayer
 from mlexplorer.gui.plot.plot import Plot
-from mlexplorer.gui.widgets.painting import blank_pixmap, draw_marker, is_vector
+from mlexplorer.gui.widgets.painting import blank_pixmap, draw_marker, is_vector, sharpness
 from mlexplorer.gui.widgets.theme import Theme, theme
 from mlexplorer.scenes.data.axes import Bounds
 
@@ -77,14 +78,17 @@ def _paint_markers(painter: QPainter, dots: Dots, bounds: Bounds, box: QRectF) -
     x = (dots.points[:, 0] - bounds.left) * (box.width() / bounds.width)
     y = (bounds.top - dots.points[:, 1]) * (box.height() / bounds.height)
     inside = np.flatnonzero((x >= 0) & (x < box.width()) & (y >= 0) & (y < box.height()))
-    radius = (4.6 if len(inside) <= 150 else 4.0 if len(inside) <= 600 else 2.6) * theme().line_scale ** 0.5
+    radius = (4.6 if len(inside) <= 150 else 4.0 if len(inside) <= 600 else 2.6) * theme().line_scale ** 0.7
+    radius *= min(
+        max(round(math.sqrt(box.width() * box.height()) / theme().px(300), 1), 0.7), 1
+    )  # smaller in a small plot
     looks = zip(*(values[inside].tolist() for values in (dots.classes, dots.hollow, dots.packed)), strict=True)
     marks = zip(x[inside].tolist(), y[inside].tolist(), looks, strict=True)
     if is_vector(painter):
         for left, top, (shape, hollow, color) in marks:
             draw_marker(painter, QPointF(left, top), shape, radius, hollow, QColor(color).name())
         return
-    ratio, half = painter.device().devicePixelRatioF(), round(1.6 * radius) + 1
+    ratio, half = sharpness(painter), round(1.6 * radius) + 1
     sprites: dict[tuple[int, ...], QPixmap] = {}
     for left, top, look in marks:
         if look not in sprites:

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
 from mlexplorer.gui.plot.layers import cross
 from mlexplorer.gui.widgets.basic import clipped, tooltip
+from mlexplorer.gui.widgets.magnified import Magnified
 from mlexplorer.gui.widgets.painting import draw_marker, draw_text
-from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.gui.widgets.theme import faded, theme
 
 
 @dataclass(frozen=True)
 class Entry:
     text: str
     symbol: str = "marker"
-    """marker, hollow, ring, second ring, center, cross, solid, dashed, faint, ramp, or "" for none."""
+    """marker, hollow, ring, second ring, center, cross, solid, dashed, faint, by class, band, ramp, or "" for none."""
     color: str | None = None
     class_index: int = -1
 
@@ -29,7 +30,7 @@ def class_entries(classes: Sequence[str]) -> list[Entry]:
 PARTS = Entry("train"), Entry("validation", "hollow")
 
 
-class Key(QWidget):
+class Key(Magnified):
     """It takes a second line if it must, and its tooltip holds whatever still does not fit."""
 
     def __init__(self) -> None:
@@ -49,29 +50,30 @@ class Key(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(theme().px(18) * (2 if any(box.top() for box in self._boxes()) else 1))
+        lines = 2 if any(box.top() for box in self._boxes()) else 1
+        self.setFixedHeight(round(theme().px(18) * lines * self.magnification))
 
     def _boxes(self) -> list[QRectF]:
         metrics, px = QFontMetricsF(theme().font(12)), theme().px
         boxes, x, y = [], 0.0, 0
         for entry in self.entries:
             width = _symbol_width(entry) + metrics.horizontalAdvance(entry.text) + 2
-            if x and x + width > self.width():
+            if x and x + width > self.room.width():
                 x, y = 0.0, y + px(18)
-            boxes.append(QRectF(x, y, min(width, self.width()), px(18)))
+            boxes.append(QRectF(x, y, min(width, self.room.width()), px(18)))
             x += width + px(10)
         return boxes
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for entry, box in zip(self.entries, self._boxes(), strict=True):
-                _draw_symbol(painter, QRectF(box.left(), box.top(), _symbol_width(entry) - 4, box.height()), entry)
-                draw_text(painter, box.adjusted(_symbol_width(entry), 0, 0, 0), entry.text, theme().muted, size=12)
+    def paint(self, painter: QPainter) -> None:
+        for entry, box in zip(self.entries, self._boxes(), strict=True):
+            _draw_symbol(painter, QRectF(box.left(), box.top(), _symbol_width(entry) - 4, box.height()), entry)
+            draw_text(painter, box.adjusted(_symbol_width(entry), 0, 0, 0), entry.text, theme().muted, size=12)
 
 
 def _symbol_width(entry: Entry) -> int:
-    return theme().px({"": 0, "ramp": 60, "solid": 22, "dashed": 22, "faint": 22}.get(entry.symbol, 17))
+    return theme().px(
+        {"": 0, "ramp": 60, "solid": 22, "dashed": 22, "faint": 22, "by class": 22, "band": 22}.get(entry.symbol, 17)
+    )
 
 
 def _draw_symbol(painter: QPainter, box: QRectF, entry: Entry) -> None:
@@ -82,6 +84,12 @@ def _draw_symbol(painter: QPainter, box: QRectF, entry: Entry) -> None:
     elif entry.symbol in ("solid", "dashed", "faint"):
         painter.setPen(theme().pen(color, 1.8, 0.4 if entry.symbol == "faint" else 1, entry.symbol == "dashed"))
         painter.drawLine(QPointF(box.left(), middle.y()), QPointF(box.right(), middle.y()))
+    elif entry.symbol == "by class":
+        for k, end in enumerate((box.left(), box.right())):
+            painter.setPen(theme().pen(theme().class_color(k), 1.8))
+            painter.drawLine(QPointF(end, middle.y()), middle)
+    elif entry.symbol == "band":
+        painter.fillRect(box.adjusted(0, 3, 0, -3), faded(color, 0.2))
     elif entry.symbol == "ramp":
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for place, stop in enumerate((theme().negative, theme().card, theme().positive)):

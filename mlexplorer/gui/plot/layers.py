@@ -1,5 +1,6 @@
 """What can be laid on a plot. Each layer keeps its data in the plot's units, and is stacked in the order made."""
 
+import re
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -17,12 +18,15 @@ from PySide6.QtWidgets import (
 
 from mlexplorer.core.arrays import Array, Values
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import image_of
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.data.axes import Bounds
 from mlexplorer.scenes.data.lines import NO_LINES
 
 _FAR = 20_000
+_BREAK = re.compile(r" [=+−] | validation ")
+"""Where a line of text that is too long goes on in a second."""
 _MANY_POINTS, _MOST_INK = 200, 15_000
 """A line with more pixels of length than that is drawn as a hairline: any wider pen takes Qt twenty times as long."""
 
@@ -115,7 +119,7 @@ class ShapeLayer(LineLayer):
 
 def circle(radius: float) -> QPainterPath:
     path = QPainterPath()
-    path.addEllipse(QPointF(), radius * theme().line_scale ** 0.5, radius * theme().line_scale ** 0.5)
+    path.addEllipse(QPointF(), *[radius * theme().line_scale ** 0.7] * 2)
     return path
 
 
@@ -195,13 +199,21 @@ class TextLayer(PlotLayer):
     def clear(self) -> None:
         self.show("")
 
+    @property
+    def box(self) -> QRectF:
+        return self.item.mapRectToParent(self.item.rect()) if self.item.isVisible() else QRectF()
+
     def place(self) -> None:
         area, visible = self.plot.area, self._at is None or self.plot.bounds.contains(*self._at)
         self.item.setVisible(bool(self.text) and visible)
         if not self.item.isVisible():
             return
         metrics = QFontMetricsF(self._glyphs.font())
-        self._glyphs.setText(metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, area.width() - 12))
+        first, rest, room = lettered(self.text), "", area.width() - 12
+        while metrics.horizontalAdvance(first) > room and (breaks := list(_BREAK.finditer(first))):
+            first, rest = first[: breaks[-1].start()], first[breaks[-1].start() :] + rest
+        lines = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in (first, rest) if line)
+        self._glyphs.setText("\n".join(lines))
         size = self._glyphs.boundingRect().size()
         at = self._offset + (QPointF(*self.plot.to_pixels(np.array(self._at)).tolist()) if self._at else QPointF())
         x = min(max(at.x() - self._anchor[0] * size.width(), 2), area.width() - size.width() - 2)

@@ -11,14 +11,16 @@ from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem, QGraphicsView
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.engine import right_of_way
 from mlexplorer.gui.plot.axis import Axis
 from mlexplorer.gui.widgets.basic import button
+from mlexplorer.gui.widgets.lettering import lettered
+from mlexplorer.gui.widgets.magnified import magnification
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds
 
@@ -59,8 +61,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.layers: list[Layer] = []
         self.bounds = self.home = Bounds(0, 1, 0, 1)
         self.is_zoomed = False
-        self.equal_units = False
-        """A unit is as long across as up, so that circles look round. `home` is widened to suit."""
+        self.unit_ratio: float | None = None
+        """If set, so many units across are as long as one up, which keeps angles true. `home` is widened to suit."""
+        self.magnification = 1.0
+        self.handles: list[QGraphicsItem] = []
+        """Only for the mouse, so a figure leaves them out."""
+        self._is_refitting = False
         self.area = QRectF(0, 0, 1, 1)
         self._corner, self._scale = np.zeros(2), np.ones(2)
         self._drag: Drag | None = None
@@ -122,8 +128,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         home, self.is_zoomed = self.home, False
         self.home_button.hide()
         self.box.setLimits(xMin=None, xMax=None, yMin=None, yMax=None, minXRange=None, minYRange=None)
-        shown = home.widened(self.area.width() / self.area.height()) if self.equal_units else home
-        self.box.setRange(xRange=shown[:2], yRange=shown[2:], padding=0)
+        self._show(home)
         self.box.setLimits(
             xMin=home.left - _FARTHEST_ZOOM * home.width,
             xMax=home.right + _FARTHEST_ZOOM * home.width,
@@ -134,6 +139,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             minXRange=_NEAREST_ZOOM * home.width,
             minYRange=_NEAREST_ZOOM * home.height,
         )
+
+    def _show(self, wanted: Bounds) -> None:
+        shown = wanted.widened(self.unit_ratio * self.area.width() / self.area.height()) if self.unit_ratio else wanted
+        self.box.setRange(xRange=shown[:2], yRange=shown[2:], padding=0)
+
+    def _keep_angles(self) -> None:
+        """The area changes with the pane, and with the width of the tick labels."""
+        b, area = self.bounds, self.area
+        if self.unit_ratio and not self._is_refitting:
+            half = self.unit_ratio * b.height * area.width() / area.height() / 2
+            if abs(2 * half / b.width - 1) > 1e-3:
+                self._is_refitting, middle = True, (b.left + b.right) / 2
+                self._show(Bounds(middle - half, middle + half, b.bottom, b.top) if self.is_zoomed else self.home)
+                self._is_refitting = False
 
     def zoom(self) -> list[Any] | None:
         """For a view's `choices`."""
@@ -150,9 +169,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             return np.asarray((points - self._corner) * self._scale)
 
     def widget_point(self, x: float, y: float) -> QPointF:
-        return self.area.topLeft() + QPointF(*self.to_pixels(np.array([x, y])).tolist())
+        return (self.area.topLeft() + QPointF(*self.to_pixels(np.array([x, y])).tolist())) * self.magnification
 
     def data_point(self, position: QPointF) -> tuple[float, float]:
+        """Of a place in the scene, which is the widget before it is magnified."""
         inside, bounds = position - self.area.topLeft(), self.bounds
         x = bounds.left + inside.x() / self.area.width() * bounds.width
         return x, bounds.top - inside.y() / self.area.height() * bounds.height
@@ -169,19 +189,21 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if hasattr(self, "home_button"):  # pyqtgraph calls this while it is being made
+            self.magnification = magnification(self)
+            self.setSceneRect(QRectF(QPointF(), self.size().toSizeF() / self.magnification))
+            self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
             self._arrange()
-            if self.equal_units and not self.is_zoomed:
-                self.go_home()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.area.contains(event.position()):
-            self._drag, self._pressed_at = self.grab_at(*self.data_point(event.position())), event.position()
+        position = event.position() / self.magnification
+        if event.button() == Qt.MouseButton.LeftButton and self.area.contains(position):
+            self._drag, self._pressed_at = self.grab_at(*self.data_point(position)), position
         if not self._drag:
             super().mousePressEvent(event)
         event.accept()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position, area = event.position(), self.area
+        position, area = event.position() / self.magnification, self.area
         if self._drag:
             x, y = min(max(position.x(), area.left()), area.right()), min(max(position.y(), area.top()), area.bottom())
             self._drag.moved(*self.data_point(QPointF(x, y)))
@@ -196,7 +218,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             drag.released()
             return
         super().mouseReleaseEvent(event)
-        if pressed_at is not None and (event.position() - pressed_at).manhattanLength() <= CLICK_SLACK:
+        if (
+            pressed_at is not None
+            and (event.position() / self.magnification - pressed_at).manhattanLength() <= CLICK_SLACK
+        ):
             self.clicked.emit(*self.data_point(pressed_at))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -227,11 +252,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     @right_of_way.taken()
     def _arrange(self) -> None:
         bounds, px, metrics = self.bounds, theme().px, QFontMetricsF(theme().font(12))
-        height = max(self.height() - px(46), 10)
+        whole = self.size().toSizeF() / self.magnification
+        height = max(whole.height() - px(46), 10)
         ticks = self.y_axis.tickValues(bounds.bottom, bounds.top, height)[0]
         widest = max(map(metrics.horizontalAdvance, self.y_axis.tickStrings(ticks[1], 1, ticks[0])), default=0)
         left = px(22) + 8 * math.ceil((max(widest, px(20)) + 8) / 8)
-        area = self.area = QRectF(left, px(8), max(self.width() - left - px(18), 10), height)
+        if (
+            0 < self.area.left() - left <= 16
+        ):  # or a range that follows the area's shape could flip between two for ever
+            left = round(self.area.left())
+        area = self.area = QRectF(left, px(8), max(whole.width() - left - px(18), 10), height)
         self._corner = np.array([bounds.left, bounds.top])
         self._scale = np.array([area.width() / bounds.width, -area.height() / bounds.height])
         self.box.setGeometry(area)
@@ -242,17 +272,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.scene().prepareForPaint()  # pyqtgraph's own paintEvent would, and zoom stops following without it
 
         titles = QFontMetricsF(theme().font(13))
-        for item, title, room in zip(self._names, self._titles, (self.width(), self.height()), strict=True):
-            item.setText(titles.elidedText(" ".join(title.split()), Qt.TextElideMode.ElideRight, room - px(8)))
+        for item, title, room in zip(self._names, self._titles, whole.toTuple(), strict=True):
+            item.setText(
+                titles.elidedText(lettered(" ".join(title.split())), Qt.TextElideMode.ElideRight, room - px(8))
+            )
         x_width, y_width = (item.boundingRect().width() for item in self._names)
         self._names[0].setPos(
-            round(min(area.center().x() - x_width / 2, self.width() - x_width)), area.bottom() + px(20)
+            round(min(area.center().x() - x_width / 2, whole.width() - x_width)), area.bottom() + px(20)
         )
         self._names[1].setPos(1, round(max(area.center().y() + y_width / 2, y_width)))
         self.home_button.adjustSize()
-        self.home_button.move(
-            round(area.right()) - self.home_button.width() - 4, round(area.bottom()) - self.home_button.height() - 4
-        )
+        corner = (area.bottomRight() * self.magnification).toPoint()
+        self.home_button.move(corner - self.home_button.rect().bottomRight() - QPoint(4, 4))
 
         lines = [((x, bounds.bottom), (x, bounds.top)) for x in self.x_axis.positions(*bounds[:2], area.width())]
         lines += [((bounds.left, y), (bounds.right, y)) for y in ticks[1]]
@@ -260,4 +291,5 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._grid.setPath(pg.arrayToQPath(ends[:, 0], ends[:, 1], connect="pairs"))
         for layer in self.layers:
             layer.place()
+        self._keep_angles()
         self.ranged.emit()

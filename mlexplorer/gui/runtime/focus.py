@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from mlexplorer.scenes.data.axes import Axes, Bounds
 from mlexplorer.scenes.data.data_picture import Spotlight
 from mlexplorer.scenes.data.query import Query
+from mlexplorer.scenes.scene import Scene
 
 
 class Focus(QObject):
@@ -20,10 +21,16 @@ class Focus(QObject):
         self.is_drawing = False
         """A stroke of the mouse is under way in some view, so nothing may shift the layout."""
         self.spotlight: Spotlight | None = None
+        self.hides_answers = False
+        """The best fit, the minimum and the next values are left for the user to work out."""
+        self.trial: Scene | None = None
+        """Overlays of something that the user is trying by hand, for the data picture."""
         self.plane: tuple[Axes, Bounds] | None = None
         """What the data picture is drawn over, for small pictures that echo it."""
         self.phase: int | None = None
         """The station of the learning loop that is being walked through."""
+        self.link = 0
+        """How many links of backpropagation have been taken."""
         self.confusion_cell: tuple[int, int, int] | None = None
         """(part, true class, predicted class)"""
         self.cell: tuple[int, int] | None = None

@@ -217,6 +217,8 @@ class Session(QObject):
     def reset(self, seed: int | None = None) -> None:
         """Back to the start and forget the timeline, keeping the settings and points as they now are."""
         experiment = self.experiment.restarted(self.step)
+        if self.dataset.is_worked:  # typed weights are part of the example
+            experiment = experiment.with_start_of(self.experiment)
         self.pause()
         if seed is None:
             self.apply(experiment, "reset", afresh=True, step=0)

@@ -36,6 +36,7 @@ class Board(QWidget):
         self._wanted_in_passing = False
         """A click elsewhere opened one of them, so they last only as long as the data does."""
         self._data_title = ""
+        self._data_kind: object = None
         self._binding: Binding | None = None
         self._layout_waits = False
         self._to_restore: Arrangement | None = None
@@ -114,7 +115,7 @@ class Board(QWidget):
             names[3] = None
         self.set_views(names)
         self._wanted_in_passing = in_passing
-        self.enlarge(enlarged if name and enlarged == slot else None)
+        self.enlarge(slot if name and (enlarged == slot or all_views()[name].needs_room) else None)
 
     def enlarge(self, slot: int | None) -> None:
         self.enlarged, self._layout_waits = slot, self.session.focus.is_drawing
@@ -153,7 +154,10 @@ class Board(QWidget):
             for slot, cell in cells.items():
                 self._grid.removeWidget(self.panes[slot])
                 self._grid.addWidget(self.panes[slot], *cell)
-        for index, (height, width) in enumerate([(60, 55), (40, 45)]):
+        below = [view for slot, view in views.items() if slot > 1]
+        low = 40 if 1 not in views or len(below) > 1 else 34
+        low = 50 if any(view.is_main for view in below) else 30 if all(view.is_short for view in below) else low
+        for index, (height, width) in enumerate([(100 - low, 55), (low, 45)]):
             self._grid.setRowStretch(index, height * any(slot // 2 == index for slot in views))
             self._grid.setColumnStretch(index, width)
 
@@ -191,24 +195,27 @@ class Board(QWidget):
 
     def _refocus(self, snapshot: Snapshot) -> None:
         focus, problem = self.session.focus, snapshot.problem
-        focus.set(spotlight=None, plane=None, confusion_cell=None, phase=None)
+        focus.set(trial=None, spotlight=None, plane=None, confusion_cell=None, phase=None)
         subject = snapshot.experiment.data, problem.features.inputs if isinstance(problem, TableProblem) else None
         if subject != self._query_for:
             self._query_for = subject
             focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query())
 
     def _forget_views_of_other_data(self, snapshot: Snapshot) -> None:
+        kind = _kind_of_data(snapshot)
         if snapshot.dataset.title != self._data_title and self._wanted:
             main = all_views().get(self._wanted[0] or "")
-            if self._wanted_in_passing or not (main and main.accepts(snapshot)):
+            if self._wanted_in_passing or kind != self._data_kind or not (main and main.accepts(snapshot)):
                 self._wanted = None
-        self._data_title = snapshot.dataset.title
+        self._data_title, self._data_kind = snapshot.dataset.title, kind
 
     def _choose(self, snapshot: Snapshot) -> Names:
         offered = views_for(snapshot)
         own = [] if snapshot.stage.obstacle else snapshot.learner.companions(snapshot.problem.task)
+        own = ("table", "step", *own) if snapshot.dataset.is_worked else own
         spare = [name for name in dict.fromkeys([*own, *_FALLBACKS]) if name in offered]
-        mains = [name for name, view in offered.items() if view.is_main]
+        mains = [name for name, view in offered.items() if view.leads(snapshot)]
+        mains += [name for name, view in offered.items() if view.is_main]
         low = [name for name in spare if not offered[name].is_tall]
         wanted: Names = [""] * 4
         # A study in the largest pane is about comparing models, so it outlasts a change of model.
@@ -217,7 +224,8 @@ class Board(QWidget):
             wanted = self._wanted
         names = [name if name is None or name in offered else "" for name in wanted]
         for slot in (slot for slot, name in enumerate(names) if name == ""):
-            if slot == 3 and names[1] and offered[names[1]].is_long:
+            beside = offered.get(names[{1: 0, 3: 1}.get(slot, slot)] or "")
+            if beside and (beside.needs_room if slot == 1 else beside.is_long):
                 names[slot] = None
                 continue
             names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)
@@ -267,3 +275,10 @@ class Board(QWidget):
     def _release_hold(self) -> None:
         self._hold.stop()
         self.setUpdatesEnabled(True)
+
+
+def _kind_of_data(snapshot: Snapshot) -> object:
+    """Pictures, texts, a world, or a table with classes or with numbers to predict."""
+    if not isinstance(problem := snapshot.problem, TableProblem):
+        return None
+    return {column.kind for column in problem.table.columns} & {"image", "text"} or bool(problem.classes)

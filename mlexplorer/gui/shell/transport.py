@@ -2,7 +2,8 @@
 
 import math
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QFrame, QWidget
 
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.wording import short
@@ -13,6 +14,7 @@ from mlexplorer.gui.widgets.basic import Slider, button, column, label, row
 from mlexplorer.gui.widgets.theme import theme
 
 SPEEDS = 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1_000, 2_500, math.inf
+_PAUSE = "❚❚ Pause"
 _FLAT_OUT = 10_000
 """What the last notch counts as, when the nearest is looked for."""
 
@@ -40,6 +42,7 @@ class Transport(QFrame):
         layout.insertSpacing(7, 8)
         layout.setContentsMargins(14, 4, 14, 8)
         self.setLayout(layout)
+        self._row = layout
         self._pacer = Pacer()
         self._paced: object = None
         self._paced_model, self._own_notch = "", -1
@@ -51,8 +54,13 @@ class Transport(QFrame):
     def steps_per_second(self) -> float:
         return SPEEDS[self.speed.value()]
 
+    def add_beside_status(self, widget: QWidget) -> None:
+        """For what must stay in reach while presenting."""
+        self._row.insertWidget(self._row.indexOf(self.status) + 1, widget)
+
     def restyle(self) -> None:
-        self.play.setFixedWidth(theme().px(96))
+        widest = QFontMetricsF(theme().font(14, True)).horizontalAdvance(_PAUSE)
+        self.play.setFixedWidth(round(widest) + theme().px(32))
         self.speed.setFixedWidth(theme().px(120))
 
     def draw_new_seed(self) -> None:
@@ -77,7 +85,7 @@ class Transport(QFrame):
         if frame.binding != self._paced and not snapshot.stage.obstacle:
             self._paced = frame.binding
             self._follow_pace(snapshot.learner.name, snapshot.stage.pace)
-        text = "❚❚ Pause" if frame.playing else "▶ Play"
+        text = _PAUSE if frame.playing else "▶ Play"
         if text != self.play.text():
             self.play.setText(text)
             self.play.setAccessibleName(text.split()[1])

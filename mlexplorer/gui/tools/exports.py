@@ -1,6 +1,8 @@
 """File menu, and each view's own: pictures, animations and scripts."""
 
+import io
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -11,18 +13,22 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.engine.race import Race
 from mlexplorer.gui.export import stills
+from mlexplorer.gui.export.figure_dialog import FigureDialog
 from mlexplorer.gui.export.gif import steps_to_film
 from mlexplorer.gui.export.picture_job import PictureJob
+from mlexplorer.gui.export.pose import posed
 from mlexplorer.gui.export.studio import Studio, copier_of
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.shell.pane import Pane
 from mlexplorer.gui.shell.window import MainWindow, Tool
+from mlexplorer.gui.views.view import View
 from mlexplorer.workspace.atomic import check_writable, replacing_text
+from mlexplorer.workspace.csv_export import rows_csv
 from mlexplorer.workspace.script_export import script_of
 
-_KINDS = {"png": "PNG picture", "svg": "SVG drawing", "gif": "Animated GIF", "py": "Python script"}
+_KINDS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF figure", "gif": "Animated GIF", "py": "Python script"}
 
 
 class Exports(Tool):
@@ -33,11 +39,16 @@ class Exports(Tool):
         self._folder = Path()
         self._films: dict[Job, Callable[[], None]] = {}
         """Each with how to begin it again."""
-        add, still = window.add_command, self._ask_for_still
-        add("export-png", "File", "Export the window as P&NG…", partial(still, "png", window), "Ctrl+E")
-        add("export-svg", "File", "Export the window as S&VG…", partial(still, "svg", window))
+        add = window.add_command
+        add(
+            "export-figure",
+            "File",
+            "Export the views as a fi&gure…",
+            partial(self.ask_for_figure, window.board),
+            "Ctrl+E",
+        )
         add("copy-window", "File", "Cop&y a picture of the window", partial(self.copy, window), "Ctrl+Shift+C")
-        add("export-gif", "File", "Export the timeline as a &GIF…", partial(self._ask_for_film, None))
+        add("export-gif", "File", "Export the timeline as a GI&F…", partial(self._ask_for_film, None))
         add("export-script", "File", "Export a Pyt&hon script…", partial(self._ask, "py", self.save_script))
         for pane in window.board.panes:
             pane.menu_opening.connect(partial(self._add_to_menu, pane))
@@ -45,16 +56,25 @@ class Exports(Tool):
         self.session.stopped.connect(self._close_studios)
 
     def copy(self, widget: QWidget) -> None:
-        QGuiApplication.clipboard().setImage(stills.image_of(widget))
+        with nullcontext() if widget is self.window else posed(widget, keeps_layout=True):
+            QGuiApplication.clipboard().setImage(stills.image_of(widget))
         self.window.flash("The picture is on the clipboard.")
 
+    def copy_table(self, view: View) -> None:
+        """With tabs between the cells, as spreadsheets paste them."""
+        text = io.StringIO()
+        rows_csv(view.table(), text, "\t")
+        QGuiApplication.clipboard().setText(text.getvalue())
+        self.window.flash("The table is on the clipboard.")
+
+    def ask_for_figure(self, subject: QWidget) -> None:
+        self.session.pause()
+        FigureDialog(self.window, subject, self._ask_for_still, self.copy).open()
+
     def save_still(self, widget: QWidget, path: Path) -> None:
-        if path.suffix.lower() == ".svg":
-            drawing, title = stills.drawing_of(widget), self.session.dataset.title
-            self._save(path, lambda _: stills.save_svg(path, drawing, title))
-        else:
-            image = stills.image_of(widget)
-            self._save(path, lambda _: stills.save_png(path, image))
+        with posed(widget, keeps_layout=True):
+            write = stills.still_of(widget, path.suffix.lower(), self.session.dataset.title)
+        self._save(path, lambda _: write(path))
 
     def save_film(self, pane: Pane | None, path: Path) -> None:
         """Of one pane, or of all."""
@@ -82,13 +102,18 @@ class Exports(Tool):
 
     def _add_to_menu(self, pane: Pane, menu: QMenu) -> None:
         menu.addAction("Copy as a picture", partial(self.copy, pane))
-        menu.addAction("Export as PNG…", partial(self._ask_for_still, "png", pane))
-        menu.addAction("Export as SVG…", partial(self._ask_for_still, "svg", pane))
+        if pane.view and pane.view.has_table:
+            menu.addAction("Copy as a table", partial(self.copy_table, pane.view))
+        menu.addAction("Export as a figure…", partial(self.ask_for_figure, pane))
         menu.addAction("Export its timeline as a GIF…", partial(self._ask_for_film, pane))
         menu.addSeparator()
 
-    def _ask_for_still(self, ending: str, widget: QWidget) -> None:
-        self._ask(ending, partial(self.save_still, widget), widget)
+    def _ask_for_still(self, ending: str, dialog: FigureDialog) -> None:
+        def save(path: Path) -> None:
+            self.save_still(dialog.subject, path)
+            dialog.accept()
+
+        self._ask(ending, save, dialog.subject, dialog)
 
     def _ask_for_film(self, pane: Pane | None) -> None:
         try:
@@ -103,7 +128,9 @@ class Exports(Tool):
         self.window.banner.dismiss()
         self.session.play()
 
-    def _ask(self, ending: str, save: Callable[[Path], None], subject: QWidget | None = None) -> None:
+    def _ask(
+        self, ending: str, save: Callable[[Path], None], subject: QWidget | None = None, parent: QWidget | None = None
+    ) -> None:
         self.session.pause()  # so that what is saved is what was on screen
         view = subject.view.name if isinstance(subject, Pane) and subject.view else ""
         name = f"{file_stem(self.session.dataset.title)} {self.session.snapshot.learner.name} {view}".strip()
@@ -113,7 +140,7 @@ class Exports(Tool):
             check_writable(path)
             save(path)
 
-        ask_to_save(self.window, "Export", self._folder / f"{name}.{ending}", _KINDS[ending], chosen)
+        ask_to_save(parent or self.window, "Export", self._folder / f"{name}.{ending}", _KINDS[ending], chosen)
 
     def _save(self, path: Path, write: Callable[[Progress], None]) -> Job:
         return self.session.jobs.write(path, write, lambda _: self.window.flash(f"Saved {path}"))

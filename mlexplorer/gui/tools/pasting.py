@@ -1,9 +1,11 @@
-"""Edit menu: a table, or a file, from the clipboard."""
+"""Edit menu: a table to type, or a table or a file from the clipboard."""
+
+from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.data.sources import DataFile
+from mlexplorer.data.sources import Builtin, DataFile
 from mlexplorer.gui.importing.incoming import Incoming
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.importing import Importing
@@ -17,6 +19,8 @@ class Pasting(Tool):
         window.menus["Edit"].addSeparator()
         # A text field that has the keyboard takes the shortcut first.
         window.add_command("paste", "Edit", "&Paste cells…", self._paste, QKeySequence.StandardKey.Paste)
+        typed = partial(self.session.load, Builtin(name="worked-example"), "Loading")
+        window.add_command("type-table", "Edit", "&Type a small table", typed)
 
     def _paste(self) -> None:
         copied = QGuiApplication.clipboard().mimeData()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
+from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.gui.shell.window import MainWindow, Tool
 
@@ -25,7 +26,8 @@ class Switching(Tool):
         window.sidebar.caught_up.connect(self._follow)
 
     def _follow(self) -> None:
-        is_shown = _subject(self.session.experiment) == _subject(self.session.snapshot.experiment)
+        session, shown = self.session, self.session.snapshot
+        is_shown = _subject(session.experiment, session.dataset) == _subject(shown.experiment, shown.dataset)
         sidebar, focused = self.window.sidebar, self.window.focusWidget()
         self.window.board.setEnabled(is_shown)
         if is_shown != sidebar.isEnabled() and not (is_shown and sidebar.is_behind):
@@ -38,7 +40,9 @@ class Switching(Tool):
             self.window.transport.status.show_parts([("Preparing…", True)])
 
 
-def _subject(experiment: Experiment) -> tuple[object, ...]:
-    """Not the size of simulated data or the tiles of a world: those change in the middle of a drag."""
+def _subject(experiment: Experiment, dataset: Dataset) -> tuple[object, ...]:
+    """Not the size of simulated data, the tiles of a world or typed cells: those change while the user is at them."""
     data = experiment.data
+    if dataset.is_worked:
+        return experiment.learner.name, dataset.title
     return experiment.learner.name, data.kind, *(getattr(data, key, None) for key in ("name", "path"))

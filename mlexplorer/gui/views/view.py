@@ -3,12 +3,13 @@
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.widgets.basic import row
+from mlexplorer.gui.widgets.magnified import Magnified
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Choices
 
@@ -28,6 +29,10 @@ class View(QWidget):
     """It needs the height of the top row."""
     is_long: ClassVar[bool] = False
     """Beside the data, it takes the whole height."""
+    needs_room: ClassVar[bool] = False
+    """It is enlarged when it is chosen."""
+    is_short = False
+    """A few lines are all it has, so below another view it leaves that most of the height."""
     uses_query: ClassVar[bool] = False
 
     wants_scene = Signal()
@@ -44,6 +49,11 @@ class View(QWidget):
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
         raise NotImplementedError
+
+    @classmethod
+    def leads(cls, snapshot: Snapshot) -> bool:
+        """Whether it takes the largest pane before those that picture the data."""
+        return False
 
     @classmethod
     def heading(cls, snapshot: Snapshot) -> str:
@@ -69,11 +79,19 @@ class View(QWidget):
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         """Called after `bind`. The choices come from a file, so any that make no sense are passed over."""
 
+    @property
+    def has_table(self) -> bool:
+        return type(self).table is not View.table
+
+    def table(self) -> list[list[str]]:
+        """Its numbers as rows of cells, for the clipboard."""
+        return []
+
     def release(self) -> None:
         """It is about to be hidden or removed: cancel jobs, and give back what it put in the focus."""
 
 
-class PaintedView(View):
+class PaintedView(View, Magnified):
     """A view that keeps its scene, and paints it by hand."""
 
     def __init__(self, session: Session) -> None:
@@ -89,11 +107,6 @@ class PaintedView(View):
         self.snapshot, self.scene = snapshot, scene
         self.update()
 
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
-
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene is not None:
-            with QPainter(self) as painter:
-                painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-                self.paint(painter)
+            super().paintEvent(event)

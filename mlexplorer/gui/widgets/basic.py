@@ -26,14 +26,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.theme import theme
 
 _MOST_MEASURED = 200
+IN_FIGURES = "in_figures"
+"""A widget's property. Where it is not set, a figure leaves out the controls and keeps the rest."""
 
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup. This makes it markup that reads as the text, and that wraps."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{html.escape(lettered(text)).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def caption(text: str) -> str:
@@ -45,8 +48,13 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(lettered(text))
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = _Label(lettered(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     if wrap:
         widget.setMinimumWidth(1)  # or one long word would widen the whole window
@@ -218,5 +226,5 @@ class ElidedLabel(QWidget):
             painter.setFont(theme().font(13, self._bold))
             painter.setPen(theme().muted if self._muted else theme().text)
             side = Qt.AlignmentFlag.AlignRight if self._right else Qt.AlignmentFlag.AlignLeft
-            text = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            text = painter.fontMetrics().elidedText(lettered(self._text), Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), side | Qt.AlignmentFlag.AlignVCenter, text)

@@ -86,6 +86,8 @@ def cell_of(column: Column, row: int, is_classes: bool = False) -> Cell:
 class CellGrid(QAbstractScrollArea):
     pressed = Signal(int, int, object)
     """The row or HEADER, the column or -1 for the row's label, and the modifier keys."""
+    opened = Signal(int, int)
+    """A double click on a cell or a heading."""
     stepped = Signal(int, int)
     """Arrow keys ask for the selection to move by so many rows and columns."""
     moved = Signal()
@@ -161,6 +163,13 @@ class CellGrid(QAbstractScrollArea):
         row, column = self._place(event.position().toPoint())
         if row is not None and event.button() == Qt.MouseButton.LeftButton:
             self.pressed.emit(row, column, event.modifiers())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        row, column = self._place(event.position().toPoint())
+        if row is None or column < 0:
+            event.ignore()
+        else:
+            self.opened.emit(row, column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _STEPS.get(event.key()):

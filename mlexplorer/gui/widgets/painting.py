@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap,
 from PySide6.QtSvg import QSvgRenderer
 
 from mlexplorer.core.arrays import Array, Indices, Values
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.theme import Theme, theme
 from mlexplorer.scenes.explanations import typeset
 
@@ -31,7 +32,7 @@ def draw_text(
     bold: bool = False,
 ) -> None:
     """One line. If it does not fit, a number shrinks and anything else is cut short."""
-    look = theme()
+    look, text = theme(), lettered(text)
     painter.setFont(font(look, size, bold))
     painter.setPen(color)
     if len(text) * size * look.text_scale > box.width():  # otherwise it fits, however wide its letters
@@ -44,7 +45,7 @@ def draw_text(
     painter.drawText(box, align, text)
 
 
-font = lru_cache(maxsize=64)(Theme.font)
+font = lru_cache(maxsize=256)(Theme.font)
 
 
 def marker_path(class_index: int, radius: float) -> QPainterPath:
@@ -100,8 +101,13 @@ def draw_formula(painter: QPainter, baseline: QPointF, latex: str, size: float, 
     if is_vector(painter):
         _renderer(latex, color).render(painter, QRectF(baseline.x(), baseline.y() - above, width, above + below))
         return
-    picture = _formula_pixmap(latex, width, above + below, color, painter.device().devicePixelRatioF())
+    picture = _formula_pixmap(latex, width, above + below, color, sharpness(painter))
     painter.drawPixmap(round(baseline.x()), round(baseline.y() - above), picture)
+
+
+def sharpness(painter: QPainter) -> float:
+    """Pixels of the screen for each of the painter's units."""
+    return round(painter.deviceTransform().m11(), 3)
 
 
 def is_vector(painter: QPainter) -> bool:

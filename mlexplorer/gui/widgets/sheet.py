@@ -4,18 +4,23 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QScrollArea
 
+from mlexplorer.core.settings import given
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import View
-from mlexplorer.gui.widgets.basic import column
+from mlexplorer.gui.widgets.basic import column, tooltip
+from mlexplorer.gui.widgets.lettering import is_figure, lettered
+from mlexplorer.gui.widgets.magnified import STEP, Magnified, magnification
 from mlexplorer.gui.widgets.painting import LEFT, RIGHT, draw_formula, draw_marker, draw_text, font, formula_size
 from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.gui.widgets.type_over import TypeOver, numbers_in, typable
+from mlexplorer.workspace.csv_export import as_number
 
 Stroke = tuple[float, float, Callable[[QPainter], None]]
 """(top, bottom, how to paint it)"""
@@ -30,16 +35,35 @@ def cell_text(cell: Cell) -> str:
         return ""
     if isinstance(cell, str):
         return cell
-    return (number(cell) if isinstance(cell, float) else f"{cell:,}").replace("-", "−")
+    return lettered(number(cell) if isinstance(cell, float) else f"{cell:,}")
+
+
+def cells_of(blocks: Worksheet) -> list[list[str]]:
+    """Its tables one under the other, with every digit of their numbers."""
+
+    def plain(cell: Cell) -> str:
+        return (
+            as_number(cell)
+            if isinstance(cell, int | float)
+            else cell
+            if isinstance(cell, str)
+            else getattr(cell, "name", "")
+        )
+
+    tables = (block for block in blocks if isinstance(block, Table))
+    return [list(map(plain, row)) for table in tables for row in (table.headers, *table.rows, ())][:-1]
 
 
 class Sheet(QScrollArea):
+    moved = Signal(str, object)
+    """A handle's name and values, after one of them was typed over."""
+
     def __init__(self, name: str) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._page = _Page()
+        self._page = _Page(self)
         self.setWidget(self._page)
 
     @property
@@ -47,9 +71,17 @@ class Sheet(QScrollArea):
         return self._page.blocks
 
     def show_blocks(self, blocks: Worksheet) -> None:
-        if blocks != self._page.blocks:
-            self._page.blocks = blocks
+        old, self._page.blocks = self._page.blocks, blocks
+        if blocks != old:
             self._page.lay_out()
+
+    def typable(self) -> dict[tuple[int, int, int], QRectF]:
+        """By block, row and column: where each cell that can be typed over lies on the page, in pixels."""
+        return {at: self._page.in_pixels(box) for at, box in self._page.typable.items()}
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._page.lay_out()
 
 
 class SheetView(View):
@@ -60,6 +92,7 @@ class SheetView(View):
         self.sheet = Sheet(self.title)
         self.body = column(self.sheet, spacing=4)
         self.setLayout(self.body)
+        self.sheet.moved.connect(session.move)
 
     def bind(self, snapshot: Snapshot) -> None:
         self.sheet.show_blocks(())
@@ -67,27 +100,81 @@ class SheetView(View):
     def draw(self, snapshot: Snapshot, scene: Worksheet) -> None:
         self.sheet.show_blocks(scene)
 
+    def table(self) -> list[list[str]]:
+        return cells_of(self.sheet.blocks)
 
-class _Page(QWidget):
-    def __init__(self) -> None:
+
+class _Page(Magnified):
+    def __init__(self, sheet: Sheet) -> None:
         super().__init__()
+        self.setMouseTracking(True)
         self.blocks: Worksheet = ()
+        self.typable: dict[tuple[int, int, int], QRectF] = {}
+        self._moved = sheet.moved
         self._strokes: list[Stroke] = []
-        self._y = 0.0
+        self._y, self._magnification = 0.0, 1.0
+        self._magnified_for: object = None
+
+    @property
+    def magnification(self) -> float:
+        return self._magnification
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self.lay_out()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for top, bottom, paint in self._strokes:
-                if bottom >= event.rect().top() and top <= event.rect().bottom():
-                    paint(painter)
+    def paint(self, painter: QPainter) -> None:
+        seen = self.visibleRegion().boundingRect()
+        for top, bottom, paint in self._strokes:
+            if bottom * self.magnification >= seen.top() and top * self.magnification <= seen.bottom():
+                paint(painter)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self._typable_at(event)
+        self.setCursor(Qt.CursorShape.IBeamCursor if at else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(tooltip(self._table_at(at).handles[at[1:]].tip) if at else "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if at := self._typable_at(event):
+            self._type_over(at)
+        else:
+            event.ignore()
+
+    def _typable_at(self, event: QMouseEvent) -> tuple[int, int, int] | None:
+        return next((at for at, box in self.typable.items() if box.contains(self.point(event))), None)
+
+    def _table_at(self, at: tuple[int, int, int]) -> Table:
+        table = self.blocks[at[0]]
+        assert isinstance(table, Table)
+        return table
+
+    def _type_over(self, at: tuple[int, int, int]) -> None:
+        def typed(text: str) -> None:
+            if at in self.typable:  # the newest handle, since training may have gone on
+                handle = self._table_at(at).handles[at[1:]]
+                self._moved.emit(handle.name, handle.values(numbers_in(text, handle.count)))
+
+        later = next((other for other in self.typable if other > at), None)
+        cells, onward = self._table_at(at).rows[at[1]], later and partial(self._type_over, later)
+        text = typable(cell_text(cells[at[2]]))
+        TypeOver(self, self.in_pixels(self.typable[at]), cell_text(cells[0]), text, typed, onward)
 
     def lay_out(self) -> None:
-        self._strokes, self._y = [], 0.0
+        """As large as its card allows, but no larger than fits. That holds while only the numbers change."""
+        window = given(self.parentWidget())
+        shape = window.size(), [len(block.rows) if isinstance(block, Table) else 0 for block in self.blocks]
+        is_new, self._magnified_for = shape != self._magnified_for, shape
+        if is_new:
+            self._magnification = magnification(self)
+        self._stack()
+        while is_new and self._magnification > 1 and self._y * self._magnification > window.height():
+            self._magnification -= STEP
+            self._stack()
+        self.setMinimumHeight(round((self._y - theme().px(5)) * self._magnification) if self.blocks else 0)
+        self.update()
+
+    def _stack(self) -> None:
+        self._strokes, self._y, self.typable = [], 0.0, {}
         for are_formulas, blocks in groupby(self.blocks, key=lambda block: isinstance(block, Formula)):
             if are_formulas:
                 self._formulas([block for block in blocks if isinstance(block, Formula)])
@@ -97,12 +184,10 @@ class _Page(QWidget):
                     self._table(block)
                 else:
                     self._sentence(str(block))
-        self.setMinimumHeight(round(self._y) - theme().px(5) if self.blocks else 0)
-        self.update()
 
     @property
     def _room(self) -> float:
-        return max(self.width() - 6, 40)
+        return max(self.room.width() - 6, 40)
 
     def _add(self, height: float, paint: Callable[[QPainter], None]) -> None:
         self._strokes.append((self._y, self._y + height, paint))
@@ -137,7 +222,7 @@ class _Page(QWidget):
         def paint(painter: QPainter) -> None:
             painter.setFont(font(theme(), 13, False))
             painter.setPen(theme().muted)
-            painter.drawText(QRectF(0, box.top(), self._room, box.height()), flags, text)
+            painter.drawText(QRectF(0, box.top(), self._room, box.height()), flags, lettered(text))
 
         self._add(box.height(), paint)
         self._y += box.height() + theme().px(6)
@@ -149,6 +234,13 @@ class _Page(QWidget):
         rows = list(zip(table.rows, texts, strict=True))
         if any(header.strip() for header in table.headers):
             rows.insert(0, (table.headers, list(table.headers)))
+        block = next(index for index, each in enumerate(self.blocks) if each is table)
+        for line, place in table.handles:
+            width = QFontMetricsF(font(theme(), size, True)).horizontalAdvance(texts[line][place]) + theme().px(8)
+            top = self._y + (line + len(rows) - len(texts)) * height
+            field = QRectF(sum(widths[: place + 1]) - width + theme().px(3), top + 2, width, height - 3)
+            self.typable[block, line, place] = field
+            self._strokes.append((top, top + height, partial(_paint_field, field)))
         for cells, row in rows:
             box, is_header = QRectF(0, self._y, self._room, height), cells is table.headers
             type_size = size - 1 if is_header else size
@@ -187,11 +279,18 @@ def _column_width(table: Table, texts: list[list[str]], index: int, size: int) -
     return width
 
 
+def _paint_field(box: QRectF, painter: QPainter) -> None:
+    if not is_figure():
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme().accent_wash))
+        painter.drawRoundedRect(box, 4, 4)
+
+
 def _paint_formula(formula: Formula, at: QPointF, size: float, painter: QPainter) -> None:
     draw_formula(painter, at, formula.latex, size, theme().text)
     painter.setFont(font(theme(), 14, False))
     painter.setPen(theme().text)
-    painter.drawText(at + QPointF(formula_size(formula.latex, size)[0] + theme().px(4), 0), formula.result)
+    painter.drawText(at + QPointF(formula_size(formula.latex, size)[0] + theme().px(4), 0), lettered(formula.result))
 
 
 def _paint_row(

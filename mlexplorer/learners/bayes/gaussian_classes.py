@@ -92,7 +92,7 @@ class GaussianClassifier(Fit, GaussianClasses, ShowsStep, Explains):
         if is_sparse(self.task.x):
             return ()
         means = Markers("means", self.means[seen], seen)
-        return (means,) if len(seen) > _MOST_LISTED_CLASSES else (means, Gaussians(self.marginals, seen))
+        return (means,) if len(seen) > _MOST_LISTED_CLASSES else (means, Gaussians(self.marginals, seen, self.priors))
 
     def bayes_rule(self, query: Matrix, truth: float | None) -> Worksheet:
         return bayes_sheet(self, self.task, query, truth)

@@ -1,22 +1,16 @@
 """Every number of the step about to be taken, worked out by the code that will take it."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, dense
-from mlexplorer.core.capabilities.differentiable import GraphNode
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.core.wording import subscript
 from mlexplorer.learners.descent.batches import picked
-from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
-
-_ROWS_OF_DATA_SHOWN = 256
 
 
 @dataclass(frozen=True)
@@ -34,15 +28,15 @@ class ComingStep:
     rate: float
     change: Array
     shrinkage: Array
-    nodes: tuple[GraphNode, ...]
 
 
 def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> ComingStep:
     theta, penalty, batch = state.parameters, learner.penalty_of(task), learner.next_batch(state, task)
     x, targets = picked(task.x, learner.targets(task), batch)
     graph = learner.graph(task, theta)
-    gradient = graph.gradient(x, targets) + penalty.smooth_gradient(theta)
-    data_loss = float(graph.tape.forward())
+    times = learner.times_mean(len(targets))
+    gradient = (graph.gradient(x, targets) + penalty.smooth_gradient(theta)) * times
+    data_loss = float(graph.tape.forward()) * times
     after = learner.advance(state, task, 1)
     if isinstance(learner, LinearFamily) and learner.optimizer == NEWTON:
         rate, change = learner.objective(task).step(theta)[1], after.parameters - theta
@@ -57,26 +51,9 @@ def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> 
         rows=np.arange(task.rows) if batch is None else batch,
         scores=graph.output.value,
         data_loss=data_loss,
-        penalty=float(penalty.value(theta)),
+        penalty=float(penalty.value(theta)) * times,
         gradient=gradient,
         rate=rate,
         change=change,
         shrinkage=after.parameters - (theta + change),
-        nodes=_nodes(graph),
-    )
-
-
-def _nodes(graph: Graph) -> tuple[GraphNode, ...]:
-    leaves, tape = set(graph.leaves.values()), graph.tape
-    return tuple(
-        GraphNode(
-            re.sub(r"\d+$", lambda digits: subscript(int(digits[0])), node.name),
-            tuple(given(tape.place(source)) for source, _ in node.inputs),
-            dense(node.value[:_ROWS_OF_DATA_SHOWN])
-            if hasattr(node.value, "toarray")
-            else np.asarray(node.value, float),
-            None if gradient is None else np.asarray(gradient),
-            node in leaves,
-        )
-        for node, gradient in zip(tape.nodes, tape.backward(), strict=True)
     )

@@ -75,3 +75,8 @@ def strength_span(task: Samples, penalty: str) -> tuple[float, float]:
         return 1e-3, 1e3
     slope, curvature = task.remember("slope and curvature", measure)
     return (1e-3 * slope, 1.5 * slope) if penalty == "l1" else (1e-3 * curvature, 1e3 * curvature)
+
+
+def target_scale(task: Samples) -> tuple[float, float]:
+    """The unit in which a network learns a number, and the mean that it learns it from."""
+    return (1.0, 0.0) if task.is_worked else (target_unit(task), task.remember("mean", lambda: float(task.y.mean())))

@@ -1,10 +1,12 @@
 """The pieces of "why this prediction" for a model that ends in a weighted sum."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.wording import number, percent
-from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Handle, Table, Worksheet
 from mlexplorer.numerics.losses import Loss
 
 MOST_CLASSES = 4
@@ -42,7 +44,13 @@ def number_verdict(target: str, prediction: float, truth: float | None, loss: Lo
 
 
 def class_verdict(
-    classes: tuple[str, ...], scores: Array, chances: Array | None, truth: int | None, loss: Loss, charge: float | None
+    classes: tuple[str, ...],
+    scores: Array,
+    chances: Array | None,
+    truth: int | None,
+    loss: Loss,
+    charge: float | None,
+    handle_of: Callable[[int], Handle] | None = None,
 ) -> Worksheet:
     notes = []
     if len(classes) == 2:
@@ -59,7 +67,9 @@ def class_verdict(
     likeliest = np.argsort(-scores, kind="stable")
     shown = sorted({*likeliest[:_MOST_CLASS_ROWS].tolist(), *([] if truth is None else [truth])})
     rows = tuple((ClassName(classes[k], k), *(column[k] for column in columns.values())) for k in shown)
-    table = Table(("", *columns), rows, bold=1 if chances is None else 3)
+    first = int(len(classes) == 2)
+    handles = {(row, 1): handle_of(k - first) for row, k in enumerate(shown) if handle_of and k >= first}
+    table = Table(("", *columns), rows, bold=1 if chances is None else 3, handles=handles)
     sentence = " ".join([f"The prediction is {classes[likeliest[0]]}.", *notes])
     return (table, sentence) if charge is None else (table, Formula(loss.latex, f"= {number(charge)}"), sentence)
 

@@ -7,10 +7,11 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Matrix, thinned
 from mlexplorer.core.capabilities.differentiable import Layer, Layered
 from mlexplorer.learners.descent.model import DescentModel
+from mlexplorer.numerics.autodiff import AFFINE
 from mlexplorer.numerics.autodiff.tape import Node
 
 ACTIVATION_LATEX = {"tanh": r"\tanh({})", "relu": r"\max(0, {})", "sigmoid": r"\sigma({})", "linear": "{}"}
-_ROWS_CHECKED_FOR_LIFE = 2_000
+_ROWS_MEASURED = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +23,20 @@ class NetworkModel(DescentModel, Layered):
 
     def layers(self) -> tuple[Layer, ...]:
         layout, graph = self.learner.layout(self.task), self.learner.graph(self.task, self.parameters)
-        graph.run(self.task.x[thinned(self.task.rows, _ROWS_CHECKED_FOR_LIFE)])
+        rows = thinned(self.task.rows, _ROWS_MEASURED)
+        graph.gradient(self.task.x[rows], self.learner.targets(self.task)[rows])
+        back = graph.tape.backward(seed=float(len(rows)))
+        sizes = [
+            _size(z.inputs[0][0].value, g) for z, g in zip(graph.tape.nodes, back, strict=True) if z.name == AFFINE
+        ]
         dead = [_dead_units(node) for node in graph.hidden] + [()]
-        p, g = layout.named(self.parameters), layout.named(self.coming.gradient)
-        return tuple(
-            Layer(p[f"w{n}"], p[f"b{n}"], float(np.sqrt(np.mean(g[f"w{n}"] ** 2))), units)
-            for n, units in enumerate(dead, 1)
-        )
+        p = layout.named(self.parameters)
+        return tuple(Layer(p[f"w{n}"], p[f"b{n}"], sizes[n - 1], units) for n, units in enumerate(dead, 1))
+
+
+def _size(inputs: Matrix, z_gradient: Array) -> float:
+    """A row gives weight (i, j) the gradient inputᵢ × z_gradientⱼ."""
+    return float(np.sqrt(np.mean((inputs * inputs).mean(axis=1) * (z_gradient**2).mean(axis=1))))
 
 
 def _dead_units(layer: Node) -> tuple[int, ...]:

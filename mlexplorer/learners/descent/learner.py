@@ -56,6 +56,7 @@ class DescentLearner(Learner[Samples, DescentState]):
     follows_edits: ClassVar[bool] = True
     is_replayable: ClassVar[bool] = True
     """Its NumPy calls are known to be the same in every step, so they may be recorded."""
+    keep_parameters = "loss", "reduction", "activation", "optimizer", "penalty", "delta"
     race: ClassVar[tuple[str, tuple[str, ...]]] = "optimizer", tuple(OPTIMIZERS)
 
     penalty: settings.PenaltyKind = "none"
@@ -99,7 +100,19 @@ class DescentLearner(Learner[Samples, DescentState]):
 
     @abstractmethod
     def usual_rate(self, task: Samples) -> float:
-        """A learning rate that works, given every other setting."""
+        """A learning rate that works for the mean loss, given every other setting."""
+
+    @property
+    def sums_losses(self) -> bool:
+        return False
+
+    def times_mean(self, rows: int) -> int:
+        """The loss of so many rows is their mean, times this."""
+        return rows if self.sums_losses else 1
+
+    def suitable_rate(self, task: Samples) -> float:
+        follows_size = self.optimizer != settings.NEWTON and not self.rule().adaptive
+        return self.usual_rate(task) / (self.times_mean(self.rows_per_step(task)) if follows_size else 1)
 
     def targets(self, task: Samples) -> Array:
         """What the scores are compared with: a number, 0 or 1, or one-hot rows beyond two classes."""
@@ -111,7 +124,8 @@ class DescentLearner(Learner[Samples, DescentState]):
         return flat_scores(self.targets(task), bool(task.classes))
 
     def penalty_of(self, task: Samples) -> Penalty:
-        strength = {self.penalty: self.strength}
+        """As it stands beside the mean loss. Beside a sum, each row bears its share."""
+        strength = {self.penalty: self.strength / self.times_mean(task.rows)}
         return Penalty(self.layout(task).weight_mask, l1=strength.get("l1", 0.0), l2=strength.get("l2", 0.0))
 
     def graph_key(self) -> tuple[object, ...]:
@@ -134,7 +148,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         learner = self.filled(decay=0.0 if self.criterion(task).curvature else 0.01)
         if learner.learning_rate is not None:
             return learner
-        return learner.edit(learning_rate=rounded(learner.usual_rate(task), 2))
+        return learner.edit(learning_rate=rounded(learner.suitable_rate(task), 2))
 
     def start(self, task: Samples, seed: int) -> DescentState:
         parameters = self.initial(task, generator(seed, "start"))
@@ -149,6 +163,7 @@ class DescentLearner(Learner[Samples, DescentState]):
             state.tally, self.targets(task), self.criterion(task), bool(task.classes)
         )
         l1, l2, is_single, t = penalty.l1, penalty.l2, self.float_type is np.float32, state.updates
+        sums = self.sums_losses
         for step, rows in zip(range(state.step, state.step + steps), batches, strict=False):
             t += 1
             gradient, scores = gradient_on(rows)
@@ -156,10 +171,12 @@ class DescentLearner(Learner[Samples, DescentState]):
                 tallying.add(rows, scores, begins_epoch=batches.position == batches.size)
             if l2:
                 gradient += penalty.smooth_gradient(theta)
+            if sums:
+                gradient *= (n := task.rows if rows is None else len(rows))
             change, memory, gain = update(gradient, memory, rate / (1 + decay * step), beta, t)
             theta += change
             if l1:
-                theta[:] = penalty.shrink(theta, gain)
+                theta[:] = penalty.shrink(theta, gain * n if sums else gain)
             if is_single and t % _STEPS_TO_FADE == 0:  # or it fades into subnormal numbers, which are slow
                 memory = tuple(each * (np.abs(each) > _TINY) for each in memory)
         counts = state.step + steps, t, batches.epoch, batches.position
@@ -213,10 +230,22 @@ class DescentLearner(Learner[Samples, DescentState]):
         return 1 if task.rows * self.layout(task).size < _CHEAP_TO_SCORE else self.steps_per_epoch(task)
 
     def after_blow_up(self, task: Samples) -> tuple[str, Remedy | None]:
-        return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.usual_rate(task)), 2))
+        return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.suitable_rate(task)), 2))
 
     def blank_memory(self, size: int) -> Memory:
         return () if self.optimizer == settings.NEWTON else self.rule().blank_memory(size)
+
+
+class MeanOrSum(DescentLearner):
+    """For the models that are worked on blackboards."""
+
+    fewest_rows = 1
+
+    reduction: settings.Reduction = "mean"
+
+    @property
+    def sums_losses(self) -> bool:
+        return self.reduction == "sum"
 
 
 _DESCENT_SETTINGS = frozenset(DescentLearner.model_fields)

@@ -85,6 +85,9 @@ class LinearFamily(DescentLearner):
 
     def _needs_newton(self, task: Samples) -> bool:
         """Where there are coefficients to be found, and descent would stop short of them."""
+        if task.is_worked and self.criterion(task).curvature:  # it stays unscaled, and may have fewer rows than weights
+            widths = np.linalg.svd(self.objective(task).design, compute_uv=False) ** 2
+            return bool(-np.log(TOLERANCE) * widths[0] / widths[widths > 1e-24 * widths[0]][-1] > _PATIENT_STEPS)
         if not (survey := self.survey(task)):
             size, is_table = self.layout(task).size, not (is_sparse(task.x) or task.space.image_shape)
             is_long = _ROWS_FOR_A_PARAMETER * size <= task.rows <= _NEWTON_WORK / self._work_per_row(task)
@@ -215,7 +218,7 @@ class LinearFamily(DescentLearner):
         if self.rows_per_step(task) < task.rows:
             remedy = Remedy("Use all rows in each step", "batch_size", "all")
             return "Each batch pulls its own way, so the parameters keep moving around the optimum.", remedy
-        if given(self.learning_rate) > 2 * self.usual_rate(task) or self.optimizer in ("rmsprop", "adam"):
+        if given(self.learning_rate) > 2 * self.suitable_rate(task) or self.optimizer in ("rmsprop", "adam"):
             return "The steps are too large to settle exactly on the optimum.", Remedy(
                 "Let the rate decay", "decay", 0.01
             )
@@ -227,6 +230,8 @@ class LinearFamily(DescentLearner):
     def notes(self, task: Samples) -> tuple[str, ...]:
         survey = self.survey(task)
         if survey and survey.redundant and self.penalty != "l2":
+            if task.rows <= task.width:
+                return ("With more parameters than rows, other coefficients would fit as well.",)
             return ("Some features are (almost) combinations of others, so other coefficients would fit as well.",)
         if self.stops_early(task):
             return ("A model this large is stopped early or at a limit, so its coefficients are not the optimum's.",)

@@ -55,4 +55,4 @@ class LinearFamilyModel(DescentModel, Linear):
             table = chunk.reshape(len(chunk), task.width + 1, outputs).transpose(1, 0, 2).reshape(task.width + 1, -1)
             scores = (task.x @ table[:-1] + table[-1]).reshape(-1, outputs)
             values.append(loss.value(scores, targets.repeat(len(chunk), axis=0)).reshape(task.rows, -1).mean(axis=0))
-        return np.asarray(np.concatenate(values) + self.penalty_at(parameters))
+        return np.asarray(np.concatenate(values) * self.times_mean + self.penalty_at(parameters))

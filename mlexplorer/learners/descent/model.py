@@ -2,19 +2,19 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
-from mlexplorer.core.capabilities.differentiable import GraphNode, Parametric, Phase
+from mlexplorer.core.capabilities.differentiable import PARAMETERS, Parametric, Phase
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.scores import ACCURACY, MSE, R2, Measure, Scores, class_scores, number_scores, share_explained
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript
-from mlexplorer.core.worksheet import Formula, Worksheet
+from mlexplorer.core.worksheet import Formula, Handle, Worksheet
 from mlexplorer.learners.descent import explanations
 from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
@@ -73,6 +73,7 @@ class DescentModel(Parametric, ShowsStep):
         if source is None:
             return f"bias of {into}" if into else "bias"
         out_of = f"h{subscript(layer)},{subscript(source + 1)}" if layer else self.task.space.names[source]
+        out_of = f"scaled {out_of}" if self.shows_scaled_inputs and self.task.width == 1 else out_of
         return f"weight {out_of} → {into}" if into else f"weight of {out_of}"
 
     def objective_at(self, parameters: Array) -> Array:
@@ -82,10 +83,14 @@ class DescentModel(Parametric, ShowsStep):
         for index, candidate in enumerate(parameters):
             theta[:] = candidate
             values[index] = loss.average(graph.run(self.task.x), targets)
-        return values + self.penalty_at(parameters)
+        return values * self.times_mean + self.penalty_at(parameters)
 
     def penalty_at(self, parameters: Array) -> Array:
-        return self.learner.penalty_of(self.task).value(parameters)
+        return self.learner.penalty_of(self.task).value(parameters) * self.times_mean
+
+    @property
+    def times_mean(self) -> int:
+        return self.learner.times_mean(self.task.rows)
 
     @property
     def objective_cost(self) -> int:
@@ -94,7 +99,7 @@ class DescentModel(Parametric, ShowsStep):
     def gradient(self) -> Array:
         penalty, graph = self.learner.penalty_of(self.task), self.learner.graph(self.task, self.parameters)
         smooth = graph.gradient(self.task.x, self.learner.targets(self.task)) + penalty.smooth_gradient(self.parameters)
-        return penalty.steepest_slope(self.parameters, smooth)
+        return penalty.steepest_slope(self.parameters, smooth) * self.times_mean
 
     def trace(self) -> Array | None:
         return self.parameters if len(self.parameters) <= _LONGEST_TRACE else None
@@ -112,9 +117,6 @@ class DescentModel(Parametric, ShowsStep):
 
     def loop(self) -> tuple[Phase, ...]:
         return learning_loop(self.coming, self.formulas(), self.parameter_name, self.describe)
-
-    def graph(self) -> tuple[GraphNode, ...]:
-        return self.coming.nodes
 
     def loss_measure(self) -> Measure:
         return Measure("loss", "Loss", self.learner.criterion(self.task).label)
@@ -228,11 +230,20 @@ class DescentClassifier(DescentModel, Classifier, Explains):
         shown.sort()
         names, values, weights, bias = self.last_layer(query)
         outputs = tuple(classes[k] for k in shown) if len(classes) > 2 else ("score",)
+        loss, by_bias = self.learner.criterion(self.task), partial(self._score_handle, scores[0])
         return (
             *self.formulas(),
-            *explanations.class_verdict(classes, scores[0], chances, label, self.learner.criterion(self.task), charge),
+            *explanations.class_verdict(classes, scores[0], chances, label, loss, charge, by_bias),
             explanations.contributions(
                 names, values, weights[:, shown], bias[shown], outputs, self.shows_scaled_inputs
             ),
             *self.remarks(),
         )
+
+    def _score_handle(self, scores: Array, output: int) -> Handle:
+        def parameters(typed: Array) -> Array:
+            moved = self.parameters.copy()
+            moved[output - len(scores)] += typed[0] - scores[output]
+            return moved
+
+        return Handle(PARAMETERS, parameters, "Type a score. Its bias is changed to give it.")

@@ -18,6 +18,8 @@ MOST_LAYERS = 12
 NO_OPTIMUM = "A network has no single optimum to arrive at."
 _MOST_PRODUCTS_SCORED, _MOST_PRODUCTS_IN_A_STEP = 3e10, 7e9
 _FAR_ABOVE = 100
+_TAME = 100
+"""The squared length of a row, past which plain descent would crawl."""
 _LARGE, _LONGEST_ROW_IN_SINGLE = 5_000, 1e12
 """Past classroom size, in parameters; and the squared length past which float32 could overflow."""
 _RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
@@ -65,7 +67,7 @@ class NetworkLearner(DescentLearner):
         is_large = self.layout(task).size > _LARGE
         is_safe = is_large and spread(task).largest_row <= _LONGEST_ROW_IN_SINGLE
         return self.filled(
-            optimizer="adam",
+            optimizer="sgd" if task.is_worked and spread(task).largest_row < _TAME else "adam",
             batch_size="all" if task.rows <= 500 else 64,
             precision="single" if is_safe else "double",
             training_curve="batches" if is_large else "exact",
@@ -95,7 +97,7 @@ class NetworkLearner(DescentLearner):
         otherwise = "The network may be too small or too straight for this data, or the features may not tell enough."
         if setback := stalled(self, state, task, otherwise):
             return setback
-        if given(self.learning_rate) > _FAR_ABOVE * (usual := self.usual_rate(task)):
+        if given(self.learning_rate) > _FAR_ABOVE * (usual := self.suitable_rate(task)):
             return f"The learning rate may be too high for a close fit: the usual one is {short(usual, 2)}.", None
         return NO_OPTIMUM, None
 

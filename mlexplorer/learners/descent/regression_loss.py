@@ -3,13 +3,13 @@
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.conditioning import target_unit
-from mlexplorer.numerics.losses import ABSOLUTE, SQUARED, Loss, huber
+from mlexplorer.numerics.losses import ABSOLUTE, HALF_SQUARED, SQUARED, Loss, huber
 
 
 def regression_loss(name: str | None, delta: float) -> Loss:
     if name == "huber":
         return huber(delta)
-    return ABSOLUTE if name == "absolute" else SQUARED
+    return {"absolute": ABSOLUTE, "half-squared": HALF_SQUARED}.get(name or "", SQUARED)
 
 
 def usual_delta(task: Samples) -> float:

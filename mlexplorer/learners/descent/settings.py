@@ -99,13 +99,27 @@ Decay = Annotated[
     ),
 ]
 RegressionLoss = Annotated[
-    Literal["squared", "absolute", "huber"] | None,
+    Literal["squared", "half-squared", "absolute", "huber"] | None,
     Control(
         "Loss",
-        "How a miss is charged: squared error fears outliers most, absolute error least.",
-        choices={"squared": "Squared error", "absolute": "Absolute error", "huber": "Huber"},
+        "How a miss is charged: squared error fears outliers most, absolute error least. Texts differ on the ½.",
+        choices={
+            "squared": "Squared error",
+            "half-squared": "½ squared error",
+            "absolute": "Absolute error",
+            "huber": "Huber",
+        },
         rare=True,
         when=lambda learner: learner.loss is not None,
+    ),
+]
+Reduction = Annotated[
+    Literal["mean", "sum"],
+    Control(
+        "Over the rows",
+        "Texts differ on whether the rows' losses are averaged or added up. A sum makes the gradient N times as large.",
+        choices={"mean": "Mean", "sum": "Sum"},
+        rare=True,
     ),
 ]
 HuberDelta = Annotated[

@@ -22,7 +22,7 @@ def stalled(
     now, first = (_loss(learner, each, task) for each in (state, learner.start(task, state.seed)))
     symptom = shortfall(learner.view(state, task), task)
     if learner.optimizer != NEWTON:
-        rate, usual = given(learner.learning_rate), rounded(learner.usual_rate(task), 2)
+        rate, usual = given(learner.learning_rate), rounded(learner.suitable_rate(task), 2)
         if (rate > 2 * usual and now >= first) or (rate > _FAR * usual and symptom):
             symptom = symptom or "The loss is no lower than at the start."
             cause = "The learning rate is too high, so the steps overshoot."

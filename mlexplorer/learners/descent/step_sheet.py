@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.capabilities.differentiable import Phase
+from mlexplorer.core.capabilities.differentiable import PARAMETERS, Phase
 from mlexplorer.core.wording import counted, number, short
-from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
+from mlexplorer.core.worksheet import Cell, Formula, Handle, Table, Worksheet
 from mlexplorer.learners.descent.coming_step import ComingStep
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
@@ -24,8 +24,9 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
     penalty, shown = step.learner.penalty_of(step.task), _shown(step, _MOST_PARAMETERS)
     losses = [Formula(_loss_latex(step), f"= {number(step.data_loss)}")]
     if penalty:
+        share = r"\frac{N}{N_\text{all}} " if step.learner.sums_losses and len(step.rows) < step.task.rows else ""
         losses += [
-            Formula(f"R = {penalty.latex}", f"= {number(step.penalty)}"),
+            Formula(f"R = {share}{penalty.latex}", f"= {number(step.penalty)}"),
             Formula("L + R", f"= {number(step.data_loss + step.penalty)}"),
         ]
     columns = {"now": step.now.parameters, "gradient g": step.gradient}
@@ -39,7 +40,10 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (name_of(index), *(float(values[index]) for values in columns.values())) for index in shown
     )
+    handles = {(row, 1): Handle.of(PARAMETERS, step.now.parameters, index) for row, index in enumerate(shown)}
     sentences = [_constants(step), *remarks]
+    if step.learner.sums_losses:
+        sentences.append("The curves and scores show the mean, so that parts of different sizes compare.")
     if len(shown) < len(step.gradient):
         sentences.append(f"The table shows {len(shown)} of the {len(step.gradient):,} parameters.")
     rule = [Formula(_gradient_latex(step)), *map(Formula, _update_latex(step))]
@@ -49,7 +53,7 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
         *model,
         *losses,
         *rule,
-        Table(("", *columns), rows, bold=len(columns)),
+        Table(("", *columns), rows, len(columns), handles, answers=tuple(range(2, len(columns) + 1))),
         *_hessian(step, name_of),
         " ".join(sentences),
     )
@@ -67,6 +71,7 @@ def learning_loop(
 
     inputs = ", ".join(number(first[0, j], 3) for j in range(min(2, step.task.width)))
     inputs += ", …" if step.task.width > 2 else ""
+    reduction = "sum" if step.learner.sums_losses else "mean"
     is_plain = step.learner.optimizer == NEWTON or not step.learner.rule().adaptive
     changes = tuple(f"{number(step.now.parameters[i])} → {number(step.after.parameters[i])}" for i in shown)
     return (
@@ -76,8 +81,8 @@ def learning_loop(
         Phase(
             "Loss",
             step.learner.criterion(step.task).latex,
-            (f"first truth: {truth}", f"mean: {number(step.data_loss)}"),
-            "Charge each prediction for how far it is from the truth, and take the mean.",
+            (f"first truth: {truth}", f"{reduction}: {number(step.data_loss)}"),
+            f"Charge each prediction for how far it is from the truth, and take the {reduction}.",
         ),
         Phase(
             "Gradient",
@@ -99,7 +104,7 @@ def _hessian(step: ComingStep, name_of: Namer) -> tuple[Table, ...]:
     learner = step.learner
     if not isinstance(learner, LinearFamily) or learner.optimizer != NEWTON or len(step.gradient) > _MOST_FOR_HESSIAN:
         return ()
-    hessian = learner.objective(step.task).hessian(step.scores)
+    hessian = learner.objective(step.task).hessian(step.scores) * learner.times_mean(step.task.rows)
     hessian[np.abs(hessian) < 1e-12 * hessian.diagonal().min()] = 0  # rounding noise
     names = [name_of(index) for index in range(len(hessian))]
     return (Table(("H", *names), tuple((name, *row) for name, row in zip(names, hessian.tolist(), strict=True))),)
@@ -113,7 +118,8 @@ def _shown(step: ComingStep, most: int) -> list[int]:
 
 def _loss_latex(step: ComingStep) -> str:
     latex = step.learner.criterion(step.task).latex
-    return rf"L = \frac{{1}}{{N}} \sum {f'({latex})' if latex.startswith('-') else latex}"
+    share = "" if step.learner.sums_losses else r"\frac{1}{N} "
+    return rf"L = {share}\sum {f'({latex})' if latex.startswith('-') else latex}"
 
 
 def _gradient_latex(step: ComingStep) -> str:

@@ -17,7 +17,7 @@ from mlexplorer.core.worksheet import Formula, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import explanations, network
-from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.learners.descent.conditioning import target_scale, target_unit
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.model import DescentClassifier, DescentModel, DescentRegressor
@@ -76,7 +76,7 @@ class OwnNetwork(NetworkLearner):
         """Of the target, if it is learned in standard deviations from its mean."""
         if task.classes or self.algorithm.weighted_sum or self.family_for(task):
             return 1.0, 0.0
-        return target_unit(task), task.remember("mean", lambda: float(task.y.mean()))
+        return target_scale(task)
 
     def targets(self, task: Samples) -> Array:
         plain, (unit, mean) = super().targets(task), self.unit_and_mean(task)

@@ -12,7 +12,7 @@ from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, number
-from mlexplorer.core.worksheet import Bar, Cell, ClassName, Table
+from mlexplorer.core.worksheet import Bar, Cell, ClassName, Handle, Table
 from mlexplorer.numerics.cluster_scores import adjusted_rand_index
 from mlexplorer.numerics.fast.centers import Cloud, cloud_around, distinct_rows
 from mlexplorer.numerics.fast.reuse import Reusing
@@ -24,6 +24,7 @@ CENTERS = "centers"
 MOST_CLUSTERS = 256
 _MOST_MEMBERSHIPS, _MOST_PRODUCTS = 50_000_000, 1.5e9
 _FARTHEST = 1e120
+CENTER = "center μ"
 _MOST_LISTED = 12
 _COORDINATES = 3
 _USUAL_CANDIDATES = 10
@@ -104,7 +105,10 @@ def coordinates(point: Array) -> str:
 
 
 def cluster_table(columns: dict[str, Any], bold: int | None = None, best_first: Array | None = None) -> Table:
-    """One row for each cluster. A column of points is written as coordinates, and a column named " " as bars."""
+    """One row for each cluster. A column of points is written as coordinates, and a column named " " as bars.
+
+    A column named CENTER can be typed over.
+    """
     k = len(next(iter(columns.values())))
     order = np.arange(k) if best_first is None else np.argsort(best_first, kind="stable")
 
@@ -118,7 +122,13 @@ def cluster_table(columns: dict[str, Any], bold: int | None = None, best_first: 
     rows: list[tuple[Cell, ...]] = [(cluster_name(j), *(cell(header, j) for header in columns)) for j in shown]
     if k > len(shown):
         rows.append((f"{k - len(shown)} more", *[""] * len(columns)))
-    return Table(("", *columns), tuple(rows), bold)
+    handles = {
+        (row, place): Handle.of(CENTERS, columns[header], j)
+        for place, header in enumerate(columns, 1)
+        for row, j in enumerate(shown)
+        if header == CENTER and columns[header].shape[1] <= _COORDINATES
+    }
+    return Table(("", *columns), tuple(rows), bold, handles)
 
 
 def center_summary(task: Samples, centers: Array, header: str, sizes: Any) -> tuple[Table, ...]:

@@ -8,13 +8,12 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Values, thinned
 from mlexplorer.core.randomness import generator
-from mlexplorer.core.wording import counted, listed, short
-from mlexplorer.data.dataset import Column
-from mlexplorer.data.split import Part
+from mlexplorer.core.wording import counted, listed, rounded, short
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.data.rows import visible_rows
 
-_ROWS_FOR_CHOOSING, _FEWEST_ROWS, _CELLS_FOR_CHOOSING = 2_000, 100, 300_000
+FEW_VALUES = 12
+_FEWEST_TO_SPREAD, _ROWS_CHECKED_FOR_TIES, _FLATTEST = 20, 2_000, 12
 _JITTER, _JITTER_PERIOD = 0.22, 4_093
 """A row's jitter goes by its number alone, so that it stays put when other rows come and go."""
 
@@ -83,46 +82,6 @@ def shows_whole_points(problem: TableProblem, axes: Axes) -> bool:
     return len(inputs) == len(axes.inputs) and all(problem.table.column(name).is_numeric for name in inputs)
 
 
-def usual_axes(problem: TableProblem) -> Axes:
-    """With many inputs, the ones that say most about the target."""
-    return problem.task.remember("usual axes", lambda: _usual_axes(problem))
-
-
-def _usual_axes(problem: TableProblem) -> Axes:
-    inputs = plottable(problem)
-    if len(inputs) <= 2:
-        return Axes(inputs[0], inputs[1] if len(inputs) == 2 else None)
-    numbers = [column for column in map(problem.table.column, inputs) if column.is_numeric]
-    relevance = dict(zip((column.name for column in numbers), _relevance(problem, numbers).tolist(), strict=True))
-    ranked = sorted(inputs, key=lambda name: -relevance.get(name, -1))  # categories come last
-    return Axes(ranked[0], None) if predicts_numbers(problem) else Axes(*sorted(ranked[:2], key=inputs.index))
-
-
-def _relevance(problem: TableProblem, columns: list[Column]) -> Array:
-    """For each, the share of its variance that goes with the target, on some of the training rows."""
-    target, rows = problem.target, problem.rows(Part.TRAIN)
-    if target is None or problem.paradigm == "unsupervised" or not columns:
-        return np.zeros(len(columns))
-    rows = rows[thinned(len(rows), min(_ROWS_FOR_CHOOSING, max(_FEWEST_ROWS, _CELLS_FOR_CHOOSING // len(columns))))]
-    rows = rows[~target.missing[rows]]
-    x, y = np.array([column.values[rows] for column in columns]), target.values[rows]
-    known = ~np.isnan(x)
-
-    def centered(values: Array) -> Array:
-        values = np.where(known, values, 0)
-        return np.where(known, values - values.sum(axis=1, keepdims=True) / known.sum(axis=1, keepdims=True), 0)
-
-    with np.errstate(all="ignore"):
-        x = centered(x)
-        if problem.classes:
-            members = np.eye(len(problem.classes))[y]
-            explained = ((x @ members) ** 2 / (known @ members).clip(1)).sum(axis=1)
-        else:
-            y = centered(y)
-            explained = (x * y).sum(axis=1) ** 2 / (y * y).sum(axis=1)
-        return np.asarray(np.nan_to_num(explained / (x * x).sum(axis=1), posinf=0))
-
-
 def positions(problem: TableProblem, name: str, rows: Indices) -> Array:
     """A gap stands at the value that fills it. The rows of one category are spread out, to be told apart."""
     column = problem.table.column(name)
@@ -148,6 +107,8 @@ class Points:
     """-1 where there is none."""
     training: int
     """How many of them train."""
+    spread: tuple[str, ...] = ()
+    """The number columns along which tied points were moved apart."""
 
     @cached_property
     def places(self) -> Array:
@@ -169,7 +130,27 @@ def points(problem: TableProblem, axes: Axes) -> Points:
         y = np.where(classes < 0, 0.5, classes).astype(float)
     else:
         y = -0.06 - 0.22 * classes.clip(0) / max(1, len(problem.classes) - 1)  # a rug for each class
-    return Points(rows, positions(problem, axes.x, rows), y, classes, training)
+    places, spread = [positions(problem, axes.x, rows), y], []
+    if _are_piled_up(*places):
+        names = axes.x, axes.y or (problem.target_name if predicts_numbers(problem) else None)
+        for index, name in enumerate(names):
+            if name and len(values := _few_numbers(problem.unedited, name)) > 1:
+                is_tied = np.isin(places[index], values)  # a point that was put by hand stays where it was put
+                places[index] = places[index] + is_tied * np.diff(values).min() * jitter(name, rows)
+                spread.append(name)
+    return Points(rows, places[0], places[1], classes, training, tuple(spread))
+
+
+def _are_piled_up(x: Array, y: Array) -> bool:
+    some = thinned(len(x), _ROWS_CHECKED_FOR_TIES)
+    return len(x) >= _FEWEST_TO_SPREAD and len(np.unique(x[some] + 1j * y[some])) < 0.6 * len(some)
+
+
+def _few_numbers(problem: TableProblem, name: str) -> Array:
+    """The values of a number column, unless it has many."""
+    column = problem.table.column(name)
+    is_few = column.kind == "number" and not column.has_more_than(3 * FEW_VALUES)
+    return np.unique(column.values[~column.missing]) if is_few else np.zeros(0)
 
 
 def home(problem: TableProblem, axes: Axes) -> Bounds:
@@ -186,11 +167,22 @@ def home(problem: TableProblem, axes: Axes) -> Bounds:
     return Bounds(*along(axes.x, drawn.x), *along(axes.y, drawn.y))
 
 
-def share_a_unit(problem: TableProblem, axes: Axes, home: Bounds) -> bool:
-    """Two number columns with the same unit, if any, and with ranges of about one size."""
+def unit_ratio(problem: TableProblem, axes: Axes, home: Bounds, measures_distance: bool) -> tuple[float | None, str]:
+    """How many units across should be as long as one up, if that matters; and a caption if they cannot be."""
     columns = [problem.table.column(name) for name in axes.inputs]
-    alike = len(columns) == 2 and {(column.kind, column.unit) for column in columns} == {("number", columns[0].unit)}
-    return alike and 0.6 < home.width / home.height < 2.5
+    if len(columns) < 2 or not all(column.is_numeric for column in columns):
+        return None, ""
+    across, up = map(problem.features.position_of, axes.inputs)
+    if (measures_distance or problem.paradigm != "supervised") and across is not None and up is not None:
+        ratio = float(problem.features.space.scale[across] / problem.features.space.scale[up])
+        stretch = home.width / ratio / home.height
+        if 1 / _FLATTEST < stretch < _FLATTEST:
+            return ratio, ""
+        wide, thin = axes.inputs if stretch > 1 else axes.inputs[::-1]
+        times = short(rounded(max(stretch, 1 / stretch), 2))
+        return None, f"Not to scale: to the model, {wide} spreads {times} times as far as {thin}."
+    alike = {(column.kind, column.unit) for column in columns} == {("number", columns[0].unit)}
+    return 1.0 if alike and 0.6 < home.width / home.height < 2.5 else None, ""
 
 
 def slice_caption(problem: TableProblem, axes: Axes) -> str:
@@ -207,8 +199,9 @@ def slice_caption(problem: TableProblem, axes: Axes) -> str:
 
 
 def gaps_caption(problem: TableProblem, axes: Axes) -> str:
-    """Or the line that such points form would be read as measured."""
+    """Or the line that such points form, or the scatter of tied ones, would be read as measured."""
     rows = visible_rows(problem)[0]
     gaps = {name: int(problem.table.column(name).missing[rows].sum()) for name in axes.inputs}
     said = [f"{counted(count, 'point')} with no {name}" for name, count in gaps.items() if count]
-    return f"Drawn at the value that fills the gap: {listed(said)}." if said else ""
+    filled, spread = f"Drawn at the value that fills the gap: {listed(said)}. ", points(problem, axes).spread
+    return (filled * bool(said) + f"Tied points are spread out along {listed(spread)}." * bool(spread)).strip()

@@ -10,6 +10,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
 from mlexplorer.core.capabilities.clustering import AssignsRows, InPhases
 from mlexplorer.core.capabilities.differentiable import Parametric
 from mlexplorer.core.capabilities.few_labels import FewLabels
+from mlexplorer.core.capabilities.trees import Branching
 from mlexplorer.core.exhibits import Markers
 from mlexplorer.core.model import Classifier, Clusterer, Cutoff, Explains, Model, Partition, Regressor
 from mlexplorer.core.wording import counted
@@ -21,13 +22,14 @@ from mlexplorer.scenes.data.axes import Axes, Bounds, points
 from mlexplorer.scenes.data.grids import Grid, leaders
 from mlexplorer.scenes.data.handles import StraightLine, straight_line
 from mlexplorer.scenes.data.lines import NO_LINES, joined, upright
-from mlexplorer.scenes.data.overlays import Drawn, Stroke, overlays
+from mlexplorer.scenes.data.overlays import Drawn, Stroke, gives_away, overlays
 from mlexplorer.scenes.data.query import Query
 from mlexplorer.scenes.explanations.equation import equation
+from mlexplorer.scenes.scene import Scene
 
 _GHOST_SIDE = 80
 _MOST_RESIDUALS, _MOST_ROWS_WITH_RESIDUALS = 400, 2_000
-_MOST_CHECKED = 1_000
+_MOST_CHECKED, _MOST_SHARP_CUTS = 1_000, 100
 _MOST_RECOLORED = 50_000
 _FAINTEST, _VIVID = -3.0, -1.3
 """How much label has arrived where color begins, and where it is full, as powers of ten."""
@@ -75,15 +77,30 @@ class DataPicture:
 
 
 def data_picture(
-    snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int, query: Query | None, spotlight: Spotlight | None
+    snapshot: Snapshot,
+    axes: Axes,
+    bounds: Bounds,
+    side: int,
+    query: Query | None,
+    spotlight: Spotlight | None,
+    hides_answers: bool = False,
+    trial: Scene | None = None,
 ) -> DataPicture:
     problem, model = snapshot.table, snapshot.model
     on = grids.grid(problem, axes, bounds, side)
     asked = query.features(problem) if query and isinstance(model, Explains) else None
-    picture = DataPicture(axes, bounds, side, overlays(snapshot, axes, on, asked))
+    shown = [
+        each for each in model.overlays(None if trial else asked) if not ((hides_answers or trial) and gives_away(each))
+    ]
+    shown += trial.build(snapshot) if trial else ()
+    picture = DataPicture(axes, bounds, side, overlays(snapshot, axes, on, shown))
     if not is_projection(problem, axes):
         add_model = _along_one if axes.y is None else _over_two
         add_model(picture, model, on)
+        if isinstance(model, Branching) and len(picture.line):
+            picture.line = _outline(model, _grid_for(snapshot, axes, bounds, min(side, _GHOST_SIDE)))
+        if hides_answers:
+            picture.best = NO_LINES
         picture.ghosts = _ghosts(snapshot, axes, bounds, min(side, _GHOST_SIDE))
     if axes.y is None and len(problem.features.inputs) == 1 and isinstance(model, Regressor):
         picture.residuals = _residuals(problem, model, axes)
@@ -112,8 +129,19 @@ def _ghosts(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> list[t
     for ghost in snapshot.ghosts:
         other = ghost.snapshot
         if isinstance(other.problem, TableProblem) and set(other.table.features.inputs) <= inputs:
-            found.append((ghost.color, ghost.name, _outline(other.model, grids.grid(other.table, axes, bounds, side))))
+            found.append((ghost.color, ghost.name, _outline(other.model, _grid_for(other, axes, bounds, side))))
     return found
+
+
+def _grid_for(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> Grid:
+    """To draw its line on."""
+    problem, model = snapshot.table, snapshot.model
+    if not isinstance(model, Branching):
+        return grids.grid(problem, axes, bounds, side)
+    tree, space = model.tree, problem.features.space
+    nodes = tree.split_order[:_MOST_SHARP_CUTS]
+    along = [nodes[tree.feature[nodes] == problem.features.position_of(name)] for name in axes.inputs]
+    return grids.grid(problem, axes, bounds, side, tuple(tuple(tree.cut(n, space)[0] for n in each) for each in along))
 
 
 def _along_one(picture: DataPicture, model: Model, on: Grid) -> None:
@@ -145,7 +173,7 @@ def _over_two(picture: DataPicture, model: Model, on: Grid) -> None:
     elif isinstance(model, Partition):
         chances = model.claims(on.features)
         picture.winners, picture.confidence = leaders(on, chances)
-        picture.line = grids.boundary(on, chances)
+        picture.line = grids.boundary(on, chances, model.claims)
 
 
 def memberships(problem: TableProblem, model: Clusterer | AssignsRows) -> Array:
@@ -180,7 +208,7 @@ def _outline(model: Model, on: Grid) -> Array:
     """The one line that stands for a model: its curve, or its boundary."""
     if isinstance(model, Partition):
         if len(on.ys):
-            return grids.boundary(on, model.claims(on.features))
+            return grids.boundary(on, model.claims(on.features), model.claims)
         chances = model.probabilities(on.features)
         return joined([np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)])
     if isinstance(model, Regressor) and not len(on.ys):

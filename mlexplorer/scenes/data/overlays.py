@@ -1,17 +1,19 @@
 """A model's overlays, brought from feature space to the axes of the data picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Indices, Matrix
+from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.exhibits import Curves, Gaussians, Highlight, Levels, Lines, Markers, Overlay, Remark, Spread
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.numerics.gaussians import ellipse
 from mlexplorer.scenes.data.axes import Axes, home, points, predicts_numbers
-from mlexplorer.scenes.data.grids import Grid, contours
+from mlexplorer.scenes.data.grids import Grid, band, contours
 from mlexplorer.scenes.data.lines import joined
 
+BY_CLASS = "by class"
 _RADII = 1.0, 2.0
 _SILHOUETTES, _SILHOUETTE_WIDTH, _BELL_HEIGHT = 4, 0.09, 0.4
 
@@ -21,7 +23,7 @@ class Stroke:
     points: Array
     """Rows of (x, y), with NaN between lines."""
     style: str
-    """solid, dashed, faint, spotlight; filled, for a closed shape; or over, for dashes on top of the fit."""
+    """solid, dashed, faint, spotlight; filled or band, for a closed shape; or over, for dashes on top of the fit."""
     group: int | None = None
 
 
@@ -38,13 +40,17 @@ class Drawn:
     """Two classes lie along one input, the second in a row at height 1."""
 
 
-def overlays(snapshot: Snapshot, axes: Axes, on: Grid, query: Matrix | None) -> Drawn:
+def gives_away(overlay: Overlay) -> bool:
+    return isinstance(overlay, Lines | Levels) and overlay.label.startswith("next")
+
+
+def overlays(snapshot: Snapshot, axes: Axes, on: Grid, shown: Sequence[Overlay]) -> Drawn:
     problem = snapshot.table
     drawn = Drawn(has_top_row=axes.y is None and len(problem.classes) == 2 and problem.paradigm != "unsupervised")
-    for overlay in snapshot.model.overlays(query):
+    for overlay in shown:
         if (symbol := _add(drawn, overlay, snapshot, axes, on)) and overlay.label:
             is_bells = isinstance(overlay, Gaussians) and axes.y is None
-            drawn.key["p(x | y), to one scale" if is_bells else overlay.label] = symbol
+            drawn.key["p(x | y) p(y), to one scale" if is_bells else overlay.label] = symbol
     return drawn
 
 
@@ -61,8 +67,12 @@ def _add(drawn: Drawn, overlay: Overlay, snapshot: Snapshot, axes: Axes, on: Gri
             return "second ring" if drawn.rings[1:] else "ring"
         case Levels():
             lines = _level_lines(overlay, on, home(problem, axes)[2:] if axes.y is None else ())
+            if overlay.is_band and len(on.ys):
+                drawn.strokes.append(
+                    Stroke(band(on.xs, on.ys, on.shaped(overlay.function(on.features)), *overlay.values), "band")
+                )
             drawn.strokes.append(Stroke(lines, overlay.style, overlay.group))
-            return overlay.style
+            return overlay.style if overlay.group is None else BY_CLASS
         case Curves() if over_fit:
             heights = overlay.function(on.features)
             lines = joined([np.column_stack([on.xs, heights + shift]) for shift in overlay.shifts])
@@ -73,10 +83,10 @@ def _add(drawn: Drawn, overlay: Overlay, snapshot: Snapshot, axes: Axes, on: Gri
             return "filled"
         case Gaussians() if strokes := _gaussians(overlay, snapshot, axes):
             drawn.strokes += strokes
-            return "solid"
-        case Lines() if (placed := on_axes(snapshot, axes, overlay.points)) is not None:
+            return BY_CLASS
+        case Lines() if len(overlay.points) and (placed := on_axes(snapshot, axes, overlay.points)) is not None:
             drawn.strokes += _by_group(placed, overlay.groups, overlay.style)
-            return overlay.style
+            return overlay.style if overlay.groups is None or overlay.style != "solid" else BY_CLASS
         case Markers() if (placed := on_axes(snapshot, axes, overlay.points)) is not None:
             if drawn.has_top_row and overlay.groups is not None:
                 placed[:, 1] = overlay.groups
@@ -139,9 +149,10 @@ def _gaussians(gaussians: Gaussians, snapshot: Snapshot, axes: Axes) -> list[Str
     if axes.y is not None:
         return [Stroke(joined([ellipse(means[k], covariances[k], r) for r in _RADII]), "solid", k) for k in groups]
     sigma, strokes = np.sqrt(covariances[:, 0, 0]), []
+    peaks = gaussians.priors / sigma.clip(1e-300)
     for k in groups:
         z = np.linspace(-4, 4, 81)
-        bell = _BELL_HEIGHT * sigma[groups].min() / sigma[k] * np.exp(-(z**2) / 2)
+        bell = _BELL_HEIGHT * peaks[k] / peaks[groups].max() * np.exp(-(z**2) / 2)
         strokes.append(Stroke(np.column_stack([means[k, 0] + sigma[k] * z, bell]), "filled", k))
     return strokes
 

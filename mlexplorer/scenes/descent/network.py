@@ -8,8 +8,9 @@ from mlexplorer.core.arrays import Array, Matrix, dense
 from mlexplorer.core.capabilities.differentiable import Layer, Layered
 from mlexplorer.core.model import Model, Partition, Regressor
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.scenes.data.axes import Axes, Bounds, home, plottable, usual_axes
+from mlexplorer.scenes.data.axes import Axes, Bounds, home, plottable
 from mlexplorer.scenes.data.grids import grid
+from mlexplorer.scenes.data.telling_axes import usual_axes
 
 MOST_UNITS = 10
 _SIDE = 24

@@ -51,6 +51,8 @@ class Relief:
     bounds: Bounds
     heights: Array
     """(y, x): the square root of the loss above the lowest in view, from 0 to 1."""
+    loss: Array
+    """(y, x)"""
     rings: Array
     penalty: Array
     """Where the penalty is as large as it is at the minimum."""
@@ -76,7 +78,13 @@ class Memory:
 
 
 def surface(
-    snapshot: Snapshot, pair: Pair, bounds: Bounds | None, held: Plane | None, aspect: float, memory: Memory
+    snapshot: Snapshot,
+    pair: Pair,
+    bounds: Bounds | None,
+    held: Plane | None,
+    aspect: float,
+    memory: Memory,
+    hides_minimum: bool = False,
 ) -> Surface:
     """Without `bounds` it picks some that hold the path and the minimum, and keeps them while they do.
 
@@ -107,7 +115,7 @@ def surface(
         plane.place(past),
         plane.place(future),
         -plane.directions @ model.gradient(),
-        None if minimum is None else plane.place(minimum),
+        None if minimum is None or hides_minimum else plane.place(minimum),
         float(model.objective_at(model.parameters[None])[0]),
         ghosts,
     )
@@ -180,7 +188,7 @@ def _relief(stage: Stage, model: Parametric, plane: Plane, bounds: Bounds) -> Re
     level = float(model.penalty_at(model.parameters if minimum is None else minimum))
     if level > 0:
         penalty = contours(xs, ys, model.penalty_at(candidates).reshape(side, side), [level])
-    return Relief(stage, plane, bounds, heights, contours(xs, ys, heights, _RINGS), penalty)
+    return Relief(stage, plane, bounds, heights, loss, contours(xs, ys, heights, _RINGS), penalty)
 
 
 def _same_parameters(pinned: Snapshot, run: Snapshot) -> bool:

@@ -1,10 +1,15 @@
 """A linear model's coefficients as a table."""
 
+from functools import partial
+
 import numpy as np
 
-from mlexplorer.core.model import Linear
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.capabilities.differentiable import PARAMETERS, Parametric
+from mlexplorer.core.model import Linear, Weights
+from mlexplorer.core.task import FeatureSpace
 from mlexplorer.core.wording import number
-from mlexplorer.core.worksheet import Bar, Cell, Table, Worksheet
+from mlexplorer.core.worksheet import Bar, Cell, Handle, Table, Worksheet
 from mlexplorer.engine.coefficients import as_written, in_original_units
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.explanations.equation import score_name
@@ -44,4 +49,16 @@ def coefficient_sheet(snapshot: Snapshot) -> Worksheet:
             meaning += f" The first {_MOST_CLASSES} of {len(weights.bias)} classes are shown."
     if len(shown) < len(sizes):
         meaning += f" The {len(shown)} largest of {len(sizes):,} are shown."
-    return Table(headers, tuple(rows), bold=1 if len(weights.bias) == 1 else None), meaning
+    handles = {
+        (row, 1 + output): Handle(PARAMETERS, partial(_with_typed, weights, space, feature, output))
+        for row, feature in enumerate([*shown, -1] if isinstance(snapshot.model, Parametric) else [])
+        for output in range(min(len(weights.bias), _MOST_CLASSES))
+    }
+    return Table(headers, tuple(rows), 1 if len(weights.bias) == 1 else None, handles), meaning
+
+
+def _with_typed(weights: Weights, space: FeatureSpace, feature: int, output: int, typed: Array) -> Array:
+    """The parameters that leave every other coefficient, in the user's units, as it is."""
+    table = np.vstack([weights.matrix, weights.bias])
+    table[feature, output] = typed[0]
+    return np.append(table[:-1] * space.scale[:, None], table[-1] + space.offset @ table[:-1])

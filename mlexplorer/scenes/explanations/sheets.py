@@ -5,7 +5,7 @@ from math import nan
 from mlexplorer.core.capabilities.acting import Acts
 from mlexplorer.core.model import Classifier, Explains, ShowsStep
 from mlexplorer.core.wording import short
-from mlexplorer.core.worksheet import Cell, Table, Worksheet
+from mlexplorer.core.worksheet import Cell, Table, Worksheet, without_answers
 from mlexplorer.data.split import Part
 from mlexplorer.data.worlds.driving import Drive
 from mlexplorer.engine.problem import TRAIN, VALIDATION
@@ -17,9 +17,10 @@ from mlexplorer.scenes.worlds.world_picture import problem_of
 _LONGEST_LABEL = 22
 
 
-def this_step(snapshot: Snapshot) -> Worksheet:
+def this_step(snapshot: Snapshot, hides_answers: bool = False) -> Worksheet:
     assert isinstance(snapshot.model, ShowsStep)
-    return prepared(snapshot.model.this_step())
+    sheet = snapshot.model.this_step()
+    return prepared(without_answers(sheet) if hides_answers else sheet)
 
 
 def why(snapshot: Snapshot, query: Query) -> Worksheet:

@@ -21,6 +21,7 @@ class AtQuery:
     """For each class, p(x|y) as one input varies and the others stay as the query has them."""
     marks: dict[int, Array] = field(default_factory=dict)
     """Where each curve passes the query."""
+    priors: Array = field(default_factory=lambda: np.zeros(0))
     is_relative: bool = False
     """The densities are too small or large to read, so they are given as shares of the highest."""
 
@@ -38,4 +39,10 @@ def bayes(snapshot: Snapshot, query: Query, along: str | None, ends: tuple[float
     highest = logs[:, seen].max()
     is_relative = bool(abs(highest) >= _LARGEST_EXPONENT)
     lines = {int(k): np.column_stack([xs, np.exp(logs[:, k] - (highest if is_relative else 0))]) for k in seen}
-    return AtQuery(sheet, {k: xy[:-1] for k, xy in lines.items()}, {k: xy[-1] for k, xy in lines.items()}, is_relative)
+    return AtQuery(
+        sheet,
+        {k: xy[:-1] for k, xy in lines.items()},
+        {k: xy[-1] for k, xy in lines.items()},
+        model.priors,
+        is_relative,
+    )

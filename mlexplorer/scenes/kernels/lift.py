@@ -84,13 +84,6 @@ def lift(snapshot: Snapshot, axes: Axes | None, wanted: int | None, pair: tuple[
     )
 
 
-def projected(points: Array, turn: float, tilt: float) -> Array:
-    """(right, up, towards the viewer), seen from `tilt` radians above the floor."""
-    right = points[..., 0] * np.cos(turn) - points[..., 1] * np.sin(turn)
-    back, up = points[..., 0] * np.sin(turn) + points[..., 1] * np.cos(turn), points[..., 2]
-    return np.stack([right, up * np.cos(tilt) + back * np.sin(tilt), up * np.sin(tilt) - back * np.cos(tilt)], axis=-1)
-
-
 def both_forms(snapshot: Snapshot) -> tuple[tuple[Form, Form], float | None]:
     assert isinstance(snapshot.model, HasTwoForms)
     forms = snapshot.model.forms()

@@ -12,9 +12,10 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.studies.bias_variance import BiasVariance, bias_variance, true_function
 from mlexplorer.engine.studies.folds import Folds
 from mlexplorer.engine.studies.sweep_axes import SweepAxis
-from mlexplorer.scenes.data.axes import Axes, Bounds, home, plottable, points, slice_caption, usual_axes
+from mlexplorer.scenes.data.axes import Axes, Bounds, home, plottable, points, slice_caption
 from mlexplorer.scenes.data.grids import contours
 from mlexplorer.scenes.data.lines import NO_LINES, joined
+from mlexplorer.scenes.data.telling_axes import usual_axes
 
 _ALONG, _SIDE, _MOST_DOTS = 200, 56, 600
 

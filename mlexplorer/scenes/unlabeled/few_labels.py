@@ -37,6 +37,7 @@ class Floor:
     axes: Axes | None = None
     basis: Array | None = None
     """(features, 2), for a projection."""
+    unit_ratio: float | None = 1.0
 
 
 @dataclass
@@ -77,7 +78,9 @@ def _floor(problem: TableProblem) -> Floor:
         axes = Axes(*inputs)
         shown, (x, y) = placing.points(problem, axes), map(problem.table.column, inputs)
         if x.kind == y.kind == "number":
-            return Floor(shown.places[: shown.training], rows, (x.label, y.label), placing.home(problem, axes), axes)
+            home = placing.home(problem, axes)
+            ratio = placing.unit_ratio(problem, axes, home, measures_distance=True)[0]
+            return Floor(shown.places[: shown.training], rows, (x.label, y.label), home, axes, unit_ratio=ratio)
     basis = np.zeros((task.width, 2))
     basis[:, : task.width] = principal_axes(Cloud(task.x), min(2, task.width)).directions.T
     points = np.asarray(task.x @ basis)

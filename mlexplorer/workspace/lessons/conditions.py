@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from mlexplorer.core.settings import given
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace.lessons.facts import STEADY, Facts
@@ -96,3 +97,11 @@ def _rounds_to(value: float, written: Any) -> bool:
         return abs(Decimal(value) - wanted) <= Decimal("0.5").scaleb(int(wanted.as_tuple().exponent))
     except (InvalidOperation, ArithmeticError, ValueError):
         return False
+
+
+def has_tried(step: Step, snapshot: Snapshot, opened_at: int) -> bool:
+    """Whether the experiment that settles the step's question has been run."""
+    if seen := given(step.script.question).seen:
+        return reaches_goal(Challenge(text="", goal=seen), snapshot)
+    has_moved = snapshot.step != opened_at or snapshot.experiment != step.experiment
+    return has_moved and all(runner.outcome for runner in snapshot.runners)

@@ -50,6 +50,10 @@ class Question(Settings):
     ask: Text
     choices: Annotated[tuple[Line, ...], Field(min_length=2, max_length=MOST_CHOICES)]
     answer: Line
+    experiment: Text = ""
+    """What to do once the prediction is made."""
+    seen: Conditions | None = None
+    """When the experiment has been done. By default, once a run that has changed or moved is at its end."""
     explanation: Text = ""
 
     @model_validator(mode="after")
@@ -123,7 +127,7 @@ class Script(BaseModel):
         question, challenge = self.question, self.challenge
         return [
             *(self.title, self.text),
-            *((question.ask, question.answer, question.explanation) if question else ()),
+            *((question.ask, question.answer, question.experiment, question.explanation) if question else ()),
             *((challenge.text, challenge.hint) if challenge else ()),
         ]
 

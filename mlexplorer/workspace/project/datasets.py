@@ -38,6 +38,7 @@ class _StoredDataset(Settings):
     target: str | None = None
     features: tuple[str, ...] | None = None
     extent: tuple[float, float] | None = None
+    worked: bool = False
 
 
 def store_dataset(archive: Writer, dataset: Dataset) -> Json:
@@ -48,6 +49,7 @@ def store_dataset(archive: Writer, dataset: Dataset) -> Json:
         target=dataset.target,
         features=dataset.features,
         extent=dataset.extent,
+        worked=dataset.is_worked,
     )
     return stored.model_dump(exclude_defaults=True)
 
@@ -68,7 +70,9 @@ def restore_dataset(archive: Reader, description: Json, source: Source | None = 
             )
         )
     notes = tuple(map(version_1.note, stored.notes)) if archive.version == 1 else stored.notes
-    dataset = Dataset(stored.title, tuple(columns), notes, stored.target, stored.features, None, stored.extent)
+    dataset = Dataset(
+        stored.title, tuple(columns), notes, stored.target, stored.features, None, stored.extent, stored.worked
+    )
     require(len(set(dataset.names)) == len(columns), "two columns have one name")
     if isinstance(source, Builtin) and (recipe := source.recipe()):
         simulated = catalog()[source.name].load(replace(recipe, points=10))

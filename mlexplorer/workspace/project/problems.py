@@ -117,7 +117,15 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
     space = space_of(encoders, kept, offset, scale, stored.image_shape)
     features = Features(stored.inputs, stored.typical, encoders, kept, space, notes=())
     return TableProblem(
-        table, choice, stored.split, parts.astype(np.int8), features, stored.target, paradigm, stored.notes
+        table,
+        choice,
+        stored.split,
+        parts.astype(np.int8),
+        features,
+        stored.target,
+        paradigm,
+        stored.notes,
+        fewest_rows=experiment.learner.fewest_rows,
     )
 
 

@@ -31,7 +31,16 @@ _BORROWED = {
     for module, names in {
         "core.randomness": ["generator"],
         "numerics.autodiff.tape": ["Node", "Tape"],
-        "numerics.losses": ["SQUARED", "ABSOLUTE", "huber", "LOGISTIC", "SOFTMAX", "HINGE", "MULTICLASS_HINGE"],
+        "numerics.losses": [
+            "SQUARED",
+            "HALF_SQUARED",
+            "ABSOLUTE",
+            "huber",
+            "LOGISTIC",
+            "SOFTMAX",
+            "HINGE",
+            "MULTICLASS_HINGE",
+        ],
         "numerics.newton": ["LinearObjective"],
         "numerics.optimizers": list(OPTIMIZERS),
         "numerics.parameters": ["ParameterLayout"],
@@ -131,7 +140,11 @@ def _features(problem: TableProblem, replay: Replay) -> Filling:
                     formulas.append(f"among({cells}, {literal([levels[code]], 2)})")
     named = (f"({literal(name)}, {formulas[j]})" for name, j in zip(features.space.names, features.kept, strict=True))
     scaled = problem.choice.scale != "none"
-    flags |= {"scaled", "canvas" if problem.table.extent else problem.choice.scale} if scaled else set()
+    flags |= (
+        {"scaled", "canvas" if problem.table.extent or problem.table.is_worked else problem.choice.scale}
+        if scaled
+        else set()
+    )
     space = features.space
     unscaled = [
         j for category in space.categories for j in category.features if (space.offset[j], space.scale[j]) == (0, 1)
@@ -155,12 +168,19 @@ def _model(snapshot: Snapshot) -> Filling:
     loss = learner.loss or "log"
     is_network = isinstance(learner, Network)
     flags = _chosen(
-        network=is_network, linear=not is_network, threshold=threshold, single=learner.float_type is np.float32
+        worked=task.is_worked,
+        sum=learner.sums_losses,
+        network=is_network,
+        linear=not is_network,
+        threshold=threshold,
+        single=learner.float_type is np.float32,
     )
     return flags | {kind}, {
         "threshold": threshold and f"CLASSES.index({literal(threshold.positive)}), {literal(threshold.value)}",
         "model": learner.algorithm.__name__,
-        "loss": f"huber({literal(learner.delta)})" if loss == "huber" else names.get(loss, loss.upper()),
+        "loss": f"huber({literal(learner.delta)})"
+        if loss == "huber"
+        else names.get(loss, loss.upper().replace("-", "_")),
         "training_loss": f"huber({literal(learner.delta)} / unit)" if is_network and loss == "huber" else "loss",
     }
 
@@ -176,6 +196,7 @@ def _training(snapshot: Snapshot, replay: Replay) -> Filling:
         for (_, old), (step, new) in pairwise(stages.items())
         if (changed := {key: new[key] for key in keys if new[key] != old[key]})
     }
+    share = " / len(x)" if learner.sums_losses else ""
     rows = "[batch]" if "batch_size" in keys else ""
     batch = [
         f"x{rows}",
@@ -187,10 +208,11 @@ def _training(snapshot: Snapshot, replay: Replay) -> Filling:
         "settings": literal({key: stages[0][key] for key in keys}),
         "changes": literal(changes),
         "optimizer": optimizer,
+        "rows": f"len(x{rows})",
         "memory": len(learner.blank_memory(0)),
         "beta": 'settings["momentum"]' if "momentum" in keys else "0",
         "batch": ", ".join(batch),
-        "penalty": ", ".join(f'{key}=settings["{key}"]' for key in ("l1", "l2") if key in keys) or "l2=0",
+        "penalty": ", ".join(f'{key}=settings["{key}"]{share}' for key in ("l1", "l2") if key in keys) or "l2=0",
     }
 
 

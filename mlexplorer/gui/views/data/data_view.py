@@ -25,6 +25,7 @@ from mlexplorer.scenes.data import axes as placing
 from mlexplorer.scenes.data.axes import Axes
 from mlexplorer.scenes.data.data_picture import DataPicture, data_picture, is_projection
 from mlexplorer.scenes.data.groups import leading_groups
+from mlexplorer.scenes.data.telling_axes import usual_axes
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Choices
 
@@ -86,14 +87,17 @@ class DataView(View):
         if is_new and self.hands.tool != LABEL:
             self.hands.use(INSPECT)  # or the first click on other data would edit it
         self._subject, self._detail = subject, Detail()
-        self._use_axes(snapshot, placing.usual_axes(problem) if is_new else self.axes, go_home=is_new)
+        self._use_axes(snapshot, usual_axes(problem) if is_new else self.axes, go_home=is_new)
 
     def request(self, snapshot: Snapshot) -> Scene:
         side = self._detail.side(
             moving=self.session.frame.playing or self.hands.is_dragging, flat_out=self.session.frame.flat_out
         )
-        query = self.focus.query if self.focus.query_is_shown else None
-        return Scene(data_picture, (self.axes, self.plot.bounds, side, query, self.focus.spotlight))
+        focus = self.focus
+        query = focus.query if focus.query_is_shown else None
+        return Scene(
+            data_picture, (self.axes, self.plot.bounds, side, query, focus.spotlight, focus.hides_answers, focus.trial)
+        )
 
     def draw(self, snapshot: Snapshot, scene: DataPicture) -> None:
         if scene.axes != self.axes:
@@ -154,8 +158,11 @@ class DataView(View):
             widget.setVisible(len(inputs) > 2)
         caption = placing.slice_caption(problem, axes)
         if is_projection(problem, axes):
-            caption = f"A view along {len(axes.inputs)} of the {len(inputs):,} inputs. The model sees them all."
-        caption = f"{placing.gaps_caption(problem, axes)} {caption}".strip()
+            caption = f"A view along {len(axes.inputs)} of the {len(inputs):,} inputs, which foreshortens."
+            caption += " The model sees them all."
+        home = placing.home(problem, axes)
+        self.plot.unit_ratio, warning = placing.unit_ratio(problem, axes, home, snapshot.learner.measures_distance)
+        caption = " ".join(filter(None, [warning, placing.gaps_caption(problem, axes), caption]))
         self.caption.setText(caption)
         self.caption.setVisible(bool(caption))
 
@@ -164,9 +171,7 @@ class DataView(View):
             axis.names = along.levels if along else ()
             axis.scale_kind = "date" if along and along.kind == "date" else "linear"
         self.plot.name_axes(x.label, y.label if y else _upright_name(snapshot))
-        home = placing.home(problem, axes)
-        self.plot.equal_units = placing.share_a_unit(problem, axes, home)
-        self.plot.set_home(home, go=go_home)
+        self.plot.set_home(home, go=go_home or not self.plot.is_zoomed)
         self.focus.set(plane=(axes, home))
         self._show_points(problem, None)
         self.key.show_entries(self._key(snapshot, None))

@@ -27,7 +27,7 @@ class DataLayers:
         self.strokes = line_pool(plot)
         self.best = LineLayer(plot, look.pen(look.muted, 1.3, dashed=True))
         self.ghosts = line_pool(plot)
-        self.boundary = LineLayer(plot, look.pen(look.text, 1.3))
+        self.boundary = LineLayer(plot, look.pen(look.text, 1.6))
         self.dots = DotLayer(plot)
         self.curve = LineLayer(plot, look.pen(look.model, 2.6))
         self.over = line_pool(plot)
@@ -37,6 +37,7 @@ class DataLayers:
         ]
         self.markers = Pool(plot, lambda depth: ShapeLayer(plot, circle(1), QPen(), depth=depth))
         self.grips = ShapeLayer(plot, circle(6.5), look.pen(look.model, 2), look.card)
+        plot.handles.append(self.grips.item)
         self._query_halo = ShapeLayer(plot, _sight(), look.pen(look.card, 5.5))
         self.query = ShapeLayer(plot, _sight(), look.pen(look.text, 2.4))
         self.remark = TextLayer(plot)
@@ -77,10 +78,18 @@ class DataLayers:
 
     def key_entries(self, picture: DataPicture) -> list[Entry]:
         look = theme()
-        entries = [Entry("best fit", "dashed", look.muted)] if len(picture.best) else []
+        entries = []
+        if len(picture.line):
+            entries.append(
+                Entry("boundary", "solid", look.text) if picture.axes.y else Entry("model", "solid", look.model)
+            )
+        if len(picture.residuals):
+            entries.append(Entry("residuals", "faint", look.model))
+        if len(picture.best):
+            entries.append(Entry("best fit", "dashed", look.muted))
         for text, symbol in picture.drawn.key.items():
-            color = look.model if symbol in ("second ring", "filled") else look.text
-            entries.append(Entry(text, "faint" if symbol == "filled" else symbol, color))
+            color = look.model if symbol in ("second ring", "filled", "bold") else look.text
+            entries.append(Entry(text, {"filled": "band", "bold": "solid"}.get(symbol, symbol), color))
         if any(len(rings) > _MOST_RINGS for rings in picture.drawn.rings):
             entries.append(Entry(f"(only {_MOST_RINGS:,} are ringed)", ""))
         return entries + [Entry(clipped(name, 32), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
@@ -120,7 +129,8 @@ def _sight() -> QPainterPath:
 def _show_strokes(pool: Pool[LineLayer], strokes: list[Stroke]) -> None:
     for line, stroke in zip(pool.take(len(strokes)), strokes, strict=True):
         pen = _pen(stroke)
-        line.item.setBrush(QBrush(faded(pen.color().name(), 0.2)) if stroke.style == "filled" else QBrush())
+        fill = {"filled": 0.2, "band": 0.12}.get(stroke.style)
+        line.item.setBrush(QBrush(faded(pen.color().name(), fill)) if fill else QBrush())
         line.show(stroke.points, pen)
 
 
@@ -128,6 +138,10 @@ def _pen(stroke: Stroke) -> QPen:
     look = theme()
     if stroke.style == "spotlight":
         return look.pen(look.positive, 2.5)
+    if stroke.style == "band":
+        return look.pen(look.text, 1 / look.line_scale, 0)
+    if stroke.style == "bold":
+        return look.pen(look.model, 2.6)
     if stroke.style == "filled":
         return look.pen(look.model if stroke.group is None else look.class_color(stroke.group), 1, 0.7)
     color = look.text if stroke.group is None else look.class_color(stroke.group)

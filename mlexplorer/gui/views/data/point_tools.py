@@ -20,14 +20,14 @@ TOOLS = {
     "Relabel": "Click or drag over points to give them the chosen class.",
     "Erase": "Click or drag over points to take them out. Your file is never changed.",
 }
-_MOST_ROWS = 20_000
+MOST_EDITED_ROWS = 20_000
 _PAINT_SPACING, _BRUSH_RADIUS = 16, 12
 Stroke = Callable[[float, float], object]
 
 
 def tools_for(problem: TableProblem, axes: Axes) -> tuple[str, ...]:
     """Only where the picture shows all there is to a point."""
-    if not shows_whole_points(problem, axes) or problem.table.rows > _MOST_ROWS:
+    if not shows_whole_points(problem, axes) or problem.table.rows > MOST_EDITED_ROWS:
         return ()
     if predicts_numbers(problem):
         return ("Move", "Erase") if axes.y else ("Paint", "Move", "Erase")

@@ -1,8 +1,11 @@
 """The data as rows and columns. Choosing a row chooses its point, and back."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
+from mlexplorer.core import limits
 from mlexplorer.core.arrays import Indices
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Column
@@ -11,9 +14,12 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.views.data.table_edits import TableEdits, can_type
 from mlexplorer.gui.views.view import View
-from mlexplorer.gui.widgets.basic import Choice, column
+from mlexplorer.gui.widgets.basic import Choice, button, column, label
 from mlexplorer.gui.widgets.cell_grid import HEADER, Cell, CellGrid, Cells, Heading, cell_of, heading_of
+from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.gui.widgets.type_over import TypeOver
 from mlexplorer.scenes.data.query import Query
 from mlexplorer.scenes.data.table import Summary, can_predict, ordered_rows, predicted_cells, summaries
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -21,6 +27,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 _PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test", Part.UNUSED: "left out"}
 _FILTERS = {"all": None, "train": Part.TRAIN, "validation": Part.VALIDATION, "left out": Part.UNUSED}
+_MOST_COPIED = 50_000
 _SEALED = Cell("sealed", is_muted=True)
 
 
@@ -38,6 +45,7 @@ class TableCells(Cells):
         self._inputs, self._arrows = set(problem.choice.inputs), {by: " ▾" if descending else " ▴"}
         self.headings = [self._heading(each) for each in self.columns]
         self.gutter = 76 + 8 * len(f"{len(problem.parts):,}")
+        self.header_height = 36 if problem.table.is_worked else self.header_height
         self.row_height = 38 if any(each.kind == "image" for each in others) else 22
 
     def show_order(self, order: Indices) -> None:
@@ -59,7 +67,7 @@ class TableCells(Cells):
 
     def summary(self, column: int) -> Summary | None:
         data = self.columns[column]
-        return self.summaries.get(data.name) if data else None
+        return self.summaries.get(data.name) if data and not self.problem.table.is_worked else None
 
     def _heading(self, data: Column | None) -> Heading:
         problem = self.problem
@@ -81,10 +89,19 @@ class TableView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._is_released = False
-        self.grid = CellGrid("Table of the data", "Test rows are not counted. Click to sort.")
+        self.grid = CellGrid(
+            "Table of the data", "Test rows are not counted. Click to sort, and double-click a cell to type."
+        )
         self.shown = Choice("Rows shown", "Which part of the split the table lists.", "quiet")
         self.shown.offer([(name, f"{name.capitalize()} rows") for name in _FILTERS], "all")
-        self.tools.addWidget(self.shown)
+        self.edits, self.hint = TableEdits(session), label("", "muted")
+        self.typing_tools = (
+            button("+ row", self.edits.add_row, "Add a copy of the last row, to type over.", "quiet"),
+            button("− row", self._remove_row, "Remove the chosen row, or else the last.", "quiet"),
+            button("+ column", self.edits.add_column, "Add a feature.", "quiet"),
+        )
+        for widget in self.hint, *self.typing_tools, self.shown:
+            self.tools.addWidget(widget)
         self.setLayout(column(self.grid))
         self.cells: TableCells | None = None
         self._snapshot = session.snapshot
@@ -96,6 +113,7 @@ class TableView(View):
         self._followed: Query | None = None
         self.shown.chosen.connect(self._rebuild)
         self.grid.pressed.connect(self._press)
+        self.grid.opened.connect(self._type_over)
         self.grid.stepped.connect(self._step)
         self.grid.moved.connect(self._look)
         self.focus.changed.connect(self._follow_query)
@@ -107,6 +125,12 @@ class TableView(View):
     def bind(self, snapshot: Snapshot) -> None:
         self._snapshot, self.cells = snapshot, None
         self._by = self._by if self._by in self._sortable() else None
+        is_worked = snapshot.dataset.is_worked
+        for widget in self.typing_tools:
+            widget.setVisible(is_worked)
+        self.typing_tools[1].setEnabled(len(snapshot.table.rows(Part.TRAIN)) > 1)
+        self.shown.setVisible(not is_worked)
+        self.hint.setText("Click a cell to type. " if is_worked else "")
         self._rebuild()
 
     def request(self, snapshot: Snapshot) -> Scene:
@@ -130,6 +154,16 @@ class TableView(View):
         self._by = by if isinstance(by, str) and by in self._sortable() else None
         self._descending = choices.get("descending") is True
         self._rebuild()
+
+    def table(self) -> list[list[str]]:
+        """The data, without its sealed rows."""
+        if not self.cells:
+            return []
+        problem = self.cells.problem
+        rows, columns = self.cells.order[problem.parts[self.cells.order] != Part.TEST], problem.table.columns
+        limits.refuse_above(len(rows) * len(columns), _MOST_COPIED, "cells to copy")
+        plain = [each for each in columns if each.kind != "image"]
+        return [[each.name for each in plain], *([each.text_of(each.values[row]) for each in plain] for row in rows)]
 
     def release(self) -> None:
         for job in self._sorting, self._counting:
@@ -200,13 +234,36 @@ class TableView(View):
 
     def _press(self, row: int, place: int) -> None:
         assert self.cells
-        if row != HEADER:
+        if self.cells.problem.table.is_worked and place >= 0 and self.cells.columns[place]:
+            self._type_over(row, place)
+        elif row != HEADER:
             self._choose(row)
         elif place >= 0 and (data := self.cells.columns[place]) and data.kind != "image":
             again = data.name == self._by  # rising, falling, and then as in the file
             self._by = None if again and self._descending else data.name
             self._descending = again and not self._descending
             self._rebuild()
+
+    def _type_over(self, row: int, place: int) -> None:
+        if not (self.cells and row < self.cells.rows and (data := self.cells.columns[place])):
+            return
+        self.grid.reveal_column(place)
+        box, problem = self.grid.box(row, place), self.cells.problem
+        if row == HEADER and problem.table.is_worked:
+            box.setHeight(theme().px(24))
+            TypeOver(self.grid.viewport(), box, "Name", data.name, partial(self.edits.rename, data.name))
+        elif row != HEADER and can_type(problem, data, number := int(self.cells.order[row])):
+            places = [each for each, column in enumerate(self.cells.columns) if column]
+            after = next(((row, each) for each in places if each > place), (row + 1, places[0]))
+            typed, text = partial(self.edits.set_cell, data, number), data.text_of(data.values[number])
+            TypeOver(self.grid.viewport(), box, data.name, text, typed, partial(self._type_over, *after))
+
+    def _remove_row(self) -> None:
+        if self.cells:
+            chosen = self.grid.chosen_row
+            self.edits.remove_row(
+                int(self.cells.problem.rows(Part.TRAIN)[-1] if chosen is None else self.cells.order[chosen])
+            )
 
     def _choose(self, row: int) -> None:
         assert self.cells

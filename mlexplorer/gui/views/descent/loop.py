@@ -8,12 +8,13 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import PaintedView
 from mlexplorer.gui.widgets.basic import button
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import CENTER, draw_arrow, draw_formula, draw_text, formula_size
 from mlexplorer.gui.widgets.theme import theme
-from mlexplorer.scenes.descent import flow
+from mlexplorer.scenes.descent.loop import loop
 from mlexplorer.scenes.scene import READABLE, Scene
 
-_PHASES = 6
+_GRADIENT, _PHASES = 4, 6
 
 
 class LoopView(PaintedView):
@@ -26,9 +27,6 @@ class LoopView(PaintedView):
         self.next_phase = button(
             "Next phase ▸", self._walk, "Walk round the loop. After the update, the step is taken.", "quiet"
         )
-        self.tools.addWidget(
-            button("Graph", lambda: self.wants_view.emit("graph"), "Show the autodiff graph beside it.", "quiet")
-        )
         self.tools.addWidget(self.next_phase)
         self.focus.changed.connect(self.update)
         self._paused_by = 0
@@ -38,7 +36,7 @@ class LoopView(PaintedView):
         return isinstance(snapshot.model, Parametric)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(flow.loop, period=READABLE)
+        return Scene(loop, period=READABLE)
 
     def draw(self, snapshot: Snapshot, scene: tuple[Phase, ...]) -> None:
         super().draw(snapshot, scene)
@@ -51,8 +49,8 @@ class LoopView(PaintedView):
 
     def box(self, index: int) -> QRectF:
         """Along the top from left to right, and back along the bottom."""
-        gap, floor = theme().px(20), self.height() - theme().px(36)
-        width, height = (self.width() - 2 * gap - 4) / 3, min((floor - gap) / 2, theme().px(150))
+        gap, floor = theme().px(20), self.room.height() - theme().px(36)
+        width, height = (self.room.width() - 2 * gap - 4) / 3, min((floor - gap) / 2, theme().px(150))
         across, down = (index, 0) if index < 3 else (5 - index, 1)
         return QRectF(
             2 + across * (width + gap), 2 + (floor - 2 * height - gap) / 2 + down * (height + gap), width, height
@@ -61,6 +59,7 @@ class LoopView(PaintedView):
     def paint(self, painter: QPainter) -> None:
         assert self.scene
         look, current = theme(), self.focus.phase
+        known = (_GRADIENT - 1 if self.focus.hides_answers else _PHASES) if current is None else current
         for index, phase in enumerate(self.scene):
             box, after = self.box(index), self.box((index + 1) % _PHASES)
             way = after.center() - box.center()
@@ -68,12 +67,14 @@ class LoopView(PaintedView):
             draw_arrow(
                 painter, box.center() + edge, after.center() - edge, look.model if index == current else look.muted
             )
-            self._paint_phase(painter, box, phase, index == current, is_known=current is None or index <= current)
+            self._paint_phase(painter, box, phase, index == current, is_known=index <= known)
         text = "Press Next phase to walk through one step." if current is None else self.scene[current].explanation
         painter.setFont(look.font(13))
         painter.setPen(look.muted if current is None else look.text)
         painter.drawText(
-            QRectF(0, self.height() - look.px(34), self.width(), look.px(34)), CENTER | Qt.TextFlag.TextWordWrap, text
+            QRectF(0, self.room.height() - look.px(34), self.room.width(), look.px(34)),
+            CENTER | Qt.TextFlag.TextWordWrap,
+            lettered(text),
         )
 
     def _paint_phase(self, painter: QPainter, box: QRectF, phase: Phase, is_current: bool, is_known: bool) -> None:
@@ -84,7 +85,15 @@ class LoopView(PaintedView):
         inner = box.adjusted(4, (box.height() - 4.5 * line) / 2, -4, 0)
         size = min(13, line / look.text_scale - 2)
         heading = QRectF(inner.left(), inner.top(), inner.width(), line)
-        draw_text(painter, heading, phase.title, look.text, CENTER, size + 1, bold=True)
+        draw_text(
+            painter,
+            heading,
+            phase.title,
+            look.text,
+            CENTER,
+            _fitted(phase.title, 0.85 * inner.width(), size + 1)[1],
+            bold=True,
+        )
         width, above, below = formula_size(phase.latex, 16)
         fit = min(1.0, inner.width() / width, 1.5 * line / (above + below))
         baseline = QPointF(inner.center().x() - fit * width / 2, inner.top() + 1.75 * line + fit * (above - below) / 2)
@@ -95,7 +104,7 @@ class LoopView(PaintedView):
             draw_text(painter, place, fitted, look.model if is_known else look.muted, CENTER, fitted_size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._go_to(next((i for i in range(_PHASES) if self.box(i).contains(event.position())), None))
+        self._go_to(next((i for i in range(_PHASES) if self.box(i).contains(self.point(event))), None))
 
     def _walk(self) -> None:
         phase = self.focus.phase

@@ -2,26 +2,36 @@
 
 from collections import defaultdict
 from functools import partial
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QPushButton
 
-from mlexplorer.core.capabilities.differentiable import Layered
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.capabilities.differentiable import PARAMETERS, Layered, Parametric
+from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted, number, short, subscript
+from mlexplorer.core.worksheet import Handle
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.plot.plot import CLICK_SLACK
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import PaintedView
 from mlexplorer.gui.widgets.basic import button, discard, tooltip
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import CENTER, draw_text, image_of, shade, shade_signed
 from mlexplorer.gui.widgets.theme import faded, theme
+from mlexplorer.gui.widgets.type_over import TypeOver, numbers_in, typable
 from mlexplorer.scenes.data.data_picture import Spotlight
 from mlexplorer.scenes.descent.network import UnitColumn, network, unit_response
 from mlexplorer.scenes.scene import Scene
 
 _WEIGHT_STEPS, _GRADIENT_DECADES, _UNITS_OF_A_FIRST_LAYER = 6, 7, 4
+_REACH, _PER_PIXEL = 5, 0.02
+_Link = tuple[int, int, int]
+"""The depth that it leads into, the unit that it comes from, and the one that it goes to."""
 
 
 class NetworkView(PaintedView):
@@ -41,6 +51,10 @@ class NetworkView(PaintedView):
         self.tools.addWidget(self.more_layers)
         self._sizes: tuple[int, ...] = ()
         self._hovered: tuple[int, int] | None = None
+        self._link: _Link | None = None
+        self._is_dragging = False
+        self._held: tuple[QPointF, Array, bool] | None = None
+        """Where the drag began, the parameters then, and whether it was playing."""
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -50,6 +64,7 @@ class NetworkView(PaintedView):
         super().bind(snapshot)
         assert isinstance(snapshot.model, Layered)
         self._setting, self._hovered = snapshot.model.sizes_setting, None
+        self._link = self._held = None
         self._sizes = tuple(getattr(snapshot.learner, self._setting, ()))
         for widget in (widget for pair in self.unit_buttons for widget in pair):
             discard(widget)
@@ -76,7 +91,7 @@ class NetworkView(PaintedView):
         """A wide layer is one tall box."""
         assert self.scene
         px, columns, column = theme().px, self.scene, self.scene[depth]
-        top, room = px(26), self.height() - px(26) - px(36)
+        top, room = px(26), self.room.height() - px(26) - px(36)
         tallest = max((c.size for c in columns if not c.is_wide), default=1)
         side = max(6.0, min(px(50), 0.86 * room / tallest, 0.42 * self._pitch))
         x = self._pitch * (depth + 0.5) - side / 2
@@ -87,7 +102,7 @@ class NetworkView(PaintedView):
 
     @property
     def _pitch(self) -> float:
-        return self.width() / len(self.scene or [0])
+        return self.room.width() / len(self.scene or [0])
 
     def paint(self, painter: QPainter) -> None:
         assert self.scene
@@ -102,6 +117,47 @@ class NetworkView(PaintedView):
                 else:
                     self._paint_unit(painter, depth, unit, box)
         self._paint_gradients(painter)
+        if link := self._link:
+            look, line = theme(), self.link_line(link)
+            painter.setPen(look.pen(look.text, 2))
+            painter.drawLine(line)
+            tag = self._tag_of(link)
+            painter.setBrush(QColor(look.card))
+            painter.drawRoundedRect(tag, 4, 4)
+            draw_text(painter, tag, number(self._parameters[self._index_of(link)], 3), look.text, CENTER, bold=True)
+
+    def link_line(self, link: _Link) -> QLineF:
+        depth, source, unit = link
+        start, end = self.unit_box(depth - 1, source), self.unit_box(depth, unit)
+        return QLineF(start.right(), start.center().y(), end.left(), end.center().y())
+
+    def _tag_of(self, link: _Link) -> QRectF:
+        tag = QRectF(0, 0, theme().px(62), theme().px(20))
+        tag.moveCenter(self.link_line(link).center())
+        return tag
+
+    @property
+    def _parameters(self) -> Array:
+        assert isinstance(self.snapshot.model, Parametric)
+        return self.snapshot.model.parameters
+
+    def _index_of(self, link: _Link) -> int:
+        (depth, source, unit), columns = link, given(self.scene)
+        before = sum(column.layer.weights.size + column.size for column in columns[:depth] if column.layer)
+        return before + source * columns[depth].size + unit
+
+    def _link_at(self, at: QPointF) -> _Link | None:
+        columns, depth = self.scene or [], round(at.x() / self._pitch)
+        if not 0 < depth < len(columns) or columns[depth].is_wide or columns[depth - 1].is_wide:
+            return None
+        gaps = {}
+        for link in product([depth], range(columns[depth - 1].size), range(columns[depth].size)):
+            line = self.link_line(link)
+            if line.x1() < at.x() < line.x2():
+                gaps[link] = (
+                    abs(line.pointAt((at.x() - line.x1()) / line.dx()).y() - at.y()) * line.dx() / line.length()
+                )
+        return min(gaps, key=gaps.__getitem__) if gaps and min(gaps.values()) < _REACH else None
 
     def _paint_links(
         self, painter: QPainter, into: UnitColumn, left: list[QRectF], right: list[QRectF], from_wide: bool
@@ -115,7 +171,7 @@ class NetworkView(PaintedView):
                 [left[0].topRight(), right[0].topLeft(), right[-1].bottomLeft(), left[-1].bottomRight()]
             )
             middle = QRectF(
-                left[0].right(), self.height() / 2 - look.px(24), right[0].left() - left[0].right(), look.px(18)
+                left[0].right(), self.room.height() / 2 - look.px(24), right[0].left() - left[0].right(), look.px(18)
             )
             draw_text(painter, middle, counted(weights.size, "weight"), look.muted, CENTER, 11)
             return
@@ -158,14 +214,14 @@ class NetworkView(PaintedView):
             self._tag(painter, float(column.layer.bias[unit]), box)
         if unit < len(column.names) and box.height() > px(22):
             name_box = QRectF(box.center().x() - self._pitch / 2, box.bottom(), self._pitch, px(15))
-            if column.size * (box.height() + px(15)) < self.height() - px(62):
+            if column.size * (box.height() + px(15)) < self.room.height() - px(62):
                 draw_text(painter, name_box, column.names[unit], look.text, CENTER, 12)
 
     def _tag(self, painter: QPainter, bias: float, unit: QRectF) -> None:
         """Beside the unit, or over its lower edge where the layers stand close."""
         look, text = theme(), f"{bias:+.2f}" if abs(bias) < 100 else short(bias, 2)
         box = QRectF(unit.right() + 2, unit.top() - 1, look.px(6.4 * len(text) + 2), look.px(12))
-        if box.width() > self._pitch - unit.width() - look.px(6) or box.right() > self.width():
+        if box.width() > self._pitch - unit.width() - look.px(6) or box.right() > self.room.width():
             box.moveCenter(QPointF(unit.center().x(), unit.bottom() - look.px(3)))
         painter.fillRect(box, faded(look.card, 0.85))
         draw_text(painter, box, text, look.sign_color(bias), CENTER, 10, bold=True)
@@ -194,8 +250,8 @@ class NetworkView(PaintedView):
         """On a log scale from 1e-7 to 1, under the links that they belong to."""
         assert self.scene
         look, px = theme(), theme().px
-        top = self.height() - px(32)
-        name = "gradient" if self._pitch > px(80) else "|g|"
+        top = self.room.height() - px(32)
+        name = "a row's gradient" if self._pitch > px(150) else "gradient" if self._pitch > px(80) else "|g|"
         draw_text(painter, QRectF(0, top, self._pitch * 0.62, px(16)), name, look.muted, size=11)
         for depth, column in enumerate(self.scene):
             if column.layer:
@@ -207,8 +263,8 @@ class NetworkView(PaintedView):
                 painter.fillRect(bar, faded(look.model, 0.45))
                 text = number(size, 2) if track.width() > px(50) else f"{size:.0e}"
                 draw_text(painter, track.adjusted(-4, -2, 4, 2), text, look.text, CENTER, 11)
-        key = "Purple +, khaki −. Numbers are biases; × marks a dead unit."
-        draw_text(painter, QRectF(0, top + px(16), self.width(), px(16)), key, look.muted, size=11)
+        key = "Purple +, khaki −. Numbers: biases. Drag a weight."
+        draw_text(painter, QRectF(0, top + px(16), self.room.width(), px(16)), key, look.muted, size=11)
 
     def _unit_button(self, layer: int, change: int) -> QPushButton:
         tip = f"{'Add a unit to' if change > 0 else 'Remove a unit from'} layer {layer + 1}."
@@ -223,7 +279,8 @@ class NetworkView(PaintedView):
         reach = px(40) if self._pitch > px(105) else min(px(20), self._pitch / 2 - px(8))
         for layer, pair in enumerate(self.unit_buttons):
             for widget, side in zip(pair, (-1, 1), strict=True):
-                widget.setGeometry(round(self._pitch * (layer + 1.5) + side * reach - px(11)), 0, px(22), px(22))
+                box = QRectF(self._pitch * (layer + 1.5) + side * reach - px(11), 0, px(22), px(22))
+                widget.setGeometry(self.in_pixels(box).toRect())
                 widget.setVisible(self.scene is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -240,10 +297,41 @@ class NetworkView(PaintedView):
         self.session.set_setting(self._setting, sizes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held and self._link:
+            start, parameters, _ = self._held
+            if abs(rise := start.y() - self.point(event).y()) > CLICK_SLACK or self._is_dragging:
+                self._is_dragging, moved = True, parameters.copy()
+                moved[self._index_of(self._link)] += rise * _PER_PIXEL
+                self.session.move(PARAMETERS, moved, start)
+            return
+        if (link := self._link_at(self.point(event))) != self._link:
+            self._link = link
+            self.setCursor(Qt.CursorShape.SizeVerCursor if link else Qt.CursorShape.ArrowCursor)
+            self.update()
         units = ((depth, unit) for depth, c in enumerate(self.scene or ()) if not c.is_wide for unit in range(c.size))
-        self._hover(next((at for at in units if self.unit_box(*at).contains(event.position())), None))
+        self._hover(next((at for at in units if self.unit_box(*at).contains(self.point(event))), None))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._link, self._is_dragging = self._link_at(self.point(event)), False
+        if self._link:
+            self._held = self.point(event), self._parameters, self.session.frame.playing
+            self.session.pause()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held = self._held, None
+        if held and self._link and not self._is_dragging:
+            index = self._index_of(self._link)
+            handle, box = Handle.of(PARAMETERS, self._parameters, index), self.in_pixels(self._tag_of(self._link))
+            text = lettered(typable(number(self._parameters[index])))
+            TypeOver(
+                self, box, "Weight", text, lambda text: self.session.move(PARAMETERS, handle.values(numbers_in(text)))
+            )
+        elif held and held[2]:
+            self.session.resume()
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._link = self._link if self._held else None
+        self.update()
         self._hover(None)
 
     def _hover(self, at: tuple[int, int] | None) -> None:
@@ -255,6 +343,7 @@ class NetworkView(PaintedView):
             name = column.names[unit] if unit < len(column.names) else f"unit h{subscript(depth)},{subscript(unit + 1)}"
             spotlight, tip = Spotlight(name, unit_response, at), name
             if column.layer:
+                tip += " (×: dead, as no row passes a gradient through it)" * (unit in column.layer.dead)
                 weights = ", ".join(number(w, 3) for w in column.layer.weights[:10, unit])
                 tip += f"\nbias {number(column.layer.bias[unit])}\nweights in: {weights}"
         self.setToolTip(tooltip(tip))

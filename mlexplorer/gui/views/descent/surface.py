@@ -36,7 +36,7 @@ class SurfaceView(View):
         self.up = Choice("Up", "The parameter up the side.", "quiet")
         self.across.chosen.connect(lambda index: self._choose(index, self.up.value))
         self.up.chosen.connect(lambda index: self._choose(self.across.value, index))
-        self.tools.addWidget(label("click to start from there", "muted"))
+        self.tools.addWidget(label("Click to start from there.", "muted"))
         self.setLayout(column(row(self.across, self.up, None), plot, self.caption, spacing=2))
 
         self._shading = ImageLayer(plot)
@@ -90,7 +90,8 @@ class SurfaceView(View):
     def request(self, snapshot: Snapshot) -> Scene:
         bounds = self.plot.bounds if self.plot.is_zoomed or self._held else None
         aspect = round(self.plot.area.width() / self.plot.area.height(), 2)
-        return Scene(surface, (self.pair, bounds, self._held, aspect, self._memory), 0 if self._is_exact else 0.1)
+        arguments = self.pair, bounds, self._held, aspect, self._memory, self.focus.hides_answers
+        return Scene(surface, arguments, 0 if self._is_exact else 0.1)
 
     def draw(self, snapshot: Snapshot, scene: Surface) -> None:
         look, relief = theme(), scene.relief
@@ -154,7 +155,7 @@ class SurfaceView(View):
         titles = ["main direction of the path", "second direction"]
         if self.pair:
             scaled = " (scaled features)" if snapshot.table.features.space.is_scaled else ""
-            titles = [names[self.pair[0]] + scaled, names[self.pair[1]]]
+            titles = [names[self.pair[0]] + ("" if self._is_exact else scaled), names[self.pair[1]]]
         self._surface, self._relief, self._memory = None, None, Memory()
         self.plot.clear_layers()
         self.plot.go_home()

@@ -1,6 +1,5 @@
 """Why this prediction: one point's way through the model."""
 
-from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,21 +7,22 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Explains
-from mlexplorer.core.wording import short, with_decimal_point
+from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Worksheet
 from mlexplorer.data.dataset import Column
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import Choice, clipped, label, let_go_on_return, row, tooltip
+from mlexplorer.gui.widgets.basic import IN_FIGURES, Choice, clipped, label, let_go_on_return, row, tooltip
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.sheet import SheetView
 from mlexplorer.gui.widgets.theme import theme
+from mlexplorer.gui.widgets.type_over import numbers_in, typable
 from mlexplorer.scenes.data.axes import plottable
 from mlexplorer.scenes.explanations import sheets
 from mlexplorer.scenes.scene import READABLE, Scene
 
 _MOST_FIELDS = 40
-_LARGEST = 1e15
 
 
 class WhyView(SheetView):
@@ -70,16 +70,18 @@ class WhyView(SheetView):
             if isinstance(field, Choice):
                 field.offer(list(enumerate(problem.table.column(name).levels)), query.value(problem, name))
             elif not field.isModified():
-                field.setText(short(query.value(problem, name), 5).replace(",", ""))
+                field.setText(lettered(typable(short(query.value(problem, name), 5))))
 
     def _field(self, column: Column) -> QLineEdit | Choice:
         if column.kind == "category":
             choice = Choice(column.name, role="quiet")
             choice.setMinimumWidth(theme().px(90))
+            choice.setProperty(IN_FIGURES, True)
             choice.chosen.connect(partial(self._set, column.name))
             return choice
         field = QLineEdit()
         field.setAccessibleName(column.name)
+        field.setProperty(IN_FIGURES, True)
         field.setToolTip(tooltip(f"Type a value of {column.label}, or click or drag in the data view."))
         field.setStyleSheet("padding: 1px 4px;")
         field.setFixedWidth(theme().px(76))
@@ -93,7 +95,7 @@ class WhyView(SheetView):
         field.setModified(False)
         text = field.text().strip()
         try:
-            value = _number_in(text, name)
+            value = float(numbers_in(text)[0])
         except InputError as error:
             self.session.report(error)
             value = self.focus.query.value(self.session.snapshot.table, name)
@@ -101,11 +103,3 @@ class WhyView(SheetView):
 
     def _set(self, name: str, value: float) -> None:
         self.focus.set(query=self.focus.query.with_value(name, value))
-
-
-def _number_in(text: str, name: str) -> float:
-    plain = with_decimal_point(text)
-    with suppress(ValueError):
-        if abs(value := float(plain)) < _LARGEST:
-            return value
-    raise InputError(f"'{text}' is not a number that {name} can take.")

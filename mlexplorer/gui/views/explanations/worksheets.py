@@ -16,7 +16,7 @@ class StepView(SheetView):
         return isinstance(snapshot.model, ShowsStep)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(sheets.this_step, period=READABLE)
+        return Scene(sheets.this_step, (self.focus.hides_answers,), READABLE)
 
 
 class CoefficientsView(SheetView):
@@ -26,12 +26,17 @@ class CoefficientsView(SheetView):
     def accepts(cls, snapshot: Snapshot) -> bool:
         return isinstance(snapshot.model, Linear)
 
+    def bind(self, snapshot: Snapshot) -> None:
+        super().bind(snapshot)
+        self.is_short = snapshot.table.task.width <= 2
+
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(coefficient_sheet, period=READABLE)
 
 
 class ScoresView(SheetView):
     name, title, rank = "scores", "Scores", 55
+    is_short = True
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:

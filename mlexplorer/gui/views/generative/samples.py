@@ -13,6 +13,7 @@ from mlexplorer.gui.widgets.examples import ExampleGrid
 from mlexplorer.scenes.data import axes as placing
 from mlexplorer.scenes.data.axes import Axes, Bounds
 from mlexplorer.scenes.data.groups import group_names
+from mlexplorer.scenes.data.telling_axes import usual_axes
 from mlexplorer.scenes.generative.samples import NewRows, can_place, new_rows
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.arrangement import Choices
@@ -40,7 +41,7 @@ class SamplesView(View):
 
     def bind(self, snapshot: Snapshot) -> None:
         problem = snapshot.table
-        axes = placing.usual_axes(problem) if placing.plottable(problem) else None
+        axes = usual_axes(problem) if placing.plottable(problem) else None
         self._usual, self._named = (axes, placing.home(problem, axes)) if axes else None, None
         self._offer_classes(snapshot)
         self.dots.clear()

@@ -7,13 +7,15 @@ from PySide6.QtGui import QResizeEvent
 from mlexplorer.core.capabilities.lift import Lifts
 from mlexplorer.core.wording import number
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.gui.plot.lifted import STEEPEST, LiftedPlot
+from mlexplorer.gui.plot.lifted import LiftedPlot
+from mlexplorer.gui.plot.turnable import STEEPEST
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import View
 from mlexplorer.gui.widgets.basic import Choice, ElidedLabel, Slider, column, label, row, toggle, tooltip
 from mlexplorer.gui.widgets.sheet import Sheet
 from mlexplorer.gui.widgets.theme import theme
-from mlexplorer.scenes.data.axes import Axes, plottable, usual_axes
+from mlexplorer.scenes.data.axes import Axes, plottable
+from mlexplorer.scenes.data.telling_axes import usual_axes
 from mlexplorer.scenes.kernels.lift import Lifted, lift
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.workspace.arrangement import Choices

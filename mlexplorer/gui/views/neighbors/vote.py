@@ -90,7 +90,7 @@ class NeighborsView(View):
         self.grid.setVisible(as_examples)
         self.plot.setVisible(not as_examples)
         self.bar.setVisible(bool(problem.classes))
-        self._hint.setText("with their distances" if as_examples else "drag the query in the data")
+        self._hint.setText("with their distances" if as_examples else "Drag the query in the data.")
         distance = "scaled distance" if problem.features.space.is_scaled else "distance"
         self.plot.x_axis.scale_kind = "whole" if problem.classes else "linear"
         if problem.classes or not problem.target:

@@ -48,16 +48,23 @@ class ConfusionView(PaintedView):
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.part.setCurrentText(str(choices.get("rows")))
 
+    def table(self) -> list[list[str]]:
+        classes = self.snapshot.table.classes
+        rows = [
+            [name, *map(str, row)] for name, row in zip(classes, () if self.scene is None else self.scene, strict=False)
+        ]
+        return [["truth, and predicted", *classes], *rows]
+
     def _margin(self) -> float:
         """For the name of the axis and those of the true classes."""
         widest = max(map(QFontMetricsF(theme().font(13)).horizontalAdvance, self.snapshot.table.classes))
-        return theme().px(44) + min(widest, self.width() / 4)
+        return theme().px(44) + min(widest, self.room.width() / 4)
 
     def cell(self, truth: int, predicted: int) -> QRectF:
         px, classes, left = theme().px, self.snapshot.table.classes, self._margin()
-        width = min((self.width() - left - px(4)) / len(classes), px(130))
-        height = min((self.height() - px(58)) / len(classes), px(70))
-        left += max(0, (self.width() - left - width * len(classes)) / 2 - left / 2)
+        width = min((self.room.width() - left - px(4)) / len(classes), px(130))
+        height = min((self.room.height() - px(58)) / len(classes), px(70))
+        left += max(0, (self.room.width() - left - width * len(classes)) / 2 - left / 2)
         return QRectF(left + predicted * width, px(38) + truth * height, width, height)
 
     def paint(self, painter: QPainter) -> None:
@@ -98,11 +105,11 @@ class ConfusionView(PaintedView):
         return (truth, predicted) if self.scene is not None and 0 <= truth < size and 0 <= predicted < size else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at, classes = self._cell_at(event.position()), self.snapshot.table.classes
+        at, classes = self._cell_at(self.point(event)), self.snapshot.table.classes
         self.setToolTip(tooltip(f"{self.scene[at]:,} {classes[at[0]]} taken for {classes[at[1]]}" if at else ""))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if at := self._cell_at(event.position()):
+        if at := self._cell_at(self.point(event)):
             self.focus.set(confusion_cell=(int(self.part.value), *at))
             self.wants_view.emit("mistakes")
 

@@ -21,6 +21,7 @@ from mlexplorer.scenes.data.lines import NO_LINES, joined, upright
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.scores.curve_lines import CurveLine, CurveLines, curve_lines, merged
 from mlexplorer.workspace.arrangement import Choices
+from mlexplorer.workspace.csv_export import as_number
 
 _MOST_MARKS, _NAMED_MARKS = 40, 3
 _DECADES_SHOWN = 10
@@ -109,7 +110,19 @@ class CurvesView(View):
         if scene.baseline is not None and self.measure != R2:  # there the baseline is the axis itself
             self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
             name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
-            self._baseline_name.show(name, (bounds.right / 12, self.baseline.points[0, 1]), anchor=(0, 1))
+            labels = *self.readouts.values(), *self._ghost_names.layers, *self.mark_names.layers
+            for offset in 0, theme().px(18), None:  # above its line, below it, or not at all
+                if offset is None:
+                    self._baseline_name.clear()
+                else:
+                    self._baseline_name.show(name, (bounds.right / 12, self.baseline.points[0, 1]), (0, offset), (0, 1))
+                if not any(self._baseline_name.box.intersects(each.box) for each in labels):
+                    break
+
+    def table(self) -> list[list[str]]:
+        curves = self.session.snapshot.curves
+        columns = {"step": curves.steps} | {" ".join(key): values for key, values in curves.series.items()}
+        return [list(columns), *(list(map(as_number, row)) for row in zip(*columns.values(), strict=True))]
 
     def choices(self) -> Choices:
         return {"measure": self.measure.key, "log": self.log.isChecked()}
@@ -133,7 +146,11 @@ class CurvesView(View):
         for layer, (color, name, ghost) in zip(self._ghost_names.take(len(scene.ghosts)), scene.ghosts, strict=True):
             value = "" if ghost.now is None else self.measure.show(ghost.now)
             texts.append(
-                (layer, f"{clipped(name, 30)}: {f'{ghost.scored_on} {value}'.strip()}", theme().pin_color(color))
+                (
+                    layer,
+                    f"{clipped(name, 30)}: {f'{ghost.scored_on} {value}'.strip()}".removesuffix(": "),
+                    theme().pin_color(color),
+                )
             )
         first_line = 1 - len(texts) if rises else 0
         for index, (layer, text, ink) in enumerate(texts, first_line):

@@ -8,13 +8,15 @@ from mlexplorer.core.scores import R2
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
+from mlexplorer.gui.plot.key import PARTS, Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, TextLayer
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import View
-from mlexplorer.gui.widgets.basic import column, label
+from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds, span
+from mlexplorer.scenes.data.telling_axes import slice_misleads
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.scores.predictions import predicted_and_actual
 
@@ -30,18 +32,24 @@ class PredictedView(View):
         self._diagonal = LineLayer(self.plot, theme().pen(theme().muted, 1.3, dashed=True))
         self.dots = DotLayer(self.plot, still=False)
         self.scores = TextLayer(self.plot, bold=False)
-        self.tools.addWidget(label("dashed: perfect", "muted"))
-        self.setLayout(column(self.plot))
+        self.key = Key()
+        self.setLayout(column(self.key, self.plot, spacing=2))
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
         return isinstance(snapshot.model, Regressor)
+
+    @classmethod
+    def leads(cls, snapshot: Snapshot) -> bool:
+        return slice_misleads(snapshot.table)
 
     def bind(self, snapshot: Snapshot) -> None:
         problem = snapshot.table
         assert problem.target
         truths = [y for part in (Part.TRAIN, Part.VALIDATION) if len(y := problem.samples(part).y)]
         low, high = span(np.array([(y.min(), y.max()) for y in truths]))
+        parts = PARTS if len(truths) > 1 else ()
+        self.key.show_entries([*parts, Entry("perfect", "dashed", theme().muted)])
         self.dots.clear()
         self.scores.clear()
         self.plot.name_axes(f"actual {problem.target.label}", "predicted")

@@ -82,6 +82,11 @@ class SentenceView(PaintedView):
         width, top = min((self.width() - left) / len(shown), px(200)), self.status.geometry().bottom() + 1
         return {k: QRectF(left + j * width, top, width - 8, px(_LINE)) for j, k in enumerate(shown)}
 
+    @property
+    def magnification(self) -> float:
+        """Its lines stand between widgets, which do not grow."""
+        return 1.0
+
     def paint(self, painter: QPainter) -> None:
         scene, look, px, words = self.scene, theme(), theme().px, self.shown_words()
         largest = float(np.nan_to_num(np.abs(scene.pulls)).max(initial=0)) or 1.0

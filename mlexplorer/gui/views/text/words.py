@@ -48,9 +48,12 @@ class WordsView(PaintedView):
     def page(self) -> list[tuple[WordList, QRectF]]:
         """The lists that fit, side by side, in more than one tier if need be."""
         px, lists = theme().px, self.scene[self.pager.first :] if self.scene else []
-        across, height = max(1, min(len(lists), self.width() // px(_NARROWEST))), self.height() - px(_LINE)
+        across, height = (
+            max(1, min(len(lists), int(self.room.width() / px(_NARROWEST)))),
+            int(self.room.height()) - px(_LINE),
+        )
         tiers = max(1, min(math.ceil(len(lists) / across), height // px(6 * _LINE)))
-        width, tall = (self.width() + _GAP) / across, height / tiers
+        width, tall = (self.room.width() + _GAP) / across, height / tiers
         return [
             (words, QRectF(index % across * width, index // across * tall, width - _GAP, tall))
             for index, words in enumerate(lists[: across * tiers])
@@ -60,13 +63,13 @@ class WordsView(PaintedView):
         assert self.scene
         look, line = theme(), theme().px(_LINE)
         largest = max((abs(words.weights[0]) for words in self.scene if words.words), default=0)
-        for words, box in self.page():
+        for words, box in self.page() if largest else ():
             _draw_list(painter, box, words, largest)
         if largest:
             note = "Each word's weight in the score."
-            draw_text(painter, QRectF(0, self.height() - line, self.width(), line), note, look.muted, size=12)
+            draw_text(painter, QRectF(0, self.room.height() - line, self.room.width(), line), note, look.muted, size=12)
         else:
-            draw_text(painter, QRectF(self.rect()), "Every weight is 0. Press Play.", look.muted, CENTER)
+            draw_text(painter, self.room, "Every weight is 0. Press Play.", look.muted, CENTER)
 
     def _turn(self) -> None:
         self.pager.show_page(len(self.page()), len(self.scene) if self.scene else 0)

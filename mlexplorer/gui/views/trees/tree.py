@@ -53,7 +53,10 @@ class TreeView(PaintedView):
 
     def request(self, snapshot: Snapshot) -> Scene:
         px = theme().px
-        room = max(2, self.width() // px(_END_WIDTH)), max(2, (self.height() - px(_FOOT)) // px(_LEAST_LEVEL))
+        room = (
+            max(2, int(self.room.width() / px(_END_WIDTH))),
+            max(2, int((self.room.height() - px(_FOOT)) / px(_LEAST_LEVEL))),
+        )
         return Scene(tree_diagram, (self.focus.query, self.top, *room), READABLE)
 
     def draw(self, snapshot: Snapshot, scene: Diagram) -> None:
@@ -84,11 +87,14 @@ class TreeView(PaintedView):
             return
         px, nodes, path = theme().px, self.scene.nodes, self.scene.path
         levels = 1 + max(node.level for node in nodes.values())
-        step = min(px(_USUAL_LEVEL), (self.height() - px(_FOOT)) / levels)
+        step = min(px(_USUAL_LEVEL), (self.room.height() - px(_FOOT)) / levels)
         height, metrics = px(_TWO_LINES if step >= px(52) else _ONE_LINE), QFontMetricsF(font(theme(), 12, False))
         self.boxes = {
             n: QRectF(
-                node.across * self.width() - px(_DOT) / 2, (node.level + 0.5) * step - px(_DOT) / 2, px(_DOT), px(_DOT)
+                node.across * self.room.width() - px(_DOT) / 2,
+                (node.level + 0.5) * step - px(_DOT) / 2,
+                px(_DOT),
+                px(_DOT),
             )
             for n, node in nodes.items()
         }
@@ -96,7 +102,7 @@ class TreeView(PaintedView):
             middle = self.boxes[node.number].center()
             others = [box for n, box in self.boxes.items() if nodes[n].level == node.level and n != node.number]
             left = max([1.0, *(box.right() + 3 for box in others if box.center().x() < middle.x())])
-            right = min([self.width() - 1.0, *(box.left() - 3 for box in others if box.center().x() > middle.x())])
+            right = min([self.room.width() - 1.0, *(box.left() - 3 for box in others if box.center().x() > middle.x())])
             lines = [node.text, counted(node.rows, "row")] if height > px(_ONE_LINE) else [node.text]
             wanted = min(max(map(metrics.horizontalAdvance, lines)) + px(10), px(_WIDEST))
             if (width := min(wanted, right - left)) >= min(wanted, px(120)):
@@ -111,20 +117,20 @@ class TreeView(PaintedView):
                 self._paint_branch(painter, node, scene.nodes[node.parent], node.number in scene.path)
         for node in scene.nodes.values():
             self._paint_node(painter, node, node.number in scene.path, node.number == scene.newest)
-        foot = QRectF(0, self.height() - look.px(_FOOT), self.width(), look.px(_FOOT))
+        foot = QRectF(0, self.room.height() - look.px(_FOOT), self.room.width(), look.px(_FOOT))
         painter.setPen(look.pen(look.model, 3))
         painter.drawLine(QPointF(0, foot.center().y()), QPointF(look.px(16), foot.center().y()))
         key = foot.adjusted(look.px(21), 0, -look.px(125), 0)
         draw_text(painter, key, "the query's path · yes goes left", look.muted, size=12)
         draw_text(painter, foot, scene.summary, look.muted, RIGHT, 12)
         if len(scene.nodes) == 1 and not scene.top:
-            line = QRectF(0, look.px(_USUAL_LEVEL), self.width(), look.px(20))
+            line = QRectF(0, look.px(_USUAL_LEVEL), self.room.width(), look.px(20))
             draw_text(painter, line, "No question yet: every row is in one leaf.", look.muted, CENTER)
 
     def _paint_branch(self, painter: QPainter, node: Node, parent: Node, is_lit: bool) -> None:
         look, above, box = theme(), self.boxes[parent.number], self.boxes[node.number]
-        start = QPointF(parent.across * self.width(), above.bottom())  # a box may have been pushed aside
-        end = QPointF(node.across * self.width(), box.top())
+        start = QPointF(parent.across * self.room.width(), above.bottom())  # a box may have been pushed aside
+        end = QPointF(node.across * self.room.width(), box.top())
         is_yes, color = node.number % 2 == 1, look.model if is_lit else look.muted  # children come in pairs, yes first
         if parent.number == self._hovered:
             color = look.positive if is_yes else look.negative
@@ -179,13 +185,13 @@ class TreeView(PaintedView):
         return QColor(int(height_colors(node.values, self._heights)[0])).name()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._node_at(event.position()))
+        self._hover(self._node_at(self.point(event)))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        node = self._node_at(event.position())
+        node = self._node_at(self.point(event))
         if self.scene and node is not None and self.scene.nodes[node].feature is not None:
             self._open(node)
 

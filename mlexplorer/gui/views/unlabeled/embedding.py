@@ -88,6 +88,9 @@ class EmbeddingView(View):
         if is_new:
             is_flat = len(scene.axes) == 1
             self.plot.y_axis.names = ("",) if is_flat else ()
+            self.plot.unit_ratio = (
+                1.0 if not is_flat and (scene.radius or isinstance(snapshot.model, Decomposes)) else None
+            )
             upright = "(spread out to be seen)" if is_flat else scene.axes[scene.shown[1]]
             self.plot.name_axes(scene.axes[scene.shown[0]], upright)
         if scene.radius:

@@ -53,6 +53,7 @@ class Half(QWidget):
             return
         if not before or before[0].floor is not floor:
             self.plot.name_axes(*floor.names)
+            self.plot.unit_ratio = floor.unit_ratio
             self.plot.set_home(floor.bounds, go=not before or before[0].floor.names != floor.names)
         if answers.shading:
             self.shading.show(shade_classes(*answers.shading), floor.bounds)

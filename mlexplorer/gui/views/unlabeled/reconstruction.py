@@ -78,7 +78,7 @@ class ReconstructionView(View):
         look = theme()
         self.key, self.pictures = Key(), PictureLines()
         self.errors, self.values = CountPlot("Error against components"), Plot("Rebuilt against original")
-        self.errors.name_axes("components (click to set k)", "squared error")
+        self.errors.name_axes("components", "squared error")
         self.validation = LineLayer(self.errors, look.pen(look.validation, 1.8), depth=1)
         self._diagonal = LineLayer(self.values, look.pen(look.muted, 1.3, dashed=True))
         self.dots = DotLayer(self.values, still=False)

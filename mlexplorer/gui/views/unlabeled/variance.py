@@ -26,12 +26,12 @@ class VarianceView(View):
         super().__init__(session)
         self.plot = CountPlot(self.title)
         self.plot.y_axis.scale_kind = "percent"
-        self.plot.name_axes("components (click to set k)", "share of variance")
+        self.plot.name_axes("components", "share of variance")
         self.plot.setToolTip(tooltip("A bar is one component's share of the variance, and the line adds them up."))
         self.kept, self.left_out = (LineLayer(self.plot, QPen(Qt.PenStyle.NoPen), depth=1) for _ in range(2))
         self.kept.item.setBrush(faded(theme().model, 0.55))
         self.left_out.item.setBrush(faded(theme().muted, 0.35))
-        self.tools.addWidget(label("bars: each · line: sum", "muted"))
+        self.tools.addWidget(label("Bars: each. Line: sum. Click to set k.", "muted"))
         self.setLayout(column(self.plot))
         self.plot.picked.connect(lambda k: self.session.set_setting(Decomposes.k_setting, k))
 

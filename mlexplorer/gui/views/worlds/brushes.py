@@ -9,8 +9,9 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control
 from mlexplorer.data.worlds import Tile
 from mlexplorer.gui.forms.editors import TextEditor
+from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import label, row, toggle
+from mlexplorer.gui.widgets.basic import label, toggle
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.world_strokes import Brush
 
@@ -39,13 +40,14 @@ class Brushes(QWidget):
             brush: toggle((brush or "inspect").capitalize(), partial(self._toggle, brush), tip)
             for brush, tip in _TIPS.items()
         }
-        self._pays, self._editor = label("pays", "muted"), TextEditor(_AMOUNT, may_be_automatic=False)
+        self._pays, self._editor = label(" pays ", "muted"), TextEditor(_AMOUNT, may_be_automatic=False)
         self._editor.field.setProperty("role", "value")
         self._editor.field.setStyleSheet(f"border-color: {theme().border}; padding-left: 3px")
         self._editor.setFixedWidth(theme().px(56))
         self._editor.edited.connect(self._typed)
-        layout = row(*self.buttons.values(), None, self._pays, self._editor, spacing=0)
-        layout.insertSpacing(layout.count() - 1, 4)
+        layout = FlowLayout(gap=1)
+        for widget in *self.buttons.values(), self._pays, self._editor:
+            layout.addWidget(widget)
         self.setLayout(layout)
         self.pick(None)
 

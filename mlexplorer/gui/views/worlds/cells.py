@@ -11,6 +11,7 @@ from mlexplorer.core.mdp import OFFSETS
 from mlexplorer.core.wording import NO_VALUE, short
 from mlexplorer.data.worlds import Tile, World
 from mlexplorer.gui.views.worlds.grid import Grid, Lane
+from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_arrow, draw_text, font, shade, shade_signed
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.worlds.world_picture import Scale, WorldPicture
@@ -151,7 +152,7 @@ def _type_size(text: str, width: float, height: float) -> int:
 def _write(painter: QPainter, middle: QPointF, text: str, size: int, bold: bool = False, color: str = "") -> None:
     painter.setFont(font(theme(), size, bold))
     painter.setPen(color or theme().text)
-    painter.drawText(QRectF(middle.x() - 100, middle.y() - 30, 200, 60), CENTER, text)
+    painter.drawText(QRectF(middle.x() - 100, middle.y() - 30, 200, 60), CENTER, lettered(text))
 
 
 def _corner(painter: QPainter, rect: QRectF, text: str, color: str, side: Qt.AlignmentFlag) -> None:

@@ -32,6 +32,7 @@ class KernelLms(KernelLearner):
     summary: ClassVar[str] = "Fits a curve by gradient descent twice over: with a feature map, and with its kernel."
     rank: ClassVar[int] = 70
     algorithm = algorithm.KernelLms
+    measures_distance = True
 
     kernel: KernelChoice = "poly"
     learning_rate: Annotated[

@@ -26,6 +26,7 @@ class KernelRidge(KernelLearner):
     summary: ClassVar[str] = "Predicts a number from its similarity to every training row, solved in one go."
     rank: ClassVar[int] = 75
     algorithm = algorithm.KernelRidge
+    measures_distance = True
     refits: ClassVar[bool] = True
 
     strength: Annotated[

@@ -26,6 +26,7 @@ class NearestNeighbors(Stepwise[Samples]):
     summary: ClassVar[str] = "Answers with the vote, or the mean, of the most similar training rows."
     rank: ClassVar[int] = 40
     algorithm = algorithm.NearestNeighbors
+    measures_distance = True
     step_name: ClassVar[str] = "neighbor"
     refits: ClassVar[bool] = True
     every_level: ClassVar[bool] = True

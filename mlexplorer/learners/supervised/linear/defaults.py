@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent import settings
-from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.regression_loss import regression_loss, usual_delta
 from mlexplorer.learners.supervised.linear import algorithm
@@ -13,7 +13,7 @@ from mlexplorer.learners.supervised.linear.explain import Line
 from mlexplorer.numerics.losses import Loss
 
 
-class LinearRegression(LinearFamily):
+class LinearRegression(LinearFamily, MeanOrSum):
     name: ClassVar[str] = "linear"
     title: ClassVar[str] = "Linear regression"
     summary: ClassVar[str] = "Predicts a number as a weighted sum of the features."

@@ -8,7 +8,7 @@ from mlexplorer.core.arrays import is_sparse
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
-from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.supervised.logistic import algorithm
 from mlexplorer.learners.supervised.logistic.explain import LinearClassifier
@@ -20,7 +20,7 @@ _NO_OPTIMUM = (
 )
 
 
-class LogisticRegression(LinearFamily):
+class LogisticRegression(LinearFamily, MeanOrSum):
     name: ClassVar[str] = "logistic"
     title: ClassVar[str] = "Logistic regression"
     summary: ClassVar[str] = "Turns weighted sums of the features into the probability of each class."

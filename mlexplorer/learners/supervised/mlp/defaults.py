@@ -12,8 +12,8 @@ from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent import network, settings
-from mlexplorer.learners.descent.conditioning import target_unit
-from mlexplorer.learners.descent.learner import DescentState
+from mlexplorer.learners.descent.conditioning import target_scale
+from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
 from mlexplorer.learners.descent.network import NetworkLearner
 from mlexplorer.learners.descent.regression_loss import delta_span, regression_loss, usual_delta
 from mlexplorer.learners.supervised.mlp import algorithm
@@ -24,7 +24,7 @@ from mlexplorer.numerics.parameters import ParameterLayout
 _FEW_FEATURES = 20
 
 
-class Network(NetworkLearner):
+class Network(NetworkLearner, MeanOrSum):
     name: ClassVar[str] = "mlp"
     title: ClassVar[str] = "Neural network"
     summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
@@ -39,6 +39,8 @@ class Network(NetworkLearner):
     def sizes(self, task: Samples) -> tuple[int, ...]:
         if self.hidden is not None:
             return self.hidden
+        if task.is_worked:
+            return (2,)
         return (8, 8) if task.width <= _FEW_FEATURES and len(task.classes) <= 5 else (32,)
 
     def layout(self, task: Samples) -> ParameterLayout:
@@ -48,12 +50,13 @@ class Network(NetworkLearner):
     def criterion(self, task: Samples) -> Loss:
         if task.classes:
             return SOFTMAX if len(task.classes) > 2 else LOGISTIC
-        return regression_loss(self.loss, (self.delta or usual_delta(task)) / target_unit(task))
+        return regression_loss(self.loss, (self.delta or usual_delta(task)) / target_scale(task)[0])
 
     def targets(self, task: Samples) -> Array:
         if task.classes:
             return super().targets(task)
-        return task.remember("standard", lambda: np.asarray((task.y[:, None] - task.y.mean()) / target_unit(task)))
+        unit, mean = target_scale(task)
+        return task.remember("standard", lambda: np.asarray((task.y[:, None] - mean) / unit))
 
     def check(self, task: Samples) -> None:
         limits.refuse_above(len(self.sizes(task)), network.MOST_LAYERS, "hidden layers")

@@ -7,13 +7,14 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import Formula
-from mlexplorer.learners.descent.conditioning import target_unit
+from mlexplorer.learners.descent.by_hand import ByHand
+from mlexplorer.learners.descent.conditioning import target_scale
 from mlexplorer.learners.descent.layers import ACTIVATION_LATEX, NetworkModel
 from mlexplorer.learners.descent.model import DescentClassifier, DescentRegressor
 from mlexplorer.numerics.losses import ABSOLUTE
 
 
-class Layers(NetworkModel):
+class Layers(NetworkModel, ByHand):
     def formulas(self) -> tuple[Formula, ...]:
         network = self.learner.model_algorithm()
         if not network.hidden:
@@ -32,17 +33,19 @@ class NetworkClassifier(Layers, DescentClassifier):
 
 class NetworkRegressor(Layers, DescentRegressor):
     def from_scores(self, scores: Array) -> Array:
-        return np.asarray(scores[:, 0] * target_unit(self.task) + self.task.y.mean())
+        unit, mean = target_scale(self.task)
+        return np.asarray(scores[:, 0] * unit + mean)
 
     def mean_loss(self, outputs: Array, samples: Samples) -> float:
         """In the target's own units, so that it compares with any other model's."""
-        loss, unit = self.learner.criterion(self.task), target_unit(self.task)
-        targets = (samples.y[:, None] - self.task.y.mean()) / unit
+        loss, (unit, mean) = self.learner.criterion(self.task), target_scale(self.task)
+        targets = (samples.y[:, None] - mean) / unit
         return loss.average(outputs, targets) * (unit if loss is ABSOLUTE else unit**2)
 
     def remarks(self) -> tuple[str, ...]:
+        unit, mean = target_scale(self.task)
         rescaled = (
-            f"The predicted {self.task.target} is {number(target_unit(self.task))} × s + {number(self.task.y.mean())}. "
+            f"The predicted {self.task.target} is {number(unit)} × s + {number(mean)}. "
             "The network is trained on the scale of s, and the loss curve is in the target's own units."
         )
-        return rescaled, *scaling_remark(self.task)
+        return *[rescaled] * (not self.task.is_worked), *scaling_remark(self.task)

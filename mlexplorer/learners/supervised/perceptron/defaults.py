@@ -20,6 +20,7 @@ class Perceptron(SteppingPredictor):
     summary: ClassVar[str] = "Moves a line towards one misclassified point at a time, until there are none."
     rank: ClassVar[int] = 27
     algorithm = algorithm.Perceptron
+    measures_distance = True
     follows_edits = True
 
     rate: Annotated[float, Control("Learning rate", _RATE_HELP, 0.001, 10, log=True, section="training", live=True)] = (

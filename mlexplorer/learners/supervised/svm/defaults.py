@@ -26,6 +26,7 @@ class SupportVectorMachine(KernelLearner):
     summary: ClassVar[str] = "Finds the widest margin between classes, or the flattest tube around numbers."
     rank: ClassVar[int] = 60
     algorithm = algorithm.SupportVectorMachine
+    measures_distance = True
     step_name: ClassVar[str] = "pair"
     refits: ClassVar[bool] = True
     writes_to = "beta", "slope", "pairs"

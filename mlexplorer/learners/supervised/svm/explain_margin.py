@@ -59,7 +59,7 @@ class Margin(Machine, Classifier):
             return super().overlays(query)
         if len(self.task.classes) == 2:
             label = "margin" if (width := self.width(0)) is None else f"margin, {number(width, 3)} wide{self._where}"
-            margins = [Levels(label, self.score, (-1.0, 1.0))]
+            margins = [Levels(label, self.score, (-1.0, 1.0), is_band=self.kernel.name == "linear")]
         else:
             margins = [Levels("margin", partial(self._worst, k), (1.0,), k) for k in np.unique(self.task.y).tolist()]
         return *margins, *self._slack_marks(), *super().overlays(query)

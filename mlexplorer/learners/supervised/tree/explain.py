@@ -7,14 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
-from mlexplorer.core.capabilities.trees import Branching, Tree
+from mlexplorer.core.capabilities.trees import CutTrials, Tree, TriesCuts
 from mlexplorer.core.exhibits import Overlay
 from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.scores import ACCURACY, MSE, R2, Scores, share_explained
 from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings, number_answer
 from mlexplorer.core.wording import counted, number, short
-from mlexplorer.core.worksheet import Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.core.worksheet import Answer, Cell, ClassName, Formula, Table, Worksheet
+from mlexplorer.learners.supervised.tree.algorithm import DecisionTree
 from mlexplorer.learners.supervised.tree.overlays import tree_overlays
 from mlexplorer.numerics.fast.tree_growth import gains
 
@@ -28,7 +29,7 @@ _MOST_LISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
-class TreeModel(Branching, ShowsStep, Explains):
+class TreeModel(TriesCuts, ShowsStep, Explains):
     criterion: str
     full: Tree
     """Grown to the end. The model is its first `splits` splits."""
@@ -42,6 +43,22 @@ class TreeModel(Branching, ShowsStep, Explains):
     @property
     def impurity_name(self) -> str:
         return "Gini" if self.criterion == "gini" else self.criterion
+
+    @property
+    def coming_node(self) -> int:
+        return int(self.full.split_order[self.splits]) if self.splits < self.full.splits else 0
+
+    def cuts(self, node: int, feature: int) -> CutTrials:
+        task, rows = self.task, np.flatnonzero(self.full.reaches(node, self.task.x))
+        rows = rows[np.argsort(task.x[rows, feature], kind="stable")]
+        values, firsts = np.unique(task.x[rows, feature], return_index=True)
+        y, n_yes = task.y[rows], firsts[1:]
+        sums = (np.eye(len(task.classes))[y] if task.classes else (y - y[0])[:, None] ** [1, 2]).cumsum(axis=0)
+        impurity = DecisionTree(criterion=self.criterion, classes=len(task.classes)).impurity
+        yes = impurity(sums[n_yes - 1] / n_yes[:, None])
+        no = impurity((sums[-1] - sums[n_yes - 1]) / (len(y) - n_yes)[:, None])
+        gain = len(y) * self.full.impurity[node] - n_yes * yes - (len(y) - n_yes) * no
+        return CutTrials(rows, values, n_yes, yes, no, gain.clip(0) / task.rows)
 
     def answers(self, nodes: Indices) -> Array:
         values = self.full.values[nodes]
@@ -80,15 +97,18 @@ class TreeModel(Branching, ShowsStep, Explains):
         no_gain = "" if gain[node] else " It gains nothing itself, but splits below it may."
         sheet: Worksheet = (
             impurity,
-            Formula(_GAIN, f"= {number(gain[node])}"),
-            f"{'The next split asks' if self.splits < full.splits else 'The last split asked'}: {question}? "
-            f"N = {self.task.rows:,}.{no_gain}",
-            Table(("", *headers), rows, bold=2),
+            Formula(_GAIN, f"= {number(gain[node])}", is_answer=True),
+            Answer(
+                f"{'The next split asks' if self.splits < full.splits else 'The last split asked'}: {question}? "
+                f"N = {self.task.rows:,}.{no_gain}"
+            ),
+            Table(("", *headers), rows, bold=2, answers=(1, 2, 3)),
         )
         waiting = np.flatnonzero(self.tree.is_leaf & ~full.is_leaf[: self.tree.size])
         best = waiting[np.argsort(-gain[waiting], kind="stable")[:5]]
         rivals = tuple((full.question(n, self.task.space), int(full.rows[n]), float(gain[n])) for n in best)
-        return (*sheet, Table(("best question of each leaf", "rows n", "gain"), rivals, 2)) if best[1:].size else sheet
+        others = Table(("best question of each leaf", "rows n", "gain"), rivals, 2, answers=(0, 2))
+        return (*sheet, others) if best[1:].size else sheet
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         tree, space, path = self.tree, self.task.space, self.tree.path_of(query)

@@ -10,7 +10,7 @@ from mlexplorer.core.exhibits import Highlight, Levels, Lines, Overlay
 from mlexplorer.core.task import Samples
 
 _MOST_CUTS, _MOST_RINGED = 100, 25
-_MARGIN = 0.1
+_MARGIN = 3
 
 
 def tree_overlays(tree: Tree, task: Samples, query: Matrix | None, coming: Tree | None) -> tuple[Overlay, ...]:
@@ -19,7 +19,7 @@ def tree_overlays(tree: Tree, task: Samples, query: Matrix | None, coming: Tree 
     is_flat = not is_sparse(task.x) and (task.width == 2 or (task.width == 1 and not task.classes))
     if is_flat and tree.splits:
         cuts = np.array([_cut(tree, task, node) for node in tree.split_order[:_MOST_CUTS].tolist()])
-        overlays.append(Lines("", cuts, style="faint"))
+        overlays.append(Lines("cuts", cuts, style="faint"))
     if coming is not None and is_flat:
         overlays.append(Lines("next split", _cut(coming, task, int(coming.split_order[-1]))[None], style="dashed"))
     elif coming is not None and not is_sparse(task.x):
@@ -33,9 +33,9 @@ def tree_overlays(tree: Tree, task: Samples, query: Matrix | None, coming: Tree 
     if is_flat:
         (left, bottom), (right, top) = _box(tree, task, leaf)
         outline = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
-        overlays.append(Lines("query's leaf", np.array([outline])))
+        overlays.append(Lines("query's leaf", np.array([outline]), style="bold"))
     elif not is_sparse(task.x):
-        overlays.append(Levels("query's leaf", lambda x: tree.reaches(leaf, x).astype(float), (0.5,), style="solid"))
+        overlays.append(Levels("query's leaf", lambda x: tree.reaches(leaf, x).astype(float), (0.5,), style="bold"))
     return tuple(overlays)
 
 
@@ -46,7 +46,7 @@ def _side(tree: Tree, x: Array) -> Array:
 
 
 def _box(tree: Tree, task: Samples, node: int) -> Array:
-    """Its lowest and highest corner, a little past the data where it is open. Over a curve, the target is second."""
+    """Its lowest and highest corner, far past the data where it is open. Over a curve, the target is second."""
 
     def extent() -> Array:
         points = task.x if task.width == 2 else np.column_stack([task.x, task.y])

@@ -124,6 +124,7 @@ class MixtureModel(Fit, Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, 
         first = np.arange(min(self.task.width, 4))
         columns = {
             "rows n": state["r"].sum(axis=1).round(12),
+            clusters.CENTER: self.centers(),
             "next π": after.state["weights"].round(12),
             "next μ": after.centers(),
         }
@@ -132,7 +133,7 @@ class MixtureModel(Fit, Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, 
             *_M,
             Formula(_COVARIANCE_LATEX[self.algorithm.covariance]),
             Formula(likelihood.latex, f"{likelihood.result} → {number(after.likelihood)}"),
-            clusters.cluster_table(columns, bold=3),
+            clusters.cluster_table(columns, bold=4),
             clusters.cluster_table({"next variances": variances}, bold=1),
             " ".join([f"M step: each component is fitted to its shares of the N = {self.task.rows:,} rows.", *remarks]),
         )

@@ -101,7 +101,7 @@ class KMeansModel(Fit, Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, S
     def this_step(self) -> Worksheet:
         after = self.next_state()
         sizes, before = np.bincount(after["cluster"], minlength=self.groups), self.scores(self.task)[INERTIA.key]
-        columns = {"rows n": sizes, "center μ": self.centers()}
+        columns = {"rows n": sizes, clusters.CENTER: self.centers()}
         if self.coming == "move":
             rule, said, columns["next μ"] = _MOVE, "Move: each center goes to the mean of its rows.", after["centers"]
         elif self.coming == "assign":
@@ -117,7 +117,7 @@ class KMeansModel(Fit, Clusterer, AssignsRows, ChoosesK, HasCenters, InPhases, S
 
     def why(self, query: Array, truth: float | None) -> Worksheet:
         squared = ((dense(query) - self.centers()) ** 2).sum(axis=1)
-        table = cluster_table({"center μ": self.centers(), "‖x − μ‖²": squared}, bold=2, best_first=squared)
+        table = cluster_table({clusters.CENTER: self.centers(), "‖x − μ‖²": squared}, bold=2, best_first=squared)
         verdict = f"x = {clusters.coordinates(dense(query)[0])} is nearest to center {self.predict(query)[0]}."
         return Formula(r"c = \arg\min_j \|x - \mu_j\|^2"), table, verdict, *scaling_remark(self.task)
 
