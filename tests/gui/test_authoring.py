@@ -84,6 +84,7 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
     card = arrive(app, 0)
     assert (card.title.text(), app.snapshot.dataset.names) == ("Hours", ("hours", "mark"))
     app.click("Up", card)
+    app.click("Explain", card)
     assert card.question.title.text() == "✓ Right"
     app.type("Learning rate", 0.4)
     app.play_to_end()
@@ -211,9 +212,7 @@ def test_a_lesson_with_a_learner_of_ones_own_asks_before_it_runs_it(app, path, m
     app.window.open_source(DataFile(path=str(path)))
     app.settle()
     assert not loading._has_run
-    app.click("Read the code…")
     app.click("Run it", app.window.findChild(Consent))
-    app.window.open_source(DataFile(path=str(path)))
     arrive(app, 0)
     app.press("Right")
     assert (app.snapshot.learner.name, app.snapshot.step) == ("mine.py", 1)

@@ -39,6 +39,9 @@ def test_more_inputs_give_a_labeled_slice_and_predicted_against_actual(app):
     app.choose("Predict", "petal width")
     assert app.snapshot.learner.name == "linear"
     app.play_to_end()
+    assert app.board.names[0] == "predicted"
+    app.board.show_view("data", 0)
+    app.settle()
     app.choose("Across", "sepal width")
     data, problem = app.view("data"), app.snapshot.table
     assert data.caption.isVisible()

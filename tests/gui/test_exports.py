@@ -53,7 +53,8 @@ def test_a_view_as_png_at_a_chosen_size_and_on_the_clipboard(app, tmp_path):
     assert image.size == (2560, 1440)
     assert count_of(image, theme().model) > 2_000 and count_of(image, theme().classes[0]) > 2_000
     assert "rate 0.1.png" in app.window.news.text()
-    assert pane.enlarge.isVisible() and pane.view.layers.grips.item.isVisible() and pane.geometry() == place
+    assert pane.enlarge.isVisible() and pane.view.layers.grips.item.isVisible()
+    app.wait_until(lambda: pane.geometry() == place)
     from_title_menu(app, "Copy as a picture")
     assert QGuiApplication.clipboard().image().size() == 2 * pane.size()
     app.press("Ctrl+Shift+C")

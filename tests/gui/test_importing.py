@@ -128,7 +128,7 @@ def test_a_code_for_missing_is_named_after_opening_and_one_click_undoes_it(app, 
     app.window.tool(Importing)._is_starting = True
     assert drop(app, saved(TREES + "-999,1,1,1\n-999,2,0,5\n")) is None
     assert app.snapshot.dataset.column("height").gaps == 2
-    assert "-999 counts as missing in 'height'" in app.window.banner.text.text()
+    assert "−999 counts as missing in 'height'" in app.window.banner.text.text()
     app.click("Keep -999 as a number")
     assert app.snapshot.dataset.column("height").values.min() == -999
 
@@ -218,7 +218,7 @@ def test_a_doubt_in_later_rows_is_shown_before_the_table_opens(app, saved):
     dialog = drop(app, saved(TREES + TREES.partition("\n")[2] * 50 + "-999,1,1,1\n"))
     assert not doubts(dialog)
     app.click("Open", dialog)
-    assert "-999" in doubts(dialog)["missing_markers"]
+    assert "−999" in doubts(dialog)["missing_markers"]
     app.click("Open", dialog)
     assert app.snapshot.dataset.rows == 1531
 
@@ -226,7 +226,7 @@ def test_a_doubt_in_later_rows_is_shown_before_the_table_opens(app, saved):
 def test_a_hasty_open_does_not_skip_a_doubt(app, saved):
     dialog = app.window.tool(Importing).preview(incoming.Incoming(saved(TREES + "-999,1,1,1\n")))
     app.click(dialog.open_button)
-    assert "-999" in doubts(dialog)["missing_markers"]
+    assert "−999" in doubts(dialog)["missing_markers"]
     assert "mass" in headings(dialog)
 
 

@@ -73,11 +73,14 @@ def test_the_prediction_comes_before_playing_and_the_explanation_after(app):
     assert app.snapshot.step == 0
     assert not box.explanation.isVisible()
     app.click("0.9", box)
-    assert (box.title.text(), box.explanation.isVisible()) == ("✗ Not quite", True)
+    assert (box.title.text(), box.explanation.isVisible()) == ("Now find out", False)
     app.press("Right")
     assert [runner.step for runner in app.snapshot.runners] == [1, 1, 1]
+    app.press("Right", times=19)
+    assert (box.title.text(), box.explanation.isVisible()) == ("✗ Not quite", True)
     app.click("Restart step")
     app.click("0.3", arrive(app, 1).question)
+    app.click("Explain")
     assert (app.snapshot.step, arrive(app, 1).question.title.text()) == (0, "✓ Right")
 
 

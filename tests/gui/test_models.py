@@ -174,6 +174,9 @@ def test_both_forms_of_lms_stand_side_by_side_and_draw_one_curve(app):
 def test_the_predicted_distribution_is_drawn_along_the_fit_and_at_the_query(app):
     app.open("bikes", "Generalized linear model")
     app.press("Right", times=3)
+    app.board.set_views(["data", "distribution"])
+    app.settle()
+    app.choose("Across", "temperature")
     data, view = app.view("data"), app.view("distribution")
     app.drag_on(data.plot, (0.1, 600))
     mean, (eta, log_partition) = data.picture.query_at[1], view.here.points[0]
@@ -191,6 +194,7 @@ def test_class_ellipses_and_new_points_follow_the_chosen_axes(app):
     app.open("iris", "Gaussian discriminant analysis")
     app.choose("Covariance", "One for each class")
     app.choose("Across", "sepal width")
+    app.choose("Up", "petal width")
     data, view = app.view("data"), app.view("samples")
     own = training_points(app, "sepal width", "petal width")[app.snapshot.table.task.y == 2]
     offsets = strokes(data, "solid")[2] - own.mean(axis=0)
@@ -213,7 +217,7 @@ def test_bayes_rule_follows_a_drag_on_the_densities(app):
     table, marks = table_in(view.sheet), view.marks.dots
     assert query[0] == pytest.approx(0.5)
     assert table.column("p(x|y)") == pytest.approx(wanted)
-    assert marks.points[:, 1] == pytest.approx(wanted[marks.classes])
+    assert marks.points[:, 1] == pytest.approx((wanted * np.bincount(y) / len(y))[marks.classes])
     assert table.column("p(y|x)") == pytest.approx(wanted * np.bincount(y) / (wanted @ np.bincount(y)))
 
 

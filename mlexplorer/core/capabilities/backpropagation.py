@@ -31,6 +31,7 @@ class BatchPass:
     """Of the task."""
     layers: tuple[LayerPass, ...]
     targets: Array
+    are_targets_scaled: bool
     losses: Array
     loss: str
     """squared, half-squared, absolute, huber, log or hinge"""

@@ -107,7 +107,5 @@ def _parsed(text: bytes, prefix: str) -> Element:
             else value.replace("url(#", f"url(#{prefix}")
             for key, value in element.attrib.items()
         }
-        if (element.get("stroke"), element.get("stroke-miterlimit")) == ("#000000", "4"):
-            element.set("stroke", "none")  # a formula's glyphs have a pen with no brush, which Qt writes as black
         element[:] = [child for child in element if child.tag != "g" or len(child)]  # most groups hold nothing
     return svg

@@ -31,7 +31,7 @@ PARTS = Entry("train"), Entry("validation", "hollow")
 
 
 class Key(Magnified):
-    """It takes a second line if it must, and its tooltip holds whatever still does not fit."""
+    """It takes up to three lines, and its tooltip holds whatever still does not fit."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class Key(Magnified):
         self._fit()
 
     def _fit(self) -> None:
-        lines = 2 if any(box.top() for box in self._boxes()) else 1
+        lines = min(len({box.top() for box in self._boxes()}), 3) or 1
         self.setFixedHeight(round(theme().px(18) * lines * self.magnification))
 
     def _boxes(self) -> list[QRectF]:

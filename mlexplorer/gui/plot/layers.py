@@ -115,6 +115,7 @@ class ShapeLayer(LineLayer):
         for x, y in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
             path.addPath(self.shape.translated(x, y))
         self.item.setPath(path)
+        self.item.setOpacity(not path.isEmpty())  # filling an empty path is a syntax error in a PDF
 
 
 def circle(radius: float) -> QPainterPath:

@@ -84,7 +84,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for axis in self.x_axis, self.y_axis:
             axis.linkToView(self.box)
         for title in self._names:
-            title.setFont(theme().font(13))
             title.setBrush(QColor(theme().text))
         self._names[1].setRotation(-90)
         self._grid = QGraphicsPathItem(self.box)
@@ -145,13 +144,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.box.setRange(xRange=shown[:2], yRange=shown[2:], padding=0)
 
     def _keep_angles(self) -> None:
-        """The area changes with the pane, and with the width of the tick labels."""
+        """The area changes with the width of the tick labels, too."""
         b, area = self.bounds, self.area
         if self.unit_ratio and not self._is_refitting:
             half = self.unit_ratio * b.height * area.width() / area.height() / 2
             if abs(2 * half / b.width - 1) > 1e-3:
                 self._is_refitting, middle = True, (b.left + b.right) / 2
-                self._show(Bounds(middle - half, middle + half, b.bottom, b.top) if self.is_zoomed else self.home)
+                self._show(Bounds(middle - half, middle + half, b.bottom, b.top))
                 self._is_refitting = False
 
     def zoom(self) -> list[Any] | None:
@@ -193,6 +192,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.setSceneRect(QRectF(QPointF(), self.size().toSizeF() / self.magnification))
             self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
             self._arrange()
+            if self.unit_ratio and not self.is_zoomed:
+                self.go_home()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position() / self.magnification
@@ -271,10 +272,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.y_axis.setGeometry(0, area.top(), left, area.height())
         self.scene().prepareForPaint()  # pyqtgraph's own paintEvent would, and zoom stops following without it
 
-        titles = QFontMetricsF(theme().font(13))
         for item, title, room in zip(self._names, self._titles, whole.toTuple(), strict=True):
+            sizes = (
+                size
+                for size in (13, 12, 11)
+                if QFontMetricsF(theme().font(size)).horizontalAdvance(title) < room - px(8)
+            )
+            item.setFont(theme().font(next(sizes, 10)))
             item.setText(
-                titles.elidedText(lettered(" ".join(title.split())), Qt.TextElideMode.ElideRight, room - px(8))
+                QFontMetricsF(item.font()).elidedText(
+                    lettered(" ".join(title.split())), Qt.TextElideMode.ElideRight, room - px(8)
+                )
             )
         x_width, y_width = (item.boundingRect().width() for item in self._names)
         self._names[0].setPos(

@@ -115,7 +115,9 @@ def is_vector(painter: QPainter) -> bool:
 
 
 def _renderer(latex: str, color: str) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(typeset.typeset(latex).svg.replace(typeset.INK, color).encode()))
+    """Left alone, its glyphs get a pen with no brush, which Qt writes to an SVG or a PDF as a black outline."""
+    svg = typeset.typeset(latex).svg.replace(typeset.INK, color)
+    return QSvgRenderer(QByteArray(svg.replace("<svg ", f'<svg stroke="{color}" stroke-opacity="0" ', 1).encode()))
 
 
 @lru_cache(maxsize=128)

@@ -33,12 +33,13 @@ class ByHand(DescentModel, Backpropagates):
             layers.append(LayerPass(x, w, b, first, activation, z.value, h.value, slope, *map(gradient_at, (z, h))))
             first += w.size + b.size
 
-        unit = target_scale(self.task)[0] if isinstance(self, NetworkModel) else 1.0
+        unit = target_scale(self.task)[0] if isinstance(self, NetworkModel) and not self.task.classes else 1.0
         is_plain = learner.optimizer == "sgd" and learner.penalty != "l1"
         return BatchPass(
             step.rows,
             tuple(layers),
             targets,
+            unit != 1,
             learner.criterion(self.task).value(graph.output.value, targets),
             learner.loss or "log",
             (getattr(learner, "delta", None) or 0) / unit,

@@ -60,7 +60,7 @@ def columns_of(batch: BatchPass, example: int, task: Samples) -> list[Column]:
         for j in places:
             own = [] if is_last and units == 1 else [j if is_last else numbered + j]
             gradients = layer.z_gradient[:, j]
-            name = _with("z" if not is_last else "s" if task.classes else "ŷ", own)
+            name = _with("z" if not is_last else "s" if task.classes or batch.are_targets_scaled else "ŷ", own)
             bias_name, index = _with("c" if is_last and depth else "b", own), layer.first_parameter + j
             z = Scalar(name, layer.z[example, j], gradients[example])
             z.bias = Parameter(bias_name, index + layer.weights.size, layer.bias[j], gradients[example], gradients)
@@ -86,7 +86,7 @@ def _head(batch: BatchPass, example: int, task: Samples, scores: Column) -> list
     target, names = batch.targets[example], tuple(score.name for score in scores.scalars)
     truth = int(target.argmax() if len(target) > 1 else target[0])
     loss = Scalar(LOSS, batch.losses[example], 1.0, f"truth: {task.classes[truth]}" if task.classes else "")
-    loss.caption, loss.sources = loss.caption or f"y = {short(target[0])}", names
+    loss.caption, loss.sources = loss.caption or f"{'scaled ' * batch.are_targets_scaled}y = {short(target[0])}", names
     if batch.loss != "log":
         return [Column([loss], [0])]
     chances = chances_of(batch.layers[-1].z[example : example + 1])[0]

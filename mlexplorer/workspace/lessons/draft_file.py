@@ -10,7 +10,16 @@ from pathlib import Path
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.settings import Settings
 from mlexplorer.workspace.lessons.file import restore_steps, store_steps
-from mlexplorer.workspace.lessons.lesson import Challenge, Lesson, Plain, Question, Reference, Relation, Step
+from mlexplorer.workspace.lessons.lesson import (
+    Challenge,
+    Conditions,
+    Lesson,
+    Plain,
+    Question,
+    Reference,
+    Relation,
+    Step,
+)
 from mlexplorer.workspace.project import reading, writing
 from mlexplorer.workspace.project.migrations import LESSON_DRAFT
 
@@ -20,6 +29,8 @@ class _Question(Settings):
     choices: tuple[str, ...]
     answer: str
     explanation: str
+    experiment: str = ""
+    seen: Conditions | None = None
 
 
 class _Challenge(Settings):

@@ -17,6 +17,7 @@ from mlexplorer.scenes.data.lines import NO_LINES
 from mlexplorer.scenes.data.overlays import Stroke
 
 _MOST_RINGS, _FEW_RINGS = 1_500, 40
+_ON_TOP = "over", "bold"
 
 
 class DataLayers:
@@ -56,8 +57,8 @@ class DataLayers:
         self.residuals.show(picture.residuals)
         self.best.show(picture.best)
         strokes = [*picture.class_curves, *drawn.strokes]
-        _show_strokes(self.strokes, [stroke for stroke in strokes if stroke.style != "over"])
-        _show_strokes(self.over, [stroke for stroke in strokes if stroke.style == "over"])
+        _show_strokes(self.strokes, [stroke for stroke in strokes if stroke.style not in _ON_TOP])
+        _show_strokes(self.over, [stroke for stroke in strokes if stroke.style in _ON_TOP])
         for line, (color, _, points) in zip(self.ghosts.take(len(picture.ghosts)), picture.ghosts, strict=True):
             # A pinned boundary is wider than the live one, so that both are seen where they coincide.
             width, alpha = (3.4, 0.55) if is_plane else (1.6, 0.85)

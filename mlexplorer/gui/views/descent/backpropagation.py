@@ -16,7 +16,7 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.descent.scalar_drawing import Progress, ScalarDrawing
 from mlexplorer.gui.views.descent.working import draw_working
 from mlexplorer.gui.views.view import PaintedView
-from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, tooltip
+from mlexplorer.gui.widgets.basic import button, column, label
 from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import CENTER, draw_text
 from mlexplorer.gui.widgets.theme import theme
@@ -40,7 +40,7 @@ class BackpropagationView(PaintedView):
         self.done, self.example = 0, 0
         """How many links have been taken, and for which example of the batch."""
         self.drawing: ScalarDrawing | None = None
-        self.key, self.remark = Key(), ElidedLabel(muted=True)
+        self.key, self.remark = Key(), label("", "muted", wrap=True)
         self.other = button("Next example", self._next_example, "Work through another row of the batch.", "quiet")
         self.back = button("◂ Back a link", lambda: self.go_to(self.done - 1), "Take the last link back.", "quiet")
         self.finish = button("All", self._finish, "Take every link that is left.", "quiet")
@@ -80,7 +80,6 @@ class BackpropagationView(PaintedView):
         )
         self.key.show_entries([*lines, *[Entry(which, "")] * (examples > 1)])
         self.remark.setText(" ".join(scene.batch.remarks))
-        self.remark.setToolTip(tooltip(self.remark.text()))
         self.remark.setVisible(bool(scene.batch.remarks))
         self.other.setVisible(examples > 1)
         self.go_to(self.done)

@@ -115,7 +115,8 @@ class ScalarDrawing:
             draw_text(painter, first.adjusted(px(22), 0, -4, 0), value, look.text, RIGHT, 13)
             draw_text(painter, line.adjusted(0, 0, -4, 0), gradient, look.model, RIGHT, 13, bold=True)
         if self.is_roomy or count <= _ROOMY_UNITS + 1:
-            draw_text(painter, above, scalar.caption, look.muted, CENTER, 14)
+            inside = above.translated(-px(14) * (name == LOSS and not self.is_roomy), 0)
+            draw_text(painter, inside, scalar.caption, look.muted, CENTER, 14)
 
     def _paint_labels(
         self, painter: QPainter, scalar: Scalar, has_room: bool, crosses: bool, progress: Progress

@@ -9,7 +9,7 @@ from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_text, font
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.descent.chain_rule import Link, Term
 
-_LARGEST, _SMALLEST, _LEADING = 24, 8, 1.5
+_LARGEST, _BREAKS_BELOW, _SMALLEST, _LEADING = 24, 13, 8, 1.5
 
 
 def draw_working(painter: QPainter, room: QRectF, link: Link, below: tuple[str, ...], hides_result: bool) -> None:
@@ -23,7 +23,12 @@ def draw_working(painter: QPainter, room: QRectF, link: Link, below: tuple[str, 
         bands = _bands(widths, gap, room.width() - head - tail)
         width = head + tail + max(sum(widths[i] + gap for i in band) - gap for band in bands)
         height = (len(bands) * len(rows) + 0.9 * len(below)) * line
-        if height <= room.height() and max([width, *(0.72 * measure(text) for text in below)]) <= room.width():
+        may_break = len(bands) == 1 or size <= _BREAKS_BELOW
+        if (
+            may_break
+            and height <= room.height()
+            and max([width, *(0.72 * measure(text) for text in below)]) <= room.width()
+        ):
             break
     ink, left, top = look.model if link.is_backward else look.text, room.center().x() - width / 2, room.top()
     top += max(0.0, room.height() - height) / 2
