@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer
 
@@ -15,6 +16,7 @@ from mlexplorer.gui.app import application, first_window, share_the_process
 from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.learners import learner_named
+from mlexplorer.workspace.lessons.handwritten import bundled
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
 END = 10**9
@@ -57,6 +59,11 @@ def screenshots() -> None:
         window.board.set_views(views, model)
         save(window, name)
     lessons = window.tool(Lessons)
+    lessons.guide.start(bundled("16-networks"), index=4, is_bare=True)
+    wait_until(lambda: lessons.guide.walk and window.is_settled)
+    view: Any = window.board.panes[0].view
+    view.go_to(16)
+    save(window, "backpropagation")
     lessons.start("03-learning-rate")
     save(window, "lesson")
     window.session.stop()

@@ -84,7 +84,6 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
     card = arrive(app, 0)
     assert (card.title.text(), app.snapshot.dataset.names) == ("Hours", ("hours", "mark"))
     app.click("Up", card)
-    app.click("Explain", card)
     assert card.question.title.text() == "✓ Right"
     app.type("Learning rate", 0.4)
     app.play_to_end()

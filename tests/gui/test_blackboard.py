@@ -6,11 +6,16 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from mlexplorer.core.worksheet import Table
+from mlexplorer.data.sources import Given
+from mlexplorer.data.typed import TypedTable
+from mlexplorer.engine.setups import objection, with_learner
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.widgets.cell_grid import HEADER
 from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.type_over import TypeOver
+from mlexplorer.learners import registry
 from mlexplorer.workspace import project
 
 
@@ -220,3 +225,20 @@ def test_data_of_another_kind_brings_its_own_views(app):
     app.board.set_views(["table", "curves"])
     app.open("reviews")
     assert "sentence" in app.board.names
+
+
+@pytest.mark.parametrize("cells", ["1,2,1", "1,2,1\n1,2,1", "0,0,0\n0,1,1\n1,0,1", "1,a,2.5\n2,b,\n3,,7\n4,a,1"])
+def test_every_model_and_view_bears_a_tiny_table(app, cells):
+    rows = [line.split(",") for line in cells.splitlines()]
+    typed = TypedTable(dict(zip(("a", "b", "y"), map(list, zip(*rows, strict=True)), strict=True)))
+    app.session.open_data(Given(), typed.dataset("Tiny", "y"))
+    for kind in registry().values():
+        if not objection(kind(), app.session.experiment, app.session.dataset):
+            app.session.apply(with_learner(app.session.experiment, kind()), "model", step=1)
+            app.settle()
+            for name, view in views_for(app.snapshot).items():
+                if not view.group and name != "code":
+                    app.board.set_views([name])
+                    app.settle()
+                    app.board.grab()
+    assert list(app.snapshot.scores) in ([], ["train"])

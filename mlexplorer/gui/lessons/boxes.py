@@ -36,7 +36,7 @@ class QuestionBox(Box):
         self.question, self.answer, self.is_explained = question, answer, is_explained
         self.choices = [self._choice(choice) for choice in question.choices]
         self.verdict, self.explanation = Prose(), Prose(question.explanation)
-        self.experiment = Prose(question.experiment or "Now try it.")
+        self.experiment = Prose(question.experiment)
         self.explain_button = button("Explain", self.explain, "Show the answer without waiting for the run.", "quiet")
         self.heading.addWidget(self.explain_button)
         for widget in Prose(question.ask), *self.choices, self.verdict, self.experiment, self.explanation:

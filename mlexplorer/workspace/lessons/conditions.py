@@ -101,7 +101,10 @@ def _rounds_to(value: float, written: Any) -> bool:
 
 def has_tried(step: Step, snapshot: Snapshot, opened_at: int) -> bool:
     """Whether the experiment that settles the step's question has been run."""
-    if seen := given(step.script.question).seen:
-        return reaches_goal(Challenge(text="", goal=seen), snapshot)
+    question = given(step.script.question)
+    if not question.experiment:
+        return True
+    if question.seen:
+        return reaches_goal(Challenge(text="", goal=question.seen), snapshot)
     has_moved = snapshot.step != opened_at or snapshot.experiment != step.experiment
     return has_moved and all(runner.outcome for runner in snapshot.runners)

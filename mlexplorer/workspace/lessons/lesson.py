@@ -51,7 +51,7 @@ class Question(Settings):
     choices: Annotated[tuple[Line, ...], Field(min_length=2, max_length=MOST_CHOICES)]
     answer: Line
     experiment: Text = ""
-    """What to do once the prediction is made."""
+    """What to do once the prediction is made. The explanation waits for it."""
     seen: Conditions | None = None
     """When the experiment has been done. By default, once a run that has changed or moved is at its end."""
     explanation: Text = ""
