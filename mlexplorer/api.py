@@ -14,6 +14,7 @@ from mlexplorer.core.errors import InputError, InputWarning
 from mlexplorer.core.model import Classifier, Partition, Regressor
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.features.choice import usual_scale
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables.frames import from_frame
@@ -140,7 +141,7 @@ def start(
     features: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
     degree: int = 1,
-    scale: str = "standard",
+    scale: str | None = None,
     missing: str = "impute",
     split: str | None = None,
     split_by_time: str | None = None,
@@ -165,7 +166,7 @@ def start(
             columns=[features] if isinstance(features, str) else features,
             categorical=[categorical] if isinstance(categorical, str) else categorical,
             degree=degree,
-            scale=scale,
+            scale=scale or usual_scale(dataset),
             missing=missing,
             **encoding,
         ),

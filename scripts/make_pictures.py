@@ -74,7 +74,9 @@ def film(folder: str) -> None:
     subprocess.run(
         [*command, "train", "three-spirals", "--model", "mlp", "--epochs", "240", "--save", project], check=True
     )
-    subprocess.run([*command, "export", project, str(FOLDER / "spirals.gif"), "--size", "1000x560"], check=True)
+    subprocess.run(
+        [*command, "export", project, str(FOLDER / "spirals.gif"), "--size", "1000x560", "--force"], check=True
+    )
 
 
 if __name__ == "__main__":

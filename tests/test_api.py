@@ -82,3 +82,9 @@ def test_save_replaces_a_project_and_nothing_else(tmp_path):
     with pytest.raises(mlexplorer.InputError, match="not a sound project"):
         fit.save(path)
     assert path.read_text() == "a,b\n1,2\n"
+
+
+def test_a_worked_example_is_learned_as_typed():
+    result = mlexplorer.train("worked-example", model="linear").report()
+    assert result["intercept"] + result["coefficients"]["x1"] + 2 * result["coefficients"]["x2"] == pytest.approx(1.5)
+    assert not any("no better" in note for note in result["notes"])

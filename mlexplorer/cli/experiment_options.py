@@ -8,6 +8,7 @@ from mlexplorer.cli.data_options import add_data_arguments, load_data
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.features.choice import usual_scale
 from mlexplorer.data.split import Split
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.learners import learner_asked_for
@@ -48,7 +49,8 @@ def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]
         target_kind=arguments.target_kind,
         columns=None if arguments.features is None else _names(arguments.features, dataset),
         categorical=_names(arguments.categorical or "", dataset),
-        **{key: value for key in FeatureChoice.controls() if (value := getattr(arguments, key)) is not None},
+        **{"scale": usual_scale(dataset)}
+        | {key: value for key in FeatureChoice.controls() if (value := getattr(arguments, key)) is not None},
     )
     experiment = Experiment.create(
         data=source, learner=learner, features=features, split=split, seed=arguments.seed, stop=stop

@@ -6,6 +6,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.features.choice import usual_scale
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.data.split import Split
 from mlexplorer.data.worlds import World
@@ -68,7 +69,7 @@ def experiment_on(
     if features is None:
         features = FeatureChoice(target=dataset.target) if isinstance(source, Builtin) else first_features(dataset)
     if dataset.is_worked:
-        features = features.edit(scale="none")
+        features = features.edit(scale=usual_scale(dataset))
         before = before and before.edit(split=Split())
     if before is None:
         return with_suitable_learner(Experiment(data=source, features=features, learner=_first_learner()), dataset)

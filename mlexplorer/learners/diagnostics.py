@@ -24,7 +24,7 @@ def shortfall(model: Model, task: Samples, screen: bool = True) -> str:
     """
     if isinstance(model, Encodes) and model.scores(task).get(EXPLAINED.key, 0.0) <= _SLIGHT:
         return "It rebuilds the training rows little or no better than their mean would."
-    if not isinstance(model, Classifier | Regressor):
+    if not isinstance(model, Classifier | Regressor) or (task.is_worked and (task.y == task.y[0]).all()):
         return ""
     screen = screen and task.rows > _ROWS_TO_SCREEN
     if screen and _beats_baseline(model, task.take(thinned(task.rows, _ROWS_TO_SCREEN)), _CLEAR):

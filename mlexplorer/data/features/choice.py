@@ -189,3 +189,7 @@ def usable_as_feature(column: Column) -> bool:
     if column.is_identifier or column.kind in ("date", "text") or 0 < column.gaps == len(column.values):
         return False
     return len(column.levels) <= limits.CATEGORY_LEVELS
+
+
+def usual_scale(dataset: Dataset) -> str:
+    return "none" if dataset.is_worked else "standard"
