@@ -180,6 +180,7 @@ class Split(Settings):
 
     def settled(self, dataset: Dataset, inputs: Sequence[str], holds_out: bool = True) -> Self:
         """With the way of splitting filled in. A model that `holds_out` nothing gets every row, unless asked."""
+        holds_out = holds_out and not dataset.is_worked
         split = self if holds_out or self.is_asked else self.edit(train=100, validation=0, test=0, fold=None)
         if split.column is not None:
             column = dataset.column(split.column)

@@ -60,6 +60,9 @@ class TypedTable:
             raise InputError(f"A typed table has up to {MOST_COLUMNS} columns. Open a wider one from a file.")
         return type(self)(self.cells | {name: ["0"] * len(next(iter(self.cells.values())))})
 
+    def without_column(self, name: str) -> Self:
+        return type(self)({other: cells for other, cells in self.cells.items() if other != name})
+
     def renamed(self, old: str, new: str) -> Self:
         if not new or new.casefold() in (name.casefold() for name in self.cells if name != old):
             raise InputError(f"There is already a column named '{new}'." if new else "A column needs a name.")

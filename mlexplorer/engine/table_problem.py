@@ -57,7 +57,7 @@ class TableProblem(Problem):
         learner: AnyLearner = experiment.learner
         choice = experiment.features.spelled_out(dataset)
         table = with_classes(dataset, choice)
-        split = experiment.split.settled(dataset, choice.inputs, learner.holds_out and not dataset.is_worked)
+        split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
         target = target_for(learner, table, choice)
         usable, notes = _usable_rows(table, choice, target, learner.paradigm)
         if target and target.kind == "category":

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from mlexplorer.core.learner import TargetKind
+from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.task import Samples, Task
 from mlexplorer.core.wording import rounded
@@ -34,6 +34,13 @@ def with_a_strength_that_matters(experiment: Experiment, task: Task, step: int) 
     if learner.penalty == "none" or learner.strength != type(learner)().strength or low <= learner.strength <= high:
         return experiment
     return with_setting(experiment, "strength", min(rounded((low * high) ** 0.5, 1), 1e12), step)
+
+
+def with_the_rate_of(experiment: Experiment, settled: AnyLearner) -> Experiment:
+    """An automatic rate would make up for another loss convention, and hide the difference that it makes."""
+    settings = dict(settled)
+    is_plain = settings.get("optimizer") == "sgd"
+    return with_setting(experiment, "learning_rate", settings["learning_rate"], 0) if is_plain else experiment
 
 
 def with_features(experiment: Experiment, step: int, **changes: Any) -> Experiment:
@@ -114,8 +121,8 @@ def with_typed_table(
     features = choice.edit(
         target=dataset.target,
         target_kind=choice.target_kind if dataset.target in numbers else None,
-        columns=(*map(name_now, choice.columns or ()), *added),
-        categorical=tuple(map(name_now, choice.categorical)),
+        columns=tuple(name for name in (*map(name_now, choice.columns or ()), *added) if name in dataset.names),
+        categorical=tuple(name for name in map(name_now, choice.categorical) if name in dataset.names),
         terms=tuple(term for term in terms if set(term.columns) <= numbers),
     )
     restarted = experiment.restarted(step)
@@ -125,5 +132,6 @@ def with_typed_table(
         return with_suitable_learner(changed, dataset), dataset
     before, after = prepare(experiment, old).task, prepare(changed, dataset).task
     assert isinstance(before, Samples) and isinstance(after, Samples)
-    is_same_shape = (before.width, max(len(before.classes), 2)) == (after.width, max(len(after.classes), 2))
+    is_same_shape = max(len(before.classes), 2) == max(len(after.classes), 2)
+    is_same_shape &= before.width == after.width and (any(renamed) or before.space.names == after.space.names)
     return changed.with_start_of(experiment) if is_same_shape else changed, dataset

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from mlexplorer.core.worksheet import Table
-from mlexplorer.data.sources import Given
+from mlexplorer.data.sources import Builtin, Given
+from mlexplorer.data.split import Split
 from mlexplorer.data.typed import TypedTable
-from mlexplorer.engine.setups import objection, with_learner
+from mlexplorer.engine.setups import experiment_on, objection, with_learner
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.lessons import Lessons
@@ -67,6 +68,18 @@ def test_a_textbook_example_is_typed_worked_through_and_saved(app, tmp_path):
     run.advance(1)
     app.press("Right")
     assert run.snapshot().scores == app.snapshot.scores
+    assert experiment_on(Builtin(name="rings"), Builtin(name="rings").load(), run.experiment).split == Split()
+
+
+def test_the_half_halves_the_step_of_a_worked_example(app):
+    app.board.set_views(["surface"])
+    app.board.enlarge(0)
+    app.command("type-table")
+    assert app.view("table").isVisible()
+    whole = table_in(app).column("update")
+    app.session.set_setting("loss", "half-squared")
+    app.settle()
+    assert table_in(app).column("update") == pytest.approx(np.array(whole) / 2)
 
 
 def test_a_small_table_is_typed_and_all_of_it_trains_unscaled(app):
@@ -84,6 +97,8 @@ def test_a_small_table_is_typed_and_all_of_it_trains_unscaled(app):
     for row, label in enumerate(["cat", "dog", "cat"]):
         type_in_table(app, row, "y", label)
     assert (app.snapshot.learner.name, app.snapshot.table.classes) == ("logistic", ("cat", "dog"))
+    app.click("− column")
+    assert app.snapshot.table.task.space.names == ("size", "x2")
     app.click("− row")
     assert app.snapshot.table.task.rows == 2
     app.press("Ctrl+Z")

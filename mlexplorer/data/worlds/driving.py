@@ -82,7 +82,7 @@ class Drive:
         """The transition probabilities of the last move, and the sum so far."""
         total = Formula(r"G = r_0 + \gamma\, r_1 + \gamma^2 r_2 + \cdots", f"= {number(self.payoff)}")
         if not self.moves:
-            return "You are the agent: press these buttons, or click the world and use the arrow keys.", total
+            return "You are the agent. Press these buttons, or click the world and use the arrow keys.", total
         said = []
         if self.has_ended:
             worth, moves = short(self.mdp.worth[self.position]), counted(len(self.moves), "move")

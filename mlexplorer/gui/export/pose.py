@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.shell.pane import Pane
-from mlexplorer.gui.widgets.basic import IN_FIGURES, label
+from mlexplorer.gui.widgets.basic import IN_FIGURES, ElidedLabel, label
 from mlexplorer.gui.widgets.lettering import lettered, without_instructions
 
 _TITLE = "plain title"
@@ -29,9 +30,9 @@ def posed(widget: QWidget, keeps_layout: bool = False) -> Iterator[None]:
     """Where the layout is not kept, the pictures spread into the room, and need a moment to be drawn again."""
     with ExitStack() as undo:
         for pane in [widget] if isinstance(widget, Pane) else widget.findChildren(Pane):
+            _use_plain_title(pane, undo)
             for control in _controls_of(pane):
                 _hide(control, keeps_layout, undo)
-            _use_plain_title(pane, undo)
         for text in widget.findChildren(QLabel):
             with without_instructions():
                 plain = lettered(text.text())
@@ -47,16 +48,22 @@ def posed(widget: QWidget, keeps_layout: bool = False) -> Iterator[None]:
 
 
 def _controls_of(pane: Pane) -> list[QWidget]:
-    """With the labels in a row of nothing but controls, which name those."""
+    """With the labels that share a row or a grid with controls, and so name those."""
 
     def is_control(widget: QWidget | None) -> bool:
         return isinstance(widget, _CONTROLS) and not widget.property(IN_FIGURES)
 
     found = [widget for widget in pane.findChildren(QWidget) if is_control(widget)]
-    for line in pane.view.findChildren(QHBoxLayout) if pane.view else ():
+    for line in (
+        (line for kind in (QHBoxLayout, QGridLayout) for line in pane.view.findChildren(kind)) if pane.view else ()
+    ):
         widgets = [widget for i in range(line.count()) if (item := line.itemAt(i)) and (widget := item.widget())]
         if any(map(is_control, widgets)):
-            found += [widget for widget in widgets if isinstance(widget, QLabel) and not widget.property(IN_FIGURES)]
+            found += [
+                widget
+                for widget in widgets
+                if isinstance(widget, QLabel | ElidedLabel) and not widget.property(IN_FIGURES)
+            ]
     return [widget for widget in found if not widget.isHidden()]
 
 
@@ -70,9 +77,12 @@ def _hide(widget: QWidget, keeps_room: bool, undo: ExitStack) -> None:
 
 
 def _use_plain_title(pane: Pane, undo: ExitStack) -> None:
+    """With what is chosen beside it, which says what the picture shows."""
     if pane.findChild(QLabel, _TITLE):
         return
-    title = label(pane.title.text().replace("&&", "&"), "heading")
+    lists = [each for each in pane.findChildren(QComboBox) if pane.view and pane.view.tools.indexOf(each) >= 0]
+    chosen = [each.currentText() for each in lists if not each.isHidden()]
+    title = label(" · ".join([pane.title.text().replace("&&", "&"), *chosen]), "heading")
     title.setObjectName(_TITLE)
     title.setParent(pane)
     title.adjustSize()

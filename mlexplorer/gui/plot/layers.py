@@ -96,7 +96,11 @@ class LineLayer(PlotLayer):
 
     def _trace(self, pixels: Array, joins: object) -> None:
         x, y = pixels.T
-        self.item.setPath(pg.arrayToQPath(x, y, connect=joins, finiteCheck=False) if len(x) else QPainterPath())
+        self._use(pg.arrayToQPath(x, y, connect=joins, finiteCheck=False) if len(x) else QPainterPath())
+
+    def _use(self, path: QPainterPath) -> None:
+        self.item.setPath(path)
+        self.item.setOpacity(not path.isEmpty())  # filling an empty path is a syntax error in a PDF
 
 
 class ShapeLayer(LineLayer):
@@ -114,8 +118,7 @@ class ShapeLayer(LineLayer):
         path.setFillRule(Qt.FillRule.WindingFill)
         for x, y in pixels[(np.abs(pixels) < _FAR).all(axis=1)].tolist():
             path.addPath(self.shape.translated(x, y))
-        self.item.setPath(path)
-        self.item.setOpacity(not path.isEmpty())  # filling an empty path is a syntax error in a PDF
+        self._use(path)
 
 
 def circle(radius: float) -> QPainterPath:

@@ -22,6 +22,8 @@ _CORNERS = np.array([(-1.0, -1.0, -1.0), (1, -1, -1), (1, 1, -1), (-1, 1, -1)])
 
 
 class SolidPlot(Turnable):
+    flattest = 0.2  # or the floor's two axes would print on each other
+
     def __init__(self, name: str) -> None:
         super().__init__(turn=0.6, tilt=0.55)
         self.setAccessibleName(name)

@@ -20,6 +20,8 @@ def projected(points: Array, turn: float, tilt: float) -> Array:
 
 
 class Turnable(Magnified):
+    flattest = 0.0
+
     def __init__(self, turn: float, tilt: float) -> None:
         super().__init__()
         self.turn, self.tilt = turn, tilt
@@ -33,7 +35,7 @@ class Turnable(Magnified):
         if self._pressed:
             start, turn, tilt = self._pressed
             moved = (event.position() - start) * _RADIANS_PER_PIXEL
-            self.turn, self.tilt = (turn + moved.x()) % math.tau, min(max(tilt + moved.y(), 0), STEEPEST)
+            self.turn, self.tilt = (turn + moved.x()) % math.tau, min(max(tilt + moved.y(), self.flattest), STEEPEST)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

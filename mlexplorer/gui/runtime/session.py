@@ -200,6 +200,8 @@ class Session(QObject):
             return  # a field or slider of the model before has spoken late
         label = self.experiment.learner.controls()[key].label.lower()
         changed = revisions.with_setting(self.experiment, key, value, self.step)
+        if key in ("loss", "reduction") and self.dataset.is_worked and self.is_current:
+            changed = revisions.with_the_rate_of(changed, self.snapshot.learner)
         if key == "penalty" and self.is_current and not self.snapshot.stage.obstacle:
             changed = revisions.with_a_strength_that_matters(changed, self.snapshot.problem.task, self.step)
         self.apply(changed, label, gesture=gesture)

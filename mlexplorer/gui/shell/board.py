@@ -207,6 +207,8 @@ class Board(QWidget):
             main = all_views().get(self._wanted[0] or "")
             if self._wanted_in_passing or kind != self._data_kind or not (main and main.accepts(snapshot)):
                 self._wanted = None
+        if snapshot.dataset.title != self._data_title and kind != self._data_kind:
+            self.enlarged = None
         self._data_title, self._data_kind = snapshot.dataset.title, kind
 
     def _choose(self, snapshot: Snapshot) -> Names:
@@ -278,7 +280,9 @@ class Board(QWidget):
 
 
 def _kind_of_data(snapshot: Snapshot) -> object:
-    """Pictures, texts, a world, or a table with classes or with numbers to predict."""
+    """Pictures, texts, a world, a worked example, or a table with classes or with numbers to predict."""
     if not isinstance(problem := snapshot.problem, TableProblem):
         return None
+    if snapshot.dataset.is_worked:
+        return "worked"
     return {column.kind for column in problem.table.columns} & {"image", "text"} or bool(problem.classes)

@@ -1,7 +1,5 @@
 """Edit menu: a table to type, or a table or a file from the clipboard."""
 
-from functools import partial
-
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from mlexplorer.core.errors import InputError
@@ -19,8 +17,11 @@ class Pasting(Tool):
         window.menus["Edit"].addSeparator()
         # A text field that has the keyboard takes the shortcut first.
         window.add_command("paste", "Edit", "&Paste cells…", self._paste, QKeySequence.StandardKey.Paste)
-        typed = partial(self.session.load, Builtin(name="worked-example"), "Loading")
-        window.add_command("type-table", "Edit", "&Type a small table", typed)
+        window.add_command("type-table", "Edit", "&Type a small table", self._type)
+
+    def _type(self) -> None:
+        self.window.board.set_views(None)
+        self.session.load(Builtin(name="worked-example"), "Loading")
 
     def _paste(self) -> None:
         copied = QGuiApplication.clipboard().mimeData()

@@ -56,6 +56,7 @@ def class_verdict(
     if len(classes) == 2:
         scores = np.array([0.0, scores[0]])
         notes.append(f"With two classes, {classes[0]} keeps a score of 0.")
+    scores = np.where(np.abs(scores) < 1e-12 * np.abs(scores).max(), 0.0, scores)  # a 0 that was typed
     shift = float(scores.max()) if np.abs(scores.max()) > _LARGEST_EXPONENT else 0.0
     columns: dict[str, list[Cell]] = {"score s": scores.tolist()}
     if chances is not None:

@@ -11,7 +11,7 @@ from mlexplorer.core.wording import number, short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.data.axes import jitter
 
-_MOST_DOTS = 2_000
+_FEW_DOTS, _MOST_DOTS = 20, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def leaf_cuts(snapshot: Snapshot, feature: int) -> LeafCuts:
     trials = model.cuts(node, feature)
     rows = np.sort(trials.rows)[thinned(len(trials.rows), _MOST_DOTS)]
     x, y = task.x[rows, feature] * space.scale[feature] + space.offset[feature], task.y[rows]
-    dots = np.column_stack([x, y + 1.4 * jitter("cut", rows) if task.classes else y])
+    dots = np.column_stack([x, y + 1.4 * jitter("cut", rows) if task.classes and len(rows) > _FEW_DOTS else y])
     leaf = "the root"
     if node:
         parent = int(tree.parent[node])

@@ -99,6 +99,7 @@ class TableView(View):
             button("+ row", self.edits.add_row, "Add a copy of the last row, to type over.", "quiet"),
             button("− row", self._remove_row, "Remove the chosen row, or else the last.", "quiet"),
             button("+ column", self.edits.add_column, "Add a feature.", "quiet"),
+            button("− column", self.edits.remove_column, "Remove the last column that is not the target.", "quiet"),
         )
         for widget in self.hint, *self.typing_tools, self.shown:
             self.tools.addWidget(widget)
@@ -128,9 +129,8 @@ class TableView(View):
         is_worked = snapshot.dataset.is_worked
         for widget in self.typing_tools:
             widget.setVisible(is_worked)
-        self.typing_tools[1].setEnabled(len(snapshot.table.rows(Part.TRAIN)) > 1)
         self.shown.setVisible(not is_worked)
-        self.hint.setText("Click a cell to type. " if is_worked else "")
+        self.hint.setText("Click a cell to type." if is_worked else "")
         self._rebuild()
 
     def request(self, snapshot: Snapshot) -> Scene:
@@ -261,9 +261,7 @@ class TableView(View):
     def _remove_row(self) -> None:
         if self.cells:
             chosen = self.grid.chosen_row
-            self.edits.remove_row(
-                int(self.cells.problem.rows(Part.TRAIN)[-1] if chosen is None else self.cells.order[chosen])
-            )
+            self.edits.remove_row(int(self.cells.order[-1 if chosen is None else chosen]))
 
     def _choose(self, row: int) -> None:
         assert self.cells

@@ -44,11 +44,22 @@ class TableEdits:
         self._retype(self._typed().with_row())
 
     def remove_row(self, row: int) -> None:
+        if self._edited()[1].sum() < 2:
+            raise InputError("One row must be left.")
         self._retype(self._typed().without_row(self._place_of(row)))
 
     def add_column(self) -> None:
         taken = {name.casefold() for name in self.session.dataset.names}
         self._retype(self._typed().with_column(next(name for n in count(len(taken)) if (name := f"x{n}") not in taken)))
+
+    def remove_column(self) -> None:
+        dataset = self.session.dataset
+        others = [
+            name for name in dataset.names if name != self.session.experiment.features.spelled_out(dataset).target
+        ]
+        if len(others) < 2:
+            raise InputError("One column must be left to learn from.")
+        self._retype(self._typed().without_column(others[-1]))
 
     def _edited(self) -> tuple[Dataset, Mask]:
         """As last asked for, which the frame may lag behind; and which of its rows have not been erased."""

@@ -32,16 +32,22 @@ class ScalarDrawing:
         px, tallest = theme().px, max(len(column.scalars) + bool(column.left_out) for column in columns)
         self.columns, self.is_roomy = columns, tallest <= _ROOMY_UNITS and len(columns) <= _ROOMY_COLUMNS
         self._node = QSizeF(px(76), px(76)) if self.is_roomy else QSizeF(px(92), px(34))
+        crosses = any(b.scalars[0].bias and len(a.scalars) > 1 < len(b.scalars) for a, b in pairwise(columns))
         gaps = [px(self._gap(*pair)) for pair in pairwise(columns)]
-        margin, pitch = self._node.width() / 2 + px(8 if self.is_roomy else 2), px(128 if self.is_roomy else 38)
-        natural = QSizeF(sum(gaps) + 2 * margin, max(tallest * pitch, px(120)))
+        margin, pitch = (
+            self._node.width() / 2 + px(8 if self.is_roomy else 2),
+            px(38 if not self.is_roomy else 168 if crosses else 128),
+        )
+        natural = QSizeF(sum(gaps) + 2 * margin, max(tallest * pitch - px(28) * (self.is_roomy and crosses), px(120)))
         self.scale = min(room.width() / natural.width(), room.height() / natural.height(), _LARGEST_SCALE)
         width, height = room.width() / self.scale, room.height() / self.scale
         stretch = min((width - 2 * margin) / sum(gaps), 1.6)
         left, self.centers = (width - stretch * sum(gaps)) / 2, dict[str, QPointF]()
         for column, x in zip(columns, accumulate(gaps, initial=0), strict=True):
             count = len(column.scalars) + bool(column.left_out)
-            step = min(height / count, 1.7 * pitch if self.is_roomy else 3 * pitch)
+            step = min(
+                (height + px(28) * (self.is_roomy and crosses)) / count, 1.4 * pitch if self.is_roomy else 3 * pitch
+            )
             for index, scalar in enumerate(column.scalars):
                 self.centers[scalar.name] = QPointF(left + stretch * x, height / 2 + (index - (count - 1) / 2) * step)
         self.fields: list[tuple[Parameter, QRectF]] = []
@@ -126,7 +132,7 @@ class ScalarDrawing:
         for source, weight in scalar.weights.items():
             if has_room or weight.name == subject:
                 edge = self._edge(source, scalar.name)
-                along = 0.5 if not (has_room and crosses and edge.dy()) else 0.3
+                along = 0.5 if not (has_room and crosses and edge.dy()) else 0.32
                 self._paint_parameter(painter, weight, edge.pointAt(along), progress, is_bias=False)
         if scalar.bias and (self.is_roomy or subject in (scalar.name, scalar.bias.name)):
             above = center - QPointF(0, self._node.height() / 2 + px(13))

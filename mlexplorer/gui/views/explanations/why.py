@@ -71,6 +71,7 @@ class WhyView(SheetView):
                 field.offer(list(enumerate(problem.table.column(name).levels)), query.value(problem, name))
             elif not field.isModified():
                 field.setText(lettered(typable(short(query.value(problem, name), 5))))
+                field.setCursorPosition(0)
 
     def _field(self, column: Column) -> QLineEdit | Choice:
         if column.kind == "category":
@@ -84,7 +85,7 @@ class WhyView(SheetView):
         field.setProperty(IN_FIGURES, True)
         field.setToolTip(tooltip(f"Type a value of {column.label}, or click or drag in the data view."))
         field.setStyleSheet("padding: 1px 4px;")
-        field.setFixedWidth(theme().px(76))
+        field.setFixedWidth(theme().px(90))
         field.editingFinished.connect(partial(self._typed, column.name, field))
         let_go_on_return(field)
         return field

@@ -92,7 +92,7 @@ class ConfusionView(PaintedView):
             painter.drawRect(self.cell(*chosen[1:]))
         right, total = int(counts.trace()), int(counts.sum())
         summary = f"{right:,} of {total:,} right ({percent(right / total)})" if total else ""
-        below = QRectF(whole.left() - px(20), whole.bottom() + 2, whole.width() + px(40), px(18))
+        below = QRectF(whole.center().x() - px(130), whole.bottom() + 2, px(260), px(18))
         draw_text(painter, below, summary, look.muted, CENTER)
         painter.translate(first.left() - self._margin(), whole.center().y())
         painter.rotate(-90)

@@ -5,6 +5,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.model import Regressor
 from mlexplorer.core.scores import R2
+from mlexplorer.core.wording import counted
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
@@ -32,7 +33,7 @@ class PredictedView(View):
         self._diagonal = LineLayer(self.plot, theme().pen(theme().muted, 1.3, dashed=True))
         self.dots = DotLayer(self.plot, still=False)
         self.scores = TextLayer(self.plot, bold=False)
-        self.key = Key()
+        self.beyond, self.key = TextLayer(self.plot, theme().model), Key()
         self.setLayout(column(self.key, self.plot, spacing=2))
 
     @classmethod
@@ -52,6 +53,7 @@ class PredictedView(View):
         self.key.show_entries([*parts, Entry("perfect", "dashed", theme().muted)])
         self.dots.clear()
         self.scores.clear()
+        self.beyond.clear()
         self.plot.name_axes(f"actual {problem.target.label}", "predicted")
         self.plot.set_home(Bounds(low, high, low, high), go=True)
         self._diagonal.show(np.array([[low, low], [high, high]]))
@@ -65,3 +67,7 @@ class PredictedView(View):
         r2 = {part: scores[R2.key] for part, scores in snapshot.scores.items() if R2.key in scores}
         fits = [f"{part} {value:.3f}" for part, value in r2.items() if value > _LOWEST_R2_SHOWN]
         self.scores.show(f"R²: {', '.join(fits)}" if fits else "", offset=(8, 4))
+        home = self.plot.home
+        beyond = int(np.count_nonzero((pairs[:, 1] < home.bottom) | (pairs[:, 1] > home.top)))
+        said = f"{counted(beyond, 'prediction')} off the chart" * bool(beyond)
+        self.beyond.show(said, (home.right, home.bottom), anchor=(1, 1))
