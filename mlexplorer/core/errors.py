@@ -21,7 +21,8 @@ class CodeError(InputError):
     """A mistake in a learner of the user's own."""
 
     def __init__(self, file: str, line: int, problem: str) -> None:
-        super().__init__(f"{file}, line {line}: {problem.rstrip('.')}.")
+        stop = "" if problem.endswith((".", "?", "!")) else "."
+        super().__init__(f"{file}, line {line}: {problem}{stop}")
         self.file, self.line = file, line
 
 
