@@ -1,3 +1,5 @@
+import base64
+import io
 import re
 import runpy
 from xml.etree import ElementTree
@@ -5,9 +7,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from mlexplorer.gui.export import svg
 from mlexplorer.gui.export.figure_dialog import FigureDialog
 from mlexplorer.gui.export.gif import MOST_FRAMES, steps_to_film
 from mlexplorer.gui.export.picture_job import PictureJob
@@ -189,3 +192,16 @@ def test_a_film_of_a_race_draws_the_rivals_too(app, tmp_path):
     pixels = np.array(film.convert("RGB"), dtype=int)
     rival = QColor(theme().pin_color(app.snapshot.ghosts[0].color)).getRgb()[:3]
     assert film.n_frames == 4 and (np.abs(pixels - rival).max(axis=2) < 20).sum() > 50
+
+
+def test_an_svg_stores_a_small_picture_enlarged_so_that_no_program_blurs_its_pixels(qtbot):
+    class Checks(QWidget):
+        def paintEvent(self, event):
+            with QPainter(self) as painter:
+                painter.drawImage(self.rect(), QImage(b"\0\xff\xff\0", 2, 2, 2, QImage.Format.Format_Grayscale8))
+
+    qtbot.addWidget(checks := Checks())
+    checks.resize(60, 40)
+    (image,) = ElementTree.fromstring(svg.composed(svg.pieces_of(checks), "")).iterfind(".//{*}image")
+    stored = Image.open(io.BytesIO(base64.b64decode(image.get("{http://www.w3.org/1999/xlink}href").split(",")[1])))
+    assert np.array_equal(stored.convert("L"), np.kron([[0, 255], [255, 0]], np.ones((40, 60))))

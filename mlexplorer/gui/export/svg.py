@@ -4,12 +4,16 @@ Given a whole tree of widgets, Qt's generator misplaces every clip and lets what
 So each widget is drawn alone, at the origin, and the drawings are placed and clipped here.
 """
 
+import base64
+import io
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from PIL import Image
 from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QFont, QFontInfo, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
@@ -19,6 +23,7 @@ from mlexplorer.gui.widgets.theme import theme
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _FONTS, _FIXED_FONTS = "Helvetica, Arial, sans-serif", "Menlo, Consolas, monospace"
+_OVERSAMPLING = 2
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -46,6 +51,8 @@ def composed(pieces: list[Piece], title: str) -> bytes:
         corner, room, own = piece.corner, piece.room, _parsed(piece.svg, f"w{index}-")
         if not (groups := [group for group in own.findall("g") if len(group)]):
             continue
+        for image in own.iterfind(".//image[@image-rendering='optimizeSpeed']"):
+            _keep_pixels_square(image)
         own_room = room.translated(-corner)
         edges = {"x": str(own_room.x()), "y": str(own_room.y()), **_size_of(room)}
         SubElement(SubElement(definitions, "clipPath", id=f"w{index}"), "rect", edges)
@@ -53,6 +60,17 @@ def composed(pieces: list[Piece], title: str) -> bytes:
         place = {"transform": f"translate({corner.x()} {corner.y()})", "clip-path": f"url(#w{index})"}
         SubElement(svg, "g", place).extend(groups)
     return bytes(ElementTree.tostring(svg, "utf-8", xml_declaration=True))
+
+
+def _keep_pixels_square(image: Element) -> None:
+    """Some programs blur an enlarged picture, whatever the file asks for. So it is stored enlarged."""
+    kind, data = image.attrib["xlink:href"].split(",")
+    picture = Image.open(io.BytesIO(base64.b64decode(data)))
+    across, down = float(image.attrib["width"]) / picture.width, float(image.attrib["height"]) / picture.height
+    if max(across, down) > 1:
+        size = picture.width * math.ceil(_OVERSAMPLING * across), picture.height * math.ceil(_OVERSAMPLING * down)
+        picture.resize(size, Image.Resampling.NEAREST).save(png := io.BytesIO(), "PNG")
+        image.set("xlink:href", f"{kind},{base64.b64encode(png.getvalue()).decode()}")
 
 
 def _size_of(box: QRect) -> dict[str, str]:
