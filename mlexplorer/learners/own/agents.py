@@ -1,8 +1,9 @@
 """Runs a learner of one's own in a world: an agent that makes moves, or one that is given the whole world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -69,9 +70,10 @@ class OwnAgent(WorldLearner):
         return state
 
     def advance(self, state: Experience, task: Mdp, steps: int) -> Experience:
-        def luck(move: int) -> tuple[float, Random, Random]:
-            rng = generator(state.seed, "step", move)
-            return rng.random(), rng, rng
+        def luck(first: int) -> Iterator[tuple[float, Random, Random]]:
+            for move in count(first):
+                rng = generator(state.seed, "step", move)
+                yield rng.random(), rng, rng
 
         agent = _Checked(as_algorithm(self), task)
         return played(agent, state, self.discounted(task), luck, _LONGEST_EPISODE, steps, by_move=True)

@@ -1,6 +1,6 @@
 """Plays an agent's moves. The world, its episodes and the record of them are here; the agent only acts and learns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -10,8 +10,8 @@ from mlexplorer.core.arrays import Indices
 from mlexplorer.core.mdp import ACTIONS, Exploring, Mdp
 from mlexplorer.learn import State
 
-Luck: TypeAlias = Callable[[int], tuple[float, Any, Any]]
-"""From a move's number: the draw that decides its slip, and the generators for its action and for the one after."""
+Luck: TypeAlias = Callable[[int], Iterator[tuple[float, Any, Any]]]
+"""For each move from this one on: the draw that decides its slip, and generators for its action and the one after."""
 _RETURNS_KEPT = 20
 
 
@@ -57,11 +57,12 @@ def played(agent: Any, state: Experience, mdp: Mdp, luck: Luck, limit: int, step
     moves, episode, returns, payoff = state.moves, state.episode, state.returns, state.payoff
     s, gamma, (straight, left) = state.cell, mdp.discount, mdp.thresholds
     chosen = state.chosen and (Exploring if state.chosen[1] else int)(state.chosen[0])
-    while steps:
+    for slip, rng, next_rng in luck(moves):
+        if not steps:
+            break
         if s is None:
             s, trail, payoff = mdp.start, [], 0.0
             visits[s] += 1
-        slip, rng, next_rng = luck(moves)
         a = agent.act(learned, s, rng) if chosen is None else chosen
         way = (slip >= straight) + (slip >= left)  # 0 goes straight; 1 and 2 slip to a side
         to = rules.successors[s][a][way]

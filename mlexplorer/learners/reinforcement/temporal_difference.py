@@ -1,8 +1,9 @@
 """What Q-learning and SARSA share as they are offered: their settings, limits and endings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import count
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from mlexplorer.core.wording import counted, number
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.reinforcement.agent import ROUTE_ERROR
 from mlexplorer.learners.reinforcement.defaults import MoveLimit, WorldLearner
-from mlexplorer.learners.reinforcement.experience import Experience, Luck, played
+from mlexplorer.learners.reinforcement.experience import Experience, played
 from mlexplorer.learners.reinforcement.q_table import TemporalDifferenceTable
 
 _MOVES_PER_DRAW = 512
@@ -122,7 +123,7 @@ class TemporalDifference(WorldLearner):
     def _play(self, state: Experience, task: Mdp, steps: int, limit: int, by_move: bool) -> Experience:
         """Meanwhile its tables are lists, which are several times quicker than arrays for one number at a time."""
         lists = state.learned | {name: state.learned[name].tolist() for name in ("q", "tries")}
-        luck, world = _luck(state.seed), self.discounted(task)
+        luck, world = partial(_luck, state.seed), self.discounted(task)
         after = played(as_algorithm(self), replace(state, learned=lists), world, luck, limit, steps, by_move)
         return replace(after, learned=after.learned | {"q": np.array(after.learned["q"]), "tries": after.tries})
 
@@ -186,15 +187,14 @@ class _Drawn:
         return options[int(self.random() * len(options))]
 
 
-def _luck(seed: int) -> Luck:
+def _luck(seed: int, move: int) -> Iterator[tuple[float, _Drawn, _Drawn]]:
     now, then = _Drawn(), _Drawn()
-
-    def of_move(move: int) -> tuple[float, _Drawn, _Drawn]:
-        numbers = _draws(seed, move // _MOVES_PER_DRAW)[move % _MOVES_PER_DRAW]
-        now.random, then.random = iter(numbers).__next__, numbers[:2:-1].pop
-        return numbers[2], now, then
-
-    return of_move
+    first, skipped = divmod(move, _MOVES_PER_DRAW)
+    for block in count(first):
+        for a, b, slip, c, d in _draws(seed, block)[skipped:]:
+            now.random, then.random = [b, a].pop, [d, c].pop
+            yield slip, now, then
+        skipped = 0
 
 
 @lru_cache(maxsize=8)
