@@ -68,3 +68,13 @@ def test_refusals_name_the_cause_and_write_nothing(project, words, cause, capsys
     assert main(["export", str(project), str(project.parent / words[0]), *words[1:]]) == 2
     assert cause in capsys.readouterr().err
     assert list(project.parent.iterdir()) == [project]
+
+
+def test_a_picture_is_no_failure_when_its_thread_is_slow_to_end(project):
+    slowed = (
+        "import sys, time; from mlexplorer.cli import main; from mlexplorer.gui.export.picture_job import PictureJob; "
+        "save = PictureJob.save; PictureJob.save = lambda *given: (save(*given), time.sleep(0.5)); sys.exit(main())"
+    )
+    command = [sys.executable, "-c", slowed, "export", project, project.with_name("a.png")]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -35,7 +35,7 @@ class PictureJob(QObject):
         self._asked: queue.SimpleQueue[tuple[int | None, Callable[[QWidget], Any]]] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._take: Callable[[QWidget], Any] | None = None
-        self._was_settled = self._is_over = False
+        self._was_settled = self._is_over = self._is_closed = False
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._serve)
         self._timer.start()
@@ -55,6 +55,9 @@ class PictureJob(QObject):
 
     def close(self) -> None:
         """Once the job has ended. Its timer sees to this, unless the application is ending too."""
+        if self._is_closed:
+            return  # and Qt may have deleted it since
+        self._is_closed = True
         self._timer.stop()
         if self._studio:
             self._studio.session.stop()
