@@ -36,6 +36,11 @@ class Outcome:
     remedy: Remedy | None = None
     resumable: bool = False
 
+    @property
+    def is_end(self) -> bool:
+        """A run that only waits for something has not ended."""
+        return self.status != "waiting"
+
 
 class Learner(Settings, Generic[TaskT, StateT]):
     """A state is a frozen dataclass of arrays, numbers and tuples of those. No method may write to one."""

@@ -99,7 +99,7 @@ class Playback:
     def open(self, opening: Opening) -> None:
         """Raises an InputError, and keeps the open run, if the new one is refused."""
         old, new, outcome = self.race.run, opening.experiment, self.race.run.outcome
-        had_ended = outcome is not None and outcome.status != "waiting"
+        had_ended = outcome is not None and outcome.is_end
         change = Change(old.experiment, new, opening.afresh, had_ended, bool(old.stage.obstacle))
         self.revision = opening.revision
         self.race.open(new, opening.dataset, opening.afresh, opening.fork, opening.prepared)
@@ -148,6 +148,6 @@ class Playback:
         elapsed = max(time.perf_counter() - started, 1e-6)
         self._slice_steps = max(1, min(2 * self._slice_steps, int(steps * _SLICE / elapsed)))
         outcome = self.race.run.outcome
-        if self.playing and self.race.has_ended and outcome and outcome.status != "waiting":
+        if self.playing and self.race.has_ended and outcome and outcome.is_end:
             self.playing, self._played_to_end = False, outcome.status != "diverged"
         return True

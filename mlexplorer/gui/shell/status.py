@@ -23,7 +23,7 @@ def status_parts(frame: Frame) -> Parts:
 
 def _progress(frame: Frame) -> Parts:
     snapshot, outcome = frame.snapshot, frame.snapshot.outcome
-    if snapshot.horizon == 0 and outcome and outcome.status != "waiting":
+    if snapshot.horizon == 0 and outcome and outcome.is_end:
         return [("Fitted", True), (" · nothing to iterate", False)]
     has_batches = snapshot.stage.steps_per_epoch > 1 and isinstance(snapshot.model, Parametric)
     of = f" of {snapshot.horizon:,}" if snapshot.clock < snapshot.horizon else ""

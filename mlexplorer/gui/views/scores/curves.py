@@ -72,7 +72,7 @@ class CurvesView(View):
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
-        is_one_shot = snapshot.frontier == 0 and snapshot.outcome is not None and snapshot.outcome.status != "waiting"
+        is_one_shot = snapshot.frontier == 0 and snapshot.outcome is not None and snapshot.outcome.is_end
         return len(snapshot.model.measures()) > cls.first_measure and not is_one_shot
 
     def bind(self, snapshot: Snapshot) -> None:
