@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from PIL import Image
 from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QFont, QFontInfo, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
@@ -64,6 +63,8 @@ def composed(pieces: list[Piece], title: str) -> bytes:
 
 def _keep_pixels_square(image: Element) -> None:
     """Some programs blur an enlarged picture, whatever the file asks for. So it is stored enlarged."""
+    from PIL import Image
+
     kind, data = image.attrib["xlink:href"].split(",")
     picture = Image.open(io.BytesIO(base64.b64decode(data)))
     across, down = float(image.attrib["width"]) / picture.width, float(image.attrib["height"]) / picture.height
