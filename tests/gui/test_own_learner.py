@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
@@ -217,3 +218,13 @@ def test_typing_survives_a_crash_and_is_not_run(app, tmp_path):
     app.settle()
     assert editor_of(app).text.toPlainText() == typed and editor_of(app).is_modified
     assert app.snapshot.learner.name == "linear"
+
+
+def test_the_code_of_a_finished_run_opens_at_the_step(app):
+    app.window.resize(1280, 720)
+    app.open("moons", "k-means")
+    app.play_to_end()
+    app.press("Ctrl+U")
+    text = app.view("code").text
+    assert not text.marked
+    assert "def step(" in text.cursorForPosition(QPoint(0, 10)).block().text()

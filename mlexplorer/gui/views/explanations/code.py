@@ -80,9 +80,10 @@ class CodeView(View):
         self.text.show_code("\n".join(lines))
 
     def _reveal(self) -> None:
-        """From the step if that runs, and otherwise from the first function that does."""
+        """From the step if that runs, and otherwise from the first function that does. At the end, any may count."""
         lines = self.text.toPlainText().split("\n")
         starts = [self._function_around(line).start for line in self.text.marked]
+        starts = starts or [index for index, text in enumerate(lines) if text.lstrip().startswith("def ")]
         steps = [start for start in starts if re.match(r"\s*def (step|act)\(", lines[start])]
         if starts:
             self.text.verticalScrollBar().setValue(self.text.top_of((steps or starts)[0]) - 4)
