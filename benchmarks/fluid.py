@@ -30,7 +30,21 @@ def measure(stage, work, data, model):
     report(work, measured, "55, 30 ms, 50%", rate >= 55 and lag <= 30 and kept >= 0.5)
 
 
+def deep(stage, work, data, model):
+    """At its own pace, as Play runs it."""
+    stage.open(data, model, FOREVER)
+    stage.session.play()
+    stage.watch(1)
+    first = stage.session.snapshot.step
+    rate, lags = stage.frames_while(lambda: stage.watch(SECONDS))
+    measured = f"{rate:.0f} frames a second, longest pause {lags.max():.0f} ms"
+    measured += f", {(stage.session.snapshot.step - first) / SECONDS:.0f} steps a second"
+    report(work, measured, "30, 100 ms", rate >= 30 and lags.max() <= 100)
+
+
 if __name__ == "__main__":
     with Stage() as stage:
         measure(stage, "Four views, flat out: spiral network", "three-spirals", "mlp")
         measure(stage, "Four views, flat out: linear regression", "wingspan", "linear")
+        deep(stage, "Through the network and its companions, playing: `mnist`", "mnist", "convnet")
+        deep(stage, "t-SNE of the digits with thumbnails, playing", "digits", "tsne")

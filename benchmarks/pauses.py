@@ -21,6 +21,8 @@ CASES = [
     ("bikes", "glm"),
     ("bikes", "tree"),
     ("fashion", "mlp"),
+    ("tiles", "convnet"),
+    ("digits", "tsne"),
     ("reviews", "logistic"),
     *(("maze", model) for model in ("value-iteration", "policy-iteration", "q-learning", "sarsa", "policy-gradient")),
 ]

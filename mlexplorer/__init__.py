@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from mlexplorer.core.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from mlexplorer.api import Training, load, start, train
+    from mlexplorer.api import Training, load, pretrained, start, train
 
-__all__ = ["InputError", "InputWarning", "Training", "load", "start", "train"]
+__all__ = ["InputError", "InputWarning", "Training", "load", "pretrained", "start", "train"]
 
 
 def __getattr__(name: str) -> Any:

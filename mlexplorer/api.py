@@ -13,7 +13,7 @@ from mlexplorer.core.arrays import Array, Matrix, Values, spread_over
 from mlexplorer.core.errors import InputError, InputWarning
 from mlexplorer.core.model import Classifier, Partition, Regressor
 from mlexplorer.data.dataset import Dataset
-from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.features import FeatureChoice, pretrained_weights, usable_as_feature
 from mlexplorer.data.features.choice import usual_scale
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
@@ -189,6 +189,15 @@ def load(path: str | os.PathLike[str], trust_code: bool = False) -> Training:
     for note in opened.notes:
         warnings.warn(note, InputWarning, stacklevel=2)
     return Training(opened.race.run, opened)
+
+
+def pretrained(folder: str | os.PathLike[str] | None = None, *, download: bool = False) -> None:
+    """Make ResNet-18 ready for `image_features="pretrained"`: from a folder, or with leave to fetch it."""
+    if folder is not None:
+        pretrained_weights.use_folder(Path(folder))
+    elif download:
+        pretrained_weights.download()
+    pretrained_weights.resnet()
 
 
 def _dataset(data: Any, y: Any, options: ReadOptions, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:

@@ -18,6 +18,8 @@ from mlexplorer.core.mdp import Mdp as World
 from mlexplorer.core.randomness import restarts
 from mlexplorer.core.task import FeatureSpace
 from mlexplorer.numerics.autodiff import grad, log_softmax, relu, sigmoid
+from mlexplorer.numerics.autodiff.convolution import convolve, max_pool, mean_pool
+from mlexplorer.numerics.autodiff.modes import batch_norm, dropout
 from mlexplorer.numerics.bellman import greedy, has_settled, policy_values
 from mlexplorer.numerics.duals import Dual, by_votes, dual_problems, duels, next_unsolved
 from mlexplorer.numerics.episodes import play
@@ -25,6 +27,7 @@ from mlexplorer.numerics.families import FAMILIES, Family
 from mlexplorer.numerics.fast.centers import is_at_rest, k_means, nearest, per_cluster, random_rows, spread_rows
 from mlexplorer.numerics.fast.classes import class_shares, per_class, typical_sizes
 from mlexplorer.numerics.fast.mixtures import floored, posterior, scatter, variance_floors
+from mlexplorer.numerics.fast.neighbor_maps import attraction, neighbor_chances, repulsion
 from mlexplorer.numerics.fast.neighbor_sweeps import nearest_rows
 from mlexplorer.numerics.fast.principal_axes import covariance_eigenvectors
 from mlexplorer.numerics.fast.tree_growth import halfway
@@ -40,17 +43,20 @@ from mlexplorer.numerics.graphs import (
 )
 from mlexplorer.numerics.kernels import Kernel, solve_ridge
 from mlexplorer.numerics.optimizers import OPTIMIZERS, descend
-from mlexplorer.numerics.starts import starting_line
+from mlexplorer.numerics.starts import STARTS, starting_line, starting_weights
 
 __all__ = [  # noqa: RUF022 (by topic)
-    "Agent", "Autoencoder", "Classifier", "Clusterer", "Encoder", "Network", "Optimizer", "PolicyLearner", "Regressor",
+    "Agent", "Autoencoder", "Classifier", "Clusterer", "Embedder", "Encoder", "Network", "Optimizer", "PolicyLearner",
+    "Regressor",
     "Array", "Random", "State", "Values", "World", "setting",
     "FAMILIES", "OPTIMIZERS", "Family", "descend", "grad", "log_softmax", "relu", "sigmoid", "starting_line",
+    "STARTS", "batch_norm", "convolve", "dropout", "max_pool", "mean_pool", "starting_weights",
     "class_shares", "halfway", "nearest_rows", "per_class", "typical_sizes",
     "Dual", "Kernel", "by_votes", "dual_problems", "duels", "lifted", "next_unsolved", "solve_ridge",
     "is_at_rest", "k_means", "nearest", "per_cluster", "random_rows", "restarts", "spread_rows",
     "Covariance", "covariance_eigenvectors", "floored", "log_densities", "posterior", "scatter", "variance_floors",
     "BROAD", "NARROW", "NeighborGraph", "every_row_placed", "laplacian_eigenvectors", "neighbor_graph",
+    "attraction", "neighbor_chances", "repulsion",
     "Exploring", "greedy", "has_settled", "play", "policy_values",
 ]  # fmt: skip
 
@@ -178,6 +184,10 @@ class Encoder(Unsupervised):
     def decode(self, state: State, z: Array) -> Array: ...
 
 
+class Embedder(Unsupervised):
+    """In its state, "points" has a row of coordinates for each training row. They are drawn, and can be exported."""
+
+
 class Network(Algorithm):
     """The program differentiates `forward`, and brings the batches, penalties and optimizers.
 
@@ -188,6 +198,14 @@ class Network(Algorithm):
     predicts: ClassVar[tuple[str, ...]] = "numbers", "classes"
     weighted_sum: ClassVar[bool] = False
     """It then gets a number target unscaled, and categories without their first level."""
+
+    reads_pictures: ClassVar[bool] = False
+    """Each row of x is then one picture of `picture_shape`, from 0 to 1, with all its pixels scaled alike."""
+
+    @property
+    def picture_shape(self) -> tuple[int, int, int]:
+        """(height, width, channels)"""
+        return self.space.image_shape or (1, 1, len(self.space.names))
 
     def parameters(self, inputs: int, outputs: int, rng: Random) -> State:
         """Named arrays of any shape. A penalty spares those whose names begin with b."""

@@ -5,6 +5,7 @@ import csv
 
 from mlexplorer.cli.command import Parser
 from mlexplorer.cli.data_options import add_data_arguments, load_data
+from mlexplorer.cli.weights_options import add_weights_arguments, fetch_weights
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
@@ -27,6 +28,7 @@ def add_experiment_arguments(parser: Parser) -> None:
     for key, control in FeatureChoice.controls().items():
         metavar = "|".join(control.choices) or "N"
         parser.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=control.help.replace("%", "%%"))
+    add_weights_arguments(parser)
     parser.add_argument("--split", metavar="60/20/20", help="train/validation/test; clustering and PCA use every row")
     parser.add_argument("--split-by-time", metavar="COL", help="hold out the latest rows")
     parser.add_argument("--split-by-group", metavar="COL", help="hold out whole groups of rows")
@@ -55,6 +57,7 @@ def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]
     experiment = Experiment.create(
         data=source, learner=learner, features=features, split=split, seed=arguments.seed, stop=stop
     )
+    fetch_weights(arguments)
     return experiment, dataset
 
 

@@ -34,6 +34,10 @@ class UnrunCodeError(InputError):
         self.file, self.source = file, source
 
 
+class NoWeightsError(InputError):
+    """The pretrained network is needed, and is not on this computer."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to abandon long work."""
 

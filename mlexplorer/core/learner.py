@@ -70,6 +70,8 @@ class Learner(Settings, Generic[TaskT, StateT]):
     """False for a description of the rows at hand, which uses all of them unless it is asked not to."""
     measures_distance: ClassVar[bool] = False
     """Between rows, so that its pictures must keep lengths and angles. Every learner without labels is taken to."""
+    reads_pictures: ClassVar[bool] = False
+    """Its features are the pixels of one picture, from 0 to 1. A mean for each pixel would tell it where things are."""
     keep_parameters: ClassVar[tuple[str, ...]] = ()
     """The settings across whose change a start that was put by hand still fits."""
     fewest_rows: ClassVar[int] = 2
@@ -155,6 +157,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def curve_stride(self, task: TaskT) -> int:
         """The fewest steps between two points of a curve. More than one where scoring dwarfs a step."""
         return 1
+
+    def is_slow_to_score(self, task: TaskT) -> bool:
+        """While it plays, the scores shown are then those of the curves' latest point."""
+        return False
 
     def averages_batches(self, task: TaskT) -> bool:
         """Whether its training curves are the model's `batch_scores`."""

@@ -40,3 +40,9 @@ def reshaped(pictures: Values, shape: Shape) -> Values:
         image = image.resize((width, height), Image.Resampling.BILINEAR).convert("RGB" if channels == 3 else "L")
         result[row] = np.atleast_3d(np.asarray(image))
     return result
+
+
+def backgrounds(pictures: Values) -> Values:
+    """(rows, channels): the median of each one's outermost pixels."""
+    sides = pictures[:, 0], pictures[:, -1], pictures[:, :, 0], pictures[:, :, -1]
+    return np.asarray(np.median(np.concatenate(sides, axis=1), axis=1), dtype=np.uint8)

@@ -55,7 +55,7 @@ class Playback:
 
     def snapshot(self) -> Snapshot:
         """The same object for as long as nothing has changed, so that scenes are not built again."""
-        new, old = self.race.snapshot(), self._snapshot
+        new, old = self.race.snapshot(in_passing=self.is_moving), self._snapshot
         if old is None or old.model is not new.model or (old.ghosts, old.set_aside) != (new.ghosts, new.set_aside):
             self._snapshot = old = new
         return old

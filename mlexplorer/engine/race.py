@@ -153,13 +153,16 @@ class Race:
     def end_race(self) -> None:
         self.pins = [pin for pin in self.pins if not (pin.automatic and pin.racing)]
 
-    def snapshot(self) -> Snapshot:
-        main, pins = self.run.snapshot(), self.shown_pins
+    def snapshot(self, in_passing: bool = False) -> Snapshot:
+        main, pins = self.run.snapshot(in_passing), self.shown_pins
         if aside := self.set_aside:
             main = replace(main, set_aside=tuple((pin.key, _target_of(pin.run) or "nothing") for pin in aside))
         if not pins:
             return main
-        ghosts = tuple(Ghost(p.key, p.name or "", p.color, p.racing, p.run.snapshot(), p.automatic) for p in pins)
+        ghosts = tuple(
+            Ghost(p.key, p.name or "", p.color, p.racing, p.run.snapshot(in_passing and p.racing), p.automatic)
+            for p in pins
+        )
         return replace(main, ghosts=ghosts)
 
     def _forget_old_hidden_pins(self) -> None:

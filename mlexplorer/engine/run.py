@@ -51,6 +51,7 @@ class Run:
     """States are kept as they arrive at their step, before any hand has moved them there."""
 
     _as_opened: Past | None = None
+    _has_glanced = False
 
     @_quietly
     def __init__(
@@ -197,12 +198,22 @@ class Run:
         return twin
 
     @_quietly
-    def snapshot(self) -> Snapshot:
-        known = self._snapshot
-        if known and (known.step, known.frontier, known.outcome) == (self.step, self.frontier, self.outcome):
+    def snapshot(self, in_passing: bool = False) -> Snapshot:
+        """`in_passing`, a model that is slow to score is given the scores of the curves' latest point."""
+        known, stage = self._snapshot, self.stage
+        is_same = known and (known.step, known.frontier, known.outcome) == (self.step, self.frontier, self.outcome)
+        if known and is_same and (in_passing or not self._has_glanced):
             return known
-        model, scores = self._look()
-        if scores and not self._ending and self.step > self._recorded[0] and endings.has_blown_up(scores, self._curves):
+        may_glance = in_passing and not (stage.obstacle or self.outcome or self.experiment.threshold)
+        self._has_glanced = may_glance and stage.learner.is_slow_to_score(stage.problem.task)
+        model, scores = self._glance() if self._has_glanced else self._look()
+        if (
+            scores
+            and not self._has_glanced
+            and not self._ending
+            and self.step > self._recorded[0]
+            and endings.has_blown_up(scores, self._curves)
+        ):
             self._check_and_record(is_suspect=True)
             model, scores = self._look()
         if (cut := self._with_threshold(model)) is not model:  # only here, so that no curve or ending depends on it
@@ -235,15 +246,19 @@ class Run:
             return Model(), {}
         model = stage.learner.view(self.state, stage.problem.task)
         if isinstance(model, Recorded):
-            return model.having({key for _, key in self._curves.view().series}), self._recorded_scores()
+            return model.having({key for _, key in self._curves.view().series}), self._recorded_scores(self.step)
         return model, stage.problem.score(model, model.batch_scores() if for_curves else None)
 
-    def _recorded_scores(self) -> dict[str, Scores]:
+    def _glance(self) -> tuple[Model, dict[str, Scores]]:
+        stage, steps = self.stage, self._curves.steps
+        return stage.learner.view(self.state, stage.problem.task), self._recorded_scores(steps[steps <= self.step][-1])
+
+    def _recorded_scores(self, step: int) -> dict[str, Scores]:
         """None between two points of the curves."""
         curves, scores = self._curves.view(), dict[str, Scores]()
         for (part, key), values in curves.series.items():
             own = scores.setdefault(part, {})
-            for value in values[curves.steps == self.step]:
+            for value in values[curves.steps == step]:
                 own[key] = float(value)
         return scores
 

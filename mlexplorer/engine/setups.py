@@ -52,7 +52,9 @@ def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experimen
 
 def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
     """Painted points carry over; the other learner's live settings and threshold do not."""
-    return experiment.restarted(without=tuple(experiment.live_settings())).edit(learner=learner, threshold=None)
+    features = experiment.features.edit(image_features="pixels") if learner.reads_pictures else experiment.features
+    restarted = experiment.restarted(without=tuple(experiment.live_settings()))
+    return restarted.edit(learner=learner, features=features, threshold=None)
 
 
 def withholds_a_measurement(experiment: Experiment, dataset: Dataset) -> bool:

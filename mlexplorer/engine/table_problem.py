@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -18,11 +18,13 @@ from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
 from mlexplorer.data.features import FeatureChoice, Features, Words
+from mlexplorer.data.features.extracted import Extracted
 from mlexplorer.data.split import FixedSplit, Part, Pool, Split
+from mlexplorer.engine import picture_networks
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.problem import TRAIN, VALIDATION, Problem
 from mlexplorer.engine.questions import Question, notes_on, questions_on
-from mlexplorer.engine.targets import target_for
+from mlexplorer.engine.targets import choice_for, target_for
 
 _UNSEALED = Part.TRAIN, Part.VALIDATION
 _LARGEST_TARGET = 1e100
@@ -59,6 +61,7 @@ class TableProblem(Problem):
         table = with_classes(dataset, choice)
         split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
         target = target_for(learner, table, choice)
+        as_taken = choice_for(learner, table, choice)
         usable, notes = _usable_rows(table, choice, target, learner.paradigm)
         if target and target.kind == "category":
             if table.is_worked and set(target.levels) <= set(_BINARY):
@@ -82,7 +85,10 @@ class TableProblem(Problem):
         training = np.flatnonzero(parts == Part.TRAIN)
         fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
         scales_levels = learner.scales_levels if choice.levels is None else choice.levels == "scaled"
-        features = Features.fit(fitted_on, choice, learner.every_level, scales_levels, sum(held_out))
+        networks = partial(picture_networks.network_for, dataset, choice, target, parts, learner.paradigm)
+        features = Features.fit(fitted_on, as_taken, learner.every_level, scales_levels, sum(held_out), networks)
+        if features.has(Extracted):
+            notes.append(picture_networks.NOTES[choice.image_features])
         name, said = target.name if target else None, (*notes, *features.notes)
         problem = cls(
             table,

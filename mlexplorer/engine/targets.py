@@ -1,4 +1,4 @@
-"""Whether a learner suits a target, and whether it reads it as numbers or as classes."""
+"""Whether a learner suits a target and features, and how it reads them."""
 
 from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
@@ -18,6 +18,8 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
     """The target as this learner reads it, or an InputError that says why it cannot."""
     if learner.paradigm == "reinforcement":
         raise InputError(f"{learner.title} learns in a world, not from a table.")
+    if learner.reads_pictures and not any(column.kind == "image" for column in table.columns):
+        raise InputError(f"{learner.title} learns from pictures, and there are none here.")
     column = None if choice.target is None else table.column(choice.target)
     if learner.paradigm == "unsupervised":
         is_classes = column and kind_of(column, choice) == "classes" and column.distinct <= limits.CLASSES
@@ -48,3 +50,14 @@ def kind_of(target: Column, choice: FeatureChoice) -> TargetKind:
     if target.kind == "category" or target.name in choice.categorical:
         return "classes"
     return choice.target_kind or ("classes" if target.holds_classes else "numbers")
+
+
+def choice_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> FeatureChoice:
+    """The features as this learner takes them, or an InputError that says why it cannot."""
+    if not learner.reads_pictures or not choice.inputs:
+        return choice
+    if [table.column(name).kind for name in choice.inputs] != ["image"]:
+        raise InputError(f"{learner.title} learns from one picture in each row, and no other feature.")
+    if choice.image_features != "pixels":
+        raise InputError(f"{learner.title} learns its own features, so it takes a picture as pixels.")
+    return choice.edit(scale="minmax")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import prod
 from typing import Any, Self
 
@@ -23,10 +23,13 @@ class ParameterLayout:
         return cls(tuple((name, np.shape(array)) for name, array in arrays.items()))
 
     @classmethod
-    def of_layers(cls, widths: Sequence[int]) -> Self:
-        """w1, b1, w2, ... without making them, since they may be too large to."""
-        layers = enumerate(pairwise(widths), 1)
-        return cls(tuple(each for n, shape in layers for each in ((f"w{n}", shape), (f"b{n}", shape[1:]))))
+    def of_layers(cls, widths: Sequence[int], gains: bool = False) -> Self:
+        """w1, b1, perhaps g1, w2, ... without making them, since they may be too large to."""
+        shapes: list[tuple[str, tuple[int, ...]]] = []
+        for n, shape in enumerate(pairwise(widths), 1):
+            vectors = "bg" if gains and n < len(widths) - 1 else "b"
+            shapes += [(f"w{n}", shape), *((f"{letter}{n}", shape[1:]) for letter in vectors)]
+        return cls(tuple(shapes))
 
     @cached_property
     def size(self) -> int:
@@ -52,6 +55,9 @@ class ParameterLayout:
     @cached_property
     def weight_mask(self) -> Array:
         return np.concatenate([np.full(prod(shape), float(not name.startswith("b"))) for name, shape in self.shapes])
+
+    def start_of(self, name: str) -> int:
+        return sum(prod(shape) for _, shape in takewhile(lambda each: each[0] != name, self.shapes))
 
     def locate(self, index: int) -> tuple[int, tuple[int, ...]]:
         """Which array, and where in it."""

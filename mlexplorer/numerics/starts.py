@@ -1,10 +1,13 @@
-"""Where a weighted sum begins its descent."""
+"""Where a weighted sum, or a layer of a network, begins its descent."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, is_sparse
+
+STARTS = "he", "xavier", "small", "large", "zeros"
 
 
 def log_unit(y: Array) -> float:
@@ -39,3 +42,10 @@ def starting_line(
     if start_from != "zeros":
         table[-1] += flat
     return {"w": table[:-1], "b": table[-1]}
+
+
+def starting_weights(shape: tuple[int, ...], init: str, rng: np.random.Generator) -> Array:
+    """For a layer of (inputs, units), or of filters. He's and Xavier's sizes keep signals from growing or fading."""
+    fan_in, fan_out = prod(shape[:-1]), prod(shape[:-2]) * shape[-1]
+    variance = {"he": 2 / fan_in, "xavier": 2 / (fan_in + fan_out), "small": 0.01**2, "large": 1, "zeros": 0}[init]
+    return rng.normal(0, np.sqrt(variance), shape)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Mask, Matrix
-from mlexplorer.core.capabilities.embedding import Encodes
+from mlexplorer.core.arrays import Array, Mask, Matrix, spread_over
+from mlexplorer.core.capabilities.embedding import Encodes, Places
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Model, Partition, Regressor
 from mlexplorer.core.progress import Progress, unwatched
+from mlexplorer.core.settings import given
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.conform import conform
 from mlexplorer.data.dataset import GAP_LEVEL, NO_LEVEL, Column, Dataset
@@ -41,6 +42,8 @@ def objection(snapshot: Snapshot) -> str | None:
         return f"{snapshot.learner.title} acts in a world, so it makes no predictions for rows."
     if snapshot.stage.obstacle:
         return f"There is no model yet. {snapshot.stage.obstacle}"
+    if isinstance(snapshot.model, Places):
+        return f"{snapshot.learner.title} places only the rows that it was given. Their coordinates can be exported."
     if not isinstance(snapshot.model, Regressor | Partition | Encodes):
         return f"{snapshot.learner.title} makes no predictions at this {snapshot.learner.step_name}."
     return None
@@ -80,10 +83,15 @@ def notes_on_answers(is_lost: Mask) -> list[str]:
 
 def predicted_on_own_rows(snapshot: Snapshot, progress: Progress = unwatched) -> Predicted:
     """The experiment's rows, hand edits included, each with its part. Sealed test rows get no answer."""
-    require_predictor(snapshot)
+    if not isinstance(snapshot.model, Places):
+        require_predictor(snapshot)
     problem = snapshot.table
     part = Column("part", "category", problem.parts.astype(np.intp) - Part.UNUSED, tuple(_PARTS.values()))
-    answers = _answers(snapshot, problem.table, problem.parts == Part.TEST, progress)
+    if isinstance(snapshot.model, Places):
+        points = spread_over(given(snapshot.model.embedding()).points, problem.parts == Part.TRAIN, np.nan)
+        answers = [Column.of_numbers(f"coordinate {index}", values) for index, values in enumerate(points.T, 1)]
+    else:
+        answers = _answers(snapshot, problem.table, problem.parts == Part.TEST, progress)
     categories = (problem.table.column(name) for name in problem.choice.inputs)
     as_typed = (c.recoded(c.levels[:-1]) for c in categories if c.levels[-1:] == (GAP_LEVEL,))
     return _beside(replace(problem.table.with_columns(*as_typed), notes=()), [part, *answers])

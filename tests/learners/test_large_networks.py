@@ -27,8 +27,10 @@ def test_it_stays_in_single_precision_and_near_to_double(data, model, settings):
     single, double = (
         run_of(data, model, batch_size=32, optimizer="sgd", precision=each, **settings) for each in ("auto", "double")
     )
-    _, gradient_on = shortcuts.batch_gradient(single.stage.learner, single.stage.problem.task, single.state.parameters)
-    assert [each.dtype for each in gradient_on(np.arange(5))] == [np.float32] * 2
+    _, gradient_on = shortcuts.batch_gradient(
+        single.stage.learner, single.stage.problem.task, single.state.parameters, 0
+    )
+    assert [each.dtype for each in gradient_on(np.arange(5), 0)] == [np.float32] * 2
     for run in single, double:
         run.advance(5)
     np.testing.assert_allclose(single.state.parameters, double.state.parameters, atol=1e-4)

@@ -265,7 +265,7 @@ def test_the_lines_of_the_coming_half_step_are_marked_with_their_values():
 def test_every_model_shows_some_line_that_runs(model):
     learner = registry()[model]()
     data = "cliff" if learner.paradigm == "reinforcement" else "blobs" if "classes" in learner.predicts() else "line"
-    assert listing(run_of(data, model).snapshot()).coming
+    assert listing(run_of("digits" if learner.reads_pictures else data, model).snapshot()).coming
 
 
 def test_descent_shows_its_model_loss_and_update_together():

@@ -28,12 +28,12 @@ def test_every_way_agrees_with_the_graph(data, model, settings, most_recorded, m
     monkeypatch.setattr(shortcuts, "_MOST_VALUES_RECORDED", most_recorded)
     run, rng = run_of(data, model, **settings), np.random.default_rng(0)
     learner, task = run.stage.learner, run.stage.problem.task
-    theta, gradient_on = shortcuts.batch_gradient(learner, task, run.state.parameters)
+    theta, gradient_on = shortcuts.batch_gradient(learner, task, run.state.parameters, 0)
     for size in 2 * [7, None, 1, 7, 2, 3, 4, 5]:
         theta += rng.normal(0, 0.1, len(theta))
         rows, graph = size and rng.choice(task.rows, size), Graph(learner, task, theta.copy())
         where = slice(None) if rows is None else rows
-        assert np.array_equal(gradient_on(rows)[0], graph.gradient(task.x[where], learner.targets(task)[where]))
+        assert np.array_equal(gradient_on(rows, 0)[0], graph.gradient(task.x[where], learner.targets(task)[where]))
         assert np.array_equal(shortcuts.outputs_on(task, learner, task, theta.copy()), graph.predict(task.x))
     kept = shortcuts._recordings(learner, task, theta)
     assert not most_recorded or not any(r.unrecorded for r in [kept.outputs, *(r for _, r in kept.gradients.values())])
@@ -70,7 +70,7 @@ def test_a_function_that_cannot_be_recorded_is_called_each_time(peeking):
 class Tied(Network):
     """It uses its middle layer twice, and operations that no built-in model does."""
 
-    def forward(self, p, x):
+    def forward(self, p, x, task):
         first = np.tanh(x @ p["w1"] + p["b1"])
         second = np.tanh(first @ p["w2"] + p["b2"]) + first * (first @ p["w2"])
         return (second @ p["w2"] + p["b2"]) @ p["w3"] + p["b3"]
@@ -81,9 +81,9 @@ def test_a_parameter_that_is_used_twice_gets_its_whole_gradient(most_recorded, m
     monkeypatch.setattr(shortcuts, "_MOST_VALUES_RECORDED", most_recorded)
     task = run_of("moons", "mlp").stage.problem.task
     learner = Tied().settled(task)
-    theta, gradient_on = shortcuts.batch_gradient(learner, task, learner.start(task, 0).parameters)
+    theta, gradient_on = shortcuts.batch_gradient(learner, task, learner.start(task, 0).parameters, 0)
     for _ in range(2):
         theta += 0.1
-        assert gradient_on(None)[0] == pytest.approx(
+        assert gradient_on(None, 0)[0] == pytest.approx(
             Graph(learner, task, theta).gradient(task.x, learner.targets(task))
         )

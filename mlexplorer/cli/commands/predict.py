@@ -5,6 +5,7 @@ import sys
 
 from mlexplorer.cli.command import Command, Parser, print_notes, progress_bar
 from mlexplorer.cli.data_options import add_read_arguments, load_data, read_options
+from mlexplorer.cli.weights_options import add_weights_arguments, fetch_weights
 from mlexplorer.data.sources import DataFile, source_named
 from mlexplorer.workspace import project
 from mlexplorer.workspace.csv_export import table_csv
@@ -20,6 +21,7 @@ class Predict(Command):
         parser.add_argument("project", metavar="PROJECT", help="a .mlexp file, from the window or 'train --save'")
         parser.add_argument("data", metavar="DATA", help="a file or a folder with the columns that the model uses")
         parser.add_trust_flag()
+        add_weights_arguments(parser)
         add_read_arguments(parser)
 
     def run(self, arguments: argparse.Namespace) -> int:
@@ -28,6 +30,7 @@ class Predict(Command):
         opened.require_code("add --trust-code")
         snapshot, source = opened.race.run.snapshot(), source_named(arguments.data)
         require_predictor(snapshot)
+        fetch_weights(arguments)
         if isinstance(source, DataFile):
             with progress_bar("Reading") as progress:
                 new = read_for(snapshot, source.edit(options=read_options(arguments)), progress)

@@ -8,6 +8,7 @@ from mlexplorer.cli.command import Command, Parser, print_json, print_notes, pri
 from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.progress import watched_by
 from mlexplorer.core.wording import NO_VALUE, number
 from mlexplorer.engine.coefficients import as_written
 from mlexplorer.engine.race import Race
@@ -34,7 +35,9 @@ class Train(Command):
         if arguments.save is not None:
             project.check_destination(path := Path(arguments.save).expanduser())
             destination = Destination(path, arguments.force)
-        run = Run(*experiment_from(arguments))
+        experiment, dataset = experiment_from(arguments)
+        with progress_bar("Finding the features") as progress, watched_by(progress):
+            run = Run(experiment, dataset)
         if run.stage.obstacle:
             raise InputError(run.stage.obstacle)
         with progress_bar("Training") as progress:

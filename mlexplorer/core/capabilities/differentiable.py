@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from mlexplorer.core.arrays import Array, Matrix
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix
 from mlexplorer.core.model import Model
 
 PARAMETERS = "parameters"
@@ -51,6 +51,14 @@ class Parametric(Model, ABC):
     def gradient(self) -> Array:
         """Of the objective, over all training rows."""
 
+    @abstractmethod
+    def score_gradient(self, x: Array, amounts: Array) -> Array | None:
+        """Of `amounts` · its scores for one row, with respect to that row. None where it cannot be traced."""
+
+    @abstractmethod
+    def coming_batch(self) -> tuple[Indices, Matrix]:
+        """The rows of the coming step, and their features as it will see them, after any augmentation."""
+
     def minimum(self) -> Array | None:
         """The parameters of the lowest objective, where that exists and is known."""
         return None
@@ -69,15 +77,53 @@ class Layer:
     """The root mean square of its weights' gradients, row by row. Their mean is small wherever training is stuck."""
     dead: tuple[int, ...]
     """Units through which no training row passes a gradient."""
+    first: int
+    """Where its weights begin among the parameters."""
 
 
-class Layered(Model, ABC):
+@dataclass(frozen=True)
+class Signal:
+    """What passes through one hidden layer, on some of the training rows."""
+
+    activations: Array
+    """(rows, units)"""
+    gradient_size: float
+    """The root mean square of the gradient of each row's loss with respect to the layer's sums."""
+
+
+class Deep(Model, ABC):
+    @property
+    @abstractmethod
+    def depth(self) -> int:
+        """How many hidden layers it has."""
+
+    @abstractmethod
+    def responses(self, x: Matrix) -> list[Array]:
+        """What each hidden layer puts out for these rows, as (rows, units)."""
+
+    @abstractmethod
+    def signals(self) -> tuple[Signal, ...]: ...
+
+
+@dataclass(frozen=True)
+class Dropped:
+    layer: int
+    activations: Array
+    """(rows of the coming batch, units), before dropout."""
+    kept: Mask
+
+
+class DropsUnits(Deep, ABC):
+    rate_setting = "dropout"
+
+    @abstractmethod
+    def dropped(self) -> tuple[Dropped, ...]:
+        """In the coming step. Empty while the rate is 0."""
+
+
+class Layered(Deep, ABC):
     sizes_setting = "hidden"
     """The learner's field that holds the hidden layers' sizes."""
 
     @abstractmethod
     def layers(self) -> tuple[Layer, ...]: ...
-
-    @abstractmethod
-    def responses(self, x: Matrix) -> list[Array]:
-        """What each hidden layer puts out for these rows."""

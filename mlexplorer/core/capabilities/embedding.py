@@ -11,6 +11,7 @@ from mlexplorer.core.scores import Measure, Scores, share_explained
 
 RECONSTRUCTION = Measure("loss", "Reconstruction error", "reconstruction error")
 EXPLAINED = Measure("explained", "Variance explained", "variance explained", higher_is_better=True, is_share=True)
+TRUSTWORTHINESS = Measure("trustworthiness", "Trustworthiness", "trustworthiness", higher_is_better=True)
 
 
 def reconstruction_scores(missed: float, spread: float) -> Scores:
@@ -35,6 +36,10 @@ class Embeds(Model, ABC):
     @abstractmethod
     def embedding(self) -> Embedding | None:
         """The training rows in the model's own space. None until the step that makes it."""
+
+
+class Places(Embeds, ABC):
+    """Its embedding is all that it learns: a map of the training rows, on which only nearness means anything."""
 
 
 class Encodes(Embeds, ABC):

@@ -53,6 +53,7 @@ ENTRIES = (
     _table("faithful", "Old Faithful", "Two kinds of eruption and no labels: let clustering find them.", None),
     _table("ames", "Ames house prices", "A skewed target, many categories and a few outliers.", "price"),
     _pictures("digits", "Handwritten digits", "8×8 pixels: each digit's weights form a picture.", "digit"),
+    _pictures("mnist", "MNIST digits", "28×28 pixels: shift one or draw your own, and see which model copes.", "digit"),
     _pictures(
         "fashion", "Fashion-MNIST", "Shirts pass for T-shirts and pullovers: read the confusion matrix.", "garment"
     ),

@@ -74,11 +74,18 @@ class FeatureChoice(Settings):
         ),
     ] = "impute"
     image_features: Annotated[
-        Literal["pixels", "histogram"],
+        Literal["pixels", "histogram", "gradients", "learned", "pretrained"],
         Control(
             "Picture as",
-            "Every pixel, which keeps the shapes, or the share of each color, which ignores where things are.",
-            choices={"pixels": "Pixels", "histogram": "Color histogram"},
+            "Every pixel; the share of each color; histograms of its edges' directions; or the last layer of a "
+            "convolutional network that learns from the training rows, or that has learned from a million photos.",
+            choices={
+                "pixels": "Pixels",
+                "histogram": "Histogram",
+                "gradients": "Gradients (HOG)",
+                "learned": "Learned",
+                "pretrained": "Pretrained",
+            },
         ),
     ] = "pixels"
     image_size: Annotated[
@@ -89,18 +96,22 @@ class FeatureChoice(Settings):
             low=1,
             high=LARGEST_SIDE,
             span=(2, 64),
-            when=lambda choice: choice.image_features == "pixels",
+            when=lambda choice: choice.image_features in ("pixels", "gradients", "learned"),
         ),
     ] = None
     image_color: Annotated[
-        Literal["color", "gray"],
-        Control("Color", "Red, green and blue, or brightness alone.", choices={"color": "Color", "gray": "Gray"}),
+        Literal["color", "gray", "red", "green", "blue"],
+        Control(
+            "Color",
+            "Red, green and blue; brightness alone; or one of the three.",
+            choices={"color": "Color", "gray": "Gray", "red": "Red only", "green": "Green only", "blue": "Blue only"},
+        ),
     ] = "color"
     bins: Annotated[
         int | None,
         Control(
             "Bins",
-            "Steps for each of red, green and blue, so 4 makes 64 colors. Automatic is 4, or 16 shades of gray.",
+            "Steps for each of red, green and blue, so 4 makes 64 colors. Automatic is 4, or 16 for one channel.",
             low=2,
             high=16,
             when=lambda choice: choice.image_features == "histogram",
@@ -154,21 +165,23 @@ class FeatureChoice(Settings):
             raise InputError(f"'{target}' is the target, so it cannot also be a feature.")
         return choice
 
-    def offered(self, dataset: Dataset) -> dict[str, Control]:
-        """The controls that make a difference to the chosen columns."""
+    def offered(self, dataset: Dataset, reads_pictures: bool = False) -> dict[str, Control]:
+        """The controls that make a difference to the chosen columns, and to a learner that `reads_pictures`."""
         choice = self.spelled_out(dataset)
         inputs = [dataset.column(name) for name in choice.inputs]
         kinds = {column.kind for column in inputs if column.name not in choice.categorical}
         plain = set(choice.columns or ()) - set(choice.categorical)
         applies = {
             "degree": any(column.is_numeric and column.name in plain for column in inputs),
-            "scale": any(column.kind != "text" or column.name in choice.categorical for column in inputs),
+            "scale": not reads_pictures
+            and any(column.kind != "text" or column.name in choice.categorical for column in inputs),
             "levels": any(column.kind == "category" or column.name in choice.categorical for column in inputs),
             "missing": any(column.gaps for column in inputs),
             "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
             **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
             **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
         }
+        applies["image_features"] &= not reads_pictures
         return {key: control for key, control in self.applicable().items() if applies[key]}
 
 

@@ -1,6 +1,6 @@
 """Features fitted to the training rows. Nothing here ever sees another row before `transform`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self, TypeVar
@@ -15,9 +15,12 @@ from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import GAP_LEVEL, Column, Dataset
 from mlexplorer.data.features.choice import FeatureChoice
 from mlexplorer.data.features.encoders import Encoder, Inputs, Numbers, OneHot
-from mlexplorer.data.features.images import PictureEncoder, Pixels, picture_encoder
+from mlexplorer.data.features.extracted import Known
+from mlexplorer.data.features.images import PictureEncoder, Pixels
+from mlexplorer.data.features.ladder import picture_encoder
 from mlexplorer.data.features.words import Words
 from mlexplorer.data.pictures import Shape, stacked
+from mlexplorer.numerics.extractors import FilterStack
 
 _LARGEST_VALUE = 1e100
 _CELLS_AT_ONCE = 200_000
@@ -45,6 +48,7 @@ class Features:
         every_level: bool = False,
         scales_levels: bool = False,
         held_out: int = 0,
+        network_for: Callable[[str], FilterStack | Known | None] = lambda column: None,
     ) -> Self:
         """`held_out` is how many other rows will be encoded."""
         notes, may_drop = [], training.rows and not training.is_worked
@@ -68,7 +72,7 @@ class Features:
         categories = [OneHot.fit(c, int(typical[c.name]), every_level) for c in cells if c.kind == "category"]
         tabular = tuple(encoder for encoder in (numbers, *categories) if encoder.names)
         alone = len(columns) == 1
-        pictures = [picture_encoder(column, choice, alone) for column in columns if column.kind == "image"]
+        pictures = [picture_encoder(c, choice, alone, network_for(c.name)) for c in columns if c.kind == "image"]
         width = sum(len(encoder.names) for encoder in (*tabular, *pictures))
         advice = "Held-out rows count too. Use fewer features or rows."
         limits.refuse_above(width * (training.rows + held_out), limits.FEATURE_CELLS, "feature values", advice)
@@ -137,6 +141,14 @@ class Features:
         """Each encoder of this kind, such as `Words`, `Pixels` or `ColorHistogram`, and where its features lie."""
         places = _places(self.encoders, self.kept)
         return [(e, place) for e, place in zip(self.encoders, places, strict=True) if isinstance(e, kind)]
+
+    def has(self, kind: type) -> bool:
+        return any(isinstance(encoder, kind) for encoder in self.encoders)
+
+    @property
+    def picture(self) -> PictureEncoder:
+        """The first, of features that have one."""
+        return next(encoder for encoder in self.encoders if isinstance(encoder, PictureEncoder))
 
     def position_of(self, column: str) -> int | None:
         """Which feature is this column itself, if one is."""

@@ -1,21 +1,19 @@
-"""A picture as features: its pixels, or a histogram of its colors."""
+"""A picture as features that are made by a rule: its pixels, a histogram of its colors, or its oriented gradients."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Values
-from mlexplorer.data.dataset import Column
-from mlexplorer.data.features.choice import FeatureChoice
 from mlexplorer.data.features.encoders import Encoder, Inputs
-from mlexplorer.data.pictures import Shape, reshaped, with_longer_side
+from mlexplorer.data.pictures import Shape, reshaped, stacked
+from mlexplorer.numerics.oriented_gradients import DIRECTIONS, as_strokes, oriented_gradients
 
-_USUAL_SIDE = 32
-_USUAL_BINS = {1: 16, 3: 4}
-_CHANNELS = {1: ("gray",), 3: ("red", "green", "blue")}
+CHANNELS = "red", "green", "blue"
+_CELL, _CELLS, _PIXELS_AT_ONCE = 4, (4, 8), 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,23 +25,35 @@ class PictureEncoder(Encoder):
     """Of the training rows, at the size that the dataset holds them."""
     shape: Shape
     """What each picture is brought to first."""
+    channel: int | None = field(default=None, kw_only=True)
+    """The one color that is kept, if only one is."""
 
     @abstractmethod
     def measure(self, pictures: Values) -> Values:
         """One row for each picture, which already has `shape`."""
 
+    def pixel_gradient(self, picture: Values, slopes: Array) -> Array | None:
+        """From a gradient with respect to its features, to that for a picture of `shape`. None if there is none."""
+        return None
+
     def pictures(self, inputs: Inputs) -> Values:
-        return reshaped(inputs[self.column], self.shape)
+        stack = stacked(inputs[self.column])
+        return reshaped(
+            stack if self.channel is None or stack.shape[3] == 1 else stack[..., [self.channel]], self.shape
+        )
+
+    def values(self, inputs: Inputs) -> Values:
+        return self.measure(self.pictures(inputs))
 
     def encode(self, inputs: Inputs) -> Array:
-        return np.array(self.measure(self.pictures(inputs)), dtype=float)
+        return np.array(self.values(inputs), dtype=float)
 
     def scaling(self, training: Inputs, method: str) -> tuple[Array, Array]:
         """(offset, scale), with one scale for the whole picture.
 
         Divided by its own tiny spread, a corner pixel that is lit once would outweigh all the rest.
         """
-        raw, ones = self.measure(self.pictures(training)), np.ones(len(self.names))
+        raw, ones = self.values(training), np.ones(len(self.names))
         if method == "none" or not len(raw):
             return 0 * ones, ones
         if method == "minmax":
@@ -60,16 +70,19 @@ class Pixels(PictureEncoder):
     @cached_property
     def names(self) -> tuple[str, ...]:
         height, width, channels = self.shape
-        places = product(range(height), range(width), _CHANNELS[3] if channels == 3 else ("pixel",))
+        places = product(range(height), range(width), CHANNELS if channels == 3 else ("pixel",))
         return tuple(f"{self.prefix}{channel}[{row},{column}]" for row, column, channel in places)
 
     def measure(self, pictures: Values) -> Values:
         return pictures.reshape(len(pictures), len(self.names))
 
+    def pixel_gradient(self, picture: Values, slopes: Array) -> Array:
+        return slopes.reshape(self.shape)
+
 
 @dataclass(frozen=True, eq=False)
 class ColorHistogram(PictureEncoder):
-    """The share of a picture's pixels in each box of the color cube, or in each band of gray."""
+    """The share of a picture's pixels in each box of the color cube, or in each band of one channel."""
 
     bins: int
 
@@ -82,7 +95,7 @@ class ColorHistogram(PictureEncoder):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        channels = _CHANNELS[self.shape[2]]
+        channels = CHANNELS if self.shape[2] == 3 else ("gray" if self.channel is None else CHANNELS[self.channel],)
         return tuple(
             self.prefix + " ".join(f"{name} {low}-{high}" for name, (low, high) in zip(channels, box, strict=True))
             for box in self._boxes
@@ -91,7 +104,8 @@ class ColorHistogram(PictureEncoder):
     @property
     def colors(self) -> Values:
         """(features, 3) bytes: the red, green and blue at the middle of each bin."""
-        return np.broadcast_to(self._boxes.mean(axis=2), (len(self.names), 3)).round().astype(np.uint8)
+        lit = np.ones(3) if self.channel is None else np.eye(3)[self.channel]
+        return np.asarray((self._boxes.mean(axis=2) * lit).round(), np.uint8)
 
     def measure(self, pictures: Values) -> Values:
         place_values = self.bins ** np.arange(self.shape[2])[::-1]
@@ -102,11 +116,24 @@ class ColorHistogram(PictureEncoder):
         return shares
 
 
-def picture_encoder(column: Column, choice: FeatureChoice, alone: bool) -> PictureEncoder:
-    rows, height, width, channels = column.values.shape
-    channels = 1 if choice.image_color == "gray" else channels
-    common = column.name, "" if alone else f"{column.name}:", column.values.sum(axis=0, dtype=float) / max(rows, 1)
-    if choice.image_features == "histogram":
-        return ColorHistogram(*common, (height, width, channels), choice.bins or _USUAL_BINS[channels])
-    side = choice.image_size or min(max(height, width), _USUAL_SIDE)
-    return Pixels(*common, (*with_longer_side(height, width, side), channels))
+@dataclass(frozen=True, eq=False)
+class OrientedGradients(PictureEncoder):
+    @cached_property
+    def cells(self) -> tuple[int, int]:
+        """Down and across."""
+        down, across = (min(side, int(np.clip(side // _CELL, *_CELLS))) for side in self.shape[:2])
+        return down, across
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        places = product(*map(range, self.cells), np.arange(DIRECTIONS) * 180 / DIRECTIONS)
+        return tuple(f"{self.prefix}edge[{row},{column}] {angle:g}°" for row, column, angle in places)
+
+    def measure(self, pictures: Values) -> Values:
+        blocks = np.array_split(pictures[..., 0], 1 + pictures.size // _PIXELS_AT_ONCE)
+        found = [oriented_gradients(block / 255, self.cells) for block in blocks]
+        return np.concatenate(found).reshape(len(pictures), len(self.names))
+
+    def drawn(self, vector: Array) -> Array:
+        """(height, width, 1), with values from the vector's own."""
+        return as_strokes(vector.reshape(*self.cells, DIRECTIONS))[..., None]

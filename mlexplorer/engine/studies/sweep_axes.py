@@ -11,14 +11,16 @@ import numpy as np
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.core.wording import listed, rounded
+from mlexplorer.data.features import pretrained_weights
 from mlexplorer.data.split import Part
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.trials import refuse_too_many
 
-_COMPLEXITY = "k", "max_depth", "hidden", "power", "gamma", "c", "strength", "neighbors", "alpha", "degree"
+_COMPLEXITY = "k", "max_depth", "hidden", "filters", "power", "gamma", "c", "strength", "neighbors", "alpha", "degree"
 """Settings that decide how closely a model can follow its rows, the most telling first."""
 _LAYERS = (1,), (2,), (4,), (8,), (16,), (8, 8)
+_FILTERS = (2,), (8,), (4, 8), (8, 16)
 _USUAL_COUNT, _USUAL_TERMS = 12, 130
 
 
@@ -86,7 +88,7 @@ def value_in(snapshot: Snapshot, key: str) -> Any:
 
 def offered(snapshot: Snapshot) -> dict[str, Control]:
     """The settings that make a difference to the open experiment, those that set its complexity first."""
-    features = snapshot.experiment.features.offered(snapshot.dataset)
+    features = snapshot.experiment.features.offered(snapshot.dataset, snapshot.learner.reads_pictures)
     features.pop("missing", None)  # it decides which rows there are, and so which of them are the test rows
     controls = snapshot.learner.applicable() | features
     return {key: controls[key] for key in (*_COMPLEXITY, *controls) if key in controls}
@@ -98,7 +100,11 @@ def usual_axis(snapshot: Snapshot, key: str, most: int = _USUAL_COUNT) -> SweepA
     control = owner.controls()[key]
     low, high = snapshot.stage.spans.get(key) or control.span or (control.low or 0, control.high or 1)
     values: Iterable[Any]
-    if control.choices or owner.takes(key, bool):
+    if key == "image_features":
+        values = [name for name in control.choices if name != "pretrained" or pretrained_weights.are_at_hand()]
+    elif key == "filters":
+        values = _FILTERS
+    elif control.choices or owner.takes(key, bool):
         values = control.choices or (False, True)
     elif owner.takes(key, tuple):
         values = _LAYERS

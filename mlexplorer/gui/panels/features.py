@@ -80,7 +80,7 @@ class FeaturesPanel(Panel):
         chosen = {*(choice.columns or ()), *choice.terms}
         for item, chip in self.chips.items():
             chip.setChecked(item in chosen)
-        self.form.show_settings(choice, choice.offered(dataset))
+        self.form.show_settings(choice, choice.offered(dataset, snapshot.learner.reads_pictures))
 
     def _show_chips(self, items: Sequence[Column | Term], hidden: int, is_unfolded: bool) -> None:
         if self._chips_for == (items, hidden, is_unfolded):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from mlexplorer.scenes.data.axes import Axes, Bounds
 from mlexplorer.scenes.data.data_picture import Spotlight
 from mlexplorer.scenes.data.query import Query
+from mlexplorer.scenes.pictures.alteration import Spot
 from mlexplorer.scenes.scene import Scene
 
 
@@ -33,6 +34,10 @@ class Focus(QObject):
         """How many links of backpropagation have been taken."""
         self.confusion_cell: tuple[int, int, int] | None = None
         """(part, true class, predicted class)"""
+        self.filter = 0
+        """Of a convolutional network's first layer."""
+        self.window: Spot | None = None
+        """Where on the picture that filter is laid."""
         self.cell: tuple[int, int] | None = None
         """(row, column) of a world."""
 

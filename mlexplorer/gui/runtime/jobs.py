@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QThread, Signal
 
 from mlexplorer.core.errors import Cancelled
-from mlexplorer.core.progress import Progress
+from mlexplorer.core.progress import Progress, watched_by
 from mlexplorer.engine import right_of_way
 
 
@@ -36,7 +36,7 @@ class Job(QThread):
     def run(self) -> None:
         right_of_way.give_way()
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), watched_by(lambda _: self._progress(self.share)):
                 self._result = self._work(self._progress)
         except Exception as error:  # Qt would only print it
             self._error = error

@@ -4,7 +4,8 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mlexplorer.core.errors import sentence_for
+from mlexplorer.core.errors import NoWeightsError, sentence_for
+from mlexplorer.data.features import pretrained_weights
 
 Offer = tuple[str, Callable[[], object]]
 """A button's label, and what it does."""
@@ -20,6 +21,8 @@ class Notice:
 
 
 def notice_of(error: BaseException) -> Notice:
+    if isinstance(error, NoWeightsError):
+        return Notice(pretrained_weights.MISSING, is_trouble=False)
     if sentence := sentence_for(error):
         return Notice(sentence)
     return Notice(

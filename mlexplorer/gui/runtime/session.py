@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.errors import TooManyRowsError
-from mlexplorer.core.progress import Progress
+from mlexplorer.core.progress import Progress, watched_by
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import Source
@@ -21,7 +21,7 @@ from mlexplorer.engine.playback import Opening, Playback
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.run import Run
-from mlexplorer.engine.setups import experiment_on
+from mlexplorer.engine.setups import experiment_on, prepare
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.focus import Focus
 from mlexplorer.gui.runtime.jobs import Job, Jobs
@@ -32,6 +32,23 @@ from mlexplorer.workspace.history import Document, History, Subject
 
 T = TypeVar("T")
 _FRAME_MS = 16
+
+
+class _TakesLong(Exception):
+    """The training thread can show no progress and hear no Cancel."""
+
+
+def _leave_it_to_a_job(share: float) -> None:
+    raise _TakesLong
+
+
+def _prepared(document: Document, progress: Progress) -> Problem:
+    with watched_by(progress):
+        return prepare(document.experiment, document.dataset)
+
+
+def _nothing(**_: object) -> None:
+    pass
 
 
 class Session(QObject):
@@ -58,6 +75,9 @@ class Session(QObject):
         self._revision = self._last_opening = self._last_seek = self._last_change_step = 0
         self._second_try: tuple[int, Experiment] | None = None
         self._loading: Job | None = None
+        self._preparing: Job | None = None
+        self.try_again: Callable[..., object] = _nothing
+        """Asks again for the experiment that was just refused, if one was."""
         self.may_train: Callable[[], bool] = lambda: True
         """Asked when the user presses Play or Step. A lesson may want a prediction first."""
         self.advisers: list[Callable[[BaseException], tuple[Offer, ...]]] = []
@@ -245,7 +265,7 @@ class Session(QObject):
 
     def adopt(self, race: Race, history: History | None = None) -> None:
         """Show runs that were made elsewhere, as in a project. The trainer takes them over, with their history."""
-        shown = Document(race.run.experiment, race.run.dataset)
+        shown, self.try_again = Document(race.run.experiment, race.run.dataset), _nothing
         self.history = history or History(shown)
         self._revision += 1
         self._last_change_step, self._last_opening = race.run.step, self.trainer.orders_sent + 1
@@ -281,7 +301,9 @@ class Session(QObject):
         prepared: Problem | None = None,
     ) -> None:
         document = self.history.current
-        experiment = document.experiment
+        experiment, self.try_again = document.experiment, _nothing
+        if self._preparing:
+            self._preparing.cancel()
         if document.subject is not before.subject:
             self.leaving.emit(before.subject)
         if document.dataset is not before.dataset or not experiment.same_setup(before.experiment):
@@ -295,19 +317,32 @@ class Session(QObject):
             if number != self._last_opening and not afresh and step is None:
                 return  # a newer one waits in the queue, as when a slider is dragged
             try:
-                playback.open(opening)
+                with watched_by(_leave_it_to_a_job):
+                    playback.open(opening)
             except Exception as error:
                 run = playback.race.run
-                self.trainer.answered.emit(partial(self._refused, number, document, error, run.experiment, run.dataset))
+                self.trainer.answered.emit(
+                    partial(self._refused, number, document, step, error, run.experiment, run.dataset)
+                )
 
         self.trainer.send(order)
         self.changed.emit()
 
-    def _refused(self, number: int, refused: Document, error: Exception, still: Experiment, dataset: Dataset) -> None:
+    def _refused(
+        self, number: int, refused: Document, step: int | None, error: Exception, still: Experiment, dataset: Dataset
+    ) -> None:
         if number != self._last_opening:
             return
         self.history.retract(still, dataset)
         self.changed.emit()
+        self.try_again = partial(self.apply, refused.experiment, refused.label, refused.dataset, step=step)
+        if isinstance(error, _TakesLong):
+            self._preparing = self.jobs.start(
+                "Finding the pictures' features",
+                partial(_prepared, refused),
+                lambda made: self.try_again(prepared=made),
+            )
+            return
         if self._second_try and self._second_try[0] == number and self._second_try[1] != refused.experiment:
             self.apply(self._second_try[1], refused.label, refused.dataset)
             return

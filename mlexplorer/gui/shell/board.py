@@ -144,11 +144,17 @@ class Board(QWidget):
 
     def _place(self, views: dict[int, View]) -> None:
         """A pane spreads into an empty place beside it, or below it if its view is long."""
+        is_on_top = 0 in views and views[0].spans_top
         spans_down = 1 in views and views[1].is_long and 3 not in views
         cells: dict[int, Cell] = {}
         for slot in views:
             is_alone = slot ^ 1 not in views and not (spans_down and slot == 2)
             cells[slot] = slot // 2, 0 if is_alone else slot % 2, 1 + (spans_down and slot == 1), 1 + is_alone
+        if is_on_top:
+            cells = {slot: (1, place, 1, 1) for place, slot in enumerate(sorted(views.keys() - {0}))}
+            cells[0] = 0, 0, 1, max(len(cells), 1)
+        elif views.keys() == {0, 1, 2} and views[0].spans_left and views[0].leads(self.session.snapshot):
+            cells = {0: (0, 0, 2, 1), 1: (0, 1, 1, 1), 2: (1, 1, 1, 1)}
         if cells != self._cells:
             self._cells = cells
             for slot, cell in cells.items():
@@ -157,8 +163,10 @@ class Board(QWidget):
         below = [view for slot, view in views.items() if slot > 1]
         low = 40 if 1 not in views or len(below) > 1 else 34
         low = 50 if any(view.is_main for view in below) else 30 if all(view.is_short for view in below) else low
-        for index, (height, width) in enumerate([(100 - low, 55), (low, 45)]):
-            self._grid.setRowStretch(index, height * any(slot // 2 == index for slot in views))
+        low, widths = (36, (38, 31, 31)[: cells[0][3]]) if is_on_top else (low, (55, 45))
+        for index, height in enumerate([100 - low, low]):
+            self._grid.setRowStretch(index, height * any(cell[0] == index for cell in cells.values()))
+        for index, width in enumerate([*widths, 0, 0][:3]):
             self._grid.setColumnStretch(index, width)
 
     def _toggle_enlarged(self, slot: int) -> None:
@@ -199,7 +207,7 @@ class Board(QWidget):
         subject = snapshot.experiment.data, problem.features.inputs if isinstance(problem, TableProblem) else None
         if subject != self._query_for:
             self._query_for = subject
-            focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query())
+            focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query(), window=None)
 
     def _forget_views_of_other_data(self, snapshot: Snapshot) -> None:
         kind = _kind_of_data(snapshot)
@@ -215,6 +223,7 @@ class Board(QWidget):
         offered = views_for(snapshot)
         own = [] if snapshot.stage.obstacle else snapshot.learner.companions(snapshot.problem.task)
         own = ("table", "step", *own) if snapshot.dataset.is_worked else own
+        own = [*(name for view in offered.values() if view.leads(snapshot) for name in view.companions), *own]
         spare = [name for name in dict.fromkeys([*own, *_FALLBACKS]) if name in offered]
         mains = [name for name, view in offered.items() if view.leads(snapshot)]
         mains += [name for name, view in offered.items() if view.is_main]
@@ -227,7 +236,9 @@ class Board(QWidget):
         names = [name if name is None or name in offered else "" for name in wanted]
         for slot in (slot for slot, name in enumerate(names) if name == ""):
             beside = offered.get(names[{1: 0, 3: 1}.get(slot, slot)] or "")
-            if beside and (beside.needs_room if slot == 1 else beside.is_long):
+            main = offered.get(names[0] or "")
+            is_left_out = slot == 3 and main and main.spans_left and main.leads(snapshot)
+            if is_left_out or (beside and (beside.needs_room if slot == 1 else beside.is_long)):
                 names[slot] = None
                 continue
             names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+from mlexplorer.core.capabilities.embedding import Places
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.snapshot import Snapshot
@@ -41,7 +42,9 @@ class Predicting(Tool):
         if stage != self._stage:
             self._stage, can_predict = stage, not predictions.objection(snapshot)
             self._predict.setEnabled(can_predict)
-            self._own.setEnabled(can_predict)
+            is_a_map = isinstance(snapshot.model, Places)
+            self._own.setEnabled(can_predict or is_a_map)
+            self._own.setText(f"Export {'coordinates' if is_a_map else 'predictions'} as CSV…")
             self._curves.setEnabled(bool(snapshot.curves.series))
             self._folder.setVisible(can_predict and _takes_media(snapshot))
 
@@ -77,7 +80,7 @@ class Predicting(Tool):
             table = predictions.predicted_on_own_rows(snapshot, lambda share: progress(share / 2))
             table_csv(table, file, lambda share: progress((1 + share) / 2))
 
-        self._export(self._suggested("predictions"), fill)
+        self._export(self._suggested("coordinates" if isinstance(snapshot.model, Places) else "predictions"), fill)
 
     def _export_curves(self) -> None:
         snapshot = self.session.snapshot

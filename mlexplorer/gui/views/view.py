@@ -29,10 +29,16 @@ class View(QWidget):
     """It needs the height of the top row."""
     is_long: ClassVar[bool] = False
     """Beside the data, it takes the whole height."""
+    spans_top: ClassVar[bool] = False
+    """In the largest pane it takes the whole width, with the three others in a row below."""
+    spans_left: ClassVar[bool] = False
+    """Where it leads, it takes the whole height, with two others beside it."""
     needs_room: ClassVar[bool] = False
     """It is enlarged when it is chosen."""
     is_short = False
     """A few lines are all it has, so below another view it leaves that most of the height."""
+    companions: ClassVar[tuple[str, ...]] = ()
+    """Where it leads, these open before the model's own."""
     uses_query: ClassVar[bool] = False
 
     wants_scene = Signal()

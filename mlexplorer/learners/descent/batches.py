@@ -1,4 +1,4 @@
-"""Which rows each step looks at. They are shuffled once in each epoch, by (seed, epoch) alone."""
+"""Which rows each step looks at, and with what noise. Both follow from the seed and the place in the run alone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.task import Samples
+from mlexplorer.numerics.autodiff.modes import Training
 
 _EPOCHS_AHEAD, _ROWS_AHEAD = 16, 8_000
 
@@ -41,6 +42,11 @@ def picked(x: Matrix, targets: Array, rows: Indices | None) -> tuple[Matrix, Arr
     if rows is None:
         return x, targets
     return x.take(rows, 0) if isinstance(x, np.ndarray) else x[rows], targets[rows]
+
+
+def training_in(seed: int, step: int) -> Training:
+    """Augmentation draws from its generator first, and then dropout."""
+    return Training(generator(seed, "noise", step))
 
 
 def shuffled(task: Samples, seed: int, epoch: int) -> Indices:

@@ -10,7 +10,7 @@ from mlexplorer.core.settings import given
 from mlexplorer.learners.descent.conditioning import target_scale
 from mlexplorer.learners.descent.layers import NetworkModel
 from mlexplorer.learners.descent.model import DescentModel
-from mlexplorer.numerics.autodiff import AFFINE, Node
+from mlexplorer.numerics.autodiff import Node
 
 
 class ByHand(DescentModel, Backpropagates):
@@ -24,7 +24,7 @@ class ByHand(DescentModel, Backpropagates):
         def gradient_at(node: Node) -> Array:
             return np.asarray(gradients[given(tape.place(node))])
 
-        sums = [node for node in tape.nodes if node.name == AFFINE]
+        sums = graph.sums
         layers, first = [], 0
         for z, h in zip(sums, [*graph.hidden, graph.output], strict=True):
             x, w, b = (source.value for source, _ in z.inputs)

@@ -7,7 +7,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
-from mlexplorer.learners.descent.batches import picked
+from mlexplorer.learners.descent.batches import picked, training_in
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.settings import NEWTON
@@ -35,8 +35,10 @@ def coming_step(learner: DescentLearner, state: DescentState, task: Samples) -> 
     x, targets = picked(task.x, learner.targets(task), batch)
     graph = learner.graph(task, theta)
     times = learner.times_mean(len(targets))
-    gradient = (graph.gradient(x, targets) + penalty.smooth_gradient(theta)) * times
-    data_loss = float(graph.tape.forward()) * times
+    with training_in(state.seed, state.step) as mode:
+        gradient = graph.gradient(learner.batch_as_seen(x, task, mode.rng), targets)
+    gradient = (gradient + penalty.smooth_gradient(theta)) * times
+    data_loss = learner.criterion(task).average(graph.output.value, targets) * times
     after = learner.advance(state, task, 1)
     if isinstance(learner, LinearFamily) and learner.optimizer == NEWTON:
         rate, change = learner.objective(task).step(theta)[1], after.parameters - theta

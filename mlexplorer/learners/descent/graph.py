@@ -1,5 +1,6 @@
 """A learner's computation as autodiff nodes."""
 
+import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -7,19 +8,27 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix
+from mlexplorer.core.arrays import Array, Matrix, thinned
 from mlexplorer.core.task import Samples
-from mlexplorer.numerics.autodiff import AFFINE, Node, Tape
+from mlexplorer.numerics.autodiff import AFFINE, PRODUCT, Node, Tape
+from mlexplorer.numerics.autodiff.convolution import CONVOLVE
+from mlexplorer.numerics.autodiff.modes import DROPOUT, Mode, Moments, Scoring
 from mlexplorer.numerics.losses import Loss
 from mlexplorer.numerics.parameters import ParameterLayout
 
-_BLOCK_VALUES = 12_000
+_POPULATION_VALUES, _POPULATION_ROWS, _POPULATIONS_KEPT = 400_000, (64, 1_000), 8
 
 
 class Differentiable(Protocol):
     def layout(self, task: Samples) -> ParameterLayout: ...
 
-    def forward(self, p: dict[str, Any], x: Any) -> Any: ...
+    def graph(self, task: Samples, parameters: Array) -> "Graph": ...
+
+    def graph_key(self) -> tuple[object, ...]: ...
+
+    def rows_per_block(self, task: Samples) -> int: ...
+
+    def forward(self, p: dict[str, Any], x: Any, task: Samples) -> Any: ...
 
     def criterion(self, task: Samples) -> Loss: ...
 
@@ -28,14 +37,15 @@ class Graph:
     """Traced once, for any number of rows. Its parameter leaves are views of `parameters`."""
 
     def __init__(self, learner: Differentiable, task: Samples, parameters: Array) -> None:
-        self._learner, self._dtype = learner, parameters.dtype
+        self._learner, self._parameters = learner, parameters
+        self._task: Samples = weakref.proxy(task)  # which may keep this graph
         self._layout, self._criterion = learner.layout(task), learner.criterion(task)
         self.x, self.targets = Node("x"), Node("y")
         self.leaves = {name: Node(name, values) for name, values in self._layout.named(parameters).items()}
         self.output: Node = self._trace()
 
     def _trace(self) -> Node:
-        output: Node = self._learner.forward(dict(self.leaves), self.x)
+        output: Node = self._learner.forward(dict(self.leaves), self.x, self._task)
         return output
 
     @cached_property
@@ -46,10 +56,20 @@ class Graph:
     def _forward(self) -> Tape:
         return Tape(self.output)
 
+    def named(self, *names: str) -> list[Node]:
+        """The operations of these kinds, in their order."""
+        return [node for node in self._forward.nodes if node.name in names]
+
+    @property
+    def sums(self) -> list[Node]:
+        """In a stack of layers, the weighted sums of each."""
+        return self.named(AFFINE, PRODUCT, CONVOLVE)
+
     @property
     def hidden(self) -> list[Node]:
-        """In a stack of layers, what each but the first is given."""
-        return [node.inputs[0][0] for node in self._forward.nodes if node.name == AFFINE][1:]
+        """What each layer but the last puts out, before any dropout."""
+        given = [node.inputs[0][0] for node in self.sums[1:]]
+        return [node.inputs[0][0] if node.name == DROPOUT else node for node in given]
 
     def gradient(self, x: Matrix, targets: Array) -> Array:
         """Of the mean loss on these rows, as one flat vector."""
@@ -73,15 +93,42 @@ class Graph:
         return write
 
     def run(self, x: Matrix) -> Array:
-        """The scores. It leaves each node's value in it."""
+        """The scores, with no dropout. It leaves each node's value in it."""
+        with Scoring(self.population):
+            return self._scores(x)
+
+    def _scores(self, x: Matrix) -> Array:
         self.x.value = x
         scores: Array = self._forward.forward()
         return scores
 
     def predict(self, x: Matrix) -> Array:
-        """In blocks of rows small enough for the layers' outputs to stay in the processor's cache."""
-        # Large weights are read once for each block, so they need longer ones.
-        rows = max(_BLOCK_VALUES // self._layout.widest, min(self._layout.size // 100, 1_024), 64)
+        rows = self._learner.rows_per_block(self._task)
         parts = (x[start : start + rows] for start in range(0, max(x.shape[0], 1), rows))
-        blocks = [self.run(part if part.dtype == self._dtype else part.astype(self._dtype)) for part in parts]
+        blocks = [self.run(self._in_precision(part)) for part in parts]
         return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
+
+    def input_gradient(self, x: Array, amounts: Array) -> Array | None:
+        """Of `amounts` · the scores, with respect to x."""
+        self.run(x)
+        tape = Tape(self.output, [self.x])
+        return tape.of_parameters(tape.backward(amounts))[0]
+
+    def population(self) -> list[Moments]:
+        """For batch normalization in scoring: its moments on an even sample of the training rows, with these weights.
+
+        A running average would lag behind the weights, and would be wrong after one was typed over.
+        """
+        task, kept = self._task, self._task.remember("populations", dict[object, list[Moments]])
+        key = self._learner.graph_key(), hash(self._parameters.tobytes())
+        if (moments := kept.get(key)) is None:
+            rows = thinned(task.rows, int(np.clip(_POPULATION_VALUES // task.values_per_row, *_POPULATION_ROWS)))
+            with Mode() as mode:
+                self._learner.graph(task, self._parameters)._scores(self._in_precision(task.x[rows]))
+            if len(kept) >= _POPULATIONS_KEPT:
+                kept.clear()
+            moments = kept[key] = mode.measured
+        return moments
+
+    def _in_precision(self, x: Matrix) -> Matrix:
+        return x if x.dtype == self._parameters.dtype else x.astype(self._parameters.dtype)

@@ -33,7 +33,7 @@ from mlexplorer.numerics.parameters import ParameterLayout
 from mlexplorer.numerics.penalties import Penalty
 from mlexplorer.numerics.starts import flat_scores
 
-_CHEAP_TO_SCORE = 500_000
+_CHEAP_TO_SCORE, _BLOCK_VALUES = 500_000, 12_000
 _TINY, _STEPS_TO_FADE = 1e-30, 128
 
 
@@ -54,8 +54,6 @@ class DescentState:
 
 class DescentLearner(Learner[Samples, DescentState]):
     follows_edits: ClassVar[bool] = True
-    is_replayable: ClassVar[bool] = True
-    """Its NumPy calls are known to be the same in every step, so they may be recorded."""
     keep_parameters = "loss", "reduction", "activation", "optimizer", "penalty", "delta"
     race: ClassVar[tuple[str, tuple[str, ...]]] = "optimizer", tuple(OPTIMIZERS)
 
@@ -75,13 +73,27 @@ class DescentLearner(Learner[Samples, DescentState]):
         """Of its arithmetic. A state's numbers are float64 either way."""
         return np.float64
 
+    @property
+    def is_replayable(self) -> bool:
+        """Its NumPy calls are known to be the same in every step, so they may be recorded."""
+        return True
+
+    def rows_per_block(self, task: Samples) -> int:
+        """In scoring: few enough for the layers' outputs to stay in the processor's cache."""
+        layout = self.layout(task)  # large weights are read once for each block, so they need longer ones
+        return max(_BLOCK_VALUES // layout.widest, min(layout.size // 100, 1_024), 64)
+
+    def batch_as_seen(self, x: Matrix, task: Samples, rng: np.random.Generator) -> Matrix:
+        """With any augmentation."""
+        return x
+
     def model_algorithm(self, task: Samples | None = None) -> Any:
         """The Network of `mlexplorer.learn` that is trained."""
         return as_algorithm(self, task)
 
-    def forward(self, p: dict[str, Any], x: Any) -> Any:
+    def forward(self, p: dict[str, Any], x: Any, task: Samples) -> Any:
         """The model itself, in plain NumPy: from its named parameters and some rows, to their scores."""
-        return self.model_algorithm().forward(p, x)
+        return self.model_algorithm(task).forward(p, x)
 
     def graph(self, task: Samples, parameters: Array) -> Graph:
         return Graph(self, task, parameters)
@@ -155,7 +167,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         return DescentState(parameters, self.blank_memory(len(parameters)), seed)
 
     def advance(self, state: DescentState, task: Samples, steps: int) -> DescentState:
-        theta, gradient_on = batch_gradient(self, task, state.parameters)
+        theta, gradient_on = batch_gradient(self, task, state.parameters, state.seed)
         batches, update, penalty = self._batches(state, task), self.rule().update, self.penalty_of(task)
         memory: Memory = tuple(each.astype(self.float_type, copy=False) for each in state.memory)
         rate, decay, beta = given(self.learning_rate), given(self.decay), self.momentum
@@ -166,7 +178,7 @@ class DescentLearner(Learner[Samples, DescentState]):
         sums = self.sums_losses
         for step, rows in zip(range(state.step, state.step + steps), batches, strict=False):
             t += 1
-            gradient, scores = gradient_on(rows)
+            gradient, scores = gradient_on(rows, step)
             if tallying and rows is not None:
                 tallying.add(rows, scores, begins_epoch=batches.position == batches.size)
             if l2:
@@ -193,11 +205,11 @@ class DescentLearner(Learner[Samples, DescentState]):
         """Training replays a trace of the model, and needs only the slope of the loss."""
         x, targets = picked(task.x, self.targets(task), self.next_batch(state, task))
         p, loss = self.layout(task).named(state.parameters), self.criterion(task)
-        return lambda: (loss.value(self.plain_forward(p, x), targets), self.advance(state, task, 1))
+        return lambda: (loss.value(self.plain_forward(p, x, task), targets), self.advance(state, task, 1))
 
-    def plain_forward(self, p: dict[str, Array], x: Matrix) -> Any:
+    def plain_forward(self, p: dict[str, Array], x: Matrix, task: Samples) -> Any:
         """On arrays, with nothing traced."""
-        return self.forward(p, x)
+        return self.forward(p, x, task)
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         """Speed gathered elsewhere means nothing at the new place, so the optimizer's memory is wiped."""

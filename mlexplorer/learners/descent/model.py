@@ -16,10 +16,12 @@ from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import subscript
 from mlexplorer.core.worksheet import Formula, Handle, Worksheet
 from mlexplorer.learners.descent import explanations
+from mlexplorer.learners.descent.batches import training_in
 from mlexplorer.learners.descent.coming_step import ComingStep, coming_step
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.shortcuts import outputs_on
 from mlexplorer.learners.descent.step_sheet import learning_loop, step_sheet
+from mlexplorer.numerics.autodiff.modes import Training
 from mlexplorer.numerics.losses import ABSOLUTE, chances_of, winners_of
 
 _LONGEST_TRACE = 1_000
@@ -60,18 +62,19 @@ class DescentModel(Parametric, ShowsStep):
         return replace(self, state=replace(self.state, parameters=parameters))
 
     def parameter_name(self, index: int) -> str:
-        """For a stack of layers, each a matrix and then a bias."""
+        """For a stack of layers, each a matrix, a bias and perhaps a gain."""
         layout = self.learner.layout(self.task)
         array, place = layout.locate(index)
-        layer, source, unit = array // 2, place[0] if place[1:] else None, place[-1]
-        last = layer == len(layout.units) - 1
+        layer = sum(len(shape) > 1 for _, shape in layout.shapes[: array + 1]) - 1
+        source, unit, last = place[0] if place[1:] else None, place[-1], layer == len(layout.units) - 1
         into = f"h{subscript(layer + 1)},{subscript(unit + 1)}"
         if last and len(self.task.classes) > 2:
             into = self.task.classes[unit]
         elif last:
             into = "output" if layer else ""
         if source is None:
-            return f"bias of {into}" if into else "bias"
+            kind = "gain" if layout.shapes[array][0].startswith("g") else "bias"
+            return f"{kind} of {into}" if into else kind
         out_of = f"h{subscript(layer)},{subscript(source + 1)}" if layer else self.task.space.names[source]
         out_of = f"scaled {out_of}" if self.shows_scaled_inputs and self.task.width == 1 else out_of
         return f"weight {out_of} → {into}" if into else f"weight of {out_of}"
@@ -100,6 +103,17 @@ class DescentModel(Parametric, ShowsStep):
         penalty, graph = self.learner.penalty_of(self.task), self.learner.graph(self.task, self.parameters)
         smooth = graph.gradient(self.task.x, self.learner.targets(self.task)) + penalty.smooth_gradient(self.parameters)
         return penalty.steepest_slope(self.parameters, smooth) * self.times_mean
+
+    def score_gradient(self, x: Array, amounts: Array) -> Array | None:
+        return self.learner.graph(self.task, self.parameters).input_gradient(x, amounts)
+
+    def coming_batch(self) -> tuple[Indices, Matrix]:
+        batch = self.learner.next_batch(self.state, self.task)
+        rows, rng = np.arange(self.task.rows) if batch is None else batch, self.coming_mode().rng
+        return rows, self.learner.batch_as_seen(self.task.x[rows], self.task, rng)
+
+    def coming_mode(self) -> Training:
+        return training_in(self.state.seed, self.state.step)
 
     def trace(self) -> Array | None:
         return self.parameters if len(self.parameters) <= _LONGEST_TRACE else None

@@ -49,11 +49,15 @@ class NetworkLearner(DescentLearner):
     def averages_batches(self, task: Samples) -> bool:
         return self.training_curve == "batches" and self.rows_per_step(task) < task.rows
 
-    def check(self, task: Samples) -> None:
-        """A pass over the rows cannot be interrupted, so it must be short. Only the words that occur cost anything."""
-        super().check(task)
+    def products_per_row(self, task: Samples) -> float:
+        """Only the words that occur cost anything."""
         layout = self.layout(task)
-        per_row = max(1, layout.size - (task.width - task.values_per_row) * layout.units[0])
+        return max(1, layout.size - (task.width - task.values_per_row) * layout.units[0])
+
+    def check(self, task: Samples) -> None:
+        """A pass over the rows cannot be interrupted, so it must be short."""
+        super().check(task)
+        layout, per_row = self.layout(task), self.products_per_row(task)
         if task.rows > (most := int(_MOST_PRODUCTS_SCORED / per_row)):
             message = f"A network of {layout.size:,} parameters takes up to {most:,} training rows"
             raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)

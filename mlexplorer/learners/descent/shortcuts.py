@@ -3,19 +3,19 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, is_sparse
 from mlexplorer.core.task import Samples
-from mlexplorer.learners.descent.batches import picked
+from mlexplorer.learners.descent.batches import picked, training_in
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.numerics.autodiff.replay import Recording
 from mlexplorer.numerics.parameters import ParameterLayout
 
-GradientOn: TypeAlias = Callable[[Indices | None], Sequence[Array]]
-"""From a batch's rows, or None for all, to its gradient and its scores. The next call may overwrite both."""
+GradientOn: TypeAlias = Callable[[Indices | None, int], Sequence[Array]]
+"""From a batch's rows (None for all) and the step, to its gradient and scores. The next call may overwrite both."""
 
 _MOST_VALUES_RECORDED = 300_000
 """Beyond this the time goes into arithmetic, and a recording would only hold on to memory."""
@@ -23,7 +23,10 @@ _BATCH_SIZES_KEPT = 4
 
 
 class Trainable(Protocol):
-    is_replayable: ClassVar[bool]
+    @property
+    def is_replayable(self) -> bool: ...
+
+    def batch_as_seen(self, x: Matrix, task: Samples, rng: np.random.Generator) -> Matrix: ...
 
     @property
     def float_type(self) -> type: ...
@@ -48,16 +51,33 @@ class _Recordings:
     """By the size of the batch, or 0 for all rows: where its rows are to be put, and what then to play."""
 
 
-def batch_gradient(learner: Trainable, task: Samples, start: Array) -> tuple[Array, GradientOn]:
+def batch_gradient(learner: Trainable, task: Samples, start: Array, seed: int) -> tuple[Array, GradientOn]:
     """Parameters equal to `start`, for the caller to change in place, and the gradient wherever they then are."""
     layout, (x, targets) = learner.layout(task), training_rows(learner, task)
     if learner.is_replayable and _is_small(layout, x, learner.rows_per_step(task)):
         kept = _recordings(learner, task, start)
         return kept.theta, _replayed_gradient(learner, task, kept)
-    theta: Array = start.astype(learner.float_type)
-    graph = learner.graph(task, theta)
-    gradient = graph.gradient if is_sparse(x) else graph.writing_to(np.empty_like(theta))
-    return theta, lambda rows: (gradient(*picked(x, targets, rows)), graph.output.value)
+    theta, graph, gradient = _training_graph(learner, task, start)
+
+    def gradient_on(rows: Indices | None, step: int) -> tuple[Array, Array]:
+        batch, wanted = picked(x, targets, rows)
+        with training_in(seed, step) as mode:
+            return gradient(learner.batch_as_seen(batch, task, mode.rng), wanted), graph.output.value
+
+    return theta, gradient_on
+
+
+def _training_graph(learner: Trainable, task: Samples, start: Array) -> tuple[Array, Graph, Callable[..., Array]]:
+    """Each thread keeps its latest one for batches. Taking its memory afresh would double the time of a lone step."""
+    latest, key = task.remember(("training graph", threading.get_ident()), dict[object, Any]), learner.graph_key()
+    if key not in latest:
+        theta: Array = start.astype(learner.float_type)
+        graph = learner.graph(task, theta)
+        latest.clear()
+        latest[key] = theta, graph, graph.gradient if is_sparse(task.x) else graph.writing_to(np.empty_like(theta))
+    theta, graph, gradient = latest[key] if learner.rows_per_step(task) < task.rows else latest.pop(key)
+    theta[:] = start
+    return theta, graph, gradient
 
 
 def training_rows(learner: Trainable, task: Samples) -> tuple[Matrix, Array]:
@@ -106,7 +126,7 @@ def _replayed_gradient(learner: Trainable, task: Samples, kept: _Recordings) -> 
         graph = learner.graph(task, theta)
         return [graph.writing_to(gradient)(*picked(x, targets, rows if len(rows) else None)), graph.output.value]
 
-    def gradient_on(rows: Indices | None) -> Any:
+    def gradient_on(rows: Indices | None, step: int) -> Any:
         if (size := 0 if rows is None else len(rows)) not in kept.gradients:
             if len(kept.gradients) == _BATCH_SIZES_KEPT:
                 kept.gradients.clear()

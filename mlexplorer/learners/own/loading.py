@@ -24,6 +24,7 @@ from mlexplorer.learners.own.networks import OwnAutoencoder, OwnNetwork
 from mlexplorer.learners.own.optimizers import OwnOptimizer
 from mlexplorer.learners.own.stepping import (
     SteppingClusterer,
+    SteppingEmbedder,
     SteppingEncoder,
     SteppingFromFewLabels,
     SteppingOnRows,
@@ -36,6 +37,7 @@ _BASES: dict[type, Any] = {
     learn.Classifier: SteppingPredictor,
     learn.Regressor: SteppingPredictor,
     learn.Encoder: SteppingEncoder,
+    learn.Embedder: SteppingEmbedder,
     learn.Autoencoder: OwnAutoencoder,
     learn.Clusterer: SteppingClusterer,
     learn.Network: OwnNetwork,
@@ -43,7 +45,7 @@ _BASES: dict[type, Any] = {
     learn.Agent: OwnAgent,
     learn.PolicyLearner: OwnPolicyLearner,
 }
-_MAY_BE_TAKEN = {"precision", "training_curve"}
+_MAY_BE_TAKEN = {"precision", "training_curve", "augment"}
 """Saved learners may have settings of these names, which then stand in for the program's."""
 _has_run: dict[tuple[str, str], type[AnyLearner]] = {}
 """By file name and text: all that the user has run since the program started."""
@@ -172,6 +174,7 @@ def _learner_of(algorithm: Any, file: str, source: str) -> type[AnyLearner]:
             algorithm.every_level and not algorithm.weighted_sum,
             algorithm.weighted_sum,
         )
+        kind.reads_pictures = algorithm.reads_pictures
     elif issubclass(base, SteppingOnRows):
         kind.every_level = algorithm.every_level
     return kind

@@ -18,10 +18,10 @@ from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import explanations, network
 from mlexplorer.learners.descent.conditioning import target_scale, target_unit
+from mlexplorer.learners.descent.deep import AugmentingLearner
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.descent.model import DescentClassifier, DescentModel, DescentRegressor
-from mlexplorer.learners.descent.network import NetworkLearner
 from mlexplorer.learners.own.guard import bad_result, called, muted
 from mlexplorer.learners.own.stepped import locked, next_state, numbers_from
 from mlexplorer.learners.own.stepping import check_size
@@ -52,7 +52,7 @@ class RetracedGraph(Graph):
 
     def gradient(self, x: Matrix, targets: Array) -> Array:
         self.leaves = {name: Node(name, leaf.value, is_eager=True) for name, leaf in self.leaves.items()}
-        output = self._learner.forward(dict(self.leaves), read_only(dense(x)).view(_Rows))
+        output = self._learner.forward(dict(self.leaves), read_only(dense(x)).view(_Rows), self._task)
         self.output = output if isinstance(output, Node) else Node("s", output)
         vars(self).pop("tape", None)
         self.targets.value = targets
@@ -61,13 +61,19 @@ class RetracedGraph(Graph):
     def writing_to(self, flat: Array) -> Callable[[Array, Array], Array]:
         return self.gradient
 
-    def run(self, x: Matrix) -> Array:
+    def _scores(self, x: Matrix) -> Array:
+        p = locked({name: leaf.value for name, leaf in self.leaves.items()})
         with muted():
-            return np.asarray(self._learner.forward(locked({n: a.value for n, a in self.leaves.items()}), dense(x)))
+            return np.asarray(self._learner.forward(p, dense(x), self._task))
+
+    def input_gradient(self, x: Array, amounts: Array) -> None:
+        """Its code is used to plain rows, and may do anything with them."""
 
 
-class OwnNetwork(NetworkLearner):
-    is_replayable = False
+class OwnNetwork(AugmentingLearner):
+    @property
+    def is_replayable(self) -> bool:
+        return False
 
     def predicts(self) -> tuple[TargetKind, ...]:
         return tuple(kind for kind in super().predicts() if kind in self.algorithm.predicts)
@@ -109,8 +115,8 @@ class OwnNetwork(NetworkLearner):
             raise InputError(f"The shapes of the parameters of {self.title} must not depend on chance.")
         return np.concatenate(list(found.values()), axis=None)
 
-    def forward(self, p: State, x: Any) -> Any:
-        scores = called(as_algorithm(self).forward, p, x)
+    def forward(self, p: State, x: Any, task: Samples) -> Any:
+        scores = called(as_algorithm(self, task).forward, p, x)
         is_traced_blind = isinstance(scores, Node) and not scores.is_eager
         return scores[:, None] if not is_traced_blind and np.ndim(scores) == 1 else scores
 
@@ -152,7 +158,7 @@ class OwnNetwork(NetworkLearner):
 
     def start(self, task: Samples, seed: int) -> DescentState:
         """It tries the code out on plain arrays and then on traced ones, so that a mistake shows at its line."""
-        state, forward = super().start(task, seed), as_algorithm(self).forward
+        state, forward = super().start(task, seed), as_algorithm(self, task).forward
         p, outputs = self.layout(task).named(state.parameters), self.targets(task).shape[1]
         counts = min(self.rows_per_step(task), _MOST_ROWS_TRIED), _FEW_ROWS
         with muted():
@@ -182,7 +188,7 @@ class OwnNetwork(NetworkLearner):
     def settled(self, task: Samples) -> Self:
         """A weighted sum is trained as the built-in ones are."""
         exact = {"precision": "double", "training_curve": "exact"} if self.algorithm.weighted_sum else {}
-        return NetworkLearner.settled(self.filled(decay=0.0, **exact), task)
+        return AugmentingLearner.settled(self.filled(decay=0.0, **exact), task)
 
     def averages_batches(self, task: Samples) -> bool:
         """A loss of one's own need not give one number for each row."""
@@ -200,12 +206,15 @@ class OwnNetwork(NetworkLearner):
         model, loss, update = super().code(task)
         return (model, update) if hasattr(self.algorithm, "loss") else (model, loss, update)
 
-    def plain_forward(self, p: State, x: Matrix) -> Any:
-        return self.forward(locked(p), dense(x))
+    def plain_forward(self, p: State, x: Matrix, task: Samples) -> Any:
+        return self.forward(locked(p), dense(x), task)
 
     def at_limit(self, state: DescentState, task: Samples) -> tuple[str, Remedy | None]:
         reason, remedy = super().at_limit(state, task)
         return "" if reason == network.NO_OPTIMUM else reason, remedy
+
+    def is_slow_to_score(self, task: Samples) -> bool:
+        return self.reads_pictures
 
     def stops_early(self, task: Samples) -> bool:
         return not self.algorithm.weighted_sum

@@ -14,14 +14,14 @@ from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.own.guard import bad_result, muted
 from mlexplorer.learners.own.stepped import copied, kind_of, numbers_from
 from mlexplorer.learners.supervised.mlp.algorithm import NeuralNetwork
-from mlexplorer.learners.supervised.mlp.defaults import Network
+from mlexplorer.learners.supervised.mlp.defaults import PlainNetwork
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer, Update
 
 OWN = "own"
 _CHOICES = {OWN: "Your own"} | {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
 
 
-class OwnOptimizer(Network):
+class OwnOptimizer(PlainNetwork):
     """The built-in network, at first with no hidden layer, and one more rule to choose from."""
 
     race = "optimizer", (OWN, "sgd", "momentum", "adagrad", "rmsprop", "adam")

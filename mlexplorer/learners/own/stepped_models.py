@@ -8,7 +8,14 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense, read_only
 from mlexplorer.core.capabilities.clustering import AGREEMENT, AssignsRows
-from mlexplorer.core.capabilities.embedding import EXPLAINED, RECONSTRUCTION, Embedding, Encodes, reconstruction_scores
+from mlexplorer.core.capabilities.embedding import (
+    EXPLAINED,
+    RECONSTRUCTION,
+    TRUSTWORTHINESS,
+    Embedding,
+    Encodes,
+    reconstruction_scores,
+)
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.learner import AnyLearner
@@ -23,6 +30,7 @@ from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
 from mlexplorer.learners.own.stepped import Stepped, is_data, locked, numbers_from
 from mlexplorer.learners.unsupervised import clusters, codes
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
+from mlexplorer.learners.unsupervised.placing import Placing
 from mlexplorer.numerics.fast.reuse import Reusing
 from mlexplorer.numerics.losses import chances_of, winners_of
 
@@ -185,6 +193,18 @@ class SteppedEncoder(SteppedModel, Encodes):
 
     def overlays(self, query: Array | None) -> tuple[Overlay, ...]:
         return codes.projections(self, self.task, query)
+
+
+class SteppedMap(SteppedModel, Placing):
+    @property
+    def points(self) -> Array:
+        return np.asarray(self.state.values["points"], float)
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.with_loss((TRUSTWORTHINESS,))
+
+    def scores(self, samples: Samples) -> Scores:
+        return self.loss_on(samples) | self.trust() if samples.x is self.task.x else {}
 
 
 class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):

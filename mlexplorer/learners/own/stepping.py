@@ -23,6 +23,7 @@ from mlexplorer.learners.own.stepped_models import (
     SteppedClassTree,
     SteppedClusterer,
     SteppedEncoder,
+    SteppedMap,
     SteppedModel,
     SteppedNumberTree,
     SteppedRegressor,
@@ -202,6 +203,30 @@ class SteppingEncoder(SteppingOnRows):
 
     def view(self, state: Stepped, task: Samples) -> SteppedEncoder:
         return self.viewed(SteppedEncoder, state, task)
+
+
+class SteppingEmbedder(SteppingOnRows):
+    paradigm = "unsupervised"
+    holds_out = False
+
+    def view(self, state: Stepped, task: Samples) -> SteppedMap:
+        return self.viewed(SteppedMap, state, task)
+
+    def noted(self, state: Stepped, task: Samples) -> Stepped:
+        points = np.asarray(state.values.get("points"))
+        if points.dtype.kind not in "iuf" or points.ndim != 2 or len(points) != task.rows or not points.size:
+            method = self.algorithm.step if state.step else self.algorithm.start
+            raise bad_result(method, 'must return "points", with a row of numbers for each row of x')
+        return state
+
+    def curve_stride(self, task: Samples) -> int:
+        return 10 if self.is_slow_to_score(task) else 1
+
+    def is_slow_to_score(self, task: Samples) -> bool:
+        return task.rows > _ROWS_CHECKED
+
+    def pace(self, task: Samples) -> float:
+        return 60.0
 
 
 class SteppingClusterer(SteppingOnRows):

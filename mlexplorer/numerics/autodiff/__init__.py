@@ -7,11 +7,12 @@ to compute its value, and how to pass a gradient back to its inputs. A Tape (`ta
 """
 
 from mlexplorer.numerics.autodiff.gradients import grad, worst_slope
-from mlexplorer.numerics.autodiff.operations import AFFINE, log_softmax, logistic, relu, sigmoid
+from mlexplorer.numerics.autodiff.operations import AFFINE, PRODUCT, log_softmax, logistic, relu, sigmoid
 from mlexplorer.numerics.autodiff.tape import Node, Tape, UntraceableError, operation
 
 __all__ = [
     "AFFINE",
+    "PRODUCT",
     "Node",
     "Tape",
     "UntraceableError",

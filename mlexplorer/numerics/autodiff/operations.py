@@ -14,8 +14,8 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from mlexplorer.numerics.autodiff.tape import TRACERS, Node, UntraceableError, operation
 
-AFFINE, _PRODUCT = "x·w + b", "·"
-_SYMBOLS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "matmul": _PRODUCT, "_relu": "ReLU"}
+AFFINE, PRODUCT = "x·w + b", "·"
+_SYMBOLS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "matmul": PRODUCT, "_relu": "ReLU"}
 _ones = lru_cache(maxsize=8)(np.ones)
 
 
@@ -169,7 +169,7 @@ def _dot(a: Any, b: Any) -> Any:
 
 def _layer_or_sum(a: Any, b: Any) -> Any:
     """x @ w + b is the commonest step of all, and as one operation it takes half the time."""
-    if isinstance(a, Node) and a.name == _PRODUCT and len(a.inputs) == 2 and not a.is_overwritten:
+    if isinstance(a, Node) and a.name == PRODUCT and len(a.inputs) == 2 and not a.is_overwritten:
         (x, _), (w, _) = a.inputs
         if isinstance(b, Node) and not a.is_eager and _is_leaf(w, 2) and _is_leaf(b, 1) and w.shape[1:] == b.shape:
             return _affine(x, w, b)

@@ -16,6 +16,9 @@ from mlexplorer.core.arrays import Array
 Rule: TypeAlias = Callable[[Array], Array]
 """From the gradient with respect to a node, to the gradient with respect to one of its inputs."""
 
+WithRules: TypeAlias = tuple[Any, Sequence[Rule]]
+"""A result, and a rule for each argument."""
+
 TRACERS: dict[object, Callable[..., Any]] = {}
 """For each function of NumPy that is known, what to call in its place."""
 _METHODS = "sum", "mean", "var", "std", "max", "min", "argmax", "argmin", "cumsum", "clip", "dot", "any", "all"
@@ -130,6 +133,21 @@ def operation(name: str, compute: Callable[[], Any], *inputs: tuple[Node, Rule |
     if node.is_eager:
         node.value = compute()
     return node
+
+
+def layer(name: str, function: Callable[..., WithRules], *arguments: Any) -> Any:
+    """An operation whose rules reuse its forward work: `function` returns them with its result."""
+    latest: list[Sequence[Rule]] = [()]
+
+    def compute() -> Any:
+        result, latest[0] = function(*(each.value if isinstance(each, Node) else each for each in arguments))
+        return result
+
+    def rule(index: int) -> Rule:
+        return lambda g: latest[0][index](g)
+
+    inputs = [(each, rule(index)) for index, each in enumerate(arguments) if isinstance(each, Node)]
+    return operation(name, compute, *inputs) if inputs else compute()
 
 
 class Tape:

@@ -37,6 +37,12 @@ class Bounds(NamedTuple):
         across, up = max(0, aspect * self.height - self.width) / 2, max(0, self.width / aspect - self.height) / 2
         return Bounds(self.left - across, self.right + across, self.bottom - up, self.top + up)
 
+    def suits(self, points: Array) -> bool:
+        """For axes that change in jumps: until a point leaves them, or the points fill too little of them."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        fills = high - low > 0.4 * np.array([self.width, self.height])
+        return self.contains(*low) and self.contains(*high) and bool(fills.all())
+
     def contains(self, x: float, y: float) -> bool:
         return bool(self.left <= x <= self.right and self.bottom <= y <= self.top)
 

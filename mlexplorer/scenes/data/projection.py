@@ -1,12 +1,13 @@
 """Rows of many features, seen along two directions that are found from the training rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values, dense, is_sparse, thinned
 from mlexplorer.core.capabilities.clustering import AssignsRows
+from mlexplorer.core.capabilities.differentiable import Deep
 from mlexplorer.core.model import Clusterer, Partition, Regressor
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.task import Samples
@@ -19,7 +20,7 @@ from mlexplorer.numerics.fast.principal_axes import principal_axes
 from mlexplorer.scenes.data.groups import leading_groups
 from mlexplorer.scenes.data.query import Query
 
-_ROWS_FITTED, _WIDEST_IN_FULL = 2_000, 5_000
+_ROWS_FITTED, _WIDEST_IN_FULL, _ROWS_IN_A_LAYER = 2_000, 5_000, 750
 _ROWS_SHOWN = {Part.TRAIN: 1_200, Part.VALIDATION: 600}
 
 
@@ -115,20 +116,46 @@ class Coloring:
     query_at: Array
     answer: float | None
     """The prediction for the query."""
+    shown: Projection
+    """The same, or some of its rows in a hidden layer."""
 
 
-def coloring(snapshot: Snapshot, projection: Projection | None, query: Query, mode: str | None) -> Coloring | None:
+def _in_layer(model: Deep, projection: Projection, layer: int, by_classes: bool) -> Projection:
+    """Its axes point the way that those of the inputs do, or the picture would flip from one step to the next."""
+    some = thinned(len(projection.rows), _ROWS_IN_A_LAYER)
+    x, truth, training = projection.x[some], projection.truth[some], np.count_nonzero(some < len(projection.in_task))
+    h, problem = np.nan_to_num(model.responses(x)[layer - 1], posinf=0, neginf=0), projection.problem
+    plane = _plane(Samples(h[:training], truth[:training], problem.features.space, problem.classes), by_classes)
+    signs = np.where((plane.place(h) * projection.points[some]).sum(axis=0) < 0, -1, 1)
+    plane = replace(plane, directions=plane.directions * signs[:, None])
+    return Projection(
+        problem, plane, projection.rows[some], projection.in_task[some[:training]], x, truth, plane.place(h)
+    )
+
+
+def coloring(
+    snapshot: Snapshot,
+    projection: Projection | None,
+    query: Query,
+    mode: str | None,
+    layer: int = 0,
+    by_classes: bool = False,
+) -> Coloring | None:
+    """`layer` is a hidden one, counted from 1; or 0 for the inputs."""
     model, problem = snapshot.model, snapshot.table
     if projection is None or problem.features is not projection.problem.features:
         return None
     x, predicted, answer = query.features(problem), None, None
+    shown, at = projection, x
+    if isinstance(model, Deep) and 0 < layer <= model.depth:
+        shown, at = _in_layer(model, projection, layer, by_classes), model.responses(x)[layer - 1]
     if isinstance(model, Partition | Regressor):
         answer = float(model.predict(x)[0])
-        predicted = model.predict(projection.x) if mode not in ("truth", None) else None
+        predicted = model.predict(shown.x) if mode not in ("truth", None) else None
     is_assigned = isinstance(model, Clusterer) and problem is projection.problem
     if predicted is not None and is_assigned and isinstance(model, AssignsRows):
         shares = model.memberships()[projection.in_task]
         predicted[: len(shares)] = leading_groups(shares)
         if not shares.any():
             predicted[:], answer = -1, None
-    return Coloring(projection, mode, predicted, query, projection.plane.place(x), answer)
+    return Coloring(projection, mode, predicted, query, shown.plane.place(at), answer, shown)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mlexplorer.core.arrays import Values
 from mlexplorer.core.settings import Settings
-from mlexplorer.data.pictures import LARGEST_SIDE
+from mlexplorer.data.pictures import LARGEST_SIDE, backgrounds
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 Spot: TypeAlias = tuple[Share, Share]
@@ -33,7 +33,7 @@ def altered(picture: Values, alteration: Alteration) -> Values:
     from PIL import Image
 
     height, width, channels = picture.shape
-    fill = background(picture[None])
+    fill = backgrounds(picture[None])[0]
     image = Image.fromarray(picture if channels == 3 else picture[..., 0]).rotate(
         -alteration.turn,
         Image.Resampling.BILINEAR,
@@ -46,9 +46,3 @@ def altered(picture: Values, alteration: Alteration) -> Values:
         (left, top), (right, bottom) = np.sort(pixels, axis=0)
         result[top : bottom + 1, left : right + 1] = fill
     return np.asarray((result * (1 - alteration.darken / 100)).round(), dtype=np.uint8)
-
-
-def background(pictures: Values) -> Values:
-    """The median of their outermost pixels, for each channel."""
-    sides = pictures[:, 0], pictures[:, -1], pictures[:, :, 0], pictures[:, :, -1]
-    return np.asarray(np.median(np.concatenate(sides, axis=1), axis=(0, 1)), dtype=np.uint8)

@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Values, thinned
+from mlexplorer.data.pictures import backgrounds
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
-from mlexplorer.scenes.pictures.alteration import Spot, background
+from mlexplorer.scenes.pictures.alteration import Spot
 
 _SIDE, _PICTURES_MEASURED = 128, 200
 _MOST_STRETCH = 1.4, 2.5  # across and down, over the zoom the other way
@@ -39,7 +40,7 @@ class Hand:
     def of(cls, problem: TableProblem, column: str) -> Self:
         rows = problem.rows(Part.TRAIN)
         pictures = problem.table.column(column).values[rows[thinned(len(rows), _PICTURES_MEASURED)]]
-        paper, (_, height, width, _) = float(background(pictures).mean()), pictures.shape
+        paper, (_, height, width, _) = float(np.median(backgrounds(pictures))), pictures.shape
         towards_ink = 1 if paper < 128 else -1
         contrast = (pictures[..., 0] - paper) * towards_ink
         strength = max(float(np.median(contrast.max(axis=(1, 2)))), 1.0)

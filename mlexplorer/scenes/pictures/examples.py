@@ -9,7 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, Values, dense
 from mlexplorer.core.wording import NO_VALUE, short
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.features import ColorHistogram, Pixels, Words
-from mlexplorer.data.features.images import PictureEncoder
+from mlexplorer.data.features.images import OrientedGradients, PictureEncoder
 from mlexplorer.data.pictures import stacked
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
@@ -103,6 +103,9 @@ def _vector(problem: TableProblem, vector: Array, signed: bool, largest: float |
     for histogram, place in features.blocks(ColorHistogram):
         heights = vector[place] if signed else vector[place].clip(min=0)
         return Example(bars=(_to_unit(heights, largest), histogram.colors))
+    for gradients, place in features.blocks(OrientedGradients):
+        strokes = gradients.drawn(_to_unit(vector[place] if signed else vector[place].clip(min=0), largest))
+        return Example(picture=strokes if signed else stacked(255 * strokes)[0])
     names, is_ranked = features.space.names, signed or bool(features.blocks(Words))
     order = np.argsort(-np.abs(vector) if signed else -vector, kind="stable") if is_ranked else np.arange(len(names))
     levels = {j for category in features.space.categories for j in category.features if vector[j] in (0, 1)}

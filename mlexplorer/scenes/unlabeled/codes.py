@@ -7,7 +7,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, thinned
 from mlexplorer.core.capabilities.clustering import HasCenters
-from mlexplorer.core.capabilities.embedding import Decomposes, Embeds, Encodes
+from mlexplorer.core.capabilities.embedding import Decomposes, Embeds, Encodes, Places
 from mlexplorer.core.wording import percent
 from mlexplorer.core.worksheet import Bar, Cell, Table, Worksheet
 from mlexplorer.data.split import Part
@@ -50,7 +50,7 @@ def placed(snapshot: Snapshot, chosen: tuple[int, int] | None) -> Placed | None:
     colored_by: Literal["clusters", "classes", ""] = ""
     if embedding.groups is not None:
         groups, colored_by = embedding.groups, "clusters"
-    elif isinstance(model, Encodes) and problem.target and problem.classes:
+    elif isinstance(model, Encodes | Places) and problem.target and problem.classes:
         groups, colored_by = problem.target.values[rows], "classes"
     points, held_out = np.column_stack([codes[some, across], heights]), int((some >= training).sum())
     return Placed(

@@ -13,6 +13,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange, Move, SettingChange
 from mlexplorer.engine.report import report
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.studies.shifts import can_be_shifted, shifted_accuracy
 from mlexplorer.engine.table_problem import TableProblem
 
 STEADY = "model", "settings", "features", "data", "seed", "edits", "rows", "pins"
@@ -28,6 +29,10 @@ class Facts:
     def get(self, name: str) -> Any:
         """None if this run has no such fact."""
         group = name.partition(".")[0]
+        if group == "shifted":
+            pixels = name.partition(".")[2]
+            is_known = pixels.isdecimal() and len(pixels) < 4 and can_be_shifted(self.snapshot)
+            return shifted_accuracy(self.snapshot, int(pixels)) if is_known else None
         if group in self._plain:
             return _at(self._plain, name)
         return _at(self._curves if group == "curve" else self._reported, name)

@@ -27,7 +27,7 @@ def _project_2(manifest: Json) -> Json:
     return manifest
 
 
-def _lesson_2(manifest: Json) -> Json:
+def _more_settings(manifest: Json) -> Json:
     """Experiments gained settings, which an older release would take for damage."""
     return manifest
 
@@ -52,6 +52,6 @@ def _lesson_3(manifest: Json) -> Json:
     return manifest
 
 
-PROJECT = Format("project", migrations=(_project_2, _project_3))
-LESSON = Format("lesson", migrations=(_lesson_2, _lesson_3))
+PROJECT = Format("project", migrations=(_project_2, _project_3, _more_settings))
+LESSON = Format("lesson", migrations=(_more_settings, _lesson_3, _more_settings))
 LESSON_DRAFT = Format("lesson draft", LESSON.migrations)

@@ -10,17 +10,21 @@ from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import ColorHistogram, FeatureChoice, Features, Pixels, Term, Words
 from mlexplorer.data.features.encoders import Encoder, Numbers, OneHot
+from mlexplorer.data.features.extracted import Known, Learned, Pretrained
 from mlexplorer.data.features.fitted import space_of
-from mlexplorer.data.features.images import PictureEncoder
+from mlexplorer.data.features.images import OrientedGradients, PictureEncoder
 from mlexplorer.data.pictures import LARGEST_SIDE
 from mlexplorer.data.split import Part, Split
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.picture_networks import known_features
 from mlexplorer.engine.table_problem import TableProblem, with_classes
+from mlexplorer.numerics.extractors import FilterStack, ResNet18
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
 from mlexplorer.workspace.project.datasets import restore_texts, store_texts
-from mlexplorer.workspace.project.records import Record
+from mlexplorer.workspace.project.records import ANY, Record
 
 _MISFIT = "its features do not fit its data"
+_FINGERPRINT, _FILTERS = 32, range(1, 65)
 _Side = Annotated[int, Field(ge=1, le=LARGEST_SIDE)]
 _Shape = tuple[_Side, _Side, Literal[1, 3]]
 
@@ -45,7 +49,13 @@ class _Picture(Settings):
     mean: str
     shape: _Shape
     bins: Annotated[int | None, Field(ge=2, le=16)]
-    """None for pixels."""
+    """Of a histogram."""
+    channel: Annotated[int | None, Field(ge=0, le=2)] = None
+    gradients: bool = False
+    layers: Annotated[tuple[tuple[str, str], ...], Field(max_length=6)] = ()
+    """Of learned features: the filters and the biases of each."""
+    known: tuple[str, str] | None = None
+    """Of pretrained features: the pictures' fingerprints, and their features."""
 
 
 class _Words(Settings):
@@ -108,7 +118,7 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
         require(not table.column(stored.target).missing[parts != Part.UNUSED].any(), "a row in use has no target")
     cells = {name for name in stored.inputs if table.column(name).kind not in ("image", "text")}
     require(set(stored.inputs) <= set(choice.inputs) and stored.typical.keys() == cells, _MISFIT)
-    encoders = tuple(_restore_encoder(archive, each, stored, table) for each in stored.encoders)
+    encoders = tuple(_restore_encoder(archive, each, stored, table, dataset) for each in stored.encoders)
     width = sum(len(encoder.names) for encoder in encoders)
     kept = arrays.indices("kept", range(width + 1), below=width)
     offset, scale = (arrays.floats(key, len(kept)) for key in ("offset", "scale"))
@@ -136,8 +146,7 @@ def _store_encoder(archive: Writer, encoder: Encoder) -> _Encoder:
         seen, encoded = encoder.seen.tolist(), encoder.encoded.tolist()
         return _Levels(column=encoder.column.name, seen=seen, encoded=encoded, commonest=encoder.commonest)
     if isinstance(encoder, PictureEncoder):
-        bins, mean = encoder.bins if isinstance(encoder, ColorHistogram) else None, archive.add(encoder.mean_picture)
-        return _Picture.create(column=encoder.column, prefix=encoder.prefix, mean=mean, shape=encoder.shape, bins=bins)
+        return _store_picture(archive, encoder)
     assert isinstance(encoder, Words)
     return _Words(
         column=encoder.column,
@@ -148,20 +157,59 @@ def _store_encoder(archive: Writer, encoder: Encoder) -> _Encoder:
     )
 
 
-def _restore_encoder(archive: Reader, stored: _Encoder, problem: _StoredProblem, table: Dataset) -> Encoder:
+def _restore_encoder(
+    archive: Reader, stored: _Encoder, problem: _StoredProblem, table: Dataset, dataset: Dataset
+) -> Encoder:
     if isinstance(stored, _Numbers):
         names = [name for term in stored.terms for name in term.columns]
         require(all(name in problem.inputs and table.column(name).is_numeric for name in set(names)), _MISFIT)
         return Numbers(stored.terms, {name: problem.typical[name] for name in names})
-    column, arrays = table.column(stored.column), Record(archive, stored.model_dump(), _MISFIT)
+    column, arrays = table.column(stored.column), Record(archive, stored.model_dump(mode="json"), _MISFIT)
     kind = {"levels": "category", "picture": "image", "words": "text"}[stored.kind]
     require(column.name in problem.inputs and column.kind == kind, _MISFIT)
     if isinstance(stored, _Levels):
         require({stored.commonest, *stored.encoded} <= set(stored.seen) <= set(range(len(column.levels))), _MISFIT)
         return OneHot(column, np.array(stored.seen, np.intp), np.array(stored.encoded, np.intp), stored.commonest)
     if isinstance(stored, _Picture):
-        common = column.name, stored.prefix, arrays.floats("mean", *column.values.shape[1:]), stored.shape
-        return Pixels(*common) if stored.bins is None else ColorHistogram(*common, stored.bins)
+        known = known_features(dataset, problem.choice, column.name)
+        return _restore_picture(stored, arrays, column.values.shape[1:], known)
     vocabulary = tuple(restore_texts(archive, *stored.vocabulary))
     idf = None if stored.idf is None else arrays.floats("idf", len(vocabulary))
     return Words(column.name, stored.prefix, vocabulary, idf, stored.distinct)
+
+
+def _store_picture(archive: Writer, encoder: PictureEncoder) -> _Picture:
+    own: dict[str, object] = {"bins": encoder.bins if isinstance(encoder, ColorHistogram) else None}
+    if isinstance(encoder, Learned):
+        own["layers"] = [[archive.add(array) for array in layer] for layer in encoder.stack.layers]
+    elif isinstance(encoder, Pretrained):
+        known = dict(encoder.known)
+        own["known"] = archive.add(np.array(list(map(list, known)), np.uint8)), archive.add(np.array([*known.values()]))
+    return _Picture.create(
+        column=encoder.column,
+        prefix=encoder.prefix,
+        mean=archive.add(encoder.mean_picture),
+        shape=encoder.shape,
+        channel=encoder.channel,
+        gradients=isinstance(encoder, OrientedGradients),
+        **own,
+    )
+
+
+def _restore_picture(stored: _Picture, arrays: Record, shape: tuple[int, ...], known: Known) -> PictureEncoder:
+    common, channel = (stored.column, stored.prefix, arrays.floats("mean", *shape), stored.shape), stored.channel
+    if stored.known:
+        keys = arrays.record("known").indices(0, ANY, _FINGERPRINT, below=256).astype(np.uint8)
+        features = arrays.record("known").floats(1, len(keys), ResNet18.FEATURES).astype(np.float32)
+        require(np.isfinite(features).all(), _MISFIT)
+        known.update(zip(map(bytes, keys), features, strict=True))
+        return Pretrained(*common, known, channel=channel)
+    if stored.layers:
+        layers, channels = [], int(stored.shape[2])
+        for layer in map(arrays.record("layers").record, range(len(stored.layers))):
+            w = layer.floats(0, 3, 3, channels, _FILTERS).astype(np.float32)
+            layers.append((w, layer.floats(1, channels := w.shape[3]).astype(np.float32)))
+        return Learned(*common, FilterStack(tuple(layers)), channel=channel)
+    if stored.bins:
+        return ColorHistogram(*common, stored.bins, channel=channel)
+    return (OrientedGradients if stored.gradients else Pixels)(*common, channel=channel)

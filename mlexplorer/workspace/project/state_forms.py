@@ -176,6 +176,11 @@ def _read_components(saved: Record, learner: Any, task: Samples) -> State:
     }
 
 
+def _read_map(saved: Record, learner: object, task: Samples) -> State:
+    arrays: State = {name: saved.floats(name, task.rows, 2) for name in ("points", "velocity", "gains")}
+    return arrays | {"step": saved.whole("step")}
+
+
 def _write_propagation(state: State) -> Fields:
     return _as_named("amounts", "shares", "change")(state) | {"labeled": np.flatnonzero(state["y"] != UNLABELED)}
 
@@ -312,6 +317,7 @@ FORMS: dict[str, Form] = {
     "gmm": Form(_write_mixture, _read_mixture),
     "spectral": Form(_as_named("seed", "stage"), _read_stage),
     "pca": Form(_as_named("mean", "directions", "variances", "total_variance"), _read_components),
+    "tsne": Form(_as_named("points", "velocity", "gains", "step"), _read_map),
     "label-propagation": Form(_write_propagation, _read_propagation),
     "value-iteration": Form(_as_named("values"), lambda saved, _, task: {"values": saved.floats("values", task.cells)}),
     "policy-iteration": Form(_as_named("values", "policy", "evaluations", "improvements"), _read_round),

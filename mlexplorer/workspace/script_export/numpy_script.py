@@ -57,7 +57,10 @@ Filling = tuple[set[str], dict[str, object]]
 
 
 def needs_only_numpy(snapshot: Snapshot) -> bool:
-    return type(snapshot.learner) in (LinearRegression, LogisticRegression, Network) and all(
+    learner, live = snapshot.learner, snapshot.experiment.live_settings(snapshot.step)
+    if isinstance(learner, Network) and (not learner.is_plain or "dropout" in live):
+        return False
+    return type(learner) in (LinearRegression, LogisticRegression, Network) and all(
         isinstance(encoder, Numbers | OneHot) for encoder in snapshot.table.features.encoders
     )
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.arrays import Indices, Values
+from mlexplorer.core.capabilities.differentiable import Deep
 from mlexplorer.core.model import Classifier, Clusterer, Regressor
 from mlexplorer.core.wording import number, short
 from mlexplorer.data.split import Part
@@ -51,6 +52,9 @@ class ProjectionView(View):
         self.waiting = TextLayer(self.plot, theme().muted, bold=False)
         self.color = Choice("Color by", "What the colors of the points stand for.", "quiet")
         self.along = Choice("Look along", _DIRECTIONS_TIP, "quiet")
+        self.layer = Choice("Layer", "Project the inputs, or what a hidden layer makes of them.", "quiet")
+        self.tools.addWidget(self.layer)
+        self.shown: Projection | None = None
         self._color_name = label("color by", "muted")
         choosers = row(self._color_name, self.color, label("along", "muted"), self.along, None)
         self.setLayout(column(choosers, self.key, self.plot, self.card, spacing=2))
@@ -61,6 +65,7 @@ class ProjectionView(View):
         self._painted: tuple[Projection, str | None, bytes] | None = None
         self.color.chosen.connect(lambda _: self.wants_scene.emit())
         self.along.chosen.connect(lambda _: self.wants_scene.emit())
+        self.layer.chosen.connect(lambda _: self.wants_scene.emit())
         self.plot.clicked.connect(self._pick)
 
     @classmethod
@@ -90,21 +95,28 @@ class ProjectionView(View):
         self._subject, self._painted = subject, None
         self.color.offer([(name, name) for name in colors], color)
         self.along.offer(directions, along)
+        depth = model.depth if isinstance(model, Deep) else 0
+        layers = [(0, "inputs"), *((layer, f"layer {layer}") for layer in range(1, depth + 1))]
+        self.layer.offer(layers, min(self.layer.value or 0, depth))
+        self.layer.setVisible(depth > 0)
         for widget in self.color, self._color_name:
             widget.setVisible(bool(colors))
 
     def request(self, snapshot: Snapshot) -> Scene:
         self._keep_projected(snapshot.table)
-        return Scene(coloring, (self.projection, self.focus.query, self.color.value), _PERIOD)
+        hidden = self.layer.value, self.along.value == "classes"
+        return Scene(coloring, (self.projection, self.focus.query, self.color.value, *hidden), _PERIOD)
 
     def draw(self, snapshot: Snapshot, scene: Coloring | None) -> None:
         if scene is None or scene.projection is not self.projection:
             return
         problem, mode = snapshot.table, scene.mode
-        values = scene.projection.truth if scene.predicted is None else scene.predicted
-        if (painted := (scene.projection, mode, values.tobytes())) != self._painted:
+        values = scene.shown.truth if scene.predicted is None else scene.predicted
+        if scene.shown is not self.shown:
+            self._frame(scene.shown, is_moving=scene.shown is not scene.projection)
+        if (painted := (scene.shown, mode, values.tobytes())) != self._painted:
             self._painted = painted
-            self._show_points(snapshot, scene.projection, mode, values)
+            self._show_points(snapshot, scene.shown, mode, values)
         self.ring.show(scene.query_at)
         about = ["your own example" if scene.query.changed else row_caption(problem, scene.query)]
         if scene.answer is not None:
@@ -114,11 +126,12 @@ class ProjectionView(View):
         self.card.show_example(of_query(problem, scene.query), " · ".join(filter(None, about)))
 
     def choices(self) -> Choices:
-        return {"color": self.color.value, "along": self.along.currentText()}
+        return {"color": self.color.value, "along": self.along.currentText(), "layer": self.layer.currentText()}
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.color.setCurrentText(str(choices.get("color")))
         self.along.setCurrentText(str(choices.get("along")))
+        self.layer.setCurrentText(str(choices.get("layer")))
         self.wants_scene.emit()
 
     def release(self) -> None:
@@ -132,7 +145,7 @@ class ProjectionView(View):
             return
         # Moving a point by hand leaves the features, and so the plane, as they were.
         if old and (old.problem.features is not problem.features or not self._wanted or wanted[1] != self._wanted[1]):
-            old = self.projection = None
+            old = self.projection = self.shown = None
         if not old:
             self.plot.clear_layers()
             self.waiting.show("Finding the directions…", offset=(10, 6))
@@ -142,14 +155,17 @@ class ProjectionView(View):
         self._job = self.session.jobs.start("Projecting", work, self._projected)
 
     def _projected(self, projection: Projection) -> None:
-        is_new, self.projection, self._job = self.projection is None, projection, None
+        self.projection, self._job = projection, None
         self.waiting.clear()
-        self.plot.name_axes(*projection.plane.names)
-        if is_new:
-            self.plot.set_home(
-                Bounds(*span(projection.points[:, 0], 0.04), *span(projection.points[:, 1], 0.04)), go=True
-            )
         self.wants_scene.emit()
+
+    def _frame(self, shown: Projection, is_moving: bool) -> None:
+        """The axes hold still while a point is moved by hand, and follow a hidden layer in jumps."""
+        before, self.shown, (across, up) = self.shown, shown, shown.points.T
+        self.plot.name_axes(*shown.plane.names)
+        if not (self.plot.home.suits(shown.points) if is_moving else before and before.plane is shown.plane):
+            margin = 0.15 if is_moving else 0.04
+            self.plot.set_home(Bounds(*span(across, margin), *span(up, margin)), go=True)
 
     def _show_points(self, snapshot: Snapshot, projection: Projection, mode: str | None, values: Values) -> None:
         problem, points, hollow = snapshot.table, projection.points, projection.is_validation
@@ -182,8 +198,8 @@ class ProjectionView(View):
             text.show(clipped(names[k], 20), (x, y), anchor=(0.5, 0.5))
 
     def _pick(self, x: float, y: float) -> None:
-        if self.projection and (index := self.plot.nearest(self.projection.points, x, y, within=16)) is not None:
-            self.focus.set(query=Query(int(self.projection.rows[index])))
+        if self.shown and (index := self.plot.nearest(self.shown.points, x, y, within=16)) is not None:
+            self.focus.set(query=Query(int(self.shown.rows[index])))
 
 
 class _Card(QWidget):

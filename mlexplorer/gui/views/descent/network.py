@@ -143,8 +143,7 @@ class NetworkView(PaintedView):
 
     def _index_of(self, link: _Link) -> int:
         (depth, source, unit), columns = link, given(self.scene)
-        before = sum(column.layer.weights.size + column.size for column in columns[:depth] if column.layer)
-        return before + source * columns[depth].size + unit
+        return given(columns[depth].layer).first + source * columns[depth].size + unit
 
     def _link_at(self, at: QPointF) -> _Link | None:
         columns, depth = self.scene or [], round(at.x() / self._pitch)

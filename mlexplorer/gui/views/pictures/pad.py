@@ -22,6 +22,8 @@ class Pad(QWidget):
         self.picture: Values | None = None
         self.strokes: tuple[tuple[Spot, ...], ...] | None = None
         """While drawing, these are shown as they were made, with the picture small in a corner."""
+        self.frames: list[tuple[tuple[Spot, Spot], str]] = []
+        """The corners and the color of each."""
         self.setAccessibleName("Picture")
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -45,6 +47,8 @@ class Pad(QWidget):
         with QPainter(self) as painter:
             if self.strokes is None:
                 draw_picture(painter, face, self.picture)
+                for corners, color in self.frames:
+                    draw_frame(painter, QRectF(*map(self.point, corners)), color, 2.5)
                 return
             painter.fillRect(face, QColor(look.grid))
             draw_frame(painter, face, look.border)

@@ -3,6 +3,8 @@
 from mlexplorer.core.capabilities.differentiable import Layered
 from mlexplorer.core.model import Linear
 from mlexplorer.core.wording import short
+from mlexplorer.data.features.extracted import Extracted
+from mlexplorer.data.features.images import OrientedGradients
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.runtime.session import Session
@@ -36,7 +38,9 @@ class WeightPicturesView(View):
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.model, Linear | Layered) and input_of_kind(snapshot.problem, "image") is not None
+        if not isinstance(snapshot.model, Linear | Layered) or not input_of_kind(snapshot.problem, "image"):
+            return False
+        return not snapshot.table.features.has(Extracted)
 
     @classmethod
     def heading(cls, snapshot: Snapshot) -> str:
@@ -56,7 +60,9 @@ class WeightPicturesView(View):
         self.grid.show_examples(scene.examples)
         self._show_page()
         if scene.examples:
-            self.key.show_entries(_key(scene))
+            self.key.show_entries(
+                _key(scene, "such an edge" if snapshot.table.features.has(OrientedGradients) else "light")
+            )
 
     def choices(self) -> Choices:
         return {"shown": self.what.currentText()}
@@ -69,7 +75,7 @@ class WeightPicturesView(View):
         self.pager.show_page(len(self.grid.cells()), self._count)
 
 
-def _key(scene: WeightPictures) -> list[Entry]:
+def _key(scene: WeightPictures, feature: str) -> list[Entry]:
     if not scene.largest:
         return [Entry("All 0 so far. Press Play to watch them form.", "")]
     picture, most = scene.examples[0].picture, short(scene.largest, 2)
@@ -77,4 +83,4 @@ def _key(scene: WeightPictures) -> list[Entry]:
         return [Entry(f"A bar for each color, up to ±{most}. Up raises the score.", "")]
     if picture.shape[2] == 3:
         return [Entry(f"Gray is 0; full color is ±{most}.", "")]
-    return [Entry(f"−{most} or less", ""), Entry(f"+{most} or more: light here raises the score", "ramp")]
+    return [Entry(f"−{most} or less", ""), Entry(f"+{most} or more: {feature} here raises the score", "ramp")]

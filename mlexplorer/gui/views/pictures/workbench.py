@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.focus import Focus
@@ -16,6 +16,7 @@ from mlexplorer.scenes.pictures.drawing import Hand
 from mlexplorer.scenes.pictures.examples import input_of_kind, of_query
 
 _TOOLS = {
+    "Filter": "Drag the square over the picture, to lay the filter there.",
     "Shift": "Drag the picture to shift it.",
     "Cover": "Drag over the picture to cover a part of it.",
     "Draw": "Get a clean sheet, and draw a picture of your own on it.",
@@ -29,15 +30,18 @@ _SLIDERS = {
 
 
 class Workbench(QWidget):
-    def __init__(self, focus: Focus) -> None:
+    def __init__(self, focus: Focus, tools: QBoxLayout | None = None) -> None:
+        """With `tools` to put its buttons in, it also has one for laying a filter on the picture."""
         super().__init__()
-        self.focus, self.pad, self.tool, self.alteration = focus, Pad(), "Shift", Alteration()
+        self._usual = "Shift" if tools is None else "Filter"
+        self.focus, self.pad, self.tool, self.alteration = focus, Pad(), self._usual, Alteration()
         self._problem: TableProblem | None = None
         self._hand: Hand | None = None
         self._source = self._made = focus.query
         self._grabbed: tuple[Spot, Alteration] = (0, 0), self.alteration
         self._ranges = {"right": (-1, 1), "down": (-1, 1), "turn": (-180, 180), "darken": (0, 100)}
-        self.buttons = {name: toggle(name, partial(self.use, name), tip) for name, tip in _TOOLS.items()}
+        offered = [(name, tip) for name, tip in _TOOLS.items() if name != "Filter" or tools is not None]
+        self.buttons = {name: toggle(name, partial(self.use, name), tip) for name, tip in offered}
         self._sliders: dict[str, tuple[Slider, ElidedLabel]] = {}
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
@@ -47,7 +51,10 @@ class Workbench(QWidget):
             value.setFixedWidth(theme().px(42))
             for place, widget in enumerate((label(name, "muted"), slider, value)):
                 grid.addWidget(widget, line, place)
-        self.setLayout(column(self.pad, row(None, *self.buttons.values(), None, spacing=0), grid, spacing=2))
+        buttons = row(None, *self.buttons.values(), None, spacing=0)
+        self.setLayout(column(self.pad, *[buttons] * (tools is None), grid, spacing=2))
+        if tools is not None:
+            tools.addLayout(buttons)
         self.pad.pressed.connect(self._press)
         self.pad.dragged.connect(self._drag)
         focus.changed.connect(self._follow)
@@ -74,6 +81,10 @@ class Workbench(QWidget):
         else:
             self.alter(self.alteration)
 
+    def undo(self) -> None:
+        self.use(self._usual)
+        self.restore(Alteration())
+
     def restore(self, alteration: Alteration) -> None:
         """Alter the row's own picture so, whatever was done to it before."""
         self._source = Query(self.focus.query.row)
@@ -97,7 +108,7 @@ class Workbench(QWidget):
     def _follow(self) -> None:
         if self.focus.query is not self._made:
             self._source = self._made = self.focus.query
-            self.alteration, self.tool = Alteration(), "Shift" if self.tool == "Draw" else self.tool
+            self.alteration, self.tool = Alteration(), self._usual if self.tool == "Draw" else self.tool
             self._show()
 
     def _show(self) -> None:
@@ -115,7 +126,7 @@ class Workbench(QWidget):
 
     def _slid(self, key: str, position: int) -> None:
         if self.tool == "Draw":
-            self.tool = "Shift"
+            self.tool = self._usual
         self.alter(self.alteration.edit(**{key: position + self._ranges[key][0]}))
 
     def _press(self, spot: Spot) -> None:
@@ -129,6 +140,8 @@ class Workbench(QWidget):
         (start, before), strokes = self._grabbed, self.alteration.strokes
         if self.tool == "Draw" and strokes:
             self.alter(self.alteration.edit(strokes=(*strokes[:-1], (*strokes[-1], spot))))
+        elif self.tool == "Filter":
+            self.focus.set(window=spot)
         elif self.tool == "Cover":
             self.alter(before.edit(covers=(*before.covers, (start, spot))))
         elif self.tool == "Shift" and self.pad.picture is not None:

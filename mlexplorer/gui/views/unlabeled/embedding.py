@@ -3,22 +3,24 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from mlexplorer.core.arrays import Array
-from mlexplorer.core.capabilities.embedding import Decomposes, Embeds, Encodes
+from mlexplorer.core.capabilities.embedding import Decomposes, Embeds, Encodes, Places
 from mlexplorer.core.model import Explains
+from mlexplorer.data.dataset import Column
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
 from mlexplorer.gui.plot.key import PARTS, Entry, Key, class_entries
 from mlexplorer.gui.plot.layers import ShapeLayer, circle
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.plot.thumbnails import ThumbnailLayer
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import View
-from mlexplorer.gui.widgets.basic import Choice, column, label
+from mlexplorer.gui.widgets.basic import Choice, column, label, toggle
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds, span
 from mlexplorer.scenes.data.groups import cluster_names
 from mlexplorer.scenes.data.lines import NO_LINES
 from mlexplorer.scenes.data.query import Query
+from mlexplorer.scenes.pictures.examples import input_of_kind
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.unlabeled.codes import Placed, placed
 from mlexplorer.workspace.arrangement import Choices
@@ -28,12 +30,15 @@ _MOST_AXES = 20
 
 class EmbeddingView(View):
     name, title, rank = "embedding", "Embedding", 17
-    is_tall = True
+    is_tall = spans_left = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot, self.key = Plot(self.title), Key()
         self.dots = DotLayer(self.plot, still=False)
+        self.thumbnails = ThumbnailLayer(self.plot)
+        self.pictures = toggle("Pictures", self._show_thumbnails, "Show some of the points as their pictures.")
+        self.tools.addWidget(self.pictures)
         self.ring = ShapeLayer(self.plot, circle(10), theme().pen(theme().text, 2.2))
         self.waiting = label(
             "Press Step or Play. Once the graph is built, its eigenvectors give each point a new place here.",
@@ -53,6 +58,7 @@ class EmbeddingView(View):
         self.waiting.hide()
         self.scene: Placed | None = None
         self._axes: tuple[int, int] | None = None
+        self._column: Column | None = None
         self.plot.clicked.connect(self._ask)
         self.focus.changed.connect(self._show_query)
 
@@ -61,16 +67,24 @@ class EmbeddingView(View):
         return isinstance(snapshot.model, Embeds)
 
     @classmethod
+    def leads(cls, snapshot: Snapshot) -> bool:
+        return isinstance(snapshot.model, Places)
+
+    @classmethod
     def heading(cls, snapshot: Snapshot) -> str:
         if isinstance(snapshot.model, Decomposes):
             return "Projection"
+        if isinstance(snapshot.model, Places):
+            return "Map of neighbors"
         return "Code" if isinstance(snapshot.model, Encodes) else cls.title
 
     def bind(self, snapshot: Snapshot) -> None:
-        self.scene = None
+        self.scene, self._column = None, input_of_kind(snapshot.problem, "image")
+        self.pictures.setVisible(self._column is not None)
+        self.pictures.setChecked(isinstance(snapshot.model, Places))
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(placed, (self._axes,), period=1 / 30)
+        return Scene(placed, (self._axes,), period=1 / 60)
 
     def draw(self, snapshot: Snapshot, scene: Placed | None) -> None:
         before, self.scene = self.scene, scene
@@ -89,25 +103,30 @@ class EmbeddingView(View):
             is_flat = len(scene.axes) == 1
             self.plot.y_axis.names = ("",) if is_flat else ()
             self.plot.unit_ratio = (
-                1.0 if not is_flat and (scene.radius or isinstance(snapshot.model, Decomposes)) else None
+                1.0 if not is_flat and (scene.radius or isinstance(snapshot.model, Decomposes | Places)) else None
             )
             upright = "(spread out to be seen)" if is_flat else scene.axes[scene.shown[1]]
             self.plot.name_axes(scene.axes[scene.shown[0]], upright)
         if scene.radius:
             self.plot.set_home(Bounds(*1.15 * scene.radius * np.array([-1, 1, -1, 1])), go=is_new)
-        elif is_new or not _suits(self.plot.home, scene.points):
-            margin = 0.08 if snapshot.outcome or not isinstance(snapshot.model, Encodes) else 0.25
+        elif is_new or not self.plot.home.suits(scene.points):
+            margin = 0.08 if snapshot.outcome or not isinstance(snapshot.model, Encodes | Places) else 0.25
             self.plot.set_home(Bounds(*span(scene.points[:, 0], margin), *span(scene.points[:, 1], margin)), go=is_new)
         hollow = np.arange(len(scene.rows)) >= len(scene.rows) - scene.held_out
         self.dots.show(Dots(scene.points, scene.groups, hollow))
         self.key.show_entries(_key(snapshot, scene))
+        self._show_thumbnails()
         self._show_query()
 
     def choices(self) -> Choices:
-        return {"across": self._axes[0], "up": self._axes[1]} if self._axes else {}
+        axes: Choices = {"across": self._axes[0], "up": self._axes[1]} if self._axes else {}
+        return axes | ({"pictures": self.pictures.isChecked()} if self._column else {})
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         across, up = choices.get("across"), choices.get("up")
+        if isinstance(shows_pictures := choices.get("pictures"), bool):
+            self.pictures.setChecked(shows_pictures)
+            self._show_thumbnails()
         if isinstance(across, int) and isinstance(up, int) and across != up and min(across, up) >= 0:
             self._axes = across, up
             self.wants_scene.emit()
@@ -127,17 +146,17 @@ class EmbeddingView(View):
             if isinstance(self.session.snapshot.model, Explains) and not self.focus.query_is_shown:
                 self.wants_view.emit("why")
 
+    def _show_thumbnails(self) -> None:
+        scene, column = self.scene, self._column
+        if scene and column and self.pictures.isChecked():
+            self.thumbnails.show(scene.points, scene.rows, scene.groups, column.values)
+        else:
+            self.thumbnails.clear()
+
     def _show_query(self) -> None:
         scene, query = self.scene, self.focus.query
         is_row = self.focus.query_is_shown and not query.changed
         self.ring.show(scene.points[scene.rows == query.row] if scene and is_row else NO_LINES)
-
-
-def _suits(bounds: Bounds, points: Array) -> bool:
-    """The axes change in jumps: when a point leaves them, or the points fill too little of them."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    fills = high - low > 0.4 * np.array([bounds.width, bounds.height])
-    return bounds.contains(*low) and bounds.contains(*high) and bool(fills.all())
 
 
 def _key(snapshot: Snapshot, scene: Placed) -> list[Entry]:

@@ -13,24 +13,25 @@ from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent import network, settings
 from mlexplorer.learners.descent.conditioning import target_scale
+from mlexplorer.learners.descent.deep import DeepLearner
 from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
 from mlexplorer.learners.descent.network import NetworkLearner
 from mlexplorer.learners.descent.regression_loss import delta_span, regression_loss, usual_delta
 from mlexplorer.learners.supervised.mlp import algorithm
-from mlexplorer.learners.supervised.mlp.explain import NetworkClassifier, NetworkRegressor
+from mlexplorer.learners.supervised.mlp.explain import (
+    DeepClassifier,
+    DeepRegressor,
+    Layers,
+    PlainClassifier,
+    PlainRegressor,
+)
 from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, Loss
 from mlexplorer.numerics.parameters import ParameterLayout
 
 _FEW_FEATURES = 20
 
 
-class Network(NetworkLearner, MeanOrSum):
-    name: ClassVar[str] = "mlp"
-    title: ClassVar[str] = "Neural network"
-    summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
-    rank: ClassVar[int] = 30
-    algorithm = algorithm.NeuralNetwork
-
+class PlainNetwork(NetworkLearner, MeanOrSum):
     hidden: network.Hidden = None
     activation: network.Activation = "tanh"
     loss: settings.RegressionLoss = None
@@ -45,7 +46,8 @@ class Network(NetworkLearner, MeanOrSum):
 
     def layout(self, task: Samples) -> ParameterLayout:
         widths = task.width, *self.sizes(task), len(task.classes) if len(task.classes) > 2 else 1
-        return task.remember(widths, lambda: ParameterLayout.of_layers(widths))
+        gains = isinstance(self, DeepLearner) and self.batch_norm
+        return task.remember((widths, gains), lambda: ParameterLayout.of_layers(widths, gains))
 
     def criterion(self, task: Samples) -> Loss:
         if task.classes:
@@ -64,7 +66,7 @@ class Network(NetworkLearner, MeanOrSum):
 
     def settled(self, task: Samples) -> Self:
         learner = self.edit(loss=None) if task.classes else self.filled(loss="squared", delta=usual_delta(task))
-        return NetworkLearner.settled(learner.filled(hidden=self.sizes(task)), task)
+        return super(PlainNetwork, learner.filled(hidden=self.sizes(task))).settled(task)
 
     def usual_rate(self, task: Samples) -> float:
         return self.rate_for(task, max(self.sizes(task), default=1))
@@ -72,8 +74,8 @@ class Network(NetworkLearner, MeanOrSum):
     def spans(self, task: Samples) -> dict[str, tuple[float, float]]:
         return {"delta": delta_span(task)}
 
-    def view(self, state: DescentState, task: Samples) -> NetworkClassifier | NetworkRegressor:
-        return (NetworkClassifier if task.classes else NetworkRegressor)(self, state, task)
+    def view(self, state: DescentState, task: Samples) -> Layers:
+        return (PlainClassifier if task.classes else PlainRegressor)(self, state, task)
 
     def stops_early(self, task: Samples) -> bool:
         return True
@@ -82,3 +84,19 @@ class Network(NetworkLearner, MeanOrSum):
         if is_sparse(task.x):
             return "projection", "curves", "confusion", "predicted"
         return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
+
+
+class Network(PlainNetwork, DeepLearner):
+    name: ClassVar[str] = "mlp"
+    title: ClassVar[str] = "Neural network"
+    summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
+    rank: ClassVar[int] = 30
+    algorithm = algorithm.NeuralNetwork
+
+    def settled(self, task: Samples) -> Self:
+        return PlainNetwork.settled(self.filled(init="he" if self.activation == "relu" else "xavier"), task)
+
+    def view(self, state: DescentState, task: Samples) -> Layers:
+        if self.dropout or self.batch_norm:
+            return (DeepClassifier if task.classes else DeepRegressor)(self, state, task)
+        return super().view(state, task)

@@ -1,0 +1,1 @@
+"""t-distributed stochastic neighbor embedding."""
