@@ -124,12 +124,24 @@ def other_choices(data: Data) -> Iterator[Run]:
     yield run_of(data, {"name": "linear", "learning_rate": 50}, 100, features=amount)
 
 
+def ladder(data: Data) -> Iterator[Run]:
+    """The pretrained features need the weights here, and must not when they are opened."""
+    for features in "gradients", "learned", "pretrained":
+        yield run_of(data, "logistic", features={"image_features": features})
+    yield run_of(data, "knn", features={"image_features": "histogram", "image_color": "green"})
+    noisy = {"dropout": 0.3, "batch_norm": True, "augment": "turn", "batch_size": 8}
+    yield run_of(data, {"name": "mlp", "init": "large", **noisy})
+    typed = {"kind": "move", "step": 2, "handle": "filter 2", "values": [0.1] * 28}
+    yield run_of(data, {"name": "convnet", "filters": (2, 3), "head": "global", **noisy}, changes=[typed])
+
+
 def cases(folder: Path) -> dict[str, list[Run]]:
     own, photos, said = table(folder), pictures(), texts()
     histogram, tfidf = {"image_features": "histogram", "bins": 2}, {"weighting": "tfidf", "vocabulary": 6}
     return {
         **{name: list(every_model(own, target=name, columns=MEASURES)) for name in ("amount", "grade", "kind")},
         "pictures": [*every_model(photos, image_size=2), run_of(photos, "knn", features=histogram)],
+        "ladder": list(ladder(photos)),
         "texts": [*every_model(said), run_of(said, "logistic", features=tfidf)],
         "world": list(every_model(built_in("grid-4x3"))),
         "two-classes": [run_of(built_in("moons"), "perceptron")],

@@ -1,6 +1,11 @@
 import os
+from contextlib import suppress
 
+import pytest
 from threadpoolctl import threadpool_limits
+
+from mlexplorer.core.errors import InputError
+from mlexplorer.data.features import pretrained_weights
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -25,3 +30,21 @@ def pytest_itemcollected(item):
 
 def pytest_collection_finish():
     threadpool_limits(1)  # as the application does; parallel test processes would otherwise fight over the cores
+
+
+@pytest.fixture
+def resnet_weights():
+    """The real ones. They are fetched only where MLEXPLORER_TESTS_DOWNLOAD is set, as in CI."""
+    if os.environ.get("MLEXPLORER_TESTS_DOWNLOAD"):
+        with suppress(InputError):
+            pretrained_weights.download()
+    if not pretrained_weights.are_at_hand():
+        pytest.skip("ResNet-18's weights are not on this computer")
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    from tests.model_hub import serving
+
+    with serving(tmp_path, monkeypatch) as stand_in:
+        yield stand_in

@@ -57,8 +57,8 @@ def test_altering_a_picture_changes_the_prediction_everywhere(digits):
     digits.drag(pad, pad.point((0.4, 0.5)), pad.point((0.65, 0.5)))
     assert np.array_equal(picture_of(digits)[:, 2:], original[:, :-2])
     assert np.array_equal(digits.session.focus.query.changed["image"][0, ..., 0], picture_of(digits))
-    assert path_of(digits).probabilities[before.predicted] < before.probabilities[before.predicted] / 2
-    assert np.array_equal(path_of(digits).unaltered, before.probabilities)
+    assert path_of(digits).answer.probabilities[before.predicted] < before.probabilities[before.predicted] / 2
+    assert np.array_equal(path_of(digits).answer.unaltered, before.probabilities)
 
     digits.click("Original")
     digits.slide("Rotate", 1)

@@ -22,6 +22,8 @@ CASES = {
     **dict.fromkeys(("kmeans", "gmm", "spectral", "pca", "autoencoder"), ("moons", "iris")),
     **dict.fromkeys(("value-iteration", "policy-iteration", "policy-gradient"), ("grid-4x3",)),
     "perceptron": ("blobs",),
+    "convnet": ("digits",),
+    "tsne": ("iris",),
 }
 OTHER_LUCK = "q-learning", "sarsa"
 

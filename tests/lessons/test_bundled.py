@@ -24,6 +24,8 @@ def test_a_lesson_has_its_parts(name):
 
 
 @each_lesson
-def test_what_a_lesson_says_is_true_and_its_challenges_are_fair(name):
+def test_what_a_lesson_says_is_true_and_its_challenges_are_fair(name, request):
+    if "pretrained" in repr([step.script.claims for step in bundled(name).steps]):
+        request.getfixturevalue("resnet_weights")
     found = [f"Step {n}: {fault}" for n, step in enumerate(bundled(name).steps, 1) for fault in faults(step)]
     assert not found, "\n".join(found)

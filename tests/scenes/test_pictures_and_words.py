@@ -47,7 +47,7 @@ def digits():
 
 def test_the_shown_sums_give_the_shown_probabilities(digits):
     path = picture_path(digits, first_query(digits.table), compare=True)
-    assert softmax([sum(path.sums[k]) for k in range(10)]) == pytest.approx(path.probabilities)
+    assert softmax([sum(path.answer.sums[k]) for k in range(10)]) == pytest.approx(path.answer.probabilities)
 
 
 def test_features_fold_back_into_their_picture(digits):

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from mlexplorer.core.arrays import Array, Indices, Mask, Matrix
 from mlexplorer.core.model import Model
 
@@ -89,6 +91,11 @@ class Signal:
     """(rows, units)"""
     gradient_size: float
     """The root mean square of the gradient of each row's loss with respect to the layer's sums."""
+
+    @property
+    def size(self) -> float:
+        """The root mean square of the activations."""
+        return float(np.sqrt(np.mean(np.square(self.activations))))
 
 
 class Deep(Model, ABC):

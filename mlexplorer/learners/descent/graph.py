@@ -1,6 +1,5 @@
 """A learner's computation as autodiff nodes."""
 
-import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -37,8 +36,7 @@ class Graph:
     """Traced once, for any number of rows. Its parameter leaves are views of `parameters`."""
 
     def __init__(self, learner: Differentiable, task: Samples, parameters: Array) -> None:
-        self._learner, self._parameters = learner, parameters
-        self._task: Samples = weakref.proxy(task)  # which may keep this graph
+        self._learner, self._task, self._parameters = learner, task, parameters
         self._layout, self._criterion = learner.layout(task), learner.criterion(task)
         self.x, self.targets = Node("x"), Node("y")
         self.leaves = {name: Node(name, values) for name, values in self._layout.named(parameters).items()}

@@ -20,6 +20,7 @@ GradientOn: TypeAlias = Callable[[Indices | None, int], Sequence[Array]]
 _MOST_VALUES_RECORDED = 300_000
 """Beyond this the time goes into arithmetic, and a recording would only hold on to memory."""
 _BATCH_SIZES_KEPT = 4
+_of_this_thread = threading.local()
 
 
 class Trainable(Protocol):
@@ -69,7 +70,7 @@ def batch_gradient(learner: Trainable, task: Samples, start: Array, seed: int) -
 
 def _training_graph(learner: Trainable, task: Samples, start: Array) -> tuple[Array, Graph, Callable[..., Array]]:
     """Each thread keeps its latest one for batches. Taking its memory afresh would double the time of a lone step."""
-    latest, key = task.remember(("training graph", threading.get_ident()), dict[object, Any]), learner.graph_key()
+    latest, key = vars(_of_this_thread).setdefault("graphs", {}), (task, learner.graph_key())
     if key not in latest:
         theta: Array = start.astype(learner.float_type)
         graph = learner.graph(task, theta)

@@ -36,7 +36,7 @@ def layer_signals(snapshot: Snapshot) -> tuple[list[LayerSignal], tuple[float, f
         LayerSignal(
             np.histogram(each[each != 0].clip(*reach), _BINS, reach)[0].astype(float),
             float(np.mean(each == 0)),
-            float(np.sqrt(np.mean(each**2))),
+            float(np.nan_to_num(signal.size)),
             float(np.nan_to_num(signal.gradient_size)),
         )
         for each, signal in zip(values, signals, strict=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlexplorer.core.capabilities.differentiable import Deep
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.data.edits import PointEdit
@@ -33,12 +34,14 @@ class Facts:
             pixels = name.partition(".")[2]
             is_known = pixels.isdecimal() and len(pixels) < 4 and can_be_shifted(self.snapshot)
             return shifted_accuracy(self.snapshot, int(pixels)) if is_known else None
+        if group == "layers":
+            return _at(self._layers, name)
         if group in self._plain:
             return _at(self._plain, name)
         return _at(self._curves if group == "curve" else self._reported, name)
 
     def listed(self) -> dict[str, Any]:
-        return dict(_leaves(self._reported | self._plain | self._curves))
+        return dict(_leaves(self._reported | self._plain | self._curves | self._layers))
 
     @cached_property
     def _plain(self) -> dict[str, Any]:
@@ -67,6 +70,12 @@ class Facts:
                 "demonstrations": len(getattr(experiment.data, "demonstrations", ())),
             },
         }
+
+    @cached_property
+    def _layers(self) -> dict[str, Any]:
+        signals = model.signals() if isinstance(model := self.snapshot.model, Deep) else ()
+        sizes = [{"size": each.size, "gradient": each.gradient_size} for each in signals]
+        return {"layers": {str(number): each for number, each in enumerate(sizes, 1)}}
 
     @cached_property
     def _curves(self) -> dict[str, Any]:

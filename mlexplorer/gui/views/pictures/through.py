@@ -13,7 +13,6 @@ from mlexplorer.scenes.pictures.convolution import Through, has_filters, through
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Choices
 
-_PERIOD = 1 / 70
 _HINT = "Drag the square. Click a filter. Point at any map."
 
 
@@ -48,7 +47,7 @@ class ThroughView(AlteringView):
         self.maps.shown = self.maps.unit = None
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(through, (self.focus.query, not self.bench.is_drawing), _PERIOD)
+        return Scene(through, (self.focus.query, not self.bench.is_drawing))
 
     def draw(self, snapshot: Snapshot, scene: Through) -> None:
         self.maps.shown = snapshot, scene
