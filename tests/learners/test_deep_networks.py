@@ -50,7 +50,7 @@ def test_a_noisy_run_replays_to_the_bit_however_it_is_chunked(model):
 @pytest.mark.parametrize("setting", ["dropout", "batch_norm", "augment"])
 def test_each_setting_changes_training(model, setting):
     plain, other = (after(3, "digits", model, **extra).state.parameters for extra in ({}, {setting: NOISY[setting]}))
-    assert not np.allclose(plain[:8], other[:8])
+    assert not np.allclose(plain[-10:], other[-10:])
 
 
 @each_network

@@ -108,7 +108,8 @@ def test_every_network_has_a_gradient_map(snapshot):
 def test_covering_finds_the_ink(mnist):
     found = saliency(mnist, Query(1503), False, None, unwatched)
     is_ink = found.picture[..., 0] > 128
-    assert found.values[0, 0] == pytest.approx(0, abs=1e-4)
+    assert not found.picture[-7:, -7:].any()
+    assert found.values[-1, -1] == pytest.approx(0, abs=1e-4)
     assert found.values[is_ink].mean() > 2 * found.values[~is_ink].mean() > 0
 
 

@@ -62,14 +62,17 @@ class Hand:
         lines = _upright([np.array(stroke) for stroke in strokes])
         spots = np.concatenate(lines)
         middle, extent = (spots.min(axis=0) + spots.max(axis=0)) / 2, np.ptp(spots, axis=0).clip(0.02)
-        # As tall and as wide as the training pictures' ink, unless it is narrow like a 1, or very flat.
-        fits = (self.size - self.pen) / extent
-        zoom = np.minimum(fits, fits[::-1] * _MOST_STRETCH)
-        lines = [(line - middle) * zoom + 0.5 for line in lines]
-        trial = _inked(lines, self.pen)
+
+        def sized(pen: float) -> list[Array]:
+            """As tall and as wide as the training pictures' ink, unless it is narrow like a 1, or very flat."""
+            fits = (self.size - pen) / extent
+            return [(line - middle) * np.minimum(fits, fits[::-1] * _MOST_STRETCH) + 0.5 for line in lines]
+
+        trial = _inked(sized(self.pen), self.pen)
         pen = self.pen * float(np.clip(self.coverage / max(trial.mean(), 1e-9), *_THICKENING))
-        room = np.maximum(1 - extent * zoom - self.pen, 0) / 2
-        offset = np.clip(self.center - _center_of(trial), -room, room)
+        lines = sized(pen)
+        room = np.maximum(1 - np.ptp(np.concatenate(lines), axis=0) - pen, 0) / 2
+        offset = np.clip(self.center - _center_of(_inked(lines, pen)), -room, room)
         fine = Image.fromarray(_inked([line + offset for line in lines], pen).astype(np.float32))
         shares = np.asarray(fine.resize(self.shape[::-1], Image.Resampling.BOX))
         return np.asarray((self.paper + shares * (self.ink - self.paper)).round().clip(0, 255), np.uint8)[..., None]
