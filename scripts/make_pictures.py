@@ -26,6 +26,7 @@ PICTURES = {
     "network": ("three-spirals", "mlp", 300, ["data", "network", "curves", "why"]),
     "tree": ("moons", "tree", END, None),
     "digits": ("digits", "logistic", 300, None),
+    "convnet": ("mnist", "convnet", 600, None),
     "clusters": ("three-blobs", "kmeans", 4, None),
     "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),

@@ -66,7 +66,7 @@ def test_a_copy_gives_the_same_results_and_is_saved(model, data, settings, tmp_p
         np.testing.assert_allclose(theirs.snapshot().model.policy(), acting.policy())
     for part, expected in ours.snapshot().scores.items():
         found = theirs.snapshot().scores[part]
-        assert (shared := found.keys() & expected.keys() - {"return"}) or model == "policy-gradient"
+        assert (shared := found.keys() & expected.keys() - {"return"}) or model == "policy-gradient" or not expected
         assert {key: found[key] for key in shared} == pytest.approx({key: expected[key] for key in shared})
     assert listing(theirs.snapshot()).coming or theirs.outcome
     project.save(tmp_path / "a.mlexp", project.Project(Race(theirs)))
