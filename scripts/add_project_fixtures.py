@@ -75,7 +75,8 @@ def built_in(source: Builtin | str) -> Data:
 
 
 def run_of(data: Data, model: str | dict[str, Any], steps: int = STEPS, **parts: Any) -> Run:
-    learner = {"name": model} if isinstance(model, str) else model
+    learner: dict[str, Any] = {"name": model} if isinstance(model, str) else model
+    learner |= {"precision": "double"} if learner["name"] == "convnet" else {}  # machines round float32 too unalike
     run = Run(Experiment.create(data=data[0], learner=learner, **parts), data[1])
     if not run.stage.obstacle:
         run.advance(steps)
@@ -127,7 +128,7 @@ def other_choices(data: Data) -> Iterator[Run]:
 def ladder(data: Data) -> Iterator[Run]:
     """The pretrained features need the weights here, and must not when they are opened."""
     for features in "gradients", "learned", "pretrained":
-        yield run_of(data, "logistic", features={"image_features": features})
+        yield run_of(data, "knn", 100, features={"image_features": features})
     yield run_of(data, "knn", features={"image_features": "histogram", "image_color": "green"})
     noisy = {"dropout": 0.3, "batch_norm": True, "augment": "turn", "batch_size": 8}
     yield run_of(data, {"name": "mlp", "init": "large", **noisy})

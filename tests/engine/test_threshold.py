@@ -18,7 +18,7 @@ from mlexplorer.workspace.project import Project, save
 from tests.helpers import run_of
 
 CLASSIFIERS = [name for name, kind in registry().items() if "supervised" in kind.paradigm.split("-")]
-CLASSIFIERS = [name for name in CLASSIFIERS if "classes" in registry()[name]().predicts()]
+CLASSIFIERS = [name for name in CLASSIFIERS if "classes" in registry()[name]().predicts() and name != "convnet"]
 
 
 def with_threshold(data, model, value, steps=3):
@@ -32,7 +32,8 @@ def with_threshold(data, model, value, steps=3):
 @pytest.mark.parametrize(
     ("model", "data", "value"),
     [(model, "moons", value) for model in CLASSIFIERS for value in (1.0, 0.2)]
-    + [(model, "three-blobs", 0.1) for model in CLASSIFIERS if model != "perceptron"],
+    + [(model, "three-blobs", 0.1) for model in CLASSIFIERS if model != "perceptron"]
+    + [("convnet", "digits", 0.1)],
 )
 def test_scores_confusion_regions_and_reasons_agree(model, data, value):
     before, run = with_threshold(data, model, value)

@@ -131,7 +131,14 @@ def test_live_settings_can_change_mid_run_and_replay(model, data):
     ("model", "data"), [case for case in CASES if isinstance(run_of(*case[::-1]).snapshot().model, Parametric)]
 )
 def test_gradients_match_finite_differences(model, data):
-    run = run_of(data, model, **({"penalty": "l2"} if "penalty" in registry()[model].model_fields else {}))
+    settings = {"penalty": "l2", "precision": "double"}
+    split = "2/20/78" if registry()[model].reads_pictures else "60/20/20"  # among millions of ReLUs, some sit on a kink
+    run = run_of(
+        data,
+        model,
+        split=split,
+        **{key: value for key, value in settings.items() if key in registry()[model].controls()},
+    )
     run.advance(2)
     fitted = run.snapshot().model
     nudges = 1e-6 * np.eye(len(fitted.parameters))[:200]
@@ -176,6 +183,7 @@ CLASSES = TWO_CLASSES | {
     "wine",
     "penguins",
     "digits",
+    "mnist",
     "fashion",
     "tiles",
     "reviews",
@@ -183,6 +191,8 @@ CLASSES = TWO_CLASSES | {
 TABLES = NUMBERS | CLASSES | {"faithful"}
 TAKEN = {
     "linear": NUMBERS,
+    "convnet": {"digits", "mnist", "fashion", "tiles"},
+    "tsne": TABLES - {"bikes"},
     "perceptron": TWO_CLASSES,
     "gmm": TABLES - {"reviews"},
     **dict.fromkeys(("kernel-lms", "kernel-ridge"), NUMBERS - {"bikes"}),  # too many rows
@@ -204,7 +214,7 @@ def test_defaults_learn_on_every_dataset_they_accept(model, data):
     run = run_of(data, model)
     first = run.snapshot()
     large = isinstance(first.problem, TableProblem) and first.problem.task.rows * first.problem.task.width > 50_000
-    run.advance(100 if large else 600)
+    run.advance(100 if large and model != "tsne" else 200 if large else 600)
     last = run.snapshot()
     assert last.outcome is None or last.outcome.status != "diverged"
     if (model, data) == ("label-propagation", "reviews"):  # short texts are everyone's neighbors, whatever they say

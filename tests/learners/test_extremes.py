@@ -23,7 +23,8 @@ def examples_for(model):
     if model not in ON_TABLES:
         return ("cliff",)
     usual = tuple(data for data in (few_rows("iris"), few_rows("line")) if tried(data, model, 1))
-    return usual or (few_rows("breast-cancer"),)
+    pictures = (few_rows("digits"),) * ("augment" in registry()[model].controls())
+    return (*usual, *pictures) or (few_rows("breast-cancer"),)
 
 
 def extremes(model, key):
@@ -60,6 +61,8 @@ def test_both_ends_of_every_feature_setting_run_or_are_refused(model):
 @pytest.mark.parametrize("scale", ["standard", "none"])
 @pytest.mark.parametrize("model", ON_TABLES)
 def test_awkward_tables_run_or_are_refused(model, scale):
+    if registry()[model].reads_pictures:
+        pytest.skip("it takes no tables")
     tables = [*awkward_tables(classes=True).values(), *awkward_tables(classes=False).values()]
     results = [tried(data, model, 4, split="100/0/0", features={"scale": scale}) for data in tables]
     assert any(results)
@@ -74,7 +77,7 @@ def has_learned(snapshot):
 def test_a_run_that_ends_no_better_than_the_baseline_says_why(model, monkeypatch):
     kind, usual_limit = registry()[model], registry()[model].step_limit
     monkeypatch.setattr(kind, "step_limit", lambda self, task: min(40, usual_limit(self, task)))
-    reasons = NO_BETTER, "blew up", "No split is left", "tube is so wide"
+    reasons = NO_BETTER, "blew up", "rate is too high", "No split is left", "tube is so wide"
     for key in kind.controls().keys() - {"hidden"}:
         for data, settings in extremes(model, key):
             try:

@@ -33,8 +33,9 @@ def of_run(run):
         seen["rewound"] = moment(run)
         run.advance(snapshot.frontier - run.step + 7)
         seen["trained on"] = moment(run)
-        if snapshot.learner.paradigm != "reinforcement" and not hasattr(snapshot.learner, "hidden"):
-            run.finish()  # not a network, which over thousands of steps magnifies another machine's rounding
+        is_chaotic = {"hidden", "filters", "perplexity"} & snapshot.learner.controls().keys()
+        if snapshot.learner.paradigm != "reinforcement" and not is_chaotic:
+            run.finish()  # the others, over hundreds of steps, magnify another machine's rounding
             seen["ends"] = moment(run)
     return _rounded(seen)
 

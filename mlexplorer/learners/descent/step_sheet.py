@@ -38,7 +38,7 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
         columns["L1 shrink"] = step.shrinkage
     columns["next"] = step.after.parameters
     rows: tuple[tuple[Cell, ...], ...] = tuple(
-        (name_of(index), *(float(values[index]) for values in columns.values())) for index in shown
+        (name_of(index), *(_cell(values[index]) for values in columns.values())) for index in shown
     )
     handles = {(row, 1): Handle.of(PARAMETERS, step.now.parameters, index) for row, index in enumerate(shown)}
     sentences = [_constants(step), *remarks]
@@ -57,6 +57,11 @@ def step_sheet(step: ComingStep, model: tuple[Formula, ...], name_of: Namer, rem
         *_hessian(step, name_of),
         " ".join(sentences),
     )
+
+
+def _cell(value: float) -> Cell:
+    """In single precision, the very next step can overflow."""
+    return float(value) if np.isfinite(value) else "too large"
 
 
 def learning_loop(

@@ -65,7 +65,7 @@ class Hand:
 
         def sized(pen: float) -> list[Array]:
             """As tall and as wide as the training pictures' ink, unless it is narrow like a 1, or very flat."""
-            fits = (self.size - np.where(self.size < 1, pen, self.pen)) / extent  # the picture's edge trims the rest
+            fits = (self.size - (pen if self.size.max() < 1 else self.pen)) / extent  # without a margin, ink is trimmed
             return [(line - middle) * np.minimum(fits, fits[::-1] * _MOST_STRETCH) + 0.5 for line in lines]
 
         trial = _inked(sized(self.pen), self.pen)
