@@ -57,8 +57,8 @@ def test_altering_a_picture_changes_the_prediction_everywhere(digits):
     digits.drag(pad, pad.point((0.4, 0.5)), pad.point((0.65, 0.5)))
     assert np.array_equal(picture_of(digits)[:, 2:], original[:, :-2])
     assert np.array_equal(digits.session.focus.query.changed["image"][0, ..., 0], picture_of(digits))
-    assert path_of(digits).answer.probabilities[before.predicted] < before.probabilities[before.predicted] / 2
-    assert np.array_equal(path_of(digits).answer.unaltered, before.probabilities)
+    assert path_of(digits).answer.probabilities[before.answer.predicted] < before.answer.probabilities.max() / 2
+    assert np.array_equal(path_of(digits).answer.unaltered, before.answer.probabilities)
 
     digits.click("Original")
     digits.slide("Rotate", 1)
@@ -98,7 +98,7 @@ def test_drawn_digits_are_recognized(digits):
 
 def test_the_color_histogram_is_the_vector(app):
     train(app, "tiles", "Logistic regression", 0)
-    app.choose("Picture as", "Color histogram")
+    app.choose("Picture as", "Histogram")
     assert path_of(app).raw.shape == (64,)
     assert path_of(app).raw.sum() == pytest.approx(1)
     assert all(example.bars for example in app.view("weight-pictures").grid.examples)

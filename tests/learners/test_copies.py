@@ -98,3 +98,17 @@ def test_a_copied_tree_is_drawn_and_follows_its_own_impurity():
 def test_a_copy_sees_no_hidden_label():
     theirs = copied(run_of("moons", "label-propagation", per_class=2))
     assert np.bincount(theirs.state.values["y"] + 1).tolist() == [140, 2, 2]
+
+
+def test_a_changed_copy_of_the_convnet_is_seen_from_inside():
+    ours = run_of("digits", "convnet")
+    x = ours.stage.problem.task.x[:3].reshape(3, 8, 8, 1)
+    same = copied(ours).snapshot().model.maps(x)
+    for theirs, expected in zip(same, ours.snapshot().model.maps(x), strict=True):
+        assert (theirs.layer, theirs.field, theirs.pooling) == (expected.layer, expected.field, expected.pooling)
+        np.testing.assert_array_equal(theirs.values, expected.values)
+    wider = copied(ours, "(3, 3, channels", "(5, 5, channels").snapshot().model
+    assert [maps.field.size for maps in wider.maps(x)] == [5, 6, 16]
+    assert wider.first_filters().weights.shape == (5, 5, 1, 8)
+    rescaled = copied(ours, "x.reshape(-1", "(2 * x).reshape(-1").snapshot().model
+    assert not hasattr(rescaled, "maps")

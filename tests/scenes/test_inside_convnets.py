@@ -50,9 +50,10 @@ def test_the_products_add_up_to_the_map(snapshot):
         for spot in None, (0, 0), (1, 1), (0.3, 0.8):
             shown = window_sum(snapshot, query, index, spot)
             results.append(shown.result)
-            assert shown.result == pytest.approx(
-                max(0, (shown.gain or 1) * shown.products.sum() + shown.bias), abs=1e-4
-            )
+            gain, mean, deviation = (1, 0, 1) if shown.norm is None else shown.norm
+            wanted = max(0, gain * (shown.products.sum() - mean) / deviation + shown.bias)
+            assert shown.result == pytest.approx(wanted, abs=1e-4)
+            assert shown.is_inside.all() == (spot not in ((0, 0), (1, 1)))
     assert max(results) > 0
 
 
@@ -83,8 +84,9 @@ def test_a_patch_alone_gives_its_filter_that_strength(snapshot):
     if snapshot.table.choice.image_features == "pretrained":
         return
     filters, index = network.first_filters(), int(first.strengths[:, 0].argmax())
-    patch, gain = found.patch(first, index, 0), 1 if filters.gain is None else filters.gain[index]
-    strength = gain * (patch / 255 * filters.weights[..., index]).sum() + filters.bias[index]
+    gain, mean, deviation = (1, 0, 1) if filters.norm is None else filters.norm[:, index]
+    total = (found.patch(first, index, 0) / 255 * filters.weights[..., index]).sum()
+    strength = gain * (total - mean) / deviation + filters.bias[index]
     assert strength == pytest.approx(first.strengths[index, 0], abs=1e-3)
 
 

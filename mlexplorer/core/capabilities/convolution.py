@@ -34,13 +34,18 @@ class Maps:
 
 @dataclass(frozen=True, eq=False)
 class Filters:
-    """A first layer. Its maps are ReLU(gain × the sum of the products + bias)."""
+    """A first layer. Its maps are ReLU(sum of the products + bias), with the sum normalized if there is a `norm`."""
 
     weights: Array
     """(side, side, channels, filters)"""
-    bias: Array
-    gain: Array | None = None
-    """Of batch normalization, whose mean is then part of the bias."""
+    bias: Array | None
+    """None for a layer that may do anything with its sums."""
+    norm: Array | None = None
+    """(3, filters): the gain g, the mean μ and the deviation σ of g (sum − μ) / σ."""
+
+    @property
+    def count(self) -> int:
+        return int(self.weights.shape[3])
 
 
 class Convolves(ABC):
@@ -53,5 +58,5 @@ class Convolves(ABC):
 
 
 def filter_handle(index: int) -> str:
-    """By which `Learner.moved` is given one first filter: its weights, and then its bias unless that is to stay."""
+    """By which `Learner.moved` is given one first filter: its weights, and then its bias."""
     return f"filter {index + 1}"

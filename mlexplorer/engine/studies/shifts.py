@@ -11,7 +11,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 
-_MOST_PICTURES, _MOST_IF_SLOW, _MOST_SHIFTS = 1_000, 100, 7
+MOST_PICTURES, _MOST_IF_SLOW, _MOST_SHIFTS = 1_000, 100, 7
 _WAYS = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 
@@ -28,20 +28,20 @@ def usual_shifts(problem: TableProblem) -> list[int]:
     return list(range(0, most + 1, -(-most // _MOST_SHIFTS)))
 
 
-def shifted_accuracy(snapshot: Snapshot, pixels: int) -> float:
+def shifted_accuracy(snapshot: Snapshot, pixels: int, most: int = MOST_PICTURES) -> float:
     """The pictures take turns to go right, down, left and up."""
     problem, model, encoder = snapshot.table, snapshot.model, snapshot.table.features.picture
     assert isinstance(model, Classifier)
     validation = problem.samples(Part.VALIDATION)
     labeled = np.flatnonzero(validation.labeled)
-    some = labeled[thinned(len(labeled), _MOST_IF_SLOW if isinstance(encoder, Pretrained) else _MOST_PICTURES)]
+    some = labeled[thinned(len(labeled), _MOST_IF_SLOW if isinstance(encoder, Pretrained) else most)]
 
     def features() -> Matrix:
         rows = problem.rows(Part.VALIDATION)[some]
         inputs = {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
         return problem.features.transform(inputs | {encoder.column: shifted(inputs[encoder.column], pixels)}, len(rows))
 
-    x = features() if isinstance(encoder, Pixels) else validation.remember(("shifted", pixels), features)
+    x = features() if isinstance(encoder, Pixels) else validation.remember(("shifted", pixels, len(some)), features)
     return float(np.mean(model.predict(x) == validation.y[some]))
 
 

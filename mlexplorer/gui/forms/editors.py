@@ -84,7 +84,7 @@ class NumberEditor(TextEditor):
         self.slider.sliderReleased.connect(self._released)
         self.field.setProperty("role", "value")
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(theme().px(60))
+        self.field.setFixedWidth(theme().px(64))
         layout = self.layout()
         assert isinstance(layout, QHBoxLayout)
         layout.insertWidget(0, self.slider)

@@ -9,7 +9,7 @@ from mlexplorer.core.progress import Progress
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
 
-_RESTS, _LEAST_REST = 3, 0.25
+_RESTS, _LEAST_REST = 1.5, 0.25
 
 
 class Background:

@@ -106,7 +106,9 @@ class Board(QWidget):
             slot = (
                 names.index(None)
                 if None in names
-                else next(s for s in usual if self.panes[s].view is not self.sender())
+                else min(
+                    (s for s in usual if self.panes[s].view is not self.sender()), key=lambda s: names[s] == "curves"
+                )
             )
         if name is not None and name in names:
             names[names.index(name)] = names[slot]

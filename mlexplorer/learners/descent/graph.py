@@ -58,6 +58,9 @@ class Graph:
         """The operations of these kinds, in their order."""
         return [node for node in self._forward.nodes if node.name in names]
 
+    def users_of(self, source: Node) -> list[Node]:
+        return [node for node in self._forward.nodes if any(each is source for each, _ in node.inputs)]
+
     @property
     def sums(self) -> list[Node]:
         """In a stack of layers, the weighted sums of each."""

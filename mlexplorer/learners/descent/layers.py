@@ -21,7 +21,7 @@ _ROWS_MEASURED, _ROWS_OF_A_SIGNAL = 2_000, 300
 class DeepModel(DescentModel, Deep):
     @property
     def depth(self) -> int:
-        return len(self.learner.layout(self.task).units) - 1
+        return len(self.learner.graph(self.task, self.parameters).hidden)
 
     def responses(self, x: Matrix) -> list[Array]:
         graph = self.learner.graph(self.task, self.parameters)

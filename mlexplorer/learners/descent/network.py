@@ -60,7 +60,7 @@ class NetworkLearner(DescentLearner):
         layout, per_row = self.layout(task), self.products_per_row(task)
         if task.rows > (most := int(_MOST_PRODUCTS_SCORED / per_row)):
             message = f"A network of {layout.size:,} parameters takes up to {most:,} training rows"
-            raise TooManyRowsError(f"{message}, and there are {task.rows:,}.", most)
+            raise TooManyRowsError(f"{message}, and there are {task.rows:,}. Smaller layers would take more.", most)
         most = int(_MOST_PRODUCTS_IN_A_STEP / per_row)
         if self.batch_size is not None and self.rows_per_step(task) > most:
             raise InputError(f"A network of {layout.size:,} parameters takes batches of up to {most:,} rows.")

@@ -18,6 +18,7 @@ from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent import explanations, network
 from mlexplorer.learners.descent.conditioning import target_scale, target_unit
+from mlexplorer.learners.descent.convolutions import USUAL_BATCH, ConvolvingModel, chain_of, rate_on_pictures
 from mlexplorer.learners.descent.deep import AugmentingLearner
 from mlexplorer.learners.descent.graph import Graph
 from mlexplorer.learners.descent.learner import DescentState
@@ -188,19 +189,33 @@ class OwnNetwork(AugmentingLearner):
     def settled(self, task: Samples) -> Self:
         """A weighted sum is trained as the built-in ones are."""
         exact = {"precision": "double", "training_curve": "exact"} if self.algorithm.weighted_sum else {}
-        return AugmentingLearner.settled(self.filled(decay=0.0, **exact), task)
+        usual = {"batch_size": USUAL_BATCH} if self.reads_pictures else {}
+        return AugmentingLearner.settled(self.filled(decay=0.0, **exact, **usual), task)
 
     def averages_batches(self, task: Samples) -> bool:
         """A loss of one's own need not give one number for each row."""
         return super().averages_batches(task) and not hasattr(self.algorithm, "loss") and not self.family_for(task)
 
     def usual_rate(self, task: Samples) -> float:
+        if self.reads_pictures:
+            return rate_on_pictures(self, task)
         family, is_in_units = self.family_for(task), self.algorithm.weighted_sum and self.rule().adaptive
         unit = log_unit(task.y) if family and family.log_link else target_unit(task)
         return (unit if is_in_units else 1.0) * self.rate_for(task, self.layout(task).widest)
 
     def view(self, state: DescentState, task: Samples) -> "OwnNetworkModel":
+        def convolves() -> bool:
+            graph = self.graph(task, state.parameters)
+            graph.run(task.x[:2])
+            return bool(chain := chain_of(graph)) and chain[0].inputs[0][0].value.shape[1:] == task.space.image_shape
+
+        if task.classes and self.reads_pictures and task.remember(("convolves", self.graph_key()), convolves):
+            return OwnConvolvingClassifier(self, state, task)
         return (OwnNetworkClassifier if task.classes else OwnNetworkRegressor)(self, state, task)
+
+    def rows_per_block(self, task: Samples) -> int:
+        """Its maps may be far larger than its parameters let on."""
+        return USUAL_BATCH if self.reads_pictures else super().rows_per_block(task)
 
     def code(self, task: Samples) -> tuple[Any, ...]:
         model, loss, update = super().code(task)
@@ -258,6 +273,10 @@ class OwnNetworkClassifier(OwnNetworkModel, DescentClassifier):
         label, loss = None if truth is None else int(truth), self.learner.criterion(self.task)
         verdict = explanations.class_verdict(self.task.classes, self.outputs(query)[0], chances, label, loss, None)
         return *self.formulas(), *self.squashing(), *verdict, *scaling_remark(self.task)
+
+
+class OwnConvolvingClassifier(OwnNetworkClassifier, ConvolvingModel):
+    pass
 
 
 class OwnNetworkRegressor(OwnNetworkModel, DescentRegressor):

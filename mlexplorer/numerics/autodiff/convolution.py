@@ -11,24 +11,30 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.arrays import Values
-from mlexplorer.numerics.autodiff.tape import WithRules, layer
+from mlexplorer.numerics.autodiff.tape import Node, WithRules, layer
 
-CONVOLVE, POOL = "convolve", "pool"
+CONVOLVE, MAX_POOL, MEAN_POOL = "convolve", "max pool", "mean pool"
 
 
 def convolve(h: Any, w: Any, stride: int = 1) -> Any:
     """z[n, i, j, f] = Σ h[n, i + a, j + b, c] w[a, b, c, f] over a window centered on (i, j), with 0 past the edge."""
-    return layer(CONVOLVE, lambda h, w: _convolve(h, w, stride), h, w)
+    return _sliding(layer(CONVOLVE, lambda h, w: _convolve(h, w, stride), h, w), None, stride)
 
 
 def max_pool(h: Any, size: int = 2, stride: int = 2) -> Any:
     """The largest value in each square. A map that is one value high or wide stays so."""
-    return layer(POOL, lambda h: _pool(h, size, stride, _largest), h)
+    return _sliding(layer(MAX_POOL, lambda h: _pool(h, size, stride, _largest), h), size, stride)
 
 
 def mean_pool(h: Any) -> Any:
     """The mean of each 2×2 square."""
-    return layer(POOL, lambda h: _pool(h, 2, 2, _mean), h)
+    return _sliding(layer(MEAN_POOL, lambda h: _pool(h, 2, 2, _mean), h), 2, 2)
+
+
+def _sliding(result: Any, side: int | None, stride: int) -> Any:
+    if isinstance(result, Node):
+        result.window = side, stride
+    return result
 
 
 def _rows_last(h: Values) -> Values:

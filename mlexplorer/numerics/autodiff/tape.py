@@ -32,7 +32,7 @@ class UntraceableError(TypeError):
 class Node(NDArrayOperatorsMixin):
     """A leaf holds data or a parameter. Any other node has `compute`, and `inputs` with their rules."""
 
-    __slots__ = ("compute", "inputs", "is_eager", "is_overwritten", "is_view", "name", "room", "value")
+    __slots__ = ("compute", "inputs", "is_eager", "is_overwritten", "is_view", "name", "room", "value", "window")
     __hash__ = object.__hash__
 
     def __init__(self, name: str, value: Any = None, is_eager: bool = False) -> None:
@@ -40,6 +40,8 @@ class Node(NDArrayOperatorsMixin):
         self.is_view = self.is_overwritten = False
         self.room: Array | None = None
         """Where a layer writes its parameter's gradient, to save copying it there."""
+        self.window: tuple[int | None, int] | None = None
+        """Of a layer that slides over a picture: its side, unless its filters say that, and its stride."""
         self.compute: Callable[[], Any] | None = None
         self.inputs: tuple[tuple[Node, Rule | None], ...] = ()
 

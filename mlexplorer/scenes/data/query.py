@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlexplorer.core.arrays import Matrix, Values
+from mlexplorer.data.features.images import PictureEncoder
 from mlexplorer.data.split import Part
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.scenes.data.rows import is_visible
+
+_FIRST_ROWS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,10 @@ class Query:
 
 def first_query(problem: TableProblem) -> Query:
     """A held-out row if there is one, since that is what predictions are for."""
-    rows = [*problem.rows(Part.VALIDATION)[:1], *problem.rows(Part.TRAIN)[:1]]
+    rows = [*problem.rows(Part.VALIDATION)[:_FIRST_ROWS]] or [*problem.rows(Part.TRAIN)[:_FIRST_ROWS]]
+    if problem.features.has(PictureEncoder):  # of the first few, the one with the most to see
+        pictures = problem.table.column(problem.features.picture.column).values
+        rows.sort(key=lambda row: -pictures[row].std(axis=(0, 1)).sum())
     return Query(int(rows[0]) if rows else None)
 
 
@@ -65,4 +71,5 @@ def saved_query(problem: TableProblem, row: int | None, values: Mapping[str, flo
             changed[name] = np.array([value], dtype=object)
         elif isinstance(value, float) and (column.is_numeric or value in range(len(column.levels))):
             changed[name] = np.array([value])
-    return Query(row, changed)
+    query = Query(row, changed)
+    return query if changed or query.row_in(problem) is not None else first_query(problem)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Values
+from mlexplorer.core.arrays import Array, Mask, Values
 from mlexplorer.core.capabilities.convolution import Convolves, Filters, Maps
 from mlexplorer.core.errors import NoWeightsError
 from mlexplorer.core.model import Classifier
@@ -63,6 +63,7 @@ class Inside:
         if spot is None:
             gray = np.pad(self.inputs.mean(axis=2), 1, "edge")
             change = np.hypot(gray[2:, 1:-1] - gray[:-2, 1:-1], gray[1:-1, 2:] - gray[1:-1, :-2])
+            change[[0, -1]] = change[:, [0, -1]] = -1  # there the filter would hang over the edge
             down, across = np.add(np.unravel_index(change.argmax(), change.shape), 0.5) / change.shape
             spot = across, down
         return min(int(spot[1] * height), height - 1), min(int(spot[0] * width), width - 1)
@@ -115,9 +116,11 @@ class WindowSum:
     index: int
     pixels: Array
     """(side, side, channels), with 0 past the picture's edge."""
+    is_inside: Mask
+    """(side, side): false past the picture's edge."""
     weights: Array
-    gain: float | None
-    bias: float
+    bias: float | None
+    norm: Array | None
     result: float
     """As the network itself has it."""
 
@@ -130,13 +133,15 @@ def window_sum(snapshot: Snapshot, query: Query, index: int, spot: Spot | None) 
     if (inside := _inside(snapshot, query)) is None:
         return None
     filters, first, (row, column) = inside.filters, inside.maps[0], inside.place(spot)
-    index, side, stride = min(index, len(filters.bias) - 1), len(filters.weights), first.field.stride
-    padded = np.pad(inside.inputs, ((side // 2,) * 2, (side // 2,) * 2, (0, 0)))
+    side, stride = len(filters.weights), first.field.stride
+    index, rim = min(index, filters.count - 1), ((side // 2,) * 2,) * 2
+    window = np.s_[row * stride : row * stride + side, column * stride : column * stride + side]
     return WindowSum(
         index,
-        padded[row * stride :, column * stride :][:side, :side].astype(float),
+        np.pad(inside.inputs, (*rim, (0, 0)))[window].astype(float),
+        np.pad(np.ones(inside.inputs.shape[:2], bool), rim)[window],
         filters.weights[..., index].astype(float),
-        None if filters.gain is None else float(filters.gain[index]),
-        float(filters.bias[index]),
+        None if filters.bias is None else float(filters.bias[index]),
+        None if filters.norm is None else filters.norm[:, index],
         float(first.values[0, row, column, index]),
     )

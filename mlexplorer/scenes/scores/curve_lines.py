@@ -119,7 +119,7 @@ def _line(snapshot: Snapshot, part: str, measure: Measure, last_step: float) -> 
         now = snapshot.model.scores(snapshot.table.samples(Part[part.upper()]))[measure.key]
     name = part
     if part == TRAIN and snapshot.averages_batches:
-        name, now = f"{TRAIN} (mean of batches)", (snapshot.model.batch_scores() or {}).get(measure.key, now)
+        name, now = f"{TRAIN} (batches)", (snapshot.model.batch_scores() or {}).get(measure.key, now)
     if values is None:
         return CurveLine(NO_LINES, NO_LINES, NO_LINES, now, name)
     line, envelope = _bucketed(steps, values, last_step)

@@ -66,8 +66,8 @@ class DropoutView(PaintedView):
         side = max(min(side, look.px(_SIDES[1])), look.px(_SIDES[0]))
         units = max(1, min(total, int((box.width() - margin) // side)))
         count = max(1, min(len(rows), _MOST_ROWS, int((box.height() - line + 0.01) // side)))
-        some = f"{units} of {total:,} units" if units < total else f"{total:,} units"
-        title = f"Layer {layer.layer}, {some}: {percent(round(1 - layer.kept.mean(), 2))} dropped"
+        title = f"Layer {layer.layer}: {percent(round(1 - layer.kept.mean(), 2))} dropped"
+        title += f" ({units} of its {total:,} units are drawn)" * (units < total)
         draw_text(painter, QRectF(0, box.top(), box.width(), line), title, look.text, size=12)
         picked = thinned(total, units)
         values, kept = np.nan_to_num(layer.activations[:count, picked]), layer.kept[:count, picked]

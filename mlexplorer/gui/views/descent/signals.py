@@ -8,13 +8,16 @@ from PySide6.QtGui import QColor, QPainter
 from mlexplorer.core.capabilities.differentiable import Deep
 from mlexplorer.core.wording import number, percent, short
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import PaintedView
+from mlexplorer.gui.widgets.basic import tooltip
 from mlexplorer.gui.widgets.painting import CENTER, RIGHT, draw_text
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.descent.signals import LayerSignal, layer_signals
 from mlexplorer.scenes.scene import Scene
 
 _LINE, _MARGIN, _WIDEST = 16, 50, 400
+_TIP = "RMS is the root mean square: a typical size. Values of exactly 0 are counted under zeros, and not drawn."
 _LOWEST, _HIGHEST = -8, 2
 """Powers of ten, for the gradients."""
 
@@ -23,6 +26,10 @@ class SignalsView(PaintedView):
     name, title, rank = "signals", "Activations and gradients", 36
     is_tall = True
     scene: tuple[list[LayerSignal], tuple[float, float]]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setToolTip(tooltip(_TIP))
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -57,10 +64,11 @@ class SignalsView(PaintedView):
             draw_text(painter, QRectF(0, top, room.width(), line), text, look.text, size=12, bold=True)
         for box, bottom, top_text in (above, short(low), short(high)), (below, f"1e{_LOWEST}", str(10**_HIGHEST)):
             name(box.top() - 2, top_text)
-            name(box.bottom() - line + 2, bottom)
-            name(box.bottom(), "size")
+            name(box.bottom() - line, bottom)
+            draw_text(painter, QRectF(0, box.bottom(), margin - 5, line), "RMS", look.text, RIGHT, 11, bold=True)
         name(line, "layer")
-        name(above.bottom() + line, "at 0" * has_zeros)
+        zeros = QRectF(0, above.bottom() + line, margin - 5, line)
+        draw_text(painter, zeros, "zeros" * has_zeros, look.text, RIGHT, 11, bold=True)
         for index, layer in enumerate(layers):
             forward, back = (QRectF(margin + index * pitch + 1, b.top(), pitch - 2, b.height()) for b in (above, below))
             write(forward, line, str(index + 1), look.muted)
@@ -84,5 +92,7 @@ def _paint_histogram(painter: QPainter, box: QRectF, layer: LayerSignal) -> None
 
 def _size(value: float) -> str:
     return (
-        short(value, 2) if 0.01 <= value < 1_000 or not value else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
+        short(value, 2)
+        if 0.00095 <= value < 1_000 or not value
+        else f"{value:.0e}".replace("e-0", "e-").replace("+0", "")
     )

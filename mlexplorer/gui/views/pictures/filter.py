@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.capabilities.convolution import Convolves, filter_handle
+from mlexplorer.core.settings import given
 from mlexplorer.core.wording import number
 from mlexplorer.core.worksheet import HIDDEN
 from mlexplorer.data.features.images import CHANNELS
@@ -55,7 +56,7 @@ class FilterView(PaintedView):
 
     @property
     def can_change(self) -> bool:
-        return isinstance(self.snapshot.model, Convolves)
+        return isinstance(self.snapshot.model, Convolves) and self.snapshot.learner.source is None
 
     def bind(self, snapshot: Snapshot) -> None:
         super().bind(snapshot)
@@ -84,7 +85,7 @@ class FilterView(PaintedView):
     def cell(self, grid: int, row: int, column: int) -> QRectF:
         assert self.scene
         px, room, count = theme().px, self.room, len(self.scene.pixels)
-        height = room.height() - px(3 * _LINE + 8)
+        height = room.height() - px(4 * _LINE + 2)
         side = max(min((room.width() - 2 * px(_SIGN) - 4) / 3 / count, height / count, px(_LARGEST)), 1)
         left = room.center().x() + (grid - 1) * (count * side + px(_SIGN)) - count * side / 2
         return QRectF(left + column * side, px(_LINE) + (height - count * side) / 2 + row * side, side, side)
@@ -93,7 +94,11 @@ class FilterView(PaintedView):
         scene, look, px = self.scene, theme(), theme().px
         assert scene
         count, hides = len(scene.pixels), self.focus.hides_answers
-        titles = "pixels", f"filter {scene.index + 1}", "products"
+        titles = (
+            "pixels" if scene.pixels.min() >= 0 and scene.pixels.max() <= 1 else "scaled pixels",
+            f"filter {scene.index + 1}",
+            "products",
+        )
         for grid, values in enumerate((scene.pixels, scene.weights, scene.products)):
             whole = self.cell(grid, 0, 0).united(self.cell(grid, count - 1, count - 1))
             draw_text(
@@ -115,9 +120,15 @@ class FilterView(PaintedView):
         ]
         summed = " + ".join(parts) if len(parts) > 1 and not hides else "sum of the products"
         draw_text(painter, line, f"{summed} = {total}", look.text, CENTER, 12)
-        gained = total if scene.gain is None else f"{_fixed(scene.gain, 3)} × {total}"
-        said = f"ReLU({gained} {'−' if scene.bias < 0 else '+'} bias {_fixed(abs(scene.bias), 3)}) = {result}"
+        said = f"{_rest_of_the_layer(scene, total)} = {result}"
         draw_text(painter, line.translated(0, px(_LINE + 2)), said, look.model, CENTER, 14, bold=True)
+        if self.cell(0, 0, 0).width() < px(_LEGIBLE):
+            note = "Purple +, khaki −. Enlarge the view for the numbers."
+        elif scene.norm is not None:
+            note = "Batch norm: gain × (sum − mean) / deviation"
+        else:
+            note = "" if scene.is_inside.all() else "Hatched: past the picture's edge, where all is 0."
+        draw_text(painter, line.translated(0, px(2 * _LINE + 1)), note, look.muted, CENTER, 11)
 
     def _paint_grid(self, painter: QPainter, grid: int, values: Array, is_hidden: bool) -> None:
         look, shown = theme(), values[..., self._channel]
@@ -128,6 +139,10 @@ class FilterView(PaintedView):
             if is_light:  # as in the picture
                 ink, paper = "black" if value > 0.5 else "white", QColor.fromRgbF(value, value, value)
             painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), QColor(look.grid) if is_hidden else paper)
+            if grid == _PIXELS and self.scene and not self.scene.is_inside[row, across]:
+                painter.fillRect(cell, QColor(look.card))
+                painter.fillRect(cell, QBrush(QColor(look.border), Qt.BrushStyle.BDiagPattern))
+                ink = look.text
             if cell.width() >= look.px(_LEGIBLE):
                 size = min(max(round(cell.width() / look.px(10) * 2.7), 9), 18)
                 draw_text(
@@ -138,7 +153,7 @@ class FilterView(PaintedView):
         """Counted row by row. One past the last is the bias."""
         if not (self.scene and self.can_change):
             return None
-        count = len(self.scene.pixels) ** 2 + (self.scene.gain is None)
+        count = len(self.scene.pixels) ** 2 + 1
         return next((place for place in range(count) if self._box_of(place).contains(point)), None)
 
     def _box_of(self, place: int) -> QRectF:
@@ -163,7 +178,7 @@ class FilterView(PaintedView):
     def _edit(self, place: int) -> None:
         assert self.scene
         values = [*self.scene.weights[..., self._channel].ravel(), self.scene.bias]
-        onward = partial(self._edit, place + 1) if place + 1 < len(values) - (self.scene.gain is not None) else None
+        onward = partial(self._edit, place + 1) if place + 1 < len(values) else None
         box = self.in_pixels(self._box_of(place))
         TypeOver(self, box, "Weight", f"{values[place]:.4g}", partial(self._typed, place), onward)
 
@@ -172,19 +187,33 @@ class FilterView(PaintedView):
             weights, (value,), is_bias = scene.weights.copy(), numbers_in(text), place == len(scene.pixels) ** 2
             if not is_bias:
                 weights[*divmod(place, len(weights)), self._channel] = value
-            self._put(weights, value if is_bias else scene.bias if scene.gain is None else None)
+            self._put(weights, value if is_bias else given(scene.bias))
 
     def _set_to(self, name: str) -> None:
         if self.scene:
             channels = self.scene.weights.shape[2]
             self._put(np.repeat(KNOWN_FILTERS[name][..., None] / channels, channels, axis=2), 0.0)
 
-    def _put(self, weights: Array, bias: float | None) -> None:
+    def _put(self, weights: Array, bias: float) -> None:
         """Kept at once, since the next number may be typed before the run has caught up."""
         assert self.scene
-        self.scene = replace(self.scene, weights=weights, bias=self.scene.bias if bias is None else bias)
-        self.session.move(filter_handle(self.scene.index), np.append(weights, [] if bias is None else bias))
+        self.scene = replace(self.scene, weights=weights, bias=bias)
+        self.session.move(filter_handle(self.scene.index), np.append(weights, bias))
+
+
+def _rest_of_the_layer(scene: WindowSum, total: str) -> str:
+    def plus(value: float, name: str = "") -> str:
+        return f" {'−' if value < 0 else '+'} {name}{_fixed(abs(value), 3)}"
+
+    if scene.bias is None:
+        return "after the rest of the layer"
+    if scene.norm is None:
+        return f"ReLU({total}{plus(scene.bias, 'bias ')})"
+    gain, mean, deviation = scene.norm
+    return f"ReLU({_fixed(gain, 3)} × ({total}{plus(-mean)}) / {_fixed(deviation, 3)}{plus(scene.bias)})"
 
 
 def _fixed(value: float, decimals: int = 2) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−") if abs(value) < 100 else number(value, 3)
+    """A large number gives up its decimals, to stay within its cell."""
+    decimals -= len(f"{abs(value):.0f}") - 1
+    return (f"{value:z.{decimals}f}" if decimals >= 0 else f"{value:.0e}".replace("+0", "")).replace("-", "−")

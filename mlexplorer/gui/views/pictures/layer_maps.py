@@ -56,7 +56,7 @@ class LayerMaps(Magnified):
     def columns(self) -> list[_Column]:
         if not (inside := self.inside):
             return []
-        px, room, count = theme().px, self.room, len(inside.filters.bias)
+        px, room, count = theme().px, self.room, inside.filters.count
         deep = 1.9 if len(inside.maps) < 5 else 1.4
         shares = [1.25, *(1.15 if each.layer == 1 else deep for each in inside.maps)]
         edges = np.cumsum([0, *shares]) / sum(shares) * self._answer_box().left()
@@ -71,10 +71,15 @@ class LayerMaps(Magnified):
             else:
                 cells = dict(enumerate(_best_grid(box.adjusted(px(8), 0, -px(8), 0), values.shape[-1], side)))
             total, (down, across) = values.shape[-1], values.shape[:2]
-            title = "filters" if index == FILTERS else _title(inside.maps[index])
+            title = "filters" if index == FILTERS else _title(inside.maps[index], inside.filters.bias is not None)
             size = f"{total} of {down}×{across}"
+            is_cut = len(cells) < total and index != FILTERS and inside.maps[index].layer > 1
+            size = f"{len(cells)} of {total}" + f", {down}×{across}" * (box.width() > px(110)) if is_cut else size
             if box.width() < px(78):
-                title, size = title if title.startswith("layer") else title.split()[-1], f"{down}×{across}"
+                title, size = (
+                    title if title.startswith("layer") else title.split()[-1],
+                    size if is_cut else f"{down}×{across}",
+                )
             cells = {j: fitted(cell, values) for j, cell in cells.items()}
             columns.append(_Column(index, title, size, box, cells))
         return columns
@@ -159,10 +164,10 @@ class LayerMaps(Magnified):
             self.update()
 
 
-def _title(maps: Maps) -> str:
+def _title(maps: Maps, is_rectified: bool) -> str:
     if maps.layer > 1:
         return f"layer {maps.layer}"
-    return f"{maps.pooling} pool" if maps.pooling else "after ReLU"
+    return f"{maps.pooling} pool" if maps.pooling else "after ReLU" if is_rectified else "maps"
 
 
 def _left(box: QRectF) -> QPointF:

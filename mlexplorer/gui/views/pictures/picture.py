@@ -1,5 +1,6 @@
 """One picture's way through the classifier: picture, vector, scores, probabilities."""
 
+from mlexplorer.core.capabilities.convolution import Convolves
 from mlexplorer.core.model import Classifier
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
@@ -26,6 +27,8 @@ class PictureView(AlteringView):
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
+        if isinstance(snapshot.model, Convolves):  # which never lays the pixels out in a row
+            return False
         return isinstance(snapshot.model, Classifier) and input_of_kind(snapshot.problem, "image") is not None
 
     def bind(self, snapshot: Snapshot) -> None:

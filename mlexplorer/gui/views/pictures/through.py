@@ -6,6 +6,7 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.pictures.altering import AlteringView
 from mlexplorer.gui.views.pictures.layer_maps import FILTERS, ON_A_PAGE, LayerMaps, Unit
 from mlexplorer.gui.views.pictures.weights_button import weights_button
+from mlexplorer.gui.views.pictures.workbench import TOOLS
 from mlexplorer.gui.widgets.basic import ElidedLabel, column, row
 from mlexplorer.gui.widgets.browsing import Pager
 from mlexplorer.gui.widgets.theme import theme
@@ -33,6 +34,8 @@ class ThroughView(AlteringView):
         self.maps.pointed.connect(self._mark)
         self.pager.turned.connect(lambda: self.focus.set(filter=self.pager.first))
         self.focus.changed.connect(self._mark)
+        for tool in self.bench.buttons.values():
+            tool.clicked.connect(self._mark)
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -76,10 +79,15 @@ class ThroughView(AlteringView):
 
     def _mark(self) -> None:
         """The filter's square, and the pixels behind the unit that is pointed at."""
-        maps, inside, pad, hint = self.maps, self.maps.inside, self.bench.pad, _HINT
+        maps, inside, pad, hint = (
+            self.maps,
+            self.maps.inside,
+            self.bench.pad,
+            _HINT if self.bench.tool == "Filter" else TOOLS[self.bench.tool],
+        )
         pad.frames = []
         if inside:
-            count = len(inside.filters.bias)
+            count = inside.filters.count
             maps.chosen, maps.place = min(self.focus.filter, count - 1), inside.place(self.focus.window)
             maps.first = self.pager.first = maps.chosen // ON_A_PAGE * ON_A_PAGE
             self.pager.show_page(min(ON_A_PAGE, count - maps.first), count)

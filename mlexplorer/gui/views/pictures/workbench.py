@@ -15,7 +15,7 @@ from mlexplorer.scenes.pictures.alteration import Alteration, Spot, altered
 from mlexplorer.scenes.pictures.drawing import Hand
 from mlexplorer.scenes.pictures.examples import input_of_kind, of_query
 
-_TOOLS = {
+TOOLS = {
     "Filter": "Drag the square over the picture, to lay the filter there.",
     "Shift": "Drag the picture to shift it.",
     "Cover": "Drag over the picture to cover a part of it.",
@@ -40,7 +40,7 @@ class Workbench(QWidget):
         self._source = self._made = focus.query
         self._grabbed: tuple[Spot, Alteration] = (0, 0), self.alteration
         self._ranges = {"right": (-1, 1), "down": (-1, 1), "turn": (-180, 180), "darken": (0, 100)}
-        offered = [(name, tip) for name, tip in _TOOLS.items() if name != "Filter" or tools is not None]
+        offered = [(name, tip) for name, tip in TOOLS.items() if name != "Filter" or tools is not None]
         self.buttons = {name: toggle(name, partial(self.use, name), tip) for name, tip in offered}
         self._sliders: dict[str, tuple[Slider, ElidedLabel]] = {}
         grid = QGridLayout()

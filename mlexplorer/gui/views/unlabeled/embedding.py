@@ -164,5 +164,5 @@ def _key(snapshot: Snapshot, scene: Placed) -> list[Entry]:
     if scene.colored_by == "clusters":
         return class_entries(cluster_names(scene.groups.max() + 1))
     if scene.colored_by == "classes":
-        return [Entry("unseen classes:", ""), *class_entries(snapshot.table.classes), *parts]
+        return [Entry("classes, hidden from it:", ""), *class_entries(snapshot.table.classes), *parts]
     return [PARTS[0], *parts]

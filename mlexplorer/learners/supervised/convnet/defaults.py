@@ -12,6 +12,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control, Sizes, given
 from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.convolutions import USUAL_BATCH, rate_on_pictures
 from mlexplorer.learners.descent.deep import DROPOUT, DeepLearner
 from mlexplorer.learners.descent.learner import DescentState
 from mlexplorer.learners.supervised.convnet import algorithm
@@ -21,8 +22,7 @@ from mlexplorer.numerics.parameters import ParameterLayout
 
 _MOST_LAYERS, _WINDOW = 6, 9
 _MOST_VALUES_IN_A_STEP, _VALUES_IN_A_BLOCK = 60_000_000, 1_000_000
-_USUAL_BATCH, _USUAL_STEPS, _FEWEST_EPOCHS, _STEPS_BETWEEN_POINTS = 32, 1_500, 3, 25
-_RATES = {"sgd": 0.1, "momentum": 0.02, "nesterov": 0.02, "adagrad": 0.03, "rmsprop": 0.003, "adam": 0.005}
+_USUAL_STEPS, _FEWEST_EPOCHS, _STEPS_BETWEEN_POINTS = 1_500, 3, 25
 
 
 class ConvolutionalNetwork(DeepLearner):
@@ -96,9 +96,9 @@ class ConvolutionalNetwork(DeepLearner):
         if not self.filters:
             raise InputError("A convolutional network needs at least one layer of filters.")
         limits.refuse_above(len(self.filters), _MOST_LAYERS, "layers of filters")
-        batch = task.rows if self.batch_size == "all" else min(task.rows, self.batch_size or _USUAL_BATCH)
+        batch = task.rows if self.batch_size == "all" else min(task.rows, self.batch_size or USUAL_BATCH)
         limits.refuse_above(
-            max(batch, 2 * _USUAL_BATCH * self.batch_norm) * self._values_per_row(task),
+            max(batch, 2 * USUAL_BATCH * self.batch_norm) * self._values_per_row(task),
             _MOST_VALUES_IN_A_STEP,
             "values in the maps of one batch",
             "Use a smaller batch, fewer filters or smaller pictures.",
@@ -106,22 +106,18 @@ class ConvolutionalNetwork(DeepLearner):
         super().check(task)
 
     def settled(self, task: Samples) -> Self:
-        learner = self.filled(init="he", batch_size=_USUAL_BATCH, precision="single", training_curve="batches")
+        learner = self.filled(init="he", batch_size=USUAL_BATCH, precision="single", training_curve="batches")
         return DeepLearner.settled(learner, task)
 
     def usual_rate(self, task: Samples) -> float:
-        """A wide layer adds up many small changes."""
-        widest = max(prod(shape[:-1]) for _, shape in self.layout(task).shapes)
-        rate = _RATES[given(self.optimizer)] * min(1, 1_024 / widest) * min(1, self.rows_per_step(task) / 32) ** 0.5
-        return float(rate if self.rule().adaptive else self.safe_under_penalty(rate, task))
+        return rate_on_pictures(self, task)
 
     def moved(self, state: DescentState, task: Samples, handle: str, values: Array) -> DescentState:
         if (index := {filter_handle(j): j for j in range(self.filters[0])}.get(handle)) is not None:
             p = self.layout(task).named(parameters := state.parameters.copy())
-            if len(values) - (count := p["w1"][..., index].size) not in (0, 1):
-                raise InputError(f"A filter has {count} weights, and {len(values)} were given.")
-            p["w1"][..., index] = np.reshape(values[:count], p["w1"].shape[:3])
-            p["b1"][index] = values[count] if len(values) > count else p["b1"][index]
+            if len(values) != (count := p["w1"][..., index].size + 1):
+                raise InputError(f"A filter has {count} numbers with its bias, and {len(values)} were given.")
+            p["w1"][..., index], p["b1"][index] = np.reshape(values[:-1], p["w1"].shape[:3]), values[-1]
             values = parameters
         return super().moved(state, task, handle, values)
 

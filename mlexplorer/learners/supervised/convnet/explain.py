@@ -1,25 +1,23 @@
-"""A convolutional network as a model: its filters and maps, read off the tape that trains it."""
+"""The convolutional network as a model: its formulas, and the names of its parameters."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from mlexplorer.core.arrays import Array, Matrix, Values
-from mlexplorer.core.capabilities.convolution import Convolves, Filters, Maps, ReceptiveField
+from mlexplorer.core.arrays import Array
+from mlexplorer.core.capabilities.convolution import Filters
 from mlexplorer.core.worksheet import Formula
-from mlexplorer.learners.descent.graph import Graph
+from mlexplorer.learners.descent.convolutions import ConvolvingModel
 from mlexplorer.learners.descent.layers import DroppingModel
 from mlexplorer.learners.descent.model import DescentClassifier
 from mlexplorer.learners.descent.network import NetworkLearner
-from mlexplorer.numerics.autodiff.convolution import POOL
 from mlexplorer.numerics.autodiff.modes import VARIANCE_FLOOR
 
 _POOL_LATEX = {"max": r"\text{{maxpool}}({})", "mean": r"\text{{meanpool}}({})", "none": "{}"}
 
 
 @dataclass(frozen=True, eq=False)
-class ConvnetModel(DroppingModel, DescentClassifier, Convolves):
+class ConvnetModel(DroppingModel, ConvolvingModel, DescentClassifier):
     learner: NetworkLearner
 
     def formulas(self) -> tuple[Formula, ...]:
@@ -43,41 +41,12 @@ class ConvnetModel(DroppingModel, DescentClassifier, Convolves):
             return f"{'gain' if name[0] == 'g' else 'bias'} of {owner}"
         return f"{owner} {list(place[: 2 + (layout.shapes[array][1][2] > 1)])}"
 
-    def _graph(self) -> Graph:
-        return self.learner.graph(self.task, self.parameters.astype(self.learner.float_type))
-
-    def _blocks(self, rows: int) -> Iterator[slice]:
-        """All rows at once could take gigabytes."""
-        size = self.learner.rows_per_block(self.task)
-        return (slice(start, start + size) for start in range(0, rows, size))
-
     def first_filters(self) -> Filters:
         p = self.learner.layout(self.task).named(self.parameters)
         if "g1" not in p:
             return Filters(p["w1"], p["b1"])
-        mean, variance = self._graph().population()[0]
-        gain = p["g1"] / np.sqrt(variance + VARIANCE_FLOOR)
-        return Filters(p["w1"], p["b1"] - gain * mean, gain)
-
-    def maps(self, inputs: Values) -> list[Maps]:
-        graph, pooling = self._graph(), self.learner.model_algorithm().pooling
-        graph.run(inputs.reshape(len(inputs), -1).astype(self.learner.float_type))
-        found, field, pools = [], ReceptiveField(), graph.named(POOL)
-        for index, rectified in enumerate(graph.named("ReLU")):
-            field = field.after(3, 1, 1)
-            if not (index and pools):
-                found.append(Maps(index + 1, rectified.value, field))
-            if pools:
-                field = field.after(2, 2, 0)
-                found.append(Maps(index + 1, pools[index].value, field, pooling))
-        return found
-
-    def responses(self, x: Matrix) -> list[Array]:
-        graph, blocks = self._graph(), []
-        for rows in self._blocks(len(x)):
-            graph.run(x[rows].astype(self.learner.float_type))
-            blocks.append([node.value.reshape(len(node.value), -1) for node in graph.hidden])
-        return [np.concatenate(layer, dtype=float) for layer in zip(*blocks, strict=True)]
+        mean, variance = self.in_precision().population()[0]
+        return Filters(p["w1"], p["b1"], np.array([p["g1"], mean, np.sqrt(variance + VARIANCE_FLOOR)]))
 
     def objective_at(self, parameters: Array) -> Array:
         losses = [self.mean_loss(self.at(each).outputs(self.task.x), self.task) for each in parameters]
@@ -88,8 +57,8 @@ class ConvnetModel(DroppingModel, DescentClassifier, Convolves):
         return int(self.task.rows * self.learner.products_per_row(self.task))
 
     def gradient(self) -> Array:
-        graph, targets, total = self._graph(), self.learner.targets(self.task), np.zeros_like(self.parameters)
-        for rows in self._blocks(self.task.rows):
+        graph, targets, total = self.in_precision(), self.learner.targets(self.task), np.zeros_like(self.parameters)
+        for rows in self.blocks(self.task.rows):
             total += graph.gradient(self.task.x[rows], targets[rows]) * len(targets[rows]) / self.task.rows
         penalty = self.learner.penalty_of(self.task)
         return penalty.steepest_slope(self.parameters, total + penalty.smooth_gradient(self.parameters))

@@ -54,6 +54,9 @@ class StochasticNeighbors(Stepwise[Samples]):
     def view(self, state: State, task: Samples) -> NeighborMap:
         return NeighborMap(as_algorithm(self, task), state, task)
 
+    def notes(self, task: Samples) -> tuple[str, ...]:
+        return (f"The pull is exaggerated until step {algorithm.EARLY_STEPS}, so the divergence drops sharply there.",)
+
     def step_limit(self, task: Samples) -> int:
         return int(self.algorithm.steps)
 
