@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
@@ -63,6 +64,16 @@ def test_a_view_as_png_at_a_chosen_size_and_on_the_clipboard(app, tmp_path):
     app.press("Ctrl+Shift+C")
     assert QGuiApplication.clipboard().image().size() == 2 * app.window.size()
     QGuiApplication.clipboard().clear()
+
+
+def test_views_that_are_replaced_behind_the_figure_dialog_come_back(app):
+    app.command("export-figure")
+    (dialog,) = app.window.findChildren(FigureDialog)
+    app.board.set_views(["table", "curves"])
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    dialog.reject()
+    app.settle()
+    assert app.board.isVisible() and app.board.panes[0].enlarge.isVisible()
 
 
 def test_an_svg_is_a_figure_of_vectors_with_users_text_as_text(app, tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import (
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QWidget,
 )
+from shiboken6 import isValid
 
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.shell.pane import Pane
@@ -37,11 +39,11 @@ def posed(widget: QWidget, keeps_layout: bool = False) -> Iterator[None]:
             with without_instructions():
                 plain = lettered(text.text())
             if plain != lettered(text.text()):
-                undo.callback(text.setText, text.text())
+                undo.callback(_if_alive, text.setText, text.text())
                 text.setText(plain)
         for handle in (handle for plot in widget.findChildren(Plot) for handle in plot.handles):
             handle.hide()
-            undo.callback(handle.show)
+            undo.callback(_if_alive, handle.show)
         if not keeps_layout:
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         yield
@@ -69,11 +71,11 @@ def _controls_of(pane: Pane) -> list[QWidget]:
 
 def _hide(widget: QWidget, keeps_room: bool, undo: ExitStack) -> None:
     policy = widget.sizePolicy()
-    undo.callback(widget.setSizePolicy, widget.sizePolicy())
+    undo.callback(_if_alive, widget.setSizePolicy, widget.sizePolicy())
     policy.setRetainSizeWhenHidden(keeps_room or bool(widget.property("role") == "title"))
     widget.setSizePolicy(policy)
     widget.hide()
-    undo.callback(widget.show)
+    undo.callback(_if_alive, widget.show)
 
 
 def _use_plain_title(pane: Pane, undo: ExitStack) -> None:
@@ -91,3 +93,9 @@ def _use_plain_title(pane: Pane, undo: ExitStack) -> None:
     undo.callback(title.deleteLater)
     undo.callback(title.setObjectName, "")
     undo.callback(title.hide)
+
+
+def _if_alive(method: Any, *arguments: object) -> None:
+    """A view can be replaced while it poses, as when data that was being read arrives."""
+    if isValid(method.__self__):
+        method(*arguments)
