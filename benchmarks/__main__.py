@@ -6,7 +6,10 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-GROUPS = "training", "models", "vision", "timeline", "large", "growth", "fluid", "pauses", "start", "memory"
+GROUPS = (
+    *("training", "models", "vision", "generating", "timeline", "large", "growth"),
+    *("fluid", "pauses", "start", "memory"),
+)
 WITH_A_WINDOW = "large", "fluid", "pauses", "start", "memory"
 
 

@@ -1,5 +1,8 @@
 """Timing and reporting."""
 
+import json
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +15,8 @@ from mlexplorer.data.sources import Given
 from mlexplorer.data.split import Split
 from mlexplorer.engine.experiment import Experiment, StopRule
 from mlexplorer.learners import learner_named
+
+SEEDS = range(3)
 
 
 def report(work: str, measured: str, target: str, met: bool) -> None:
@@ -44,3 +49,12 @@ def dataset_of(x: np.ndarray, y: np.ndarray) -> Dataset:
 def experiment_of(model: str, epochs: int | None = None, split: str = "100/0/0", **settings: Any) -> Experiment:
     learner = learner_named(model).create(**settings)
     return Experiment(data=Given(), learner=learner, split=Split().with_shares(split), stop=StopRule(epochs=epochs))
+
+
+def from_the_command_line(data: str, *options: str) -> tuple[list[dict], float]:
+    """The report for each seed, and the longest time, with Python's start and the reading."""
+    printed, times = [], []
+    for seed in SEEDS:
+        command = [sys.executable, "-m", "mlexplorer", "train", data, *options, "--seed", str(seed), "--json"]
+        times.append(seconds(lambda command=command: printed.append(subprocess.check_output(command))))
+    return [*map(json.loads, printed)], max(times)

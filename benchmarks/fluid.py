@@ -48,3 +48,4 @@ if __name__ == "__main__":
         measure(stage, "Four views, flat out: linear regression", "wingspan", "linear")
         deep(stage, "Through the network and its companions, playing: `mnist`", "mnist", "convnet")
         deep(stage, "t-SNE of the digits with thumbnails, playing", "digits", "tsne")
+        deep(stage, "Diffusion with its arrows and samples, playing", "spirals", "diffusion")

@@ -23,6 +23,7 @@ CASES = [
     ("fashion", "mlp"),
     ("tiles", "convnet"),
     ("digits", "tsne"),
+    ("spirals", "diffusion"),
     ("reviews", "logistic"),
     *(("maze", model) for model in ("value-iteration", "policy-iteration", "q-learning", "sarsa", "policy-gradient")),
 ]

@@ -3,10 +3,7 @@
 PyTorch is a peer if it is installed. PHOTOS names a folder of class folders, for the pretrained features.
 """
 
-import json
 import os
-import subprocess
-import sys
 from functools import partial
 from importlib.util import find_spec
 
@@ -15,26 +12,18 @@ from scipy import ndimage
 from sklearn.manifold import TSNE
 
 import mlexplorer
-from benchmarks.common import report, seconds, side_by_side
+from benchmarks.common import SEEDS, from_the_command_line, report, side_by_side
 from mlexplorer.data.split import Part
 from mlexplorer.engine.checkpoints import size_of
 from mlexplorer.engine.studies.shifts import shifted_accuracy
 from mlexplorer.scenes.pictures.drawing import Hand
 
-SEEDS, STEPS, DRAWINGS = range(3), 300, 500
-
-
-def from_the_command_line(data: str, *options: str) -> tuple[list[float], float]:
-    """The accuracy for each seed, and the longest time, with Python's start and the reading."""
-    accuracies, times = [], []
-    for seed in SEEDS:
-        command = [sys.executable, "-m", "mlexplorer", "train", data, *options, "--seed", str(seed), "--json"]
-        times.append(seconds(lambda command=command: accuracies.append(subprocess.check_output(command))))
-    return [json.loads(each)["metrics"]["validation"]["accuracy"] for each in accuracies], max(times)
+STEPS, DRAWINGS = 300, 500
 
 
 def reaches(work: str, accuracy: float, limit: float, data: str, *options: str) -> None:
-    found, longest = from_the_command_line(data, *options)
+    runs, longest = from_the_command_line(data, *options)
+    found = [each["metrics"]["validation"]["accuracy"] for each in runs]
     measured = f"{min(found):.1%} to {max(found):.1%}, in at most {longest:.1f} s"
     report(work, measured, f"{accuracy:.0%}, {limit} s", min(found) >= accuracy and longest <= limit)
 

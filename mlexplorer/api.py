@@ -27,6 +27,7 @@ from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_asked_for
 from mlexplorer.workspace import project
+from mlexplorer.workspace.generated import USUAL_COUNT, generated
 from mlexplorer.workspace.new_rows import read_for
 from mlexplorer.workspace.predictions import NewRows, inputs_for, notes_on_answers
 from mlexplorer.workspace.project import Project
@@ -107,6 +108,17 @@ class Training:
         if not isinstance(snapshot.model, Partition) or not snapshot.model.has_probabilities:
             raise InputError(f"{snapshot.learner.title} gives no probabilities with these settings.")
         return self._answers(data, snapshot.model.probabilities, np.nan)
+
+    def generate(self, count: int = USUAL_COUNT, *, seed: int = 0) -> Any:
+        """A DataFrame of new rows."""
+        import pandas as pd
+
+        table = generated(self.run.snapshot(), count, seed)
+        for note in table.notes:
+            warnings.warn(note, InputWarning, stacklevel=2)
+        return pd.DataFrame(
+            {c.name: c.values if c.kind == "number" else [*map(c.text_of, c.values.tolist())] for c in table.columns}
+        )
 
     def _answers(self, data: Any, answer: Callable[[Matrix], Values], gap: float) -> Values:
         """One for each row, with `gap` for a file's empty rows. It warns of all that `mlexplorer predict` notes."""

@@ -31,6 +31,7 @@ from mlexplorer.numerics.fast.neighbor_maps import attraction, neighbor_chances,
 from mlexplorer.numerics.fast.neighbor_sweeps import nearest_rows
 from mlexplorer.numerics.fast.principal_axes import covariance_eigenvectors
 from mlexplorer.numerics.fast.tree_growth import halfway
+from mlexplorer.numerics.fast.waves import with_waves
 from mlexplorer.numerics.feature_maps import lifted
 from mlexplorer.numerics.gaussians import Covariance, log_densities
 from mlexplorer.numerics.graphs import (
@@ -46,11 +47,11 @@ from mlexplorer.numerics.optimizers import OPTIMIZERS, descend
 from mlexplorer.numerics.starts import STARTS, starting_line, starting_weights
 
 __all__ = [  # noqa: RUF022 (by topic)
-    "Agent", "Autoencoder", "Classifier", "Clusterer", "Embedder", "Encoder", "Network", "Optimizer", "PolicyLearner",
-    "Regressor",
+    "Agent", "Autoencoder", "Classifier", "Clusterer", "Denoiser", "Embedder", "Encoder", "Network", "Optimizer",
+    "PolicyLearner", "Regressor",
     "Array", "Random", "State", "Values", "World", "setting",
     "FAMILIES", "OPTIMIZERS", "Family", "descend", "grad", "log_softmax", "relu", "sigmoid", "starting_line",
-    "STARTS", "batch_norm", "convolve", "dropout", "max_pool", "mean_pool", "starting_weights",
+    "STARTS", "batch_norm", "convolve", "dropout", "max_pool", "mean_pool", "starting_weights", "with_waves",
     "class_shares", "halfway", "nearest_rows", "per_class", "typical_sizes",
     "Dual", "Kernel", "by_votes", "dual_problems", "duels", "lifted", "next_unsolved", "solve_ridge",
     "is_at_rest", "k_means", "nearest", "per_cluster", "random_rows", "restarts", "spread_rows",
@@ -186,6 +187,26 @@ class Encoder(Unsupervised):
 
 class Embedder(Unsupervised):
     """In its state, "points" has a row of coordinates for each training row. They are drawn, and can be exported."""
+
+
+class Denoiser(Unsupervised):
+    """It makes new rows out of standard normal noise. x is standardized, and t is a column of noise levels."""
+
+    @abstractmethod
+    def noisy(self, x: Array, noise: Array, t: Array) -> Array:
+        """x at t = 0, and the noise at t = 1."""
+
+    @abstractmethod
+    def way_back(self, state: State, z: Array, t: Array) -> Array:
+        """How each point moves as its level falls. It is drawn as arrows."""
+
+    @abstractmethod
+    def levels(self) -> Array:
+        """Those that a new row passes, falling from 1 to 0."""
+
+    @abstractmethod
+    def paths(self, state: State, noise: Array) -> Array:
+        """(levels, rows, features): from the noise to the new rows."""
 
 
 class Network(Algorithm):

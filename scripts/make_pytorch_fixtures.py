@@ -36,6 +36,14 @@ def mlp(p: dict[str, torch.Tensor], x: torch.Tensor) -> torch.Tensor:
     return torch.tanh(normalized(x @ p["w1"]) * p["g1"] + p["b1"]) @ p["w2"] + p["b2"]
 
 
+def diffusion(p: dict[str, torch.Tensor], x: torch.Tensor, noise: torch.Tensor, t: torch.Tensor) -> torch.Tensor:
+    c, s = torch.cos(t * torch.pi / 2), torch.sin(t * torch.pi / 2)
+    h = torch.cat([c * x + s * noise, t], 1)
+    h = torch.cat([h, torch.sin(h @ p["frequencies"]), torch.cos(h @ p["frequencies"])], 1)
+    v = F.relu(h @ p["w0"] + p["b0"]) @ p["w1"] + p["b1"]
+    return F.mse_loss(v, s * x - c * noise, reduction="sum") / len(x)
+
+
 def resnet(w: dict[str, torch.Tensor], x: torch.Tensor) -> torch.Tensor:
     def layer(h: torch.Tensor, conv: str, norm: str, stride: int = 1) -> torch.Tensor:
         z = F.conv2d(h, w[f"{conv}.weight"], stride=stride, padding=w[f"{conv}.weight"].shape[-1] // 2)
@@ -79,6 +87,14 @@ def main() -> None:
     x = torch.tensor(scaled, dtype=torch.float32, requires_grad=True)
     (features := resnet(load_file(sys.argv[1]), x)).sum().backward()
     found["resnet features"], found["resnet gradient"] = features.detach(), x.grad
+
+    shapes = {"frequencies": (3, 4), "w0": (11, 5), "b0": (5,), "w1": (5, 2), "b1": (2,)}
+    p = {name: torch.tensor(rng.normal(0, 0.5, shape), requires_grad=True) for name, shape in shapes.items()}
+    batch = found["diffusion batch"] = np.hstack([rng.normal(size=(ROWS, 4)), rng.random((ROWS, 1))])
+    (error := diffusion(p, *torch.tensor(batch).split(2, 1))).backward()
+    found["diffusion error"] = error.detach()
+    for name, value in p.items():
+        found[f"diffusion parameter {name}"], found[f"diffusion gradient {name}"] = value.detach(), value.grad
     FILE.parent.mkdir(exist_ok=True)
     np.savez_compressed(FILE, **{name: np.asarray(value) for name, value in found.items()})
 

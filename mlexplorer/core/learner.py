@@ -72,6 +72,8 @@ class Learner(Settings, Generic[TaskT, StateT]):
     """Between rows, so that its pictures must keep lengths and angles. Every learner without labels is taken to."""
     reads_pictures: ClassVar[bool] = False
     """Its features are the pixels of one picture, from 0 to 1. A mean for each pixel would tell it where things are."""
+    makes_rows: ClassVar[bool] = False
+    """Its features are number columns, standardized and without gaps: it would learn a filled gap as a real value."""
     keep_parameters: ClassVar[tuple[str, ...]] = ()
     """The settings across whose change a start that was put by hand still fits."""
     fewest_rows: ClassVar[int] = 2

@@ -132,7 +132,8 @@ def _applies(folds: Folds, settings: Mapping[str, Any], key: str) -> bool:
             return True  # its fits will say what is wrong
         return key in learner.settled(folds.problem.task).applicable()
     if key in experiment.features.controls():
-        return key in experiment.features.offered(folds.dataset)
+        learner = experiment.learner
+        return key in experiment.features.offered(folds.dataset, learner.reads_pictures, learner.makes_rows)
     return True
 
 

@@ -62,7 +62,9 @@ class TableProblem(Problem):
         split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
         target = target_for(learner, table, choice)
         as_taken = choice_for(learner, table, choice)
-        usable, notes = _usable_rows(table, choice, target, learner.paradigm)
+        usable, notes = _usable_rows(table, as_taken, target, learner.paradigm)
+        if left_out := [name for name in choice.inputs if name not in as_taken.inputs]:
+            notes.append(f"Left out {listed(left_out)}: {learner.title} takes number columns only.")
         if target and target.kind == "category":
             if table.is_worked and set(target.levels) <= set(_BINARY):
                 target = target.recoded(_BINARY)
@@ -110,7 +112,8 @@ class TableProblem(Problem):
 
     def keep_split(self, experiment: Experiment, dataset: Dataset) -> None:
         """So that other experiments on the same rows, such as another model, find the same ones sealed."""
-        usable, _ = _usable_rows(self.table, self.choice, self.target, self.paradigm)
+        as_taken = choice_for(experiment.learner, self.table, self.choice)
+        usable, _ = _usable_rows(self.table, as_taken, self.target, self.paradigm)
         pool_of(experiment, self.split, dataset, self.target, usable).keep(self.parts, self.split.fold is not None)
 
     @property

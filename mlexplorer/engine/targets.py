@@ -20,6 +20,8 @@ def target_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Co
         raise InputError(f"{learner.title} learns in a world, not from a table.")
     if learner.reads_pictures and not any(column.kind == "image" for column in table.columns):
         raise InputError(f"{learner.title} learns from pictures, and there are none here.")
+    if learner.makes_rows and sum(column.is_numeric for column in table.columns) < 2:
+        raise InputError(f"{learner.title} learns from two or more number columns, and there are fewer here.")
     column = None if choice.target is None else table.column(choice.target)
     if learner.paradigm == "unsupervised":
         is_classes = column and kind_of(column, choice) == "classes" and column.distinct <= limits.CLASSES
@@ -54,6 +56,11 @@ def kind_of(target: Column, choice: FeatureChoice) -> TargetKind:
 
 def choice_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> FeatureChoice:
     """The features as this learner takes them, or an InputError that says why it cannot."""
+    if learner.makes_rows:
+        numbers = tuple(name for name in choice.inputs if table.column(name).is_numeric)
+        if choice.inputs and not numbers:
+            raise InputError(f"{learner.title} learns from number columns, and none is among the features.")
+        return choice.edit(columns=numbers, terms=(), degree=1, scale="standard", missing="drop")
     if not learner.reads_pictures or not choice.inputs:
         return choice
     if [table.column(name).kind for name in choice.inputs] != ["image"]:

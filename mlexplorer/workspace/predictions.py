@@ -44,6 +44,8 @@ def objection(snapshot: Snapshot) -> str | None:
         return f"There is no model yet. {snapshot.stage.obstacle}"
     if isinstance(snapshot.model, Places):
         return f"{snapshot.learner.title} places only the rows that it was given. Their coordinates can be exported."
+    if snapshot.learner.makes_rows:
+        return f"{snapshot.learner.title} makes new rows, and no predictions: use generate."
     if not isinstance(snapshot.model, Regressor | Partition | Encodes):
         return f"{snapshot.learner.title} makes no predictions at this {snapshot.learner.step_name}."
     return None
@@ -58,7 +60,7 @@ def inputs_for(snapshot: Snapshot, new: Dataset) -> Dataset:
     """The columns that the model reads. Its notes are all that a user of the answers should know."""
     problem = snapshot.table
     inputs = conform(new, problem.table, problem.features.inputs)
-    notes = [*new.notes, *inputs.notes, *_notes_on_gaps(problem, inputs), *_notes_on_training(snapshot)]
+    notes = [*new.notes, *inputs.notes, *_notes_on_gaps(problem, inputs), *notes_on_training(snapshot)]
     if isinstance(new, NewRows) and (unread := int(np.count_nonzero(~new.is_read))):
         notes.append(f"There is no prediction for {counted(unread, 'row')} that held no data.")
     return replace(inputs, notes=tuple(notes))
@@ -166,7 +168,7 @@ def _notes_on_gaps(problem: TableProblem, inputs: Dataset) -> list[str]:
     return notes
 
 
-def _notes_on_training(snapshot: Snapshot) -> list[str]:
+def notes_on_training(snapshot: Snapshot) -> list[str]:
     where = f"{snapshot.learner.step_name} {snapshot.step:,}"
     if snapshot.outcome is None:
         return [f"The model is used as it is at {where}, before the end of its training."]

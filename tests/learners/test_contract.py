@@ -193,6 +193,7 @@ TAKEN = {
     "linear": NUMBERS,
     "convnet": {"digits", "mnist", "fashion", "tiles"},
     "tsne": TABLES - {"bikes"},
+    "diffusion": TABLES - {"wingspan", "line", "sine", "digits", "mnist", "fashion", "tiles", "reviews"},
     "perceptron": TWO_CLASSES,
     "gmm": TABLES - {"reviews"},
     **dict.fromkeys(("kernel-lms", "kernel-ridge"), NUMBERS - {"bikes"}),  # too many rows

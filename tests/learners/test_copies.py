@@ -24,6 +24,7 @@ CASES = {
     "perceptron": ("blobs",),
     "convnet": ("digits",),
     "tsne": ("iris",),
+    "diffusion": ("moons", "penguins"),
 }
 OTHER_LUCK = "q-learning", "sarsa"
 

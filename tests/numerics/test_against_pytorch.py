@@ -10,6 +10,7 @@ from mlexplorer.data.features import pretrained_weights
 from mlexplorer.learn import convolve, grad, log_softmax, max_pool
 from mlexplorer.learners.supervised.convnet.algorithm import ConvolutionalNetwork
 from mlexplorer.learners.supervised.mlp.algorithm import NeuralNetwork
+from mlexplorer.learners.unsupervised.diffusion.algorithm import Diffusion
 
 STORED = np.load(Path(__file__).parent / "fixtures" / "pytorch.npz")
 SPACE = FeatureSpace((), np.zeros(0), np.zeros(0), (9, 10, 3))
@@ -50,3 +51,15 @@ def test_a_tie_in_pooling_passes_the_gradient_once():
 def test_filters_of_the_wrong_shape_are_named():
     with pytest.raises(ValueError, match=r"not \(1, 4, 4, 2\) and \(3, 3, 1, 5\)"):
         convolve(np.ones((1, 4, 4, 2)), np.ones((3, 3, 1, 5)))
+
+
+def test_diffusion():
+    p = {name.split()[-1]: STORED[name] for name in STORED if name.startswith("diffusion parameter")}
+    waves, batch = {"frequencies": p.pop("frequencies")}, np.split(STORED["diffusion batch"], [2, 4], axis=1)
+
+    def error(weights):
+        return Diffusion(hidden=(5,)).error(weights | waves, *batch)
+
+    assert error(p) == pytest.approx(STORED["diffusion error"], rel=1e-6)
+    for name, gradient in grad(error)(p).items():
+        np.testing.assert_allclose(gradient, STORED[f"diffusion gradient {name}"], atol=1e-5)

@@ -16,6 +16,24 @@ class Generative(Model, ABC):
         """New rows in feature space, and the class or component that each was drawn from."""
 
 
+class Denoises(Generative, ABC):
+    """It turns standard normal noise into rows. The noise level runs from 0, for a row, to 1."""
+
+    @abstractmethod
+    def noisy(self, x: Array, noise: Array, level: float) -> Array: ...
+
+    @abstractmethod
+    def way_back(self, z: Array, level: float) -> Array:
+        """How each point moves as its level falls."""
+
+    @abstractmethod
+    def paths(self, count: int, seed: int) -> tuple[Array, Array]:
+        """The levels, falling from 1 to 0, and where each new row is at them: (levels, count, features)."""
+
+    def sample(self, count: int, seed: int) -> tuple[Matrix, Indices]:
+        return self.paths(count, seed)[1][-1], np.zeros(count, np.intp)
+
+
 class ClassConditional(Classifier, Generative, ABC):
     """A classifier made of p(y) and p(x|y), joined by Bayes' rule."""
 

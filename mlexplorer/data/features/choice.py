@@ -165,8 +165,10 @@ class FeatureChoice(Settings):
             raise InputError(f"'{target}' is the target, so it cannot also be a feature.")
         return choice
 
-    def offered(self, dataset: Dataset, reads_pictures: bool = False) -> dict[str, Control]:
-        """The controls that make a difference to the chosen columns, and to a learner that `reads_pictures`."""
+    def offered(self, dataset: Dataset, reads_pictures: bool = False, makes_rows: bool = False) -> dict[str, Control]:
+        """The controls that make a difference to the chosen columns, and to a learner of that kind."""
+        if makes_rows:
+            return {}
         choice = self.spelled_out(dataset)
         inputs = [dataset.column(name) for name in choice.inputs]
         kinds = {column.kind for column in inputs if column.name not in choice.categorical}

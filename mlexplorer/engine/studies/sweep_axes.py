@@ -88,9 +88,10 @@ def value_in(snapshot: Snapshot, key: str) -> Any:
 
 def offered(snapshot: Snapshot) -> dict[str, Control]:
     """The settings that make a difference to the open experiment, those that set its complexity first."""
-    features = snapshot.experiment.features.offered(snapshot.dataset, snapshot.learner.reads_pictures)
+    learner = snapshot.learner
+    features = snapshot.experiment.features.offered(snapshot.dataset, learner.reads_pictures, learner.makes_rows)
     features.pop("missing", None)  # it decides which rows there are, and so which of them are the test rows
-    controls = snapshot.learner.applicable() | features
+    controls = learner.applicable() | features
     return {key: controls[key] for key in (*_COMPLEXITY, *controls) if key in controls}
 
 

@@ -76,11 +76,13 @@ class FeaturesPanel(Panel):
         wanted = self.search.text().strip().casefold() if is_unfolded else ""
         columns = [column for column in columns if wanted in column.name.casefold()]
         shown = columns[: _MOST_CHIPS if is_unfolded else _fitting(columns)]
-        self._show_chips([*shown, *_terms(dataset, choice)], len(columns) - len(shown), is_unfolded)
+        learner = snapshot.learner
+        terms = [] if learner.makes_rows else _terms(dataset, choice)
+        self._show_chips([*shown, *terms], len(columns) - len(shown), is_unfolded)
         chosen = {*(choice.columns or ()), *choice.terms}
         for item, chip in self.chips.items():
             chip.setChecked(item in chosen)
-        self.form.show_settings(choice, choice.offered(dataset, snapshot.learner.reads_pictures))
+        self.form.show_settings(choice, choice.offered(dataset, learner.reads_pictures, learner.makes_rows))
 
     def _show_chips(self, items: Sequence[Column | Term], hidden: int, is_unfolded: bool) -> None:
         if self._chips_for == (items, hidden, is_unfolded):

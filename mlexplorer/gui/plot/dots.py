@@ -28,6 +28,7 @@ class Dots:
     hollow: Mask
     colors: Values | None = None
     """Packed, one for each."""
+    size: float = 1.0
 
     @cached_property
     def packed(self) -> Values:
@@ -79,6 +80,7 @@ def _paint_markers(painter: QPainter, dots: Dots, bounds: Bounds, box: QRectF) -
     y = (bounds.top - dots.points[:, 1]) * (box.height() / bounds.height)
     inside = np.flatnonzero((x >= 0) & (x < box.width()) & (y >= 0) & (y < box.height()))
     radius = (4.6 if len(inside) <= 150 else 4.0 if len(inside) <= 600 else 2.6) * theme().line_scale ** 0.7
+    radius *= dots.size
     radius *= min(
         max(round(math.sqrt(box.width() * box.height()) / theme().px(300), 1), 0.7), 1
     )  # smaller in a small plot

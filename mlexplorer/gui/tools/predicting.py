@@ -1,4 +1,4 @@
-"""File menu: using the model on a new file, and curves and predictions as CSV."""
+"""File menu: using the model on a new file, and curves, predictions and generated rows as CSV."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,7 @@ from mlexplorer.gui.shell.file_dialogs import ANY_FILE, TABLES, ask_to_open, ask
 from mlexplorer.gui.shell.predictions_dialog import PredictionsDialog
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.workspace import predictions
+from mlexplorer.workspace import generated, predictions
 from mlexplorer.workspace.atomic import replacing_text
 from mlexplorer.workspace.csv_export import curves_csv, table_csv
 
@@ -31,6 +31,7 @@ class Predicting(Tool):
         self._predict = window.add_command("predict", "File", "&Predict on a file…", self._ask_for_file)
         self._folder = window.add_command("predict-folder", "File", "Predict on a fo&lder…", self._ask_for_folder)
         self._own = window.add_command("predictions-csv", "File", "Export predictions as CSV…", self._export_own)
+        self._new = window.add_command("generated-csv", "File", "Export generated rows as CSV…", self._export_generated)
         self._curves = window.add_command("curves-csv", "File", "Export curves as CSV…", self._export_curves)
         self._stage: object = None
         self.session.framed.connect(self._follow)
@@ -45,6 +46,7 @@ class Predicting(Tool):
             is_a_map = isinstance(snapshot.model, Places)
             self._own.setEnabled(can_predict or is_a_map)
             self._own.setText(f"Export {'coordinates' if is_a_map else 'predictions'} as CSV…")
+            self._new.setVisible(not generated.objection(snapshot))
             self._curves.setEnabled(bool(snapshot.curves.series))
             self._folder.setVisible(can_predict and _takes_media(snapshot))
 
@@ -81,6 +83,13 @@ class Predicting(Tool):
             table_csv(table, file, lambda share: progress((1 + share) / 2))
 
         self._export(self._suggested("coordinates" if isinstance(snapshot.model, Places) else "predictions"), fill)
+
+    def _export_generated(self) -> None:
+        snapshot = self.session.snapshot
+        self._export(
+            self._suggested("generated"),
+            lambda file, progress: table_csv(generated.generated(snapshot, progress=progress), file),
+        )
 
     def _export_curves(self) -> None:
         snapshot = self.session.snapshot

@@ -24,6 +24,7 @@ from mlexplorer.learners.own.networks import OwnAutoencoder, OwnNetwork
 from mlexplorer.learners.own.optimizers import OwnOptimizer
 from mlexplorer.learners.own.stepping import (
     SteppingClusterer,
+    SteppingDenoiser,
     SteppingEmbedder,
     SteppingEncoder,
     SteppingFromFewLabels,
@@ -37,6 +38,7 @@ _BASES: dict[type, Any] = {
     learn.Classifier: SteppingPredictor,
     learn.Regressor: SteppingPredictor,
     learn.Encoder: SteppingEncoder,
+    learn.Denoiser: SteppingDenoiser,
     learn.Embedder: SteppingEmbedder,
     learn.Autoencoder: OwnAutoencoder,
     learn.Clusterer: SteppingClusterer,

@@ -16,26 +16,29 @@ from mlexplorer.core.capabilities.embedding import (
     Encodes,
     reconstruction_scores,
 )
+from mlexplorer.core.capabilities.generative import Denoises
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.model import Classifier, Clusterer, Model, Regressor, ShowsStep
+from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.task import UNLABELED, Samples
-from mlexplorer.core.wording import NO_VALUE, glimpse
+from mlexplorer.core.wording import NO_VALUE, glimpse, percent
 from mlexplorer.core.worksheet import Table, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
-from mlexplorer.learners.own.guard import bad_result, looking_ahead, muted
+from mlexplorer.learners.own.guard import bad_result, called, looking_ahead, muted
 from mlexplorer.learners.own.stepped import Stepped, is_data, locked, numbers_from
 from mlexplorer.learners.unsupervised import clusters, codes
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
 from mlexplorer.learners.unsupervised.placing import Placing
 from mlexplorer.numerics.fast.reuse import Reusing
+from mlexplorer.numerics.likeness import Likeness, likeness
 from mlexplorer.numerics.losses import chances_of, winners_of
 
 OWN_LOSS = Measure("loss", "Loss", "its own loss")
-_MOST_LISTED = 12
+_MOST_LISTED, _JUDGED = 12, 500
 
 
 def state_table(now: State, after: State) -> Table:
@@ -205,6 +208,45 @@ class SteppedMap(SteppedModel, Placing):
 
     def scores(self, samples: Samples) -> Scores:
         return self.loss_on(samples) | self.trust() if samples.x is self.task.x else {}
+
+
+class SteppedDenoiser(SteppedModel, Denoises):
+    def _ask(self, method: str, shape: tuple[int, ...], *arguments: Any) -> Array:
+        with muted():
+            return np.asarray(numbers_from(getattr(self.algorithm, method), [shape], *arguments), float)
+
+    def noisy(self, x: Array, noise: Array, level: float) -> Array:
+        return self._ask("noisy", x.shape, x.copy(), noise.copy(), np.full((len(x), 1), level))
+
+    def way_back(self, z: Array, level: float) -> Array:
+        return self._ask("way_back", z.shape, locked(self.state.values), z.copy(), np.full((len(z), 1), level))
+
+    def paths(self, count: int, seed: int) -> tuple[Array, Array]:
+        with muted():
+            levels = self._ask("levels", (max(2, np.size(called(self.algorithm.levels))),))
+        if (np.diff(levels) >= 0).any():
+            raise bad_result(self.algorithm.levels, "must return numbers that fall from 1 to 0")
+        noise = generator(seed, "sample/noise").normal(size=(count, self.task.width))
+        return levels, self._ask("paths", (len(levels), *noise.shape), locked(self.state.values), noise)
+
+    def measures(self) -> tuple[Measure, ...]:
+        return self.with_loss(())
+
+    def scores(self, samples: Samples) -> Scores:
+        return self.loss_on(samples)
+
+    @cached_property
+    def _likeness(self) -> Likeness | None:
+        return likeness(self.paths(_JUDGED, self.state.seed)[1][-1], dense(self.task.x))
+
+    def report(self) -> dict[str, object]:
+        return dict(self._likeness._asdict()) if self._likeness else {}
+
+    def summary(self) -> tuple[Table, ...]:
+        if not (found := self._likeness):
+            return ()
+        rows = ("near the data", percent(found.near_data)), ("distance ratio", found.distance_ratio)
+        return (Table((f"{_JUDGED} new rows", ""), rows),)
 
 
 class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):

@@ -22,6 +22,7 @@ from mlexplorer.learners.own.stepped_models import (
     SteppedClassifier,
     SteppedClassTree,
     SteppedClusterer,
+    SteppedDenoiser,
     SteppedEncoder,
     SteppedMap,
     SteppedModel,
@@ -227,6 +228,36 @@ class SteppingEmbedder(SteppingOnRows):
 
     def pace(self, task: Samples) -> float:
         return 60.0
+
+
+class SteppingDenoiser(SteppingOnRows):
+    paradigm = "unsupervised"
+    makes_rows = True
+
+    def check(self, task: Samples) -> None:
+        if task.width < 2:
+            raise InputError(f"{self.title} needs at least two number columns that vary.")
+        super().check(task)
+
+    def view(self, state: Stepped, task: Samples) -> SteppedDenoiser:
+        return self.viewed(SteppedDenoiser, state, task)
+
+    def try_answers(self, state: Stepped, task: Samples) -> None:
+        super().try_answers(state, task)
+        model, x = self.view(state, task), dense(task.x[:2])
+        model.way_back(model.noisy(x, model.paths(len(x), 0)[1][0], 0.5), 0.5)
+
+    def curve_stride(self, task: Samples) -> int:
+        return 25
+
+    def is_slow_to_score(self, task: Samples) -> bool:
+        return True
+
+    def pace(self, task: Samples) -> float:
+        return 300.0
+
+    def companions(self, task: Samples) -> tuple[str, ...]:
+        return "noise", "code", "samples", "curves"
 
 
 class SteppingClusterer(SteppingOnRows):

@@ -16,7 +16,7 @@ from mlexplorer.scenes.data.overlays import on_axes
 from mlexplorer.scenes.pictures import examples
 from mlexplorer.scenes.pictures.examples import Example
 
-_POINTS, _EXAMPLES, _MOST_WORDS = 200, 30, 40
+_POINTS, _EXAMPLES, _MOST_WORDS = 400, 30, 40
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,6 +66,7 @@ class SamplesView(View):
             for axis, along in (self.plot.x_axis, x), (self.plot.y_axis, y):
                 axis.scale_kind = "date" if along and along.kind == "date" else "linear"
             self.plot.y_axis.names = () if y else names
+            self.plot.unit_ratio = placing.unit_ratio(snapshot.table, axes, home, snapshot.learner.measures_distance)[0]
             self.plot.name_axes(x.label, y.label if y else "drawn from")
             self.plot.set_home(home if y else Bounds(home.left, home.right, -0.6, len(names) - 0.4), go=True)
         self.dots.show(Dots(scene.points, scene.sources, np.zeros(len(scene.points), dtype=bool)))
