@@ -4,9 +4,10 @@ from benchmarks.common import from_the_command_line, report
 
 if __name__ == "__main__":
     runs, longest = from_the_command_line("spirals", "--model", "diffusion")
-    near = [each["near_data"] for each in runs]
+    near = [each["metrics"]["train"]["near_data"] for each in runs]
     noise = max(
-        each["near_data"] for each in from_the_command_line("spirals", "--model", "diffusion", "--epochs", "0")[0]
+        each["metrics"]["train"]["near_data"]
+        for each in from_the_command_line("spirals", "--model", "diffusion", "--epochs", "0")[0]
     )
     measured = (
         f"{min(near):.0%} to {max(near):.0%} near the data (noise: up to {noise:.0%}), in at most {longest:.1f} s"

@@ -13,7 +13,7 @@ from mlexplorer.core.errors import CodeError, InputError
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.worksheet import Table
 from mlexplorer.learners.unsupervised.diffusion.algorithm import Diffusion
-from mlexplorer.numerics.likeness import likeness
+from mlexplorer.numerics.likeness import Spacing
 from mlexplorer.scenes.generative.noise import noise_picture
 from tests.helpers import run_of
 from tests.learners.test_copies import copied
@@ -104,16 +104,15 @@ def test_the_example_by_hand_is_of_the_coming_batch_and_adds_up():
     run.advance(20)
     model = run.snapshot().model
     table = next(block for block in model.this_step() if isinstance(block, Table))
+    lines = {name: numbers for name, *numbers in table.rows}
     x, noise, t = batch = model.algorithm.examples(model.task.x, 1, generator(0, "step", 20))
     c, s = np.cos(t.item() * np.pi / 2), np.sin(t.item() * np.pi / 2)
-    np.testing.assert_allclose(
-        [table.column("z"), table.column("back")], np.vstack([c * x + s * noise, s * x - c * noise])
-    )
-    assert sum(table.column("miss²")) == pytest.approx(model.algorithm.error(run.state.values, *batch))
+    np.testing.assert_allclose([lines["z"], lines["back"]], np.vstack([c * x + s * noise, s * x - c * noise]))
+    assert sum(lines["miss²"]) == pytest.approx(model.algorithm.error(run.state.values, *batch))
     # Adam's first moment takes a tenth of the gradient, which for the last biases is twice the miss.
     before = run.state.values["memory"][0, -2:]
     run.advance(1)
-    gradient = 2 * np.subtract(table.column("v(z, t)"), table.column("back"))
+    gradient = 2 * np.subtract(lines["v(z, t)"], lines["back"])
     np.testing.assert_allclose(run.state.values["memory"][0, -2:], 0.9 * before + 0.1 * gradient)
 
 
@@ -138,10 +137,11 @@ def test_a_generative_classifier_adds_the_class_and_other_models_say_why_not():
 
 def test_likeness_tells_copies_from_fresh_rows_and_from_noise():
     real, fresh = np.split(ring(1_200).to_numpy() * [1, 1e3], 2)
-    assert likeness(real, real) == (1, 0)
-    assert likeness(fresh, real) == pytest.approx((0.95, 1), abs=0.1)
-    assert likeness(np.random.default_rng(0).normal([100, 0], 7, (500, 2)), real).near_data < 0.3
-    assert likeness(fresh, real[[0, 1, 1, 2]]) is None
+    likeness = Spacing.of(real).likeness
+    assert likeness(real) == (1, 0)
+    assert likeness(fresh) == pytest.approx((0.95, 1), abs=0.1)
+    assert likeness(np.random.default_rng(0).normal([100, 0], 7, (500, 2)))[0] < 0.3
+    assert Spacing.of(real[[0, 1, 1, 2]]) is None
 
 
 @pytest.mark.parametrize(

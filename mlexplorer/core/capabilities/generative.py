@@ -7,7 +7,11 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.model import Classifier, Model
 from mlexplorer.core.randomness import generator
+from mlexplorer.core.scores import Measure
 from mlexplorer.core.worksheet import Worksheet
+
+NEAR_DATA = Measure("near_data", "Near the data", "new points near the data", higher_is_better=True, is_share=True)
+DISTANCE_RATIO = Measure("distance_ratio", "Distance ratio", "distance ratio (0 for copies)")
 
 
 class Generative(Model, ABC):

@@ -16,7 +16,7 @@ from mlexplorer.core.capabilities.embedding import (
     Encodes,
     reconstruction_scores,
 )
-from mlexplorer.core.capabilities.generative import Denoises
+from mlexplorer.core.capabilities.generative import DISTANCE_RATIO, NEAR_DATA, Denoises
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Highlight, Overlay
 from mlexplorer.core.learner import AnyLearner
@@ -24,7 +24,7 @@ from mlexplorer.core.model import Classifier, Clusterer, Model, Regressor, Shows
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.task import UNLABELED, Samples
-from mlexplorer.core.wording import NO_VALUE, glimpse, percent
+from mlexplorer.core.wording import NO_VALUE, glimpse
 from mlexplorer.core.worksheet import Table, Worksheet
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
@@ -34,11 +34,11 @@ from mlexplorer.learners.unsupervised import clusters, codes
 from mlexplorer.learners.unsupervised.clusters import INERTIA, INERTIA_PER_ROW
 from mlexplorer.learners.unsupervised.placing import Placing
 from mlexplorer.numerics.fast.reuse import Reusing
-from mlexplorer.numerics.likeness import Likeness, likeness
+from mlexplorer.numerics.likeness import Spacing
 from mlexplorer.numerics.losses import chances_of, winners_of
 
 OWN_LOSS = Measure("loss", "Loss", "its own loss")
-_MOST_LISTED, _JUDGED = 12, 500
+_MOST_LISTED, _JUDGED = 12, 300
 
 
 def state_table(now: State, after: State) -> Table:
@@ -230,23 +230,17 @@ class SteppedDenoiser(SteppedModel, Denoises):
         return levels, self._ask("paths", (len(levels), *noise.shape), locked(self.state.values), noise)
 
     def measures(self) -> tuple[Measure, ...]:
-        return self.with_loss(())
+        return self.with_loss((NEAR_DATA, DISTANCE_RATIO))
 
     def scores(self, samples: Samples) -> Scores:
-        return self.loss_on(samples)
-
-    @cached_property
-    def _likeness(self) -> Likeness | None:
-        return likeness(self.paths(_JUDGED, self.state.seed)[1][-1], dense(self.task.x))
-
-    def report(self) -> dict[str, object]:
-        return dict(self._likeness._asdict()) if self._likeness else {}
-
-    def summary(self) -> tuple[Table, ...]:
-        if not (found := self._likeness):
-            return ()
-        rows = ("near the data", percent(found.near_data)), ("distance ratio", found.distance_ratio)
-        return (Table((f"{_JUDGED} new rows", ""), rows),)
+        """New rows are set against the training rows alone: fewer rows lie farther apart, and would score otherwise."""
+        spacing = (
+            samples.remember("spacing", lambda: Spacing.of(dense(samples.x))) if samples.x is self.task.x else None
+        )
+        if spacing is None:
+            return self.loss_on(samples)
+        near, ratio = spacing.likeness(self.paths(_JUDGED, self.state.seed)[1][-1])
+        return self.loss_on(samples) | {NEAR_DATA.key: near, DISTANCE_RATIO.key: ratio}
 
 
 class SteppedClusterer(SteppedModel, Clusterer, AssignsRows):

@@ -248,7 +248,7 @@ class SteppingDenoiser(SteppingOnRows):
         model.way_back(model.noisy(x, model.paths(len(x), 0)[1][0], 0.5), 0.5)
 
     def curve_stride(self, task: Samples) -> int:
-        return 25
+        return 50
 
     def is_slow_to_score(self, task: Samples) -> bool:
         return True

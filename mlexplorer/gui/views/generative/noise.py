@@ -87,8 +87,8 @@ class NoiseView(View):
 
     def draw(self, snapshot: Snapshot, scene: NoisePicture) -> None:
         if self.rows.dots is None or not np.array_equal(self.rows.dots.points, scene.rows):
-            self.rows.show(_dots(scene.rows, -1))
-        self.points.show(_dots(scene.points, 0))
+            self.rows.show(_dots(scene.rows, -1, size=1.2))
+        self.points.show(_dots(scene.points, 0, size=0.7))
         self.trails.show(scene.trails)
         self.arrows.show(scene.arrows)
 
@@ -132,5 +132,5 @@ class NoiseView(View):
             self._flowing.stop()
 
 
-def _dots(points: Array, class_index: int) -> Dots:
-    return Dots(points, np.full(len(points), class_index), np.zeros(len(points), bool), size=0.7)
+def _dots(points: Array, class_index: int, size: float) -> Dots:
+    return Dots(points, np.full(len(points), class_index), np.zeros(len(points), bool), size=size)
