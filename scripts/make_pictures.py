@@ -27,7 +27,7 @@ PICTURES = {
     "tree": ("moons", "tree", END, None),
     "digits": ("digits", "logistic", 300, None),
     "convnet": ("mnist", "convnet", 600, None),
-    "diffusion": ("spirals", "diffusion", END, None),
+    "diffusion": ("spirals", "diffusion", 3_000, None),
     "clusters": ("three-blobs", "kmeans", 4, None),
     "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),

@@ -79,7 +79,7 @@ def test_the_arrows_point_at_the_ring_from_both_sides(trained):
 
 def test_the_picture_runs_from_the_rows_to_noise_and_from_noise_to_the_samples(trained):
     snapshot = trained.run.snapshot()
-    space, ends = snapshot.table.task.space, snapshot.model.paths(300, 0)[1][[0, -1]]
+    space, ends = snapshot.table.task.space, snapshot.model.paths(200, 0)[1][[0, -1]]
     clean, lost = (noise_picture(snapshot, (0, 1), level, True) for level in (0.0, 1.0))
     np.testing.assert_allclose(clean.points, clean.rows)
     assert abs(np.corrcoef(lost.points[:, 0], lost.rows[:, 0])[0, 1]) < 0.15

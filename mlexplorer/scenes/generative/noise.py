@@ -13,7 +13,7 @@ from mlexplorer.scenes.data.lines import NO_LINES, joined
 
 REACH = 2.5
 """In standard deviations: where nearly all of the noise lies."""
-_PARTICLES, _ROWS, _TRAILS, _ARROWS_ACROSS = 300, 600, 15, 23
+_PARTICLES, _ROWS, _TRAILS, _ARROWS_ACROSS = 200, 600, 15, 23
 _BARB_ANGLE, _BARB_LENGTH = 0.45, 0.35
 
 _paths = WeakKeyDictionary[Denoises, tuple[Array, Array]]()

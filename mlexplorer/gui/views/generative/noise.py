@@ -21,7 +21,7 @@ from mlexplorer.scenes.generative.noise import REACH, NoisePicture, noise_pictur
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Choices
 
-_NOTCHES, _FIRST_LEVEL, _NOTCH_MS, _PERIOD = 100, 0.1, 35, 1 / 15
+_NOTCHES, _FIRST_LEVEL, _NOTCH_MS = 100, 0.1, 30
 
 
 class NoiseView(View):
@@ -83,7 +83,7 @@ class NoiseView(View):
         self._turn(self.adding.isChecked())
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(noise_picture, (self._features, self.level, self.adding.isChecked()), _PERIOD)
+        return Scene(noise_picture, (self._features, self.level, self.adding.isChecked()))
 
     def draw(self, snapshot: Snapshot, scene: NoisePicture) -> None:
         if self.rows.dots is None or not np.array_equal(self.rows.dots.points, scene.rows):

@@ -22,7 +22,7 @@ class Diffusion(Denoiser):
 
     hidden: tuple[int, ...] = setting((64, 64, 64), low=1, high=256, label="Hidden layers")
     waves: int = setting(32, low=0, high=128)
-    sampling_steps: int = setting(30, low=1, high=100, live=True)
+    sampling_steps: int = setting(15, low=1, high=100, live=True)
     learning_rate: float = setting(0.01, low=1e-5, high=1, live=True)
     batch_size: int = setting(256, low=1, high=1_024, live=True)
 

@@ -32,7 +32,7 @@ class Diffusion(SteppingDenoiser):
     ] = None
     sampling_steps: Annotated[
         int, Control("Steps back", "How many moves lead from noise to a new row.", 1, 100, log=True, live=True)
-    ] = 30
+    ] = 15
     learning_rate: Annotated[float, replace(RATE, low=1e-9, high=1, span=(1e-5, 1))] = _USUAL_RATE
     batch_size: Annotated[
         int,
