@@ -10,8 +10,8 @@ from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure
 from mlexplorer.core.worksheet import Worksheet
 
-NEAR_DATA = Measure("near_data", "Near the data", "new points near the data", higher_is_better=True, is_share=True)
-DISTANCE_RATIO = Measure("distance_ratio", "Distance ratio", "distance ratio (0 for copies)")
+NEAR_DATA = Measure("near_data", "Near the data", "near the data", higher_is_better=True, is_share=True)
+DISTANCE_RATIO = Measure("distance_ratio", "Distance ratio", "distance ratio")
 
 
 class Generative(Model, ABC):
