@@ -36,13 +36,12 @@ class ThumbnailLayer(PlotLayer):
         self.place()
 
     def place(self) -> None:
-        area, bounds, side = self.plot.area, self.plot.bounds, theme().px(_SIDE)
+        area, side = self.plot.area, theme().px(_SIDE)
         self.item.setRect(0, 0, area.width(), area.height())
         self.item.thumbnails = []
         if self._shown:
             points, rows, classes, pictures = self._shown
-            x = (points[:, 0] - bounds.left) * (area.width() / bounds.width)
-            y = (bounds.top - points[:, 1]) * (area.height() / bounds.height)
+            x, y = self.plot.to_pixels(points).T
             order = np.argsort(rows * 2_654_435_761 % 2**32)  # mixed, since files are often sorted by class
             left = order[((x > 0) & (x < area.width()) & (y > 0) & (y < area.height()))[order]][:_CANDIDATES]
             while len(left):

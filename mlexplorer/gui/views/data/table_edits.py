@@ -54,9 +54,8 @@ class TableEdits:
 
     def remove_column(self) -> None:
         dataset = self.session.dataset
-        others = [
-            name for name in dataset.names if name != self.session.experiment.features.spelled_out(dataset).target
-        ]
+        target = self.session.experiment.features.spelled_out(dataset).target
+        others = [name for name in dataset.names if name != target]
         if len(others) < 2:
             raise InputError("One column must be left to learn from.")
         self._retype(self._typed().without_column(others[-1]))

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlexplorer.learn import Array, Denoiser, Random, State, descend, grad, relu, setting, with_waves
+from mlexplorer.learn import Array, Denoiser, Random, State, descend, grad, relu, setting, starting_weights, with_waves
 
 RIGHT_ANGLE, FAR = np.pi / 2, 1_000
 
@@ -30,7 +30,7 @@ class Diffusion(Denoiser):
         width = x.shape[1]
         state: State = {"frequencies": rng.normal(0, 2, (width + 1, self.waves)), "step": 0}
         for layer, (before, units) in enumerate(pairwise([width + 1 + 2 * self.waves, *self.hidden, width])):
-            state[f"w{layer}"] = rng.normal(0, np.sqrt(2 / before), (before, units))
+            state[f"w{layer}"] = starting_weights((before, units), "he", rng)
             state[f"b{layer}"] = np.zeros(units)
         return state | {f"w{layer}": 0 * state[f"w{layer}"]}  # so that at first it moves nothing
 
