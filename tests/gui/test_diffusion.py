@@ -25,6 +25,12 @@ def test_the_level_moves_the_points_and_flow_carries_them_to_the_end(app):
     np.testing.assert_allclose(view.points.dots.points, view.rows.dots.points)
 
 
+def test_the_readouts_keep_clear_of_a_loss_that_stays_high(app):
+    train(app, "spirals", "Diffusion", 100)
+    view = app.view("curves")
+    assert all(layer.box.top() > view.plot.area.height() / 2 for layer in view.readouts.values())
+
+
 def test_generated_rows_are_exported(app, tmp_path, monkeypatch):
     train(app, "faithful", "Diffusion", 50)
     monkeypatch.setattr("mlexplorer.gui.tools.predicting.ask_to_save", lambda *asked: asked[-1](tmp_path / "new.csv"))

@@ -133,8 +133,12 @@ class CurvesView(View):
 
     def _label(self, snapshot: Snapshot, scene: CurveLines, bounds: Bounds) -> None:
         """In the corner that the curves leave empty."""
-        line, rises = theme().px(18), self.measure.higher_is_better
-        corner, anchor = (bounds.right, bounds.bottom if rises else bounds.top), (1.0, float(rises))
+        latest = self._scaled(
+            np.array([[0, own.now] for own in scene.own.values() if own.now is not None]).reshape(-1, 2)
+        )
+        stays_high = snapshot.step >= 0.4 * bounds.right and (latest[:, 1] > bounds.top - bounds.height / 4).all()
+        line, at_bottom = theme().px(18), self.measure.higher_is_better or bool(len(latest) and stays_high)
+        corner, anchor = (bounds.right, bounds.bottom if at_bottom else bounds.top), (1.0, float(at_bottom))
         texts: list[tuple[TextLayer, str, str | None]] = []
         for part, layer in self.readouts.items():
             now = scene.own[part].now if part in scene.own else None
@@ -152,13 +156,13 @@ class CurvesView(View):
                     theme().pin_color(color),
                 )
             )
-        first_line = 1 - len(texts) if rises else 0
+        first_line = 1 - len(texts) if at_bottom else 0
         for index, (layer, text, ink) in enumerate(texts, first_line):
             layer.show(text, corner, (-4, index * line), anchor, ink)
         marks = merged(snapshot.marks[-_MOST_MARKS:], within=0.1 * bounds.width)[-_NAMED_MARKS:]
         named = zip(self.mark_names.take(len(marks)), marks, strict=True)
         for index, (layer, mark) in enumerate(
-            named, 0 if rises else len(texts)
+            named, 0 if at_bottom else len(texts)
         ):  # below the readouts, if those are on top
             on_left = mark.step > bounds.right / 2
             offset = -4 if on_left else 4, index * line
