@@ -10,11 +10,13 @@ from typing import Any, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix, Values, spread_over
+from mlexplorer.core.capabilities.language import Writes
 from mlexplorer.core.errors import InputError, InputWarning
 from mlexplorer.core.model import Classifier, Partition, Regressor
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, pretrained_weights, usable_as_feature
 from mlexplorer.data.features.choice import usual_scale
+from mlexplorer.data.plain_text import text_dataset
 from mlexplorer.data.sources import DataFile, Given, Source, source_named
 from mlexplorer.data.split import Split
 from mlexplorer.data.tables.frames import from_frame
@@ -27,7 +29,7 @@ from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
 from mlexplorer.learners import learner_asked_for
 from mlexplorer.workspace import project
-from mlexplorer.workspace.generated import USUAL_COUNT, generated
+from mlexplorer.workspace.generated import Writing, generated
 from mlexplorer.workspace.new_rows import read_for
 from mlexplorer.workspace.predictions import NewRows, inputs_for, notes_on_answers
 from mlexplorer.workspace.project import Project
@@ -109,13 +111,24 @@ class Training:
             raise InputError(f"{snapshot.learner.title} gives no probabilities with these settings.")
         return self._answers(data, snapshot.model.probabilities, np.nan)
 
-    def generate(self, count: int = USUAL_COUNT, *, seed: int = 0) -> Any:
-        """A DataFrame of new rows."""
+    def generate(
+        self,
+        count: int | None = None,
+        *,
+        prompt: str = "",
+        temperature: float = 1.0,
+        length: int | None = None,
+        seed: int = 0,
+    ) -> Any:
+        """A DataFrame of new rows; or from a language model, a list of texts that begin with the prompt."""
         import pandas as pd
 
-        table = generated(self.run.snapshot(), count, seed)
+        snapshot = self.run.snapshot()
+        table = generated(snapshot, count, seed, writing=Writing(prompt, temperature, length))
         for note in table.notes:
             warnings.warn(note, InputWarning, stacklevel=2)
+        if isinstance(snapshot.model, Writes):
+            return table.columns[0].values.tolist()
         return pd.DataFrame(
             {c.name: c.values if c.kind == "number" else [*map(c.text_of, c.values.tolist())] for c in table.columns}
         )
@@ -167,11 +180,15 @@ def start(
     **settings: Any,
 ) -> Training:
     """A run at step 0. `data` is a DataFrame, an array (with `y`), a path, or the name of a built-in dataset."""
-    source, dataset = _dataset(data, y, ReadOptions.create(missing_codes=missing_codes))
+    kind, options = learner_asked_for(model), ReadOptions.create(missing_codes=missing_codes)
+    if kind.paradigm == "language" and y is None and features is None:
+        source, dataset = _text(data) or _dataset(data, y, options)
+    else:
+        source, dataset = _dataset(data, y, options)
     encoding = {key: settings.pop(key) for key in FeatureChoice.controls() if key in settings}
     experiment = Experiment.create(
         data=source,
-        learner=learner_asked_for(model).create(**settings),
+        learner=kind.create(**settings),
         features=FeatureChoice.create(
             target=target,
             target_kind=target_kind,
@@ -210,6 +227,15 @@ def pretrained(folder: str | os.PathLike[str] | None = None, *, download: bool =
     elif download:
         pretrained_weights.download()
     pretrained_weights.resnet()
+
+
+def _text(data: Any) -> tuple[Source, Dataset] | None:
+    """A text file, or a list of strings, as it stands."""
+    if isinstance(data, list | tuple) and all(isinstance(item, str) for item in data):
+        return Given(), text_dataset(Given().title, "\n".join(data))
+    if isinstance(data, str | os.PathLike) and isinstance(source := source_named(os.fspath(data)), DataFile):
+        return source.for_language(), source.for_language().load()
+    return None
 
 
 def _dataset(data: Any, y: Any, options: ReadOptions, unnamed: Sequence[str] | None = None) -> tuple[Source, Dataset]:

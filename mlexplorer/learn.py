@@ -20,6 +20,7 @@ from mlexplorer.core.task import FeatureSpace
 from mlexplorer.numerics.autodiff import grad, log_softmax, relu, sigmoid
 from mlexplorer.numerics.autodiff.convolution import convolve, max_pool, mean_pool
 from mlexplorer.numerics.autodiff.modes import batch_norm, dropout
+from mlexplorer.numerics.autodiff.sequences import cross_entropy, layer_norm, softmax
 from mlexplorer.numerics.bellman import greedy, has_settled, policy_values
 from mlexplorer.numerics.duals import Dual, by_votes, dual_problems, duels, next_unsolved
 from mlexplorer.numerics.episodes import play
@@ -29,6 +30,7 @@ from mlexplorer.numerics.fast.classes import class_shares, per_class, typical_si
 from mlexplorer.numerics.fast.mixtures import floored, posterior, scatter, variance_floors
 from mlexplorer.numerics.fast.neighbor_maps import attraction, neighbor_chances, repulsion
 from mlexplorer.numerics.fast.neighbor_sweeps import nearest_rows
+from mlexplorer.numerics.fast.ngrams import table_rows, tallied
 from mlexplorer.numerics.fast.principal_axes import covariance_eigenvectors
 from mlexplorer.numerics.fast.tree_growth import halfway
 from mlexplorer.numerics.fast.waves import with_waves
@@ -44,11 +46,12 @@ from mlexplorer.numerics.graphs import (
 )
 from mlexplorer.numerics.kernels import Kernel, solve_ridge
 from mlexplorer.numerics.optimizers import OPTIMIZERS, descend
+from mlexplorer.numerics.probes import probe
 from mlexplorer.numerics.starts import STARTS, starting_line, starting_weights
 
 __all__ = [  # noqa: RUF022 (by topic)
-    "Agent", "Autoencoder", "Classifier", "Clusterer", "Denoiser", "Embedder", "Encoder", "Network", "Optimizer",
-    "PolicyLearner", "Regressor",
+    "Agent", "Autoencoder", "Classifier", "Clusterer", "Denoiser", "Embedder", "Encoder", "LanguageModel",
+    "Network", "Optimizer", "PolicyLearner", "Regressor",
     "Array", "Random", "State", "Values", "World", "setting",
     "FAMILIES", "OPTIMIZERS", "Family", "descend", "grad", "log_softmax", "relu", "sigmoid", "starting_line",
     "STARTS", "batch_norm", "convolve", "dropout", "max_pool", "mean_pool", "starting_weights", "with_waves",
@@ -58,6 +61,7 @@ __all__ = [  # noqa: RUF022 (by topic)
     "Covariance", "covariance_eigenvectors", "floored", "log_densities", "posterior", "scatter", "variance_floors",
     "BROAD", "NARROW", "NeighborGraph", "every_row_placed", "laplacian_eigenvectors", "neighbor_graph",
     "attraction", "neighbor_chances", "repulsion",
+    "cross_entropy", "layer_norm", "probe", "softmax", "table_rows", "tallied",
     "Exploring", "greedy", "has_settled", "play", "policy_values",
 ]  # fmt: skip
 
@@ -207,6 +211,33 @@ class Denoiser(Unsupervised):
     @abstractmethod
     def paths(self, state: State, noise: Array) -> Array:
         """(levels, rows, features): from the noise to the new rows."""
+
+
+class LanguageModel(Algorithm):
+    """It predicts the next token of a text. Token 0 is the line break, which also begins and ends each item.
+
+    x is a batch of rows of tokens, and y holds the token that follows each of them, or −1 where none does. In its
+    state, "embeddings" has a row for each token, and is drawn.
+    """
+
+    context: int | None = None
+    """The most tokens in a row of x. With None, a row is a whole item, or a whole block of running text."""
+    batch_size: int = 32
+    one_pass: ClassVar[bool] = False
+    """It is done once it has seen all of the training text."""
+    may_see_the_future: ClassVar[bool] = False
+    """Otherwise it is refused if the scores at a position depend on later tokens."""
+
+    @abstractmethod
+    def start(self, tokens: int, rng: Random) -> State:
+        """`tokens` is how many different ones there are."""
+
+    @abstractmethod
+    def step(self, state: State, x: Values, y: Values, rng: Random) -> State: ...
+
+    @abstractmethod
+    def scores(self, state: State, x: Values) -> Any:
+        """(rows, positions, tokens): their softmax is the chance of each token to come next."""
 
 
 class Network(Algorithm):

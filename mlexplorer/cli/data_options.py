@@ -32,10 +32,11 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions.create(**typed, kinds=[pair for text in arguments.kind for pair in _kinds(text)])
 
 
-def load_data(arguments: argparse.Namespace) -> tuple[Source, Dataset]:
+def load_data(arguments: argparse.Namespace, for_language: bool = False) -> tuple[Source, Dataset]:
     source, options = source_named(arguments.data), read_options(arguments)
     if isinstance(source, DataFile):
         source = source.edit(options=options)
+        source = source.for_language() if for_language else source
     elif options != ReadOptions():
         raise InputError(f"'{arguments.data}' is built in, so the options for reading a file do not apply to it.")
     with progress_bar("Reading") as progress:

@@ -45,7 +45,7 @@ def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]
     split = Split.typed(arguments.split, arguments.split_by_time, arguments.split_by_group, arguments.split_by_row)
     split = split.edit(sample=arguments.sample)
     stop = StopRule.create(epochs=arguments.epochs, early=arguments.early_stop, patience=arguments.patience)
-    source, dataset = load_data(arguments)
+    source, dataset = load_data(arguments, learner.paradigm == "language" and arguments.features is None)
     features = FeatureChoice.create(
         target=arguments.target,
         target_kind=arguments.target_kind,

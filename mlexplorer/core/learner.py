@@ -14,7 +14,7 @@ from mlexplorer.core.task import Task
 TaskT = TypeVar("TaskT", bound=Task)
 StateT = TypeVar("StateT")
 
-Paradigm: TypeAlias = Literal["supervised", "unsupervised", "semi-supervised", "reinforcement"]
+Paradigm: TypeAlias = Literal["supervised", "unsupervised", "semi-supervised", "reinforcement", "language"]
 TargetKind: TypeAlias = Literal["numbers", "classes"]
 
 

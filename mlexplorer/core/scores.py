@@ -21,6 +21,8 @@ class Measure:
     """Exact, for an axis or a sentence."""
     higher_is_better: bool = False
     is_share: bool = False
+    can_reach_zero: bool = True
+    """If not, its axis need not begin there."""
 
     @property
     def noun(self) -> str:

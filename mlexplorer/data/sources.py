@@ -14,6 +14,7 @@ from mlexplorer.data.builtin import Recipe, catalog
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.files import read_path
 from mlexplorer.data.folders import is_media
+from mlexplorer.data.plain_text import may_be_text
 from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.worlds import World, worlds
 
@@ -54,6 +55,11 @@ class DataFile(Settings):
 
     def load(self, progress: Progress = unwatched) -> Dataset:
         return read_path(Path(self.path), self.options, progress)
+
+    def for_language(self) -> "DataFile":
+        """A text file is plain text to a language model, unless the options say otherwise."""
+        is_open = self.options.read_as is None and may_be_text(Path(self.path))
+        return self.edit(options=self.options.edit(read_as="text")) if is_open else self
 
 
 class Given(Settings):

@@ -64,7 +64,7 @@ def _on_the_same_rows(first: Stage, second: Stage, part: Part) -> bool:
     one, two = first.problem, second.problem
     if not isinstance(one, TableProblem) or not isinstance(two, TableProblem):
         return True
-    if not np.array_equal(rows := one.rows(part), two.rows(part)):
+    if one.table.names[:1] != two.table.names[:1] or not np.array_equal(rows := one.rows(part), two.rows(part)):
         return False
     if not (one.is_edited or two.is_edited):
         return True

@@ -7,6 +7,8 @@ from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.features.choice import usual_scale
+from mlexplorer.data.plain_text import is_plain_text
+from mlexplorer.data.sequences import text_column
 from mlexplorer.data.sources import Builtin, Source
 from mlexplorer.data.split import Split
 from mlexplorer.data.worlds import World
@@ -15,6 +17,7 @@ from mlexplorer.engine.guesses import first_features
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.engine.targets import kind_of, require_agent, target_for
+from mlexplorer.engine.text_problem import TextProblem
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.learners import registry
 
@@ -22,7 +25,7 @@ from mlexplorer.learners import registry
 def prepare(experiment: Experiment, dataset: Dataset) -> Problem:
     if isinstance(experiment.data, World):
         return WorldProblem.prepare(experiment, experiment.data)
-    return TableProblem.prepare(experiment, dataset)
+    return (TextProblem if experiment.learner.paradigm == "language" else TableProblem).prepare(experiment, dataset)
 
 
 def learners() -> Mapping[str, type[AnyLearner]]:
@@ -34,6 +37,8 @@ def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> 
     try:
         if isinstance(experiment.data, World):
             require_agent(learner)
+        elif learner.paradigm == "language":
+            text_column(dataset, FeatureChoice())
         else:
             target_for(learner, dataset, _target_only(experiment.features, dataset))
     except InputError as error:
@@ -43,9 +48,17 @@ def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> 
 
 def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experiment:
     """Keeps the learner if it is a natural fit for the target. Otherwise takes the first that is."""
+    if is_plain_text(dataset) and experiment.learner.paradigm != "language":
+        return with_learner(experiment, [kind for kind in registry().values() if kind.paradigm == "language"][-1]())
+    if is_plain_text(dataset):
+        return experiment
     natural = None if isinstance(experiment.data, World) else _natural_kind(experiment.features, dataset)
     candidates = [experiment.learner, *(learner() for learner in registry().values())]
-    suitable = [learner for learner in candidates if not objection(learner, experiment, dataset)]
+    suitable = [
+        learner
+        for learner in candidates
+        if learner.paradigm != "language" and not objection(learner, experiment, dataset)
+    ]
     best = next((learner for learner in suitable if natural in learner.predicts()), suitable[0] if suitable else None)
     return experiment if best in (None, experiment.learner) else with_learner(experiment, best)
 
@@ -53,6 +66,8 @@ def with_suitable_learner(experiment: Experiment, dataset: Dataset) -> Experimen
 def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
     """Painted points carry over; the other learner's live settings and threshold do not."""
     features = experiment.features.edit(image_features="pixels") if learner.reads_pictures else experiment.features
+    if (learner.paradigm == "language") != (experiment.learner.paradigm == "language"):
+        features = features.edit(columns=None, terms=(), text_as=None)
     restarted = experiment.restarted(without=tuple(experiment.live_settings()))
     return restarted.edit(learner=learner, features=features, threshold=None)
 

@@ -203,6 +203,11 @@ class TableProblem(Problem):
         return number_scores(np.full(len(asked), known.mean()), asked)
 
     @property
+    def baseline_answer(self) -> str:
+        """What the baseline takes from the training rows."""
+        return "class shares, or their commonest class" if self.classes else "mean"
+
+    @property
     def is_draft(self) -> bool:
         return self.is_edited or self.table.extent is not None or self.table.is_worked or self.choice.inputs == ()
 

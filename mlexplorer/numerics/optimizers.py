@@ -19,6 +19,7 @@ Update: TypeAlias = tuple[Array, Memory, Array | float]
 EPSILON = 1e-8
 RMSPROP_DECAY = 0.9
 ADAM_DECAY = 0.999
+STEPS_TO_FADE, _TINY = 128, 1e-30
 
 
 def sgd(g: Array, memory: Memory, rate: float, beta: float, t: int) -> Update:
@@ -66,8 +67,8 @@ class Optimizer:
     adaptive: bool = False
     """Its steps have about the size of the rate, whatever the size of the gradient."""
 
-    def blank_memory(self, size: int) -> Memory:
-        return tuple(np.zeros(size) for _ in self.memory_names)
+    def blank_memory(self, size: int, kind: Any = float) -> Memory:
+        return tuple(np.zeros(size, kind) for _ in self.memory_names)
 
 
 _VELOCITY = r"v \leftarrow \beta v + g"
@@ -100,10 +101,17 @@ OPTIMIZERS = {
 }
 
 
+def without_traces(memory: Memory) -> Memory:
+    """In float32 they would fade into subnormal numbers, which are slow."""
+    return tuple(each * (np.abs(each) > _TINY) for each in memory)
+
+
 def descend(state: dict[str, Any], gradient: dict[str, Any], name: str, rate: float, beta: float) -> dict[str, Any]:
     """One step of the optimizer on the arrays that the gradient names. The state keeps its "memory" and "step"."""
     g, step = np.concatenate(list(gradient.values()), axis=None), state.get("step", 0) + 1
-    memory = tuple(state["memory"]) if "memory" in state else OPTIMIZERS[name].blank_memory(len(g))
+    memory = tuple(state["memory"]) if "memory" in state else OPTIMIZERS[name].blank_memory(len(g), g.dtype)
     change, memory, _ = OPTIMIZERS[name].update(g, memory, rate, beta, step)
+    if g.dtype == np.float32 and step % STEPS_TO_FADE == 0:
+        memory = without_traces(memory)
     moved = {key: state[key] + part for key, part in ParameterLayout.of(gradient).named(change).items()}
     return state | moved | {"memory": np.reshape(memory, (-1, len(g))), "step": step}

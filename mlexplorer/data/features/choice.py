@@ -136,6 +136,14 @@ class FeatureChoice(Settings):
             choices={"counts": "Counts", "tfidf": "TF-IDF"},
         ),
     ] = "counts"
+    text_as: Annotated[
+        Literal["items", "running"] | None,
+        Control(
+            "Text as",
+            "For a language model: each line or cell by itself, or all of them as one text. Short ones are items.",
+            choices={"items": "A list of items", "running": "Running text"},
+        ),
+    ] = None
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -182,6 +190,7 @@ class FeatureChoice(Settings):
             "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
             **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
             **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
+            "text_as": False,
         }
         applies["image_features"] &= not reads_pictures
         return {key: control for key, control in self.applicable().items() if applies[key]}

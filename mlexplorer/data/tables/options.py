@@ -23,6 +23,14 @@ USUAL_MARKERS = ("?", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", 
 class ReadOptions(Settings):
     """A field that is None is decided automatically."""
 
+    read_as: Annotated[
+        Literal["table", "text"] | None,
+        Control(
+            "Read as",
+            "A table of cells; or plain text for a language model, as a list of items or as running text.",
+            choices={"table": "A table", "text": "Plain text"},
+        ),
+    ] = None
     encoding: Annotated[str | None, Control("Encoding", "How the text is stored: utf-8, cp1252, utf-16, ...")] = None
     separator: Annotated[
         str | None,

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core.arrays import Indices, Values
+from mlexplorer.core.capabilities.language import LOSS
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.scores import ACCURACY, MSE, Measure
@@ -25,13 +26,15 @@ def objection_to(learner: AnyLearner) -> str | None:
     """Why there is no generalization to study."""
     if learner.paradigm == "reinforcement":
         return f"{learner.title} learns in a world, which has no held-out rows to score it on."
+    if learner.paradigm == "language":
+        return f"{learner.title} is not studied in folds. Pin its runs to compare them."
     if learner.paradigm == "unsupervised":
         return f"{learner.title} predicts no target, so held-out rows cannot say which setting is right."
     return None
 
 
 def measure_of(problem: TableProblem) -> Measure:
-    return ACCURACY if problem.classes else MSE
+    return LOSS if problem.paradigm == "language" else ACCURACY if problem.classes else MSE
 
 
 @dataclass(frozen=True, eq=False)

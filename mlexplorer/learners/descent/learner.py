@@ -28,13 +28,12 @@ from mlexplorer.learners.descent.tally import NO_TALLY, Tally, Tallying
 from mlexplorer.learners.diagnostics import rate_too_high
 from mlexplorer.numerics.losses import Loss
 from mlexplorer.numerics.newton import LinearObjective
-from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory, Optimizer
+from mlexplorer.numerics.optimizers import OPTIMIZERS, STEPS_TO_FADE, Memory, Optimizer, without_traces
 from mlexplorer.numerics.parameters import ParameterLayout
 from mlexplorer.numerics.penalties import Penalty
 from mlexplorer.numerics.starts import flat_scores
 
 _CHEAP_TO_SCORE, _BLOCK_VALUES = 500_000, 12_000
-_TINY, _STEPS_TO_FADE = 1e-30, 128
 
 
 @dataclass(frozen=True)
@@ -189,8 +188,8 @@ class DescentLearner(Learner[Samples, DescentState]):
             theta += change
             if l1:
                 theta[:] = penalty.shrink(theta, gain * n if sums else gain)
-            if is_single and t % _STEPS_TO_FADE == 0:  # or it fades into subnormal numbers, which are slow
-                memory = tuple(each * (np.abs(each) > _TINY) for each in memory)
+            if is_single and t % STEPS_TO_FADE == 0:
+                memory = without_traces(memory)
         counts = state.step + steps, t, batches.epoch, batches.position
         memory = tuple(each.astype(float, copy=False) for each in memory)
         return DescentState(

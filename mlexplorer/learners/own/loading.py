@@ -18,6 +18,7 @@ from mlexplorer.core.errors import CodeError, InputError, reason_of
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.settings import Control, Sizes
 from mlexplorer.core.wording import listed
+from mlexplorer.learners.language.learner import SteppingOnText
 from mlexplorer.learners.own import guard
 from mlexplorer.learners.own.agents import OwnAgent, OwnPolicyLearner
 from mlexplorer.learners.own.networks import OwnAutoencoder, OwnNetwork
@@ -39,6 +40,7 @@ _BASES: dict[type, Any] = {
     learn.Regressor: SteppingPredictor,
     learn.Encoder: SteppingEncoder,
     learn.Denoiser: SteppingDenoiser,
+    learn.LanguageModel: SteppingOnText,
     learn.Embedder: SteppingEmbedder,
     learn.Autoencoder: OwnAutoencoder,
     learn.Clusterer: SteppingClusterer,
@@ -72,7 +74,7 @@ def run_source(file: str, source: str) -> type[AnyLearner]:
         module = _module_of(file, source)
         algorithms = [each for each in vars(module).values() if _is_algorithm(each, module)]
         if not algorithms:
-            bases = listed([base.__name__ for base in _BASES], 10, last="or")
+            bases = listed([base.__name__ for base in _BASES], len(_BASES), last="or")
             raise CodeError(file, 1, f"it has no class that is a {bases} of mlexplorer.learn")
         _has_run[file, source] = _learner_of(algorithms[-1], file, source)
     return _has_run[file, source]

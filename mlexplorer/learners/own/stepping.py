@@ -78,29 +78,33 @@ class Stepping(Learner[Any, Stepped]):
             self.try_answers(first, task)
 
     def advance(self, state: Stepped, task: Any, steps: int) -> Stepped:
-        algorithm, data = as_algorithm(self, task), self.data(task, state.seed)
+        algorithm = as_algorithm(self, task)
 
         def arguments() -> tuple[Any, ...]:
             return copied(state.values), *data, generator(state.seed, self.random_stream, state.step)
 
         for _ in range(steps):
-            if self._is_done(algorithm, state, task):
+            if self.is_done(algorithm, state, task):
                 break
-            with Reusing(task, *data):
+            with Reusing(task, *(data := self.batch(algorithm, state, task))):
                 values = next_state(algorithm.step, arguments)
             state = self.noted(replace(state, values=values, step=state.step + 1), task)
         return state
+
+    def batch(self, algorithm: Any, state: Stepped, task: Any) -> tuple[Any, ...]:
+        """What the coming step is shown."""
+        return self.data(task, state.seed)
 
     def noted(self, state: Stepped, task: Any) -> Stepped:
         """With whatever the pictures need to remember of it."""
         return state
 
-    def _is_done(self, algorithm: Any, state: Stepped, task: Any) -> bool:
+    def is_done(self, algorithm: Any, state: Stepped, task: Any) -> bool:
         with muted(), Reusing(task, *(data := self.data(task, state.seed))):
             return bool(numbers_from(algorithm.done, [()], locked(state.values), *data))
 
     def outcome(self, state: Stepped, task: Any) -> Outcome | None:
-        is_done = self._is_done(as_algorithm(self, task), state, task)
+        is_done = self.is_done(as_algorithm(self, task), state, task)
         return Outcome("converged", "The algorithm says that it is done.") if is_done else None
 
     def rehearsal(self, state: Stepped, task: Any, seed: int) -> Callable[[], object]:

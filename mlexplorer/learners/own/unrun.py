@@ -1,14 +1,14 @@
 """A learner whose code came in a file, and has not been run. It shows what was saved, and computes nothing."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, get_args
 
 from pydantic import BeforeValidator, create_model
 
 from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.capabilities.embedding import EXPLAINED
 from mlexplorer.core.errors import InputError, UnrunCodeError
-from mlexplorer.core.learner import Learner
+from mlexplorer.core.learner import Learner, Paradigm
 from mlexplorer.core.model import Recorded
 from mlexplorer.core.scores import ACCURACY, MSE, R2, Measure
 from mlexplorer.core.settings import Control, given
@@ -48,9 +48,7 @@ class Unrun(Learner[Any, Any]):
 
 
 def unrun_learner(file: str, source: str, paradigm: Any, keys: list[str]) -> type[Unrun]:
-    if paradigm not in ("supervised", "unsupervised", "semi-supervised", "reinforcement") or not all(
-        map(is_free, keys)
-    ):
+    if paradigm not in get_args(Paradigm) or not all(map(is_free, keys)):
         raise InputError(f"The settings of {file} cannot be read.")
     fields: dict[str, Any] = dict.fromkeys(keys, (Annotated[Any, BeforeValidator(_hashable), _HIDDEN], None))
     kind: type[Unrun] = create_model("Unrun", __base__=Unrun, **fields)

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from mlexplorer.numerics.autodiff.tape import TRACERS, Node, UntraceableError, operation
+from mlexplorer.numerics.autodiff.tape import TRACERS, Node, UntraceableError, WithRules, layer, operation
 
 AFFINE, PRODUCT = "x·w + b", "·"
 _SYMBOLS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "matmul": PRODUCT, "_relu": "ReLU"}
+_FEW_EMBEDDINGS = 256
 _ones = lru_cache(maxsize=8)(np.ones)
 
 
@@ -158,7 +159,23 @@ def _to_the_right(g: Any, y: Any, a: Any, b: Any) -> Any:
     return share[..., 0] if np.ndim(b) == 1 else share
 
 
-define(np.matmul, _to_the_left, _to_the_right)
+_product = tracer(np.matmul, _to_the_left, _to_the_right)
+
+
+def _stack_times_matrix(stack: Any, w: Any) -> WithRules:
+    """As one tall matrix: NumPy would multiply the stack's matrices one by one."""
+    rows = stack.reshape(-1, len(w))
+    return (rows @ w).reshape(*stack.shape[:-1], -1), (
+        lambda g: (g.reshape(len(rows), -1) @ w.T).reshape(stack.shape),
+        lambda g: rows.T @ g.reshape(len(rows), -1),
+    )
+
+
+def _matmul(a: Any, b: Any, **options: Any) -> Any:
+    is_eager = all(isinstance(each, Node) and each.is_eager for each in (a, b))
+    if is_eager and a.ndim > 2 and b.ndim == 2 and a.shape[-1] == len(b) and a.size and not options:
+        return layer(PRODUCT, _stack_times_matrix, a, b)
+    return _product(a, b, **options)
 
 
 def _dot(a: Any, b: Any) -> Any:
@@ -227,7 +244,7 @@ def _einsum(subscripts: str, *operands: Any) -> Any:
 
 
 TRACERS[np.add] = _layer_or_sum
-TRACERS |= {np.dot: _dot, np.einsum: _einsum}
+TRACERS |= {np.matmul: _matmul, np.dot: _dot, np.einsum: _einsum}
 TRACERS[np.outer] = lambda a, b: np.ravel(a)[:, None] * np.ravel(b)
 
 # Reductions
@@ -303,6 +320,9 @@ def _index(x: Any, where: Any) -> Any:
 
 
 def _scattered(g: Any, y: Any, x: Any, where: Any) -> Any:
+    if isinstance(where, np.ndarray) and where.dtype.kind == "i" and x.ndim == 2 and len(x) <= _FEW_EMBEDDINGS:
+        picked = np.arange(len(x))[:, None] == where.ravel() % len(x)
+        return picked.astype(x.dtype) @ g.reshape(where.size, x.shape[1])  # the same sums as below, much sooner
     share = np.zeros_like(x)
     np.add.at(share, where, g)  # a place that was picked twice collects both
     return share

@@ -49,8 +49,8 @@ def scores(snapshot: Snapshot) -> Worksheet:
             columns[name] = snapshot.scores[name]
             if baseline := snapshot.baseline(part):
                 columns[f"{name} baseline"] = baseline
-                answer = "class shares, or their commonest class" if snapshot.table.classes else "mean"
-                remarks = (f"The baseline ignores the features and always answers with the training rows' {answer}.",)
+                answer = snapshot.table.baseline_answer
+                remarks = (f"The baseline ignores its input and always answers with the training rows' {answer}.",)
     if snapshot.threshold:
         remarks += (f"The accuracy is that of the threshold: {snapshot.threshold}.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(

@@ -52,6 +52,6 @@ def _lesson_3(manifest: Json) -> Json:
     return manifest
 
 
-PROJECT = Format("project", migrations=(_project_2, _project_3, _more_settings))
-LESSON = Format("lesson", migrations=(_more_settings, _lesson_3, _more_settings))
+PROJECT = Format("project", migrations=(_project_2, _project_3, _more_settings, _more_settings))
+LESSON = Format("lesson", migrations=(_more_settings, _lesson_3, _more_settings, _more_settings))
 LESSON_DRAFT = Format("lesson draft", LESSON.migrations)

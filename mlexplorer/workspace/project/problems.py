@@ -18,6 +18,7 @@ from mlexplorer.data.split import Part, Split
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.picture_networks import known_features
 from mlexplorer.engine.table_problem import TableProblem, with_classes
+from mlexplorer.engine.text_problem import TextProblem, table_of
 from mlexplorer.numerics.extractors import FilterStack, ResNet18
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
 from mlexplorer.workspace.project.datasets import restore_texts, store_texts
@@ -87,8 +88,24 @@ class _StoredProblem(Settings):
     image_shape: _Shape | None
 
 
+class _StoredText(Settings):
+    choice: FeatureChoice
+    split: Split
+    parts: str
+    ends: str
+    """Of its rows, counted in characters."""
+    notes: tuple[str, ...]
+
+
 def store_problem(archive: Writer, problem: TableProblem) -> Json:
     """As it was before any hand edit, since the experiment replays those."""
+    if isinstance(problem, TextProblem):
+        parts, ends = (
+            archive.add(problem.parts),
+            archive.add(np.cumsum([*map(len, problem.column.values)], dtype=np.int64)),
+        )
+        text = _StoredText(choice=problem.choice, split=problem.split, parts=parts, ends=ends, notes=problem.notes)
+        return text.model_dump(mode="json")
     problem = problem.unedited
     features, target = problem.features, problem.target
     return _StoredProblem(
@@ -109,6 +126,8 @@ def store_problem(archive: Writer, problem: TableProblem) -> Json:
 
 
 def restore_problem(archive: Reader, description: Json, experiment: Experiment, dataset: Dataset) -> TableProblem:
+    if experiment.learner.paradigm == "language":
+        return _restore_text(archive, _StoredText.model_validate(description), dataset)
     stored, arrays = _StoredProblem.model_validate(description), Record(archive, description, _MISFIT)
     choice, paradigm = stored.choice.spelled_out(dataset), experiment.learner.paradigm
     table = with_classes(dataset, choice, stored.target, stored.classes)
@@ -137,6 +156,16 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
         stored.notes,
         fewest_rows=experiment.learner.fewest_rows,
     )
+
+
+def _restore_text(archive: Reader, stored: _StoredText, dataset: Dataset) -> TextProblem:
+    parts, ends = archive.array(stored.parts, "i", 1), archive.array(stored.ends, "i", 1)
+    require(stored.choice.text_as is not None and (np.diff(ends, prepend=0) >= 0).all(), _MISFIT)
+    table = table_of(dataset, stored.choice, stored.split, ends)
+    require(len(parts) == table.rows and np.isin(parts, list(Part)).all(), "its split does not fit its data")
+    problem = TextProblem.of(table, stored.choice, stored.split, parts.astype(np.int8), stored.notes)
+    require(len(problem.alphabet) - 1 <= limits.ALPHABET, _MISFIT)
+    return problem
 
 
 def _store_encoder(archive: Writer, encoder: Encoder) -> _Encoder:

@@ -137,7 +137,7 @@ def _problem(archive: Reader, stored: Json | None, experiment: Experiment, datas
 
 def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem, stored: _StoredRun) -> Experiment:
     """Where this release would choose otherwise, the saved choice stands: the states were made with it."""
-    if isinstance(problem, TableProblem):
+    if type(problem) is TableProblem:
         choice, split = problem.choice, problem.split
         if experiment.features.spelled_out(dataset) != choice:
             experiment = experiment.edit(features=choice)

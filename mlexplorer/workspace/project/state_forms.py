@@ -5,7 +5,7 @@ task, such as the training rows, is not written.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from mlexplorer.core.learner import AnyLearner
 from mlexplorer.core.mdp import ACTIONS, Mdp
 from mlexplorer.core.task import UNLABELED, Samples
+from mlexplorer.core.text import Text
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
@@ -298,6 +299,13 @@ def _read_perceptron(saved: Record, learner: object, task: Samples) -> Stepped:
     )
 
 
+def _read_counts(saved: Record, learner: Any, task: Text) -> Stepped:
+    state, values, tokens = _read_stepped(saved, learner, task), saved.record("values"), len(task.alphabet)
+    cells = values.indices("cells", ANY, below=tokens**learner.n)
+    counts = {"V": values.one_of("V", tokens), "cells": cells, "counts": values.indices("counts", len(cells))}
+    return replace(state, values=counts)
+
+
 DESCENT = Form(_write_descent, _read_descent)
 STEPPED = Form(_write_stepped, _read_stepped)
 OWN_AGENT = Form(lambda state: _write_moves(state) | {"values": _write_own(state.learned)}, _read_own_agent)
@@ -319,6 +327,7 @@ FORMS: dict[str, Form] = {
     "pca": Form(_as_named("mean", "directions", "variances", "total_variance"), _read_components),
     "tsne": Form(_as_named("points", "velocity", "gains", "step"), _read_map),
     "label-propagation": Form(_write_propagation, _read_propagation),
+    "ngram": Form(_write_stepped, _read_counts),
     "value-iteration": Form(_as_named("values"), lambda saved, _, task: {"values": saved.floats("values", task.cells)}),
     "policy-iteration": Form(_as_named("values", "policy", "evaluations", "improvements"), _read_round),
     "q-learning": _TABLE,
