@@ -44,6 +44,56 @@ def diffusion(p: dict[str, torch.Tensor], x: torch.Tensor, noise: torch.Tensor, 
     return F.mse_loss(v, s * x - c * noise, reduction="sum") / len(x)
 
 
+def rnn(p: dict[str, torch.Tensor], x: torch.Tensor) -> torch.Tensor:
+    units = len(p["b"])
+    weights = {
+        "weight_ih_l0": torch.eye(units),
+        "weight_hh_l0": p["W"].T,
+        "bias_ih_l0": p["b"],
+        "bias_hh_l0": 0 * p["b"],
+    }
+    weights = {name: value.to(p["b"].dtype) for name, value in weights.items()}
+    layer = torch.nn.RNN(units, units, batch_first=True)
+    return torch.func.functional_call(layer, weights, F.embedding(x, p["embeddings"]))[0] @ p["out"]
+
+
+def transformer(p: dict[str, torch.Tensor], x: torch.Tensor, layers: int = 2, heads: int = 4) -> torch.Tensor:
+    def norm(h: torch.Tensor) -> torch.Tensor:
+        return F.layer_norm(h, h.shape[-1:])
+
+    h = F.embedding(x, p["embeddings"]) + p["positions"][: x.shape[1]]
+    for n in range(layers):
+        normed = norm(h)
+        q, k, v = (
+            (normed @ p[f"{name}{n}"]).unflatten(2, (heads, -1)).transpose(1, 2) for name in ("query", "key", "value")
+        )
+        h = h + F.scaled_dot_product_attention(q, k, v, is_causal=True).transpose(1, 2).flatten(2) @ p[f"mix{n}"]
+        h = h + F.relu(norm(h) @ p[f"up{n}"]) @ p[f"down{n}"]
+    return norm(h) @ p["out"]
+
+
+def language_models(rng: np.random.Generator) -> dict[str, object]:
+    x, y = rng.integers(7, size=(2, 3, 5))
+    y[0, 3:] = -1
+    found: dict[str, object] = {"text x": x, "text y": y}
+    blocks = dict.fromkeys(("query", "key", "value", "mix"), (8, 8)) | {"up": (8, 32), "down": (32, 8)}
+    for forward, shapes in (
+        (rnn, {"W": (8, 8), "b": (8,)}),
+        (
+            transformer,
+            {"positions": (6, 8)} | {f"{name}{n}": shape for n in range(2) for name, shape in blocks.items()},
+        ),
+    ):
+        shapes, case = shapes | {"embeddings": (7, 8), "out": (8, 7)}, forward.__name__
+        p = {name: torch.tensor(rng.normal(0, 0.5, shape), requires_grad=True) for name, shape in shapes.items()}
+        scores = forward(p, torch.tensor(x))
+        (loss := F.cross_entropy(scores.flatten(0, 1), torch.tensor(y).flatten(), ignore_index=-1)).backward()
+        found |= {f"{case} scores": scores.detach(), f"{case} loss": loss.detach()}
+        for name, value in p.items():
+            found[f"{case} parameter {name}"], found[f"{case} gradient {name}"] = value.detach(), value.grad
+    return found
+
+
 def resnet(w: dict[str, torch.Tensor], x: torch.Tensor) -> torch.Tensor:
     def layer(h: torch.Tensor, conv: str, norm: str, stride: int = 1) -> torch.Tensor:
         z = F.conv2d(h, w[f"{conv}.weight"], stride=stride, padding=w[f"{conv}.weight"].shape[-1] // 2)
@@ -95,6 +145,7 @@ def main() -> None:
     found["diffusion error"] = error.detach()
     for name, value in p.items():
         found[f"diffusion parameter {name}"], found[f"diffusion gradient {name}"] = value.detach(), value.grad
+    found |= language_models(rng)
     FILE.parent.mkdir(exist_ok=True)
     np.savez_compressed(FILE, **{name: np.asarray(value) for name, value in found.items()})
 

@@ -13,7 +13,7 @@ from mlexplorer.core.task import FeatureSpace, Samples
 
 MARK, NOTHING = 0, -1
 """The token of the line break, which also begins and ends each item; and the y where nothing is to be predicted."""
-EQUALS = "="
+EQUALS, SHORT_ITEM = "=", 24
 NO_FEATURES = FeatureSpace((), np.zeros(0), np.ones(0))
 
 _SCORED_TRAINING, _SCORED_ITEMS, _SCORED_RUNNING, _MOST_SCORES = 10_000, 50_000, 20_000, 20_000_000
@@ -64,6 +64,10 @@ class Text(Samples):
         return int(self.lengths.sum())
 
     @cached_property
+    def has_short_items(self) -> bool:
+        return not self.is_running and bool(np.quantile(self.lengths, 0.9) < SHORT_ITEM)
+
+    @cached_property
     def written(self) -> str:
         """All the rows, each between two line breaks."""
         return self.decoded(self.tokens)
@@ -78,17 +82,19 @@ class Text(Samples):
     def scored(self) -> "Text":
         """Every model is scored on the same rows: all of them, or an even sample where that would take long."""
         most = _SCORED_TRAINING if not self.is_held_out else _SCORED_RUNNING if self.is_running else _SCORED_ITEMS
-        if self.size <= (most := min(most, _MOST_SCORES // len(self.alphabet))):
+        return self.sample(min(most, _MOST_SCORES // len(self.alphabet)))
+
+    def sample(self, characters: int) -> "Text":
+        """Rows from all over it, of about that many characters."""
+        if self.size <= characters:
             return self
-        return self.like([self.row(index) for index in thinned(self.rows, max(1, self.rows * most // self.size))])
+        rows = thinned(self.rows, max(1, self.rows * characters // self.size))
+        return self.remember(("sample", characters), lambda: self.like([*map(self.row, rows.tolist())]))
 
     def loss_by_shares(self, other: "Text") -> float:
         """On the other's scored rows, of always answering with the share that each token has here."""
-        counts = self.remember("counts", lambda: np.bincount(self._predicted(), minlength=len(self.alphabet)).clip(1))
-        return float(-np.log(counts / counts.sum())[other.scored._predicted()].mean())
-
-    def _predicted(self) -> Values:
-        return np.delete(self.tokens[:-1], self.x[:, 0]) if self.is_running else self.tokens[1:]
+        counts, asked = self.counts.clip(1), other.scored.counts
+        return float(-np.log(counts / counts.sum()) @ asked / asked.sum())
 
     def like(self, rows: Sequence[str]) -> "Text":
         return Text.of(rows, self.alphabet, self.is_running, has_answers=self.has_answers, is_held_out=True)
@@ -99,8 +105,19 @@ class Text(Samples):
             return "end" if is_next else "▸"
         return visible(self.alphabet[token])
 
-    def spelled(self, tokens: Values) -> str:
-        return "".join(self.name(token) for token in tokens.tolist())
+    def spelled(self, tokens: Values, most: int = 18) -> str:
+        """The last `most` of them."""
+        return "…" * (len(tokens) > most) + "".join(self.name(token) for token in tokens[-most:].tolist())
+
+    @cached_property
+    def counts(self) -> Indices:
+        """How often each token is the one to be predicted."""
+        predicted = np.delete(self.tokens[:-1], self.x[:, 0]) if self.is_running else self.tokens[1:]
+        return np.bincount(predicted, minlength=len(self.alphabet))
+
+    def commonest(self, most: int) -> Indices:
+        """Tokens, in the order of the alphabet."""
+        return np.sort(np.argsort(-self.counts, kind="stable")[:most])
 
     def windows(self, context: int | None, overlap: int = 0) -> Indices:
         """Each row in pieces of at most `context` tokens: (start, stop, how many at its start were scored before)."""

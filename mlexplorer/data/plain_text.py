@@ -17,7 +17,7 @@ from mlexplorer.data.tables import limits
 COLUMN, PASTED_TEXT = "text", "Pasted text"
 MOST_BYTES = 20_000_000
 
-_LINES_READ, _STEADY = 200, 0.8
+_BYTES_READ, _LINES_READ, _STEADY = 65_536, 200, 0.8
 
 
 def read_text(path: Path, encoding: str | None = None, progress: Progress = unwatched) -> Dataset:
@@ -50,7 +50,7 @@ def is_plain_text(dataset: Dataset) -> bool:
 def looks_like_text(start: str) -> bool:
     """Rather than a table, in which most lines have as many separators as each other, or are largely numbers."""
     lines = [line for line in start.splitlines()[:_LINES_READ] if line.strip()]
-    if not lines or any(line.lower().startswith("@attribute") for line in lines):
+    if not lines or re.search(r"[\x01-\x08]", start) or any(line.lower().startswith("@attribute") for line in lines):
         return False
     for separator in ",;\t|":
         count, agreeing = Counter(line.count(separator) for line in lines).most_common(1)[0]
@@ -61,6 +61,15 @@ def looks_like_text(start: str) -> bool:
     return sum(bool(re.fullmatch(r"[-+]?[\d.]*\d([eE][-+]?\d+)?%?", cell)) for cell in cells) < len(cells) / 5
 
 
+def start_of(path: Path) -> str:
+    """Enough of it for `looks_like_text`, which needs only digits and separators."""
+    try:
+        with path.open("rb") as file:
+            return file.read(_BYTES_READ).decode(errors="replace").replace("\0", "")
+    except OSError:
+        return ""
+
+
 def may_be_text(path: Path) -> bool:
     """By its ending."""
-    return is_text(path) and not path.is_dir()
+    return is_text(path) and path.is_file()

@@ -10,9 +10,9 @@ from mlexplorer.core.text import Text
 
 LOSS = Measure("loss", "Loss", "loss per character", can_reach_zero=False)
 ANSWERS = Measure("accuracy", "Answers right", "answers right", higher_is_better=True, is_share=True)
-ATTENTION, POSITIONS, STATE, COUNTS = "attention", "positions", "state", "counts"
+ATTENTION, POSITIONS, STATE = "attention", "positions", "state"
 VECTORS = "query", "key", "value"
-"""These and the four above are the probes that views look for."""
+"""These and the three above are the probes that views look for."""
 
 
 class Ablation(NamedTuple):
@@ -86,6 +86,10 @@ class Counts(Writes, ABC):
     @abstractmethod
     def table(self, most: int) -> tuple[Indices, Array]:
         """Its commonest contexts, as rows of tokens, with the count of each token after them."""
+
+    @abstractmethod
+    def counts_after(self, before: Indices) -> tuple[Indices, Array]:
+        """The context that this row ends in, and the count of each token after it."""
 
     @property
     @abstractmethod

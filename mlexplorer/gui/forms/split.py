@@ -27,7 +27,8 @@ class SplitChoice(Choice):
     def show_state(self, snapshot: Snapshot) -> None:
         split = snapshot.table.split
         shares = {str(split): str(split)} | _SHARES if str(split) not in _SHARES else _SHARES
-        ways = [*([] if split.by == "time" else [_SHUFFLE]), *([_AT_RANDOM] if split.column else []), _TIME, _GROUP]
+        ways = [*([] if split.by == "time" else [_SHUFFLE]), *([_AT_RANDOM] if split.column else [])]
+        ways += [_TIME, _GROUP] * (len(snapshot.dataset.columns) > 1)
         self.offer([*shares.items(), *((way, way) for way in ways if split.train < 100)], str(split))
 
     def _choose(self, choice: str) -> None:

@@ -64,7 +64,7 @@ class ReadControls(QWidget):
     def __init__(self) -> None:
         super().__init__()
         controls = ReadOptions.controls()
-        keys = "sheet", "encoding", "separator", "header_row", "decimal", "date_order", "missing_codes"
+        keys = "read_as", "sheet", "encoding", "separator", "header_row", "decimal", "date_order", "missing_codes"
         tips = {key: control.help for key, control in controls.items()}
         tips |= {"header_row": "The row that holds the names of the columns.", "sheet": "The sheet to read."}
         self.choices = {key: Choice(controls[key].label, tips[key]) for key in keys}
@@ -94,7 +94,8 @@ class ReadControls(QWidget):
 
     def show_preview(self, chosen: ReadOptions, preview: Preview) -> None:
         """`chosen` is what the user has set; the preview has what was decided for the rest."""
-        decided, is_declared = preview.options, preview.dataset is not None and preview.options.header_row is None
+        decided = preview.options.edit(read_as=preview.options.read_as or "table")
+        is_declared = preview.dataset is not None and preview.options.header_row is None
         for key, names in _offered(preview).items():
             value, found = getattr(chosen, key), getattr(decided, key)
             named = str(names.get(found, found)).split(":" if key == "header_row" else " (")[0]
@@ -107,7 +108,11 @@ class ReadControls(QWidget):
             "separator": not preview.sheets and not is_declared,
             "header_row": not is_declared,
             "missing_codes": chosen.missing_codes is not None,  # until then, the note's own button will do
+            "read_as": not preview.sheets,
+            **dict.fromkeys(("decimal", "date_order", "missing_markers"), True),
         }
+        if decided.read_as == "text":
+            applies = {key: key in ("read_as", "encoding") for key in applies}
         for key, is_shown in applies.items():
             self._rows[key].setVisible(is_shown)
         if not self.markers.isModified() and _markers_in(self.markers.text()) != chosen.markers:
@@ -168,5 +173,5 @@ def _offered(preview: Preview) -> dict[str, dict[Any, str]]:
         "encoding": {name: f"{name} ({script})" for name, script in _ENCODINGS.items()},
         "separator": {**controls["separator"].choices, _OTHER: "Another character…"},
         "header_row": {NO_HEADER: "No header", **rows},
-        **{key: dict(controls[key].choices) for key in ("decimal", "date_order", "missing_codes")},
+        **{key: dict(controls[key].choices) for key in ("read_as", "decimal", "date_order", "missing_codes")},
     }

@@ -69,7 +69,7 @@ class ImportDialog(Dialog):
 
     def _lay_out(self) -> None:
         side, scroller, card = QWidget(), QScrollArea(widgetResizable=True), QFrame()
-        predict = labeled("Predict", self.target, _PREDICT_TIP)
+        predict = self._predict = labeled("Predict", self.target, _PREDICT_TIP)
         side.setLayout(column(predict, label("Reading", "heading"), self.controls, self.notes, None, spacing=10))
         side.setFixedWidth(theme().px(310))
         scroller.setWidget(side)
@@ -119,7 +119,11 @@ class ImportDialog(Dialog):
         self.notes.setText("\n".join(f"• {note}" for note in notes if not isinstance(note, Doubt)))
         self.open_button.setEnabled(not preview.problem)
         self.raw.setEnabled(dataset is not None)
-        if dataset:
+        for widget in self._predict, self.raw:
+            widget.setVisible(preview.options.read_as != "text")
+        if dataset and preview.options.read_as == "text":
+            self.status.setText(("The first " if preview.is_partial else "") + counted(dataset.rows, "line"))
+        elif dataset:
             rows = ("The first " if preview.is_partial else "") + counted(dataset.rows, "row")
             self.status.setText(f"{rows}, {counted(len(dataset.columns), 'column')}")
         else:
@@ -143,7 +147,7 @@ class ImportDialog(Dialog):
             f"Auto: {guess or 'nothing'}" if dataset and not self.preview.is_partial else "Auto: chosen on opening"
         )
         self.target.offer([(None, automatic), *((name, name) for name in names)], self.incoming.target)
-        if dataset and not self.raw.isChecked():
+        if dataset and not self.raw.isChecked() and self.preview.options.read_as != "text":
             self.grid.show_cells(ReadCells(dataset, self.incoming.target or guess))
         else:
             self.grid.chosen_columns = set()

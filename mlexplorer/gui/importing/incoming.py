@@ -1,13 +1,16 @@
-"""A table on its way in: a file, or pasted cells. Its methods run off the window's thread, imports included."""
+"""A table or a text on its way in, from a file or pasted. Its methods run off the window's thread, imports included."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.files import read_path
+from mlexplorer.data.plain_text import PASTED_TEXT, looks_like_text, may_be_text, start_of, text_dataset
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.data.spelling import shown
 from mlexplorer.data.tables.options import AUTOMATIC, PASTED, ReadOptions
@@ -17,6 +20,7 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.first_try import FirstTry, first_try
 from mlexplorer.engine.guesses import first_features
 
+_LINES_SHOWN = 200
 _READING = 0.9  # of the progress bar
 
 
@@ -37,6 +41,8 @@ class Incoming:
 
     def preview(self, progress: Progress) -> tuple["Incoming", Preview]:
         """Also itself, less what it says of columns that the other options have renamed."""
+        if self._is_text():
+            return replace(self, target=None), self._text_preview(progress)
         incoming, plain = self, self._preview(self.options.edit(kinds=()), progress)
         if plain.dataset:
             names = {name.casefold() for name in plain.dataset.names}
@@ -52,13 +58,34 @@ class Incoming:
             progress(_READING * share)
 
         source: DataFile | Given
+        options = self.options.edit(read_as="text") if (is_text := self._is_text()) else self.options
         if isinstance(self.origin, Path):
-            source = DataFile(path=str(self.origin), options=self.options)
-            dataset = read_path(self.origin, self.options, reading)
+            source, dataset = DataFile(path=str(self.origin), options=options), read_path(self.origin, options, reading)
         else:
-            source, dataset = Given(title=PASTED, options=self.options), read_pasted(self.origin, self.options, reading)
+            source = Given(title=PASTED, options=options)
+            dataset = text_dataset(PASTED_TEXT, self.origin) if is_text else read_pasted(self.origin, options, reading)
         dataset = as_worked_if_tiny(dataset)
         return Loaded(self, dataset, first_try(source, dataset, before, self._features_for(dataset), progress))
+
+    def _is_text(self) -> bool:
+        """Unless the user has said, by how it begins. Any option that only a table has says that it is one."""
+        if self.options.edit(encoding=None) != AUTOMATIC:
+            return self.options.read_as == "text"
+        if isinstance(self.origin, Path):
+            return may_be_text(self.origin) and looks_like_text(start_of(self.origin))
+        return looks_like_text(self.origin)
+
+    def _text_preview(self, progress: Progress) -> Preview:
+        options, origin = self.options.edit(read_as="text"), self.origin
+        try:
+            whole = (
+                read_path(origin, options, progress) if isinstance(origin, Path) else text_dataset(PASTED_TEXT, origin)
+            )
+        except InputError as error:
+            return Preview(options, problem=error.args[0])
+        top = whole.take(np.arange(min(whole.rows, _LINES_SHOWN)))
+        cells = tuple((line,) for line in top.columns[0].values)
+        return Preview(options, cells, dataset=top, is_partial=whole.rows > top.rows)
 
     def _preview(self, options: ReadOptions, progress: Progress) -> Preview:
         from mlexplorer.data.tables.previewer import preview_pasted, preview_table

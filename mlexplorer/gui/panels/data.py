@@ -39,7 +39,9 @@ class DataPanel(Panel):
         open_file = self._command("Open file…", "open", "Open your own data, or drop it on the window.")
         folder_tip = "Open a folder of class folders of pictures or texts."
         self.heading.addWidget(self._command("folder…", "open folder", folder_tip, "quiet"))
-        self.heading.addWidget(self._command("paste…", "paste", "Paste cells from a spreadsheet.", "quiet"))
+        self.heading.addWidget(
+            self._command("paste…", "paste", "Paste cells from a spreadsheet, or plain text.", "quiet")
+        )
         self.settings = self._command("Import settings…", "import settings", "Change how this table is read.", "quiet")
         self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
         self.notes.heading.addWidget(self.settings)

@@ -54,7 +54,7 @@ class FeaturesPanel(Panel):
         self.form.edited.connect(lambda key, value, gesture: self._change(gesture, **{key: value}))
 
     def applies(self, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.problem, TableProblem)
+        return type(snapshot.problem) is TableProblem
 
     def show_state(self, snapshot: Snapshot) -> None:
         choice, dataset = snapshot.table.choice, snapshot.dataset

@@ -76,7 +76,9 @@ class ModelPanel(Panel):
         features = experiment.features
         if withholds_a_measurement(experiment, dataset):
             return experiment.edit(features=features.edit(target=None))
-        if learner.paradigm != "unsupervised" and not (features.target or dataset.target or features.columns):
+        if learner.paradigm not in ("unsupervised", "language") and not (
+            features.target or dataset.target or features.columns
+        ):
             target = self._targets.get(self.session.subject)
             is_guess = target not in dataset.names and not isinstance(experiment.data, Builtin | World)
             return experiment.edit(features=features.edit(target=likely_target(dataset) if is_guess else target))

@@ -9,6 +9,7 @@ from mlexplorer.scenes.data.data_picture import Spotlight
 from mlexplorer.scenes.data.query import Query
 from mlexplorer.scenes.pictures.alteration import Spot
 from mlexplorer.scenes.scene import Scene
+from mlexplorer.scenes.sequences.asking import Asking
 
 
 class Focus(QObject):
@@ -38,6 +39,13 @@ class Focus(QObject):
         """Of a convolutional network's first layer."""
         self.window: Spot | None = None
         """Where on the picture that filter is laid."""
+        self.asking = Asking()
+        """Of a language model."""
+        self.temperature = 1.0
+        self.head = 0, 0
+        """(layer, head)"""
+        self.position: int | None = None
+        """In the prompt, whose row of attention is worked by hand. None is the last."""
         self.cell: tuple[int, int] | None = None
         """(row, column) of a world."""
 

@@ -15,6 +15,7 @@ from mlexplorer.gui.shell.pane import Pane, all_views, views_for
 from mlexplorer.gui.views.view import View
 from mlexplorer.scenes.data.query import Query, first_query, saved_query
 from mlexplorer.scenes.scene import Scene
+from mlexplorer.scenes.sequences.asking import Asking
 from mlexplorer.workspace.arrangement import Arrangement, OpenView
 
 Names = list[str | None]
@@ -206,10 +207,12 @@ class Board(QWidget):
     def _refocus(self, snapshot: Snapshot) -> None:
         focus, problem = self.session.focus, snapshot.problem
         focus.set(trial=None, spotlight=None, plane=None, confusion_cell=None, phase=None)
+        focus.set(asking=Asking(focus.asking.typed))
         subject = snapshot.experiment.data, problem.features.inputs if isinstance(problem, TableProblem) else None
         if subject != self._query_for:
             self._query_for = subject
             focus.set(query=first_query(problem) if isinstance(problem, TableProblem) else Query(), window=None)
+            focus.set(asking=Asking(), position=None)
 
     def _forget_views_of_other_data(self, snapshot: Snapshot) -> None:
         kind = _kind_of_data(snapshot)
@@ -293,9 +296,11 @@ class Board(QWidget):
 
 
 def _kind_of_data(snapshot: Snapshot) -> object:
-    """Pictures, texts, a world, a worked example, or a table with classes or with numbers to predict."""
+    """Pictures, texts, text to continue, a world, a worked example, or a table with classes or numbers to predict."""
     if not isinstance(problem := snapshot.problem, TableProblem):
         return None
     if snapshot.dataset.is_worked:
         return "worked"
+    if problem.paradigm == "language":
+        return "language"
     return {column.kind for column in problem.table.columns} & {"image", "text"} or bool(problem.classes)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 from mlexplorer.core.arrays import Indices, thinned
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import words_of
+from mlexplorer.data.plain_text import is_plain_text
 from mlexplorer.data.worlds import Tile, World
 from mlexplorer.gui.widgets.examples import draw_frame, draw_picture
 from mlexplorer.gui.widgets.painting import CENTER, blank_pixmap, draw_text
@@ -29,6 +30,8 @@ def thumbnail(dataset: Dataset, size: int) -> QPixmap:
             _draw_canvas(painter, box, len(target.levels) if target and target.levels else 1)
         elif inputs[0].kind == "image":
             _draw_pictures(painter, box, inputs[0], classes)
+        elif is_plain_text(dataset):
+            _draw_lines(painter, box, inputs[0])
         elif inputs[0].kind == "text":
             _draw_words(painter, box, inputs[0], classes)
         else:
@@ -97,6 +100,12 @@ def _draw_words(painter: QPainter, box: QRectF, column: Column, classes: Indices
         telling = max(totals, key=lambda word: uses[word, kind] / (totals[word] + 4), default="")
         cell = QRectF(0, line * box.height() / len(kinds), box.width(), box.height() / len(kinds))
         draw_text(painter, cell, telling, theme().class_color(kind), CENTER, 13, bold=True)
+
+
+def _draw_lines(painter: QPainter, box: QRectF, column: Column) -> None:
+    for line, row in enumerate(thinned(len(column.values), 6)[1:-1]):
+        cell = QRectF(0, line * box.height() / 4, box.width(), box.height() / 4)
+        draw_text(painter, cell, f"{column.values[row][:20]} ", theme().accent, size=11)
 
 
 def _draw_canvas(painter: QPainter, box: QRectF, brushes: int) -> None:

@@ -190,10 +190,8 @@ class OwnCode(Tool):
             session.go_to(math.inf if learner.refits else step, if_open=experiment)
 
     def _open_example(self, learner: AnyLearner) -> None:
-        name = (
-            "cliff" if learner.paradigm == "reinforcement" else "moons" if "classes" in learner.predicts() else "line"
-        )
-        source = source_named(name)
+        own = {"reinforcement": "cliff", "language": "names"}.get(learner.paradigm)
+        source = source_named(own or ("moons" if "classes" in learner.predicts() else "line"))
 
         def opened(source: Source, dataset: Dataset) -> None:
             self.session.apply(with_learner(experiment_on(source, dataset), learner), "choice of data", dataset)

@@ -1,4 +1,4 @@
-"""Edit menu: a table to type, or a table or a file from the clipboard."""
+"""Edit menu: a table to type, or a table, a text or a file from the clipboard."""
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
@@ -16,7 +16,7 @@ class Pasting(Tool):
         super().__init__(window)
         window.menus["Edit"].addSeparator()
         # A text field that has the keyboard takes the shortcut first.
-        window.add_command("paste", "Edit", "&Paste cells…", self._paste, QKeySequence.StandardKey.Paste)
+        window.add_command("paste", "Edit", "&Paste cells or text…", self._paste, QKeySequence.StandardKey.Paste)
         window.add_command("type-table", "Edit", "&Type a small table", self._type)
 
     def _type(self) -> None:
@@ -31,4 +31,4 @@ class Pasting(Tool):
         elif copied and copied.text().strip():
             self.window.tool(Importing).preview(Incoming(copied.text()))
         else:
-            self.session.report(InputError("There are no cells to paste: copy some in a spreadsheet first."))
+            self.session.report(InputError("There is nothing to paste: copy some cells or some text first."))

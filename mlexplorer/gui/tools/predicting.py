@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from mlexplorer.core.capabilities.embedding import Places
+from mlexplorer.core.capabilities.language import Writes
 from mlexplorer.core.progress import Progress
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine.snapshot import Snapshot
@@ -47,6 +48,7 @@ class Predicting(Tool):
             self._own.setEnabled(can_predict or is_a_map)
             self._own.setText(f"Export {'coordinates' if is_a_map else 'predictions'} as CSV…")
             self._new.setVisible(not generated.objection(snapshot))
+            self._new.setText(f"Export generated {'text' if isinstance(snapshot.model, Writes) else 'rows as CSV'}…")
             self._curves.setEnabled(bool(snapshot.curves.series))
             self._folder.setVisible(can_predict and _takes_media(snapshot))
 
@@ -85,11 +87,20 @@ class Predicting(Tool):
         self._export(self._suggested("coordinates" if isinstance(snapshot.model, Places) else "predictions"), fill)
 
     def _export_generated(self) -> None:
-        snapshot = self.session.snapshot
-        self._export(
-            self._suggested("generated"),
-            lambda file, progress: table_csv(generated.generated(snapshot, progress=progress), file),
-        )
+        snapshot, writing = self.session.snapshot, generated.Writing(temperature=self.session.focus.temperature)
+
+        def rows(file: TextIO, progress: Progress) -> None:
+            table_csv(generated.generated(snapshot, progress=progress), file)
+
+        def lines(file: TextIO, progress: Progress) -> None:
+            count = None if model.task.is_running else generated.USUAL_COUNT
+            file.write(generated.as_lines(snapshot, generated.generated(snapshot, count, 0, progress, writing)))
+
+        if isinstance(snapshot.model, Writes):
+            model = snapshot.model
+            self._export(self._suggested("generated").with_suffix(".txt"), lines)
+        else:
+            self._export(self._suggested("generated"), rows)
 
     def _export_curves(self) -> None:
         snapshot = self.session.snapshot
@@ -112,7 +123,8 @@ class Predicting(Tool):
             if dialog:
                 dialog.accept()
 
-        ask_to_save(dialog or self.window, "Save as CSV", suggested, "CSV files", start)
+        kind = "CSV" if suggested.suffix == ".csv" else "text"
+        ask_to_save(dialog or self.window, f"Save as {kind}", suggested, f"{kind[0].upper()}{kind[1:]} files", start)
 
 
 def _takes_media(snapshot: Snapshot) -> bool:

@@ -167,3 +167,11 @@ def image_of(packed: Values) -> QImage:
     """Packed colors as (y, x) with y rising, as on a plot."""
     pixels = np.ascontiguousarray(packed[::-1], dtype=np.uint32)
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
+
+
+def draw_cells(painter: QPainter, box: QRectF, packed: Values) -> None:
+    """Packed colors as (row, column) from the top, with sharp edges."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawImage(box, image_of(packed[::-1]))
+    painter.restore()

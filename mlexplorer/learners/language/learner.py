@@ -10,6 +10,7 @@ from mlexplorer.core.learner import Outcome, TargetKind
 from mlexplorer.core.text import Text
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.language.batches import batch_at, batches_in
+from mlexplorer.learners.language.counting import CountingFit, holds_counts
 from mlexplorer.learners.language.model import MILESTONES, LanguageFit
 from mlexplorer.learners.own.guard import bad_result
 from mlexplorer.learners.own.stepped import Stepped
@@ -17,7 +18,7 @@ from mlexplorer.learners.own.stepping import Stepping
 from mlexplorer.numerics.fast.memory import keep_freed_memory
 
 _SECONDS_TO_WATCH, _QUICK_TO_SCORE = 10, 3_000
-_POINTS_ON_A_CURVE = 40
+_POINTS_ON_A_CURVE = 20
 _SEES_THE_FUTURE = (
     "lets a position see later tokens, so its loss would be false. To watch that happen, set may_see_the_future = True"
 )
@@ -60,7 +61,7 @@ class SteppingOnText(Stepping):
         return replace(state, kept={"samples": samples, "probes": " ".join(model.sound_probes())})
 
     def view(self, state: Stepped, task: Text) -> LanguageFit:
-        return LanguageFit(self, state, task)
+        return (CountingFit if holds_counts(state.values, self, len(task.alphabet)) else LanguageFit)(self, state, task)
 
     def steps_per_epoch(self, task: Text) -> int:
         return batches_in(task, as_algorithm(self, task))
@@ -70,7 +71,7 @@ class SteppingOnText(Stepping):
         return self.steps_per_epoch(task) if algorithm.one_pass else int(algorithm.steps)
 
     def curve_stride(self, task: Text) -> int:
-        longest = self.step_limit(task) / _POINTS_ON_A_CURVE / (1 if self.is_slow_to_score(task) else 4)
+        longest = self.step_limit(task) / _POINTS_ON_A_CURVE / (1 if self.is_slow_to_score(task) else 8)
         return max(stride for stride in (1, 2, 5, 10, 25, 50, 100) if stride <= max(longest, 1))
 
     def is_slow_to_score(self, task: Text) -> bool:

@@ -9,23 +9,13 @@ from typing import Any, Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Mask, Values
-from mlexplorer.core.capabilities.language import (
-    ANSWERS,
-    ATTENTION,
-    COUNTS,
-    LOSS,
-    POSITIONS,
-    STATE,
-    VECTORS,
-    Ablation,
-    Writes,
-)
+from mlexplorer.core.capabilities.language import ANSWERS, ATTENTION, LOSS, POSITIONS, STATE, VECTORS, Ablation, Writes
 from mlexplorer.core.errors import CodeError
 from mlexplorer.core.model import ShowsStep
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure, Scores
 from mlexplorer.core.task import Samples
-from mlexplorer.core.text import EQUALS, MARK, NOTHING, Text
+from mlexplorer.core.text import EQUALS, MARK, NOTHING, SHORT_ITEM, Text
 from mlexplorer.core.wording import counted, number
 from mlexplorer.core.worksheet import Formula, Table, Worksheet
 from mlexplorer.learners.algorithms import as_algorithm
@@ -40,7 +30,7 @@ MILESTONES = 0, 1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000
 """The steps at which what it writes is kept."""
 START = np.array([MARK])
 
-_SHORT_ITEM, _PASSAGE, _PAIRS_SHOWN = 24, 90, 10
+_PASSAGE, _PAIRS_SHOWN = 90, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +100,6 @@ class LanguageFit(Writes, ShowsStep):
         wanted = {
             ATTENTION: [(1, *heads[0], length, length)] * len(heads) if heads else None,
             STATE: [(1, np.size(found.get(STATE, [0])[0]))] * length,
-            COUNTS: [(1, length, len(self.task.alphabet))],
             POSITIONS: shapes.get(POSITIONS),
         }
         wanted |= {name: [(1, *h, length, *shapes[name][0][-1:]) for h in heads] for name in VECTORS if name in shapes}
@@ -170,8 +159,7 @@ class LanguageFit(Writes, ShowsStep):
         return tokens[:, len(before) :].astype(np.int16)
 
     def samples(self, temperature: float) -> Values:
-        is_short = not self.task.is_running and np.quantile(self.task.lengths, 0.9) < _SHORT_ITEM
-        count, length = (8, _SHORT_ITEM) if is_short else (2, _PASSAGE)
+        count, length = (8, SHORT_ITEM) if self.task.has_short_items else (2, _PASSAGE)
         return self.written(START, count, length, temperature, self.state.seed)
 
     def earlier_samples(self) -> dict[int, Values]:

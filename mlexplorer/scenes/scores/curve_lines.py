@@ -108,6 +108,10 @@ def _ghost_line(
 ) -> tuple[int, str, CurveLine]:
     part = part if part in ghost.snapshot.scores else TRAIN
     line = _line(ghost.snapshot, part, measure, last_step)
+    ended, is_other_model = ghost.snapshot.outcome, ghost.snapshot.learner.name != snapshot.learner.name
+    if is_other_model and ended and ended.status == "converged" and line.now is not None:
+        # Its steps are of another kind, so what can be compared is the level at which it stays.
+        line = replace(line, past=np.vstack([line.past, [[last_step, line.now]]]))
     rows = line.scored_on if on_the_same_rows(snapshot, ghost.snapshot, part) else f"other {part} rows"
     return ghost.color, ghost.name, replace(line, scored_on=rows if isinstance(snapshot.problem, TableProblem) else "")
 

@@ -210,6 +210,9 @@ class CurvesView(View):
             return max(bottom, top - _DECADES_SHOWN), top + 0.03
         if self.measure.is_share:
             return 0.0, 1.03
+        if not self.measure.can_reach_zero:
+            lowest = min(scene.low, scene.baseline or scene.low)
+            return max(0, math.floor(2 * lowest - 0.2) / 2), math.ceil(2 * min(scene.high, 1e300) + 0.1) / 2
         if scene.high < 0:
             return -round_up(-scene.floor), -1 / round_up(-1 / scene.high)
         return -round_up(-scene.floor), (round_up(scene.high) or 1.0) * 1.02

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from mlexplorer.core.capabilities.language import Writes
 from mlexplorer.core.worksheet import Cell, Table
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
@@ -36,6 +37,10 @@ class SealedScoreView(GeneralizationView):
         self._job: Job | None = None
         self.setLayout(column(self.seal, self.sheet))
 
+    @classmethod
+    def objection(cls, snapshot: Snapshot) -> str | None:
+        return None if isinstance(snapshot.model, Writes) else super().objection(snapshot)
+
     def bind(self, snapshot: Snapshot) -> None:
         self.draw(snapshot, ())
 
@@ -49,7 +54,7 @@ class SealedScoreView(GeneralizationView):
         score, _, baseline = (shown or f"sealed{_BESIDE}sealed").partition(_BESIDE)
         test_rows = len(problem.rows(Part.TEST))
         test = "test", test_rows, score, baseline
-        trivial = "commonest class" if problem.classes else "mean"
+        trivial = "commonest class" if problem.classes else problem.baseline_answer
         table = Table(
             ("", "rows", measure_of(problem).label, "baseline"), (*scene, test) if test_rows else scene, bold=2
         )

@@ -8,7 +8,7 @@ for what it has never seen.
 
 import numpy as np
 
-from mlexplorer.learn import Array, LanguageModel, Random, State, Values, probe, setting, table_rows, tallied
+from mlexplorer.learn import Array, LanguageModel, Random, State, Values, setting, table_rows, tallied
 
 
 class NGram(LanguageModel):
@@ -36,5 +36,5 @@ class NGram(LanguageModel):
 
     def scores(self, state: State, x: Values) -> Array:
         counts = table_rows(state["cells"], state["counts"], self.rows(state, x), state["V"])
-        smoothed = probe("counts", counts) + self.smoothing
+        smoothed = counts + self.smoothing
         return np.log(smoothed / smoothed.sum(axis=-1, keepdims=True))
