@@ -144,6 +144,7 @@ def cases(folder: Path) -> dict[str, list[Run]]:
         "pictures": [*every_model(photos, image_size=2), run_of(photos, "knn", features=histogram)],
         "ladder": list(ladder(photos)),
         "texts": [*every_model(said), run_of(said, "logistic", features=tfidf)],
+        "running-text": list(every_model(said, text_as="running"))[-3:],
         "world": list(every_model(built_in("grid-4x3"))),
         "two-classes": [run_of(built_in("moons"), "perceptron")],
         "changes": list(live_changes(own)),

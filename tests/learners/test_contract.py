@@ -28,6 +28,8 @@ from tests.helpers import demonstrated, finished, run_of, same_state
 
 EXAMPLES = "three-blobs", "sine", "penguins"
 AGENTS = [name for name, learner in registry().items() if learner.paradigm == "reinforcement"]
+WRITERS = [name for name, learner in registry().items() if learner.paradigm == "language"]
+TEXTS = {"names", "novel", "reverse", "sorting"}
 
 
 @cache
@@ -42,6 +44,8 @@ def examples_for(model):
     """Small datasets of each kind that it takes, or failing those the first built-in one that it does."""
     if model in AGENTS:
         return list(worlds())
+    if model in WRITERS:
+        return ["auto-mpg"]  # the cars' names
     return [data for data in EXAMPLES if accepts(model, data)] or [next(d for d in catalog() if accepts(model, d))]
 
 
@@ -200,6 +204,7 @@ TAKEN = {
     **dict.fromkeys(("logistic", "gda", "naive-bayes", "label-propagation"), CLASSES),
     **dict.fromkeys(("glm", "mlp", "knn", "tree", "svm"), NUMBERS | CLASSES),
     **dict.fromkeys(("kmeans", "spectral", "pca", "autoencoder"), TABLES),
+    **dict.fromkeys(WRITERS, TEXTS | {"reviews", "auto-mpg"}),
     **{agent: set() for agent in AGENTS},
 }
 
@@ -207,7 +212,8 @@ TAKEN = {
 @pytest.mark.parametrize("model", registry())
 def test_it_declines_just_the_data_that_it_should(model):
     one_row = {"worked-example"} if model in ("linear", "mlp") else set()
-    assert {data for data in catalog() if accepts(model, data)} == TAKEN[model] | one_row
+    asked = catalog().keys() - (set() if model in WRITERS else TEXTS)  # to other models they are counts of words
+    assert {data for data in asked if accepts(model, data)} == TAKEN[model] | one_row
 
 
 @pytest.mark.parametrize(("model", "data"), [(model, data) for model in TAKEN for data in sorted(TAKEN[model])])
@@ -215,6 +221,7 @@ def test_defaults_learn_on_every_dataset_they_accept(model, data):
     run = run_of(data, model)
     first = run.snapshot()
     large = isinstance(first.problem, TableProblem) and first.problem.task.rows * first.problem.task.width > 50_000
+    large = large or model in WRITERS
     run.advance(100 if large and model != "tsne" else 200 if large else 600)
     last = run.snapshot()
     assert last.outcome is None or last.outcome.status != "diverged"

@@ -23,6 +23,7 @@ CASES = {
     **dict.fromkeys(("value-iteration", "policy-iteration", "policy-gradient"), ("grid-4x3",)),
     "perceptron": ("blobs",),
     "convnet": ("digits",),
+    **dict.fromkeys(("ngram", "rnn", "transformer"), ("auto-mpg",)),
     "tsne": ("iris",),
     "diffusion": ("moons", "penguins"),
 }

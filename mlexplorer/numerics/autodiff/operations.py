@@ -172,9 +172,10 @@ def _stack_times_matrix(stack: Any, w: Any) -> WithRules:
 
 
 def _matmul(a: Any, b: Any, **options: Any) -> Any:
-    is_eager = all(isinstance(each, Node) and each.is_eager for each in (a, b))
-    if is_eager and a.ndim > 2 and b.ndim == 2 and a.shape[-1] == len(b) and a.size and not options:
-        return layer(PRODUCT, _stack_times_matrix, a, b)
+    if isinstance(a, Node) and isinstance(b, Node) and a.is_eager and b.is_eager and not options:
+        stack, w = a.value, b.value
+        if stack.ndim > 2 and w.ndim == 2 and stack.shape[-1] == len(w) and stack.size:
+            return layer(PRODUCT, _stack_times_matrix, a, b)
     return _product(a, b, **options)
 
 
@@ -324,7 +325,10 @@ def _scattered(g: Any, y: Any, x: Any, where: Any) -> Any:
         picked = np.arange(len(x))[:, None] == where.ravel() % len(x)
         return picked.astype(x.dtype) @ g.reshape(where.size, x.shape[1])  # the same sums as below, much sooner
     share = np.zeros_like(x)
-    np.add.at(share, where, g)  # a place that was picked twice collects both
+    if isinstance(where, slice):
+        share[where] = g
+    else:
+        np.add.at(share, where, g)  # a place that was picked twice collects both
     return share
 
 

@@ -58,10 +58,10 @@ class Node(NDArrayOperatorsMixin):
         return _traced(function, inputs, options)
 
     def __getattr__(self, name: str) -> Any:
-        if name in (*_METHODS, *_METHODS_OF_SHAPE):
-            return lambda *inputs, **options: getattr(np, name)(self, *inputs, **options)
         if name in ("shape", "ndim", "size", "dtype"):
             return getattr(self.value if self.compute is None and self.value is not None else self._read(), name)
+        if name in _METHODS or name in _METHODS_OF_SHAPE:
+            return lambda *inputs, **options: _traced(getattr(np, name), (self, *inputs), options)
         if name.startswith("_") or not hasattr(np.ndarray, name):
             raise AttributeError(f"an array has no attribute '{name}'")
         raise UntraceableError(f"the autodiff does not know .{name}")
@@ -77,7 +77,7 @@ class Node(NDArrayOperatorsMixin):
         return np.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
     def reshape(self, *shape: Any, **options: Any) -> Any:
-        return np.reshape(self, shape[0] if len(shape) == 1 else shape, **options)
+        return _traced(np.reshape, (self, shape[0] if len(shape) == 1 else shape), options)
 
     def flatten(self) -> Any:
         return np.ravel(self)
@@ -116,6 +116,8 @@ class Node(NDArrayOperatorsMixin):
 
 
 def _traced(function: Any, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
+    if not options and function in TRACERS:
+        return TRACERS[function](*inputs)
     owner = getattr(function, "__self__", None)
     name = f"{owner.__name__}.{function.__name__}" if isinstance(owner, np.ufunc) else function.__name__
     if function not in TRACERS:
@@ -128,9 +130,11 @@ def _traced(function: Any, inputs: Sequence[Any], options: dict[str, Any]) -> An
 
 
 def operation(name: str, compute: Callable[[], Any], *inputs: tuple[Node, Rule | None]) -> Node:
-    if any(source.is_overwritten for source, _ in inputs):
-        raise UntraceableError("this array was changed in place under another name: write h = h + b for h += b")
-    node = Node(name, is_eager=any(source.is_eager for source, _ in inputs))
+    node = Node(name)
+    for source, _ in inputs:
+        if source.is_overwritten:
+            raise UntraceableError("this array was changed in place under another name: write h = h + b for h += b")
+        node.is_eager |= source.is_eager
     node.compute, node.inputs = compute, inputs
     if node.is_eager:
         node.value = compute()
@@ -178,12 +182,13 @@ class Tape:
     def _record(self, result: Node) -> None:
         waiting = [result]  # by recursion, a long chain would overflow the stack
         while waiting:
-            source = next((source for source, _ in waiting[-1].inputs if source not in self._place), None)
-            if source is None:
+            for source, _ in waiting[-1].inputs:
+                if source not in self._place:
+                    waiting.append(source)
+                    break
+            else:
                 self._place[waiting[-1]] = len(self.nodes)
                 self.nodes.append(waiting.pop())
-            else:
-                waiting.append(source)
 
     def place(self, node: Node) -> int | None:
         return self._place.get(node)

@@ -16,6 +16,7 @@ class NGram(LanguageModel):
 
     n: int = setting(3, low=1, high=8)
     smoothing: float = setting(0.1, low=1e-6, high=100, live=True)
+    batch_size: int = setting(500, low=1, high=200_000, help="How many items or blocks each step counts.")
 
     def start(self, tokens: int, rng: Random) -> State:
         """The table has a row for each run of tokens and V columns. Only cells above 0 are kept."""
