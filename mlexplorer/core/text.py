@@ -72,6 +72,10 @@ class Text(Samples):
         """All the rows, each between two line breaks."""
         return self.decoded(self.tokens)
 
+    @cached_property
+    def items(self) -> frozenset[str]:
+        return frozenset(self.written.split("\n")) - {""}
+
     def decoded(self, tokens: Values) -> str:
         return _code_points(self.alphabet)[tokens].tobytes().decode("utf-32-le", "surrogatepass")
 

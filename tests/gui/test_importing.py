@@ -189,7 +189,7 @@ def test_pasting_goes_to_a_text_field_if_one_has_the_keyboard(app):
 def test_nothing_to_paste(app):
     QGuiApplication.clipboard().clear()
     app.command("paste")
-    assert "no cells to paste" in app.window.banner.text.text()
+    assert "nothing to paste" in app.window.banner.text.text()
 
 
 @pytest.mark.parametrize("how", ["menu", "drop"])

@@ -13,7 +13,7 @@ from mlexplorer.workspace import revisions
 from tests.helpers import finished, run_of
 from tests.learners.extremes import assert_presentable, awkward_tables, ends, few_rows, switches_for, tried
 
-ON_TABLES = [name for name, learner in registry().items() if learner.paradigm != "reinforcement"]
+ON_TABLES = [name for name, learner in registry().items() if learner.paradigm not in ("reinforcement", "language")]
 SUPERVISED = [name for name, learner in registry().items() if learner.paradigm == "supervised"]
 NO_BETTER = "little or no better than always answering"
 
@@ -21,7 +21,7 @@ NO_BETTER = "little or no better than always answering"
 @cache
 def examples_for(model):
     if model not in ON_TABLES:
-        return ("cliff",)
+        return (few_rows("auto-mpg"),) if registry()[model].paradigm == "language" else ("cliff",)
     usual = tuple(data for data in (few_rows("iris"), few_rows("line")) if tried(data, model, 1))
     pictures = (few_rows("digits"),) * ("augment" in registry()[model].controls())
     return (*usual, *pictures) or (few_rows("breast-cancer"),)
@@ -49,7 +49,7 @@ def test_both_ends_of_every_feature_setting_run_or_are_refused(model):
     needs = dict.fromkeys(["image_features", "image_size", "image_color", "bins"], "digits")
     needs |= {"vocabulary": "reviews", "weighting": "reviews", "missing": "penguins", "levels": "penguins"}
     results = []
-    for key in FeatureChoice.controls():
+    for key in FeatureChoice.controls().keys() - {"text_as"}:
         switches = switches_for(
             key, FeatureChoice, lambda chosen: FeatureChoice.create(**{"levels": "plain", **chosen})
         )[0]

@@ -265,6 +265,7 @@ def test_the_lines_of_the_coming_half_step_are_marked_with_their_values():
 def test_every_model_shows_some_line_that_runs(model):
     learner = registry()[model]()
     data = "cliff" if learner.paradigm == "reinforcement" else "blobs" if "classes" in learner.predicts() else "line"
+    data = "auto-mpg" if learner.paradigm == "language" else data
     assert listing(run_of("digits" if learner.reads_pictures else data, model).snapshot()).coming
 
 

@@ -33,7 +33,7 @@ def of_run(run):
         seen["rewound"] = moment(run)
         run.advance(snapshot.frontier - run.step + 7)
         seen["trained on"] = moment(run)
-        is_chaotic = {"hidden", "filters", "perplexity"} & snapshot.learner.controls().keys()
+        is_chaotic = {"hidden", "filters", "perplexity", "context"} & snapshot.learner.controls().keys()
         if snapshot.learner.paradigm != "reinforcement" and not is_chaotic:
             run.finish()  # the others, over hundreds of steps, magnify another machine's rounding
             seen["ends"] = moment(run)

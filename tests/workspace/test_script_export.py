@@ -194,7 +194,7 @@ OTHERS = [kind for kind in classes_in("mlexplorer.learners", Learner) if kind.na
 @pytest.mark.parametrize("kind", OTHERS, ids=lambda kind: kind.name)
 def test_every_other_learner_goes_through_the_api(kind):
     data = "digits" if kind.reads_pictures else "moons" if "classes" in kind().predicts() else "wingspan"
-    run = run_of("grid-4x3" if kind.paradigm == "reinforcement" else data, kind.name, seed=2)
+    run = run_of({"reinforcement": "grid-4x3", "language": "auto-mpg"}.get(kind.paradigm, data), kind.name, seed=2)
     matches(advanced(run, 4), numpy_alone=False)
 
 

@@ -42,9 +42,10 @@ def writing(snapshot: Snapshot, asking: Asking, temperature: float, earlier: int
 def _sample(training: Text, tokens: Values) -> Sample:
     text = training.decoded(tokens[tokens >= 0])
     if not training.is_running:
-        items = training.remember("items", lambda: frozenset(training.written.split("\n")))
         has_ended = len(text) < len(tokens)
-        return Sample(text + "…" * (not has_ended), np.full(len(text) + (not has_ended), has_ended and text in items))
+        return Sample(
+            text + "…" * (not has_ended), np.full(len(text) + (not has_ended), has_ended and text in training.items)
+        )
     return Sample(text, _copied(text, training.written))
 
 

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from mlexplorer.core.capabilities.differentiable import Deep
+from mlexplorer.core.capabilities.language import ATTENTION, Ablation, Writes
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.text import MARK, SHORT_ITEM
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange, Move, SettingChange
@@ -34,6 +36,8 @@ class Facts:
             pixels = name.partition(".")[2]
             is_known = pixels.isdecimal() and len(pixels) < 4 and can_be_shifted(self.snapshot)
             return shifted_accuracy(self.snapshot, int(pixels)) if is_known else None
+        if group in ("copied", "without"):
+            return _at(self._written, name) if isinstance(self.snapshot.model, Writes) else None
         if group == "layers":
             return _at(self._layers, name)
         if group in self._plain:
@@ -76,6 +80,20 @@ class Facts:
         signals = model.signals() if isinstance(model := self.snapshot.model, Deep) else ()
         sizes = [{"size": each.size, "gradient": each.gradient_size} for each in signals]
         return {"layers": {str(number): each for number, each in enumerate(sizes, 1)}}
+
+    @cached_property
+    def _written(self) -> dict[str, Any]:
+        model = self.snapshot.model
+        assert isinstance(model, Writes)
+        items = [model.task.decoded(row[row >= 0]) for row in model.written(np.array([MARK]), 200, SHORT_ITEM, 1.0, 0)]
+        text, first_head = self.snapshot.table.samples(Part.VALIDATION), frozenset([(0, 0)])
+        ablations = (
+            {"positions": Ablation(positions=True), "head": Ablation(first_head)} if ATTENTION in model.probes else {}
+        )
+        return {
+            "copied": float(np.mean([item in model.task.items for item in items])),
+            "without": {name: model.without(ablation).scores(text) for name, ablation in ablations.items()},
+        }
 
     @cached_property
     def _curves(self) -> dict[str, Any]:
