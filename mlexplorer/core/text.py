@@ -123,15 +123,19 @@ class Text(Samples):
         """Tokens, in the order of the alphabet."""
         return np.sort(np.argsort(-self.counts, kind="stable")[:most])
 
-    def windows(self, context: int | None, overlap: int = 0) -> Indices:
-        """Each row in pieces of at most `context` tokens: (start, stop, how many at its start were scored before)."""
+    def windows(self, context: int | None, overlap: int = 0, shifts: Indices | int = 0) -> Indices:
+        """Each row in pieces of at most `context` tokens: (start, stop, how many at its start were scored before).
+
+        In a row that has to be cut, the first piece is shorter by that row's shift.
+        """
         context = context or int(self.lengths.max(initial=1))
-        stride = context - overlap
-        counts = np.where(self.lengths > 0, 1 + -(-(self.lengths - context).clip(0) // stride), 0)
+        stride, shifts = context - overlap, shifts * (self.lengths > context)
+        counts = np.where(self.lengths > 0, 1 + -(-(self.lengths + shifts - context).clip(0) // stride), 0)
         rows = np.repeat(np.arange(self.rows), counts)
         places = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
-        starts = self.x[rows, 0] + places * stride
-        return np.column_stack([starts, np.minimum(starts + context, self.x[rows, 1]), overlap * (places > 0)])
+        starts = (self.x[:, 0] - shifts)[rows] + places * stride
+        ends = np.column_stack([starts, starts + context]).clip(self.x[rows, :1], self.x[rows, 1:])
+        return np.column_stack([ends, overlap * (places > 0)])
 
     def pairs(self, windows: Indices) -> tuple[Indices, Indices]:
         """x, and in y the token that follows each of its tokens. Short rows are filled up with marks."""

@@ -44,7 +44,9 @@ def objection(snapshot: Snapshot) -> str | None:
         return f"There is no model yet. {snapshot.stage.obstacle}"
     if isinstance(snapshot.model, Places):
         return f"{snapshot.learner.title} places only the rows that it was given. Their coordinates can be exported."
-    if snapshot.learner.makes_rows or snapshot.learner.paradigm == "language":
+    if snapshot.learner.paradigm == "language":
+        return f"{snapshot.learner.title} writes text, and makes no predictions for rows: use generate."
+    if snapshot.learner.makes_rows:
         return f"{snapshot.learner.title} makes new rows, and no predictions: use generate."
     if not isinstance(snapshot.model, Regressor | Partition | Encodes):
         return f"{snapshot.learner.title} makes no predictions at this {snapshot.learner.step_name}."

@@ -144,7 +144,7 @@ def assert_presentable(snapshot):
             assert_finite(overlay.marginals((0,)), overlay.label)
 
 
-def tried(data, model, steps, **options):
+def tried(data, model, steps, /, **options):
     """The first and last snapshots, each checked; or None if it was refused, which must be before any step."""
     try:
         run = run_of(data, model, **options)

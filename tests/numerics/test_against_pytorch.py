@@ -23,7 +23,9 @@ def network_for(case):
     return ConvolutionalNetwork(filters=(4, 5), pooling=pooling, head=head, batch_norm=norm == "True", space=SPACE)
 
 
-@pytest.mark.parametrize("case", [name.split()[0] for name in STORED if name.endswith("scores")])
+@pytest.mark.parametrize(
+    "case", [name.split()[0] for name in STORED if name.endswith(" parameter w1") and "diffusion" not in name]
+)
 def test_scores_and_gradients(case):
     network, x, y = network_for(case), STORED["x"], STORED["y"]
     p = {name.split()[-1]: STORED[name] for name in STORED if name.startswith(f"{case} parameter")}

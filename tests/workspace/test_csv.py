@@ -63,6 +63,8 @@ def test_every_learner_from_a_table_answers_every_row(model):
         assert "world" in objection(run.snapshot())
     elif model == "diffusion":
         assert "makes new rows" in objection(run.snapshot())
+    elif run.stage.learner.paradigm == "language":
+        assert "use generate" in objection(run.snapshot())
     elif model == "tsne":
         assert "coordinates can be exported" in objection(run.snapshot())
     else:

@@ -152,7 +152,7 @@ def test_any_array_of_the_wrong_shape_in_an_earlier_state_is_refused_on_opening(
             owner[key] = "other.npy"
 
         path.write_bytes(whole)
-        rewrite(path, swap, {"other.npy": npy(np.full([side + 1 for side in array.shape], 10**6, array.dtype))})
+        rewrite(path, swap, {"other.npy": npy(np.full([side + 1 for side in array.shape], 10**6).astype(array.dtype))})
         with pytest.raises(InputError, match="does not fit its model"):
             load(path)
     path.write_bytes(whole)

@@ -11,22 +11,27 @@ from mlexplorer.core.text import Text
 _POSITIONS_AT_ONCE, _SCORES_AT_ONCE = 2_048, 1_000_000
 
 
-def training_windows(text: Text, context: int | None) -> Indices:
-    return text.remember(("windows", context), lambda: text.windows(context))
+def most_windows(text: Text, context: int | None) -> int:
+    """In one epoch."""
+    return text.remember(("windows", context), lambda: len(text.windows(context, shifts=(context or 1) - 1)))
 
 
 def batches_in(text: Text, algorithm: Any) -> int:
-    return -(-len(training_windows(text, algorithm.context)) // int(algorithm.batch_size))
+    return -(-most_windows(text, algorithm.context) // int(algorithm.batch_size))
 
 
 def batch_at(text: Text, algorithm: Any, seed: int, step: int) -> tuple[Indices, Indices]:
-    """Each epoch goes through all the windows once, in an order of its own."""
-    windows, (epoch, batch) = training_windows(text, algorithm.context), divmod(step, batches_in(text, algorithm))
-    newest = text.remember(("order", algorithm.context), dict[tuple[int, int], Indices])
-    if (order := newest.get((seed, epoch))) is None:
+    """Each epoch goes through the text once, in an order of its own, and cuts long rows at other places."""
+    context, batches = algorithm.context, batches_in(text, algorithm)
+    (epoch, batch), newest = divmod(step, batches), text.remember(("epoch", context), dict[tuple[int, int], Indices])
+    if (windows := newest.get((seed, epoch))) is None:
+        rng = generator(seed, "shuffle", epoch)
         newest.clear()
-        order = newest[seed, epoch] = generator(seed, "shuffle", epoch).permutation(len(windows))
-    return text.pairs(windows[order[batch * algorithm.batch_size :][: algorithm.batch_size]])
+        windows = newest[seed, epoch] = rng.permutation(
+            text.windows(context, shifts=rng.integers(context or 1, size=text.rows))
+        )
+    start, stop = batch * len(windows) // batches, (batch + 1) * len(windows) // batches
+    return text.pairs(windows[start : max(stop, start + 1)])
 
 
 def scoring_batches(text: Text, context: int | None) -> list[tuple[Indices, Indices, Indices]]:

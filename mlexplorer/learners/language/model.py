@@ -144,6 +144,9 @@ class LanguageFit(Writes, ShowsStep):
         surprise, is_right = self.along(text)
         return {LOSS.key: float(surprise.sum()) / text.size} | (_answers(text, is_right) if text.has_answers else {})
 
+    def report(self) -> dict[str, object]:
+        return {"tokens": len(self.task.alphabet)}
+
     def written(self, before: Indices, count: int, length: int, temperature: float, seed: int) -> Values:
         """Adding Gumbel noise and taking the highest is a draw from the softmax, and one that moves little with it."""
         rng, rows = generator(seed, "write"), np.arange(count)

@@ -13,7 +13,7 @@ from mlexplorer.core.text import Text
 from mlexplorer.core.wording import rounded
 from mlexplorer.learners.descent.settings import RATE, FirstOrderOptimizer
 from mlexplorer.learners.diagnostics import rate_too_high, rate_too_low
-from mlexplorer.learners.language.batches import training_windows
+from mlexplorer.learners.language.batches import most_windows
 from mlexplorer.learners.language.learner import SteppingOnText
 from mlexplorer.learners.own.stepped import Stepped
 
@@ -31,7 +31,7 @@ class NeuralLanguageLearner(SteppingOnText):
     learning_rate: Annotated[float | None, replace(RATE, low=1e-9, high=10, span=(1e-5, 1))] = None
     batch_size: Annotated[
         int | None,
-        Control("Batch size", "How many pieces of text each step looks at.", 1, 256, log=True, section="training"),
+        Control("Batch size", "The most pieces of text that a step looks at.", 1, 256, log=True, section="training"),
     ] = None
     steps: Annotated[
         int | None,
@@ -56,7 +56,7 @@ class NeuralLanguageLearner(SteppingOnText):
         """The context holds a whole item if it can, and a batch about a thousand characters."""
         longest = int(task.lengths.max())
         context = self.context or (_USUAL_CONTEXT if task.is_running or longest > _LONGEST_WHOLE else longest)
-        windows, positions = len(training_windows(task, context)), min(_POSITIONS, _SCORES / len(task.alphabet))
+        windows, positions = most_windows(task, context), min(_POSITIONS, _SCORES / len(task.alphabet))
         batch = self.batch_size or 2 ** round(
             np.log2(np.clip(min(positions * windows / task.size, windows / 8), 1, 64))
         )

@@ -6,6 +6,7 @@ task, such as the training rows, is not written.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -299,11 +300,29 @@ def _read_perceptron(saved: Record, learner: object, task: Samples) -> Stepped:
     )
 
 
+def _read_on_text(saved: Record, learner: Any, task: Text, values: State) -> Stepped:
+    state = _read_stepped(saved, learner, task)
+    samples = np.asarray(state.kept.get("samples"))
+    is_sound = samples.dtype.kind == "i" and samples.ndim == 3 and samples.max(initial=0) < len(task.alphabet)
+    require(is_sound, "a saved sample does not fit its model")
+    return replace(state, values=values)
+
+
 def _read_counts(saved: Record, learner: Any, task: Text) -> Stepped:
-    state, values, tokens = _read_stepped(saved, learner, task), saved.record("values"), len(task.alphabet)
+    values, tokens = saved.record("values"), len(task.alphabet)
     cells = values.indices("cells", ANY, below=tokens**learner.n)
-    counts = {"V": values.one_of("V", tokens), "cells": cells, "counts": values.indices("counts", len(cells))}
-    return replace(state, values=counts)
+    table = {"V": values.one_of("V", tokens), "cells": cells, "counts": values.indices("counts", len(cells))}
+    return _read_on_text(saved, learner, task, table)
+
+
+def _read_weights(saved: Record, learner: Any, task: Text) -> Stepped:
+    """In the algorithm's own order, which is that of the optimizer's memory."""
+    values, first = saved.record("values"), task.remember(("start", learner), lambda: learner.first_values(task, 0))
+    shapes = {name: each.shape for name, each in first.items() if name != "step"}
+    if values.whole("step"):
+        shapes["memory"] = len(OPTIMIZERS[learner.optimizer].memory_names), sum(map(prod, shapes.values()))
+    weights = {name: values.floats(name, *shape).astype(np.float32) for name, shape in shapes.items()}
+    return _read_on_text(saved, learner, task, weights | {"step": values.whole("step")})
 
 
 DESCENT = Form(_write_descent, _read_descent)
@@ -328,6 +347,7 @@ FORMS: dict[str, Form] = {
     "tsne": Form(_as_named("points", "velocity", "gains", "step"), _read_map),
     "label-propagation": Form(_write_propagation, _read_propagation),
     "ngram": Form(_write_stepped, _read_counts),
+    **dict.fromkeys(("rnn", "transformer"), Form(_write_stepped, _read_weights)),
     "value-iteration": Form(_as_named("values"), lambda saved, _, task: {"values": saved.floats("values", task.cells)}),
     "policy-iteration": Form(_as_named("values", "policy", "evaluations", "improvements"), _read_round),
     "q-learning": _TABLE,

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from mlexplorer.core.capabilities.language import Writes
 from mlexplorer.core.prompts import LONGEST_PROMPT
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.runtime.focus import Focus
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.view import PaintedView
 from mlexplorer.gui.widgets.basic import IN_FIGURES, label, let_go_on_return, tooltip
@@ -70,13 +71,21 @@ class PromptedView(PaintedView):
         return QRectF(box.topLeft() / self.magnification, box.size() / self.magnification)
 
     def choices(self) -> Choices:
-        return {"prompt": self.focus.asking.typed, "temperature": self.focus.temperature}
+        return prompt_choices(self.focus)
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
-        if isinstance(typed := choices.get("prompt"), str):
-            self.focus.set(asking=self.focus.asking._replace(typed=typed[:LONGEST_PROMPT]))
-        if isinstance(temperature := choices.get("temperature"), int | float) and 0 <= temperature <= HOTTEST:
-            self.focus.set(temperature=round(float(temperature), 1))
+        restore_prompt(self.focus, choices)
+
+
+def prompt_choices(focus: Focus) -> Choices:
+    return {"prompt": focus.asking.typed, "temperature": focus.temperature}
+
+
+def restore_prompt(focus: Focus, choices: Choices) -> None:
+    if isinstance(typed := choices.get("prompt"), str):
+        focus.set(asking=focus.asking._replace(typed=typed[:LONGEST_PROMPT]))
+    if isinstance(temperature := choices.get("temperature"), int | float) and 0 <= temperature <= HOTTEST:
+        focus.set(temperature=round(float(temperature), 1))
 
 
 def draw_token(painter: QPainter, box: QRectF, name: str, color: str, size: float, bold: bool = False) -> None:

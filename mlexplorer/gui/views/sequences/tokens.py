@@ -12,7 +12,7 @@ from mlexplorer.gui.plot.layers import text_pool
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.scores.curves import round_up
-from mlexplorer.gui.views.sequences.prompt import PromptField
+from mlexplorer.gui.views.sequences.prompt import PromptField, prompt_choices, restore_prompt
 from mlexplorer.gui.views.view import View
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.sheet import SheetView
@@ -20,6 +20,7 @@ from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.sequences.tokens import TokenMap, token_map, tokens_sheet
+from mlexplorer.workspace.arrangement import Choices
 
 _STEPS = 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10
 
@@ -42,6 +43,12 @@ class TokensView(SheetView):
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(tokens_sheet, (self.focus.asking,), period=1.0)
+
+    def choices(self) -> Choices:
+        return prompt_choices(self.focus)
+
+    def restore(self, choices: Choices, snapshot: Snapshot) -> None:
+        restore_prompt(self.focus, choices)
 
 
 class TokenMapView(View):
