@@ -49,3 +49,6 @@ if __name__ == "__main__":
         deep(stage, "Through the network and its companions, playing: `mnist`", "mnist", "convnet")
         deep(stage, "t-SNE of the digits with thumbnails, playing", "digits", "tsne")
         deep(stage, "Diffusion with its arrows and samples, playing", "spirals", "diffusion")
+        deep(stage, "Attention and its companions, playing: `names`", "names", "transformer")
+        deep(stage, "The same on `novel`", "novel", "transformer")
+        deep(stage, "The recurrent state and its companions, playing: `names`", "names", "rnn")

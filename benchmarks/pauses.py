@@ -24,6 +24,7 @@ CASES = [
     ("tiles", "convnet"),
     ("digits", "tsne"),
     ("spirals", "diffusion"),
+    *(("names", model) for model in ("ngram", "rnn", "transformer")),
     ("reviews", "logistic"),
     *(("maze", model) for model in ("value-iteration", "policy-iteration", "q-learning", "sarsa", "policy-gradient")),
 ]

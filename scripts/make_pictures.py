@@ -28,6 +28,7 @@ PICTURES = {
     "digits": ("digits", "logistic", 300, None),
     "convnet": ("mnist", "convnet", 600, None),
     "diffusion": ("spirals", "diffusion", 3_000, None),
+    "transformer": ("names", "transformer", 1_900, None),
     "clusters": ("three-blobs", "kmeans", 4, None),
     "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),

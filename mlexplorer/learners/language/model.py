@@ -162,7 +162,7 @@ class LanguageFit(Writes, ShowsStep):
         return tokens[:, len(before) :].astype(np.int16)
 
     def samples(self, temperature: float) -> Values:
-        count, length = (8, SHORT_ITEM) if self.task.has_short_items else (2, _PASSAGE)
+        count, length = (16, SHORT_ITEM) if self.task.has_short_items else (3, _PASSAGE)
         return self.written(START, count, length, temperature, self.state.seed)
 
     def earlier_samples(self) -> dict[int, Values]:

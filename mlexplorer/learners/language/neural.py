@@ -79,7 +79,7 @@ class NeuralLanguageLearner(SteppingOnText):
         if rate > 2 * usual and self.view(state, task).scores(task)[LOSS.key] > task.loss_by_shares(task):
             cause, remedy = self.after_blow_up(task)
             return f"It does worse than with no context at all: {cause}.", remedy
-        return "The loss cannot reach 0 where more than one character may come next.", None
+        return "With more Steps it may do better.", None
 
     def after_blow_up(self, task: Text) -> tuple[str, Remedy | None]:
         return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.usual_rate(given(self.optimizer))), 2))

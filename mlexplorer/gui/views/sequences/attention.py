@@ -23,7 +23,7 @@ from mlexplorer.scenes.sequences.attention import Attention, attention, row_by_h
 from mlexplorer.workspace.arrangement import Choices
 from mlexplorer.workspace.csv_export import as_number
 
-_LINE, _SIDE, _LARGEST_SMALL, _LARGEST_CELL, _NUMBERED = 16, 150, 62, 64, 30
+_LINE, _SIDE, _BELOW, _LARGEST_SMALL, _LARGEST_CELL, _NUMBERED = 16, 150, 160, 62, 64, 30
 
 
 class Places(NamedTuple):
@@ -104,13 +104,22 @@ class AttentionView(PromptedView):
             (layer, head): QRectF(box.left() + layer * (small + px(6)), top + head * pitch, small, small)
             for layer, head in np.ndindex(layers, heads)
         }
-        left, top = box.left() + layers * (small + px(6)) + px(24), box.top() + px(2 * _LINE + 2)
-        has_side = self.scene.row is not None and box.right() - left > px(_SIDE + 170)
-        width = min(box.right() - left - has_side * px(_SIDE + 10), box.bottom() - top - 2, length * px(_LARGEST_CELL))
-        matrix = QRectF(left, top, max(width, 1), max(width, 1))
-        side = QRectF(QPointF(matrix.right() + px(14), box.top()), box.bottomRight())
-        side.setWidth(min(side.width(), px(_SIDE + 60)))
-        return Places(found, matrix, side if has_side else None)
+        found = found if layers * heads > 1 else {}
+        left = max((each.right() for each in found.values()), default=box.left()) + px(28)
+        free = QRectF(QPointF(left, box.top() + px(2 * _LINE + 2)), box.bottomRight() - QPointF(0, 2))
+        # The row's table goes where it leaves the larger matrix: beside it, below it, or nowhere.
+        beside, below = min(free.width() - px(_SIDE + 10), free.height()), min(free.width(), free.height() - px(_BELOW))
+        has_row = self.scene.row is not None and max(beside, below) > px(160)
+        width = max(
+            1, min(max(beside, below) if has_row else min(free.width(), free.height()), length * px(_LARGEST_CELL))
+        )
+        matrix = QRectF(free.left(), free.top(), width, width)
+        corner = (
+            QPointF(matrix.right() + px(14), box.top()) if width <= beside else matrix.bottomLeft() + QPointF(0, px(8))
+        )
+        side = QRectF(corner, box.bottomRight())
+        side.setWidth(min(side.width(), px(_SIDE + 70)))
+        return Places(found, matrix, side if has_row else None)
 
     def paint(self, painter: QPainter) -> None:
         heads, matrix, side = self.places()
