@@ -85,6 +85,12 @@ class Learner(Settings, Generic[TaskT, StateT]):
         """The kinds of target it takes, with these settings."""
         return ("numbers", "classes")
 
+    def fixed_features(self) -> dict[str, Any]:
+        """The settings of the features that it takes in one way only, and so are not offered."""
+        if self.makes_rows:
+            return {"terms": (), "degree": 1, "scale": "standard", "missing": "drop"}
+        return {"scale": "minmax", "image_features": "pixels"} if self.reads_pictures else {}
+
     def step_title(self, step: int) -> str:
         """As the status line begins."""
         return f"{self.step_name.capitalize()} {step:,}"
@@ -159,6 +165,10 @@ class Learner(Settings, Generic[TaskT, StateT]):
     def curve_stride(self, task: TaskT) -> int:
         """The fewest steps between two points of a curve. More than one where scoring dwarfs a step."""
         return 1
+
+    def early_points(self, task: TaskT) -> tuple[int, ...]:
+        """Steps that get a point on the curves as well, where much is learned before the first stride."""
+        return ()
 
     def is_slow_to_score(self, task: TaskT) -> bool:
         """While it plays, the scores shown are then those of the curves' latest point."""

@@ -17,7 +17,7 @@ LONGEST_PROMPT = 2_000
 @dataclass(frozen=True, eq=False)
 class Prompt:
     text: str
-    """Without the characters that the model does not know."""
+    """In the case that the model knows, and without the characters that it knows in neither."""
     tokens: Indices
     """With the mark first."""
     seen: Indices
@@ -28,6 +28,8 @@ class Prompt:
     @classmethod
     def of(cls, typed: str, model: Writes) -> Self:
         typed, alphabet = unicodedata.normalize("NFC", typed), model.task.alphabet
+        known = set(alphabet)
+        typed = "".join(c.swapcase() if c not in known and c.swapcase() in known else c for c in typed)
         text = "".join(character for character in typed if character in alphabet)
         strangers = [f"'{visible(character)}'" for character in dict.fromkeys(typed) if character not in alphabet]
         tokens = encoded(f"\n{text}", alphabet).astype(np.intp)

@@ -289,7 +289,8 @@ class Run:
 
     def _next_record(self) -> int:
         due = min(next_recorded(self.step, self.stage.curve_stride), self._stages.next_change(self.step))
-        return int(min(due, self._last_step()))
+        early = (step for step in self.stage.early_points if step > self.step)
+        return int(min(due, self._last_step(), *early))
 
     def _check_and_record(self, is_suspect: bool = False) -> None:
         """Between two records the run may already have ended. If so, find the very step."""

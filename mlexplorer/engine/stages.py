@@ -59,6 +59,10 @@ class Stage:
         return self.learner.curve_stride(self.problem.task)
 
     @cached_property
+    def early_points(self) -> tuple[int, ...]:
+        return self.learner.early_points(self.problem.task)
+
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         if self.obstacle:
             return self.problem.notes

@@ -133,7 +133,7 @@ def _applies(folds: Folds, settings: Mapping[str, Any], key: str) -> bool:
         return key in learner.settled(folds.problem.task).applicable()
     if key in experiment.features.controls():
         learner = experiment.learner
-        return key in experiment.features.offered(folds.dataset, learner.reads_pictures, learner.makes_rows)
+        return key in experiment.features.offered(folds.dataset, learner.fixed_features())
     return True
 
 

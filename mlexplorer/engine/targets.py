@@ -60,11 +60,11 @@ def choice_for(learner: AnyLearner, table: Dataset, choice: FeatureChoice) -> Fe
         numbers = tuple(name for name in choice.inputs if table.column(name).is_numeric)
         if choice.inputs and not numbers:
             raise InputError(f"{learner.title} learns from number columns, and none is among the features.")
-        return choice.edit(columns=numbers, terms=(), degree=1, scale="standard", missing="drop")
+        return choice.edit(columns=numbers, **learner.fixed_features())
     if not learner.reads_pictures or not choice.inputs:
         return choice
     if [table.column(name).kind for name in choice.inputs] != ["image"]:
         raise InputError(f"{learner.title} learns from one picture in each row, and no other feature.")
     if choice.image_features != "pixels":
         raise InputError(f"{learner.title} learns its own features, so it takes a picture as pixels.")
-    return choice.edit(scale="minmax")
+    return choice.edit(**learner.fixed_features())

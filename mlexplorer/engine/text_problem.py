@@ -113,7 +113,8 @@ class TextProblem(TableProblem):
         characters = counted(len(self.alphabet) - 1, "different character")
         notes = [f"{source} is read as {form}. Its training part has {characters}."]
         if unseen := sorted(set("".join(self.texts(Part.VALIDATION))) - set(self.alphabet)):
-            notes.append(f"The training part lacks {listed([*map(visible, unseen)])}, which scoring passes over.")
+            quoted = listed([f"'{visible(character)}'" for character in unseen])
+            notes.append(f"The training part lacks {quoted}, which scoring passes over.")
         if self.split.by == "repeats" and (first := repeats_in(self.table)) is not None:
             copies = int(np.count_nonzero((first != np.arange(len(first))) & ~self.column.missing))
             notes += [

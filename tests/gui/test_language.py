@@ -78,6 +78,9 @@ def test_a_head_is_chosen_switched_off_and_worked_by_hand(app):
     assert not np.array_equal(app.view("next").scene.chances, chances) and app.snapshot.scores == scores
     app.click("By hand")
     assert app.view("attention-row").sheet.blocks[0].startswith("Layer 2, head 3, position 2.")
+    app.type("Prompt", "Ann")
+    assert view.scene.names == ("▸", "a", "n", "n")
+    app.session.focus.set(asking=app.session.focus.asking._replace(typed=None))
     app.board.set_views(["next"])
     app.settle()
     np.testing.assert_array_equal(app.view("next").scene.chances, chances)

@@ -250,3 +250,11 @@ def test_a_model_of_rows_takes_no_prompt():
 def test_a_rate_far_off_is_named(rate, cause):
     training = mlexplorer.train(NAMES, model="rnn", units=16, steps=40, learning_rate=rate)
     assert cause in training.run.outcome.message and training.run.outcome.remedy
+
+
+def test_the_curve_follows_the_first_steps_in_which_most_is_learned():
+    training = mlexplorer.start("names", model="rnn").advance(100)
+    steps, losses = training.curves["step"], training.curves["validation loss"]
+    for step in 12, 30, 70:
+        truth = training.rewind(step).report()["metrics"]["validation"]["loss"]
+        assert np.interp(step, steps, losses) == pytest.approx(truth, abs=0.05)

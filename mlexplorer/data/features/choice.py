@@ -1,5 +1,6 @@
 """The user's choice of target and features, before anything is fitted."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
@@ -173,18 +174,15 @@ class FeatureChoice(Settings):
             raise InputError(f"'{target}' is the target, so it cannot also be a feature.")
         return choice
 
-    def offered(self, dataset: Dataset, reads_pictures: bool = False, makes_rows: bool = False) -> dict[str, Control]:
-        """The controls that make a difference to the chosen columns, and to a learner of that kind."""
-        if makes_rows:
-            return {}
+    def offered(self, dataset: Dataset, fixed: Collection[str] = ()) -> dict[str, Control]:
+        """The controls that make a difference to the chosen columns, but for those that the learner has `fixed`."""
         choice = self.spelled_out(dataset)
         inputs = [dataset.column(name) for name in choice.inputs]
         kinds = {column.kind for column in inputs if column.name not in choice.categorical}
         plain = set(choice.columns or ()) - set(choice.categorical)
         applies = {
             "degree": any(column.is_numeric and column.name in plain for column in inputs),
-            "scale": not reads_pictures
-            and any(column.kind != "text" or column.name in choice.categorical for column in inputs),
+            "scale": any(column.kind != "text" or column.name in choice.categorical for column in inputs),
             "levels": any(column.kind == "category" or column.name in choice.categorical for column in inputs),
             "missing": any(column.gaps for column in inputs),
             "image_color": any(column.kind == "image" and column.values.shape[-1] > 1 for column in inputs),
@@ -192,8 +190,7 @@ class FeatureChoice(Settings):
             **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
             "text_as": False,
         }
-        applies["image_features"] &= not reads_pictures
-        return {key: control for key, control in self.applicable().items() if applies[key]}
+        return {key: control for key, control in self.applicable().items() if applies[key] and key not in fixed}
 
 
 def _usual_columns(dataset: Dataset, target: str | None) -> tuple[str, ...]:

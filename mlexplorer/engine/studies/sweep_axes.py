@@ -89,7 +89,7 @@ def value_in(snapshot: Snapshot, key: str) -> Any:
 def offered(snapshot: Snapshot) -> dict[str, Control]:
     """The settings that make a difference to the open experiment, those that set its complexity first."""
     learner = snapshot.learner
-    features = snapshot.experiment.features.offered(snapshot.dataset, learner.reads_pictures, learner.makes_rows)
+    features = snapshot.experiment.features.offered(snapshot.dataset, learner.fixed_features())
     features.pop("missing", None)  # it decides which rows there are, and so which of them are the test rows
     controls = learner.applicable() | features
     return {key: controls[key] for key in (*_COMPLEXITY, *controls) if key in controls}

@@ -37,7 +37,7 @@ class Incoming:
 
     @property
     def title(self) -> str:
-        return shown(self.origin.name) if isinstance(self.origin, Path) else PASTED
+        return shown(self.origin.name) if isinstance(self.origin, Path) else PASTED_TEXT if self._is_text() else PASTED
 
     def preview(self, progress: Progress) -> tuple["Incoming", Preview]:
         """Also itself, less what it says of columns that the other options have renamed."""

@@ -13,6 +13,7 @@ from mlexplorer.data.features import FeatureChoice, Term, usable_as_feature
 from mlexplorer.engine.guesses import can_be_target
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.engine.targets import choice_for
 from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.forms.form import Form, labeled
 from mlexplorer.gui.runtime.session import Session
@@ -76,13 +77,15 @@ class FeaturesPanel(Panel):
         wanted = self.search.text().strip().casefold() if is_unfolded else ""
         columns = [column for column in columns if wanted in column.name.casefold()]
         shown = columns[: _MOST_CHIPS if is_unfolded else _fitting(columns)]
-        learner = snapshot.learner
-        terms = [] if learner.makes_rows else _terms(dataset, choice)
+        fixed = snapshot.learner.fixed_features()
+        terms = [] if "terms" in fixed else _terms(dataset, choice)
         self._show_chips([*shown, *terms], len(columns) - len(shown), is_unfolded)
         chosen = {*(choice.columns or ()), *choice.terms}
         for item, chip in self.chips.items():
             chip.setChecked(item in chosen)
-        self.form.show_settings(choice, choice.offered(dataset, learner.reads_pictures, learner.makes_rows))
+        self.form.show_settings(
+            choice, choice_for(snapshot.learner, snapshot.table.table, choice).offered(dataset, fixed)
+        )
 
     def _show_chips(self, items: Sequence[Column | Term], hidden: int, is_unfolded: bool) -> None:
         if self._chips_for == (items, hidden, is_unfolded):

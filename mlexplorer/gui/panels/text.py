@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from mlexplorer.core.wording import counted
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.sequences import text_columns
 from mlexplorer.engine.snapshot import Snapshot
@@ -41,7 +40,7 @@ class TextPanel(Panel):
         self.column.offer([(name, name) for name in names], problem.column.name)
         self._column_row.setVisible(len(snapshot.dataset.columns) > 1)
         self.text_as.offer(list(self._form.choices.items()), problem.choice.text_as)
-        self.tokens.setText(counted(len(problem.alphabet) - 1, "character"))
+        self.tokens.setText(f"{len(problem.alphabet):,}{' characters' if problem.is_running else ', with the end'}")
 
     def _change(self, **changes: Any) -> None:
         session = self.session

@@ -41,6 +41,7 @@ class Focus(QObject):
         """Where on the picture that filter is laid."""
         self.asking = Asking()
         """Of a language model."""
+        self.prompt_is_shown = False
         self.temperature = 1.0
         self.head = 0, 0
         """(layer, head)"""

@@ -132,6 +132,7 @@ class Board(QWidget):
             pane.show_enlarged(index == slot)
         self._place({index: pane.view for index, pane in shown.items() if pane.view})
         self.session.focus.set(query_is_shown=any(pane.view and pane.view.uses_query for pane in shown.values()))
+        self.session.focus.set(prompt_is_shown=any(pane.view and pane.view.shows_prompt for pane in shown.values()))
         self._asking.start()
 
     def rebuild(self) -> None:

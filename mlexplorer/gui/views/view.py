@@ -40,7 +40,7 @@ class View(QWidget):
     companions: ClassVar[tuple[str, ...]] = ()
     """Where it leads, these open before the model's own."""
     uses_query: ClassVar[bool] = False
-
+    shows_prompt: ClassVar[bool] = False
     wants_scene = Signal()
     """Emit it when `request` would now answer differently. A change of focus needs no signal."""
     wants_view = Signal(str)

@@ -20,7 +20,8 @@ from mlexplorer.numerics.fast.memory import keep_freed_memory
 _SECONDS_TO_WATCH, _QUICK_TO_SCORE = 10, 3_000
 _POINTS_ON_A_CURVE = 20
 _SEES_THE_FUTURE = (
-    "lets a position see later tokens, so its loss would be false. To watch that happen, set may_see_the_future = True"
+    "lets a position see later tokens, so its loss would be false. To watch that happen, add the line "
+    "may_see_the_future = True beside the settings"
 )
 
 
@@ -73,6 +74,14 @@ class SteppingOnText(Stepping):
     def curve_stride(self, task: Text) -> int:
         longest = self.step_limit(task) / _POINTS_ON_A_CURVE / (1 if self.is_slow_to_score(task) else 8)
         return max(stride for stride in (1, 2, 5, 10, 25, 50, 100) if stride <= max(longest, 1))
+
+    def early_points(self, task: Text) -> tuple[int, ...]:
+        return tuple(step for step in (3, 8, 20, 45) if step < self.curve_stride(task))
+
+    def notes(self, task: Text) -> tuple[str, ...]:
+        return ("It may see the future, so its loss says nothing about how it writes.",) * bool(
+            self.algorithm.may_see_the_future
+        )
 
     def is_slow_to_score(self, task: Text) -> bool:
         return task.size > _QUICK_TO_SCORE

@@ -186,7 +186,11 @@ class LanguageFit(Writes, ShowsStep):
             for t in np.flatnonzero(y[0] >= 0)[:_PAIRS_SHOWN]
         )
         return (
-            Formula(r"L = \text{mean}\,(-\ln p(\text{next}))", f"= {number(surprise[y >= 0].mean())}", is_answer=True),
+            Formula(
+                r"L = \text{mean} \text{ of } {-\ln p(\text{next})}",
+                f"= {number(surprise[y >= 0].mean())}",
+                is_answer=True,
+            ),
             Table(("context", "next", "p(next)", "−ln p"), rows, bold=3, answers=(3,)),
             f"These are the first of the {counted(int((y >= 0).sum()), 'pair')} in this step's batch. The step "
             "changes the model so as to lower their mean.",

@@ -23,12 +23,15 @@ _POSITIONS, _SCORES, _MOST_SCORES = 1_024, 1_000_000, 50_000_000
 _EPOCHS, _STEPS, _FAR_OFF = 7, (400, 2_000), 20
 
 
+_RATE = replace(RATE, help=f"{RATE.help} It falls from here as the steps go by.", low=1e-9, high=10, span=(1e-5, 1))
+
+
 class NeuralLanguageLearner(SteppingOnText):
     context: Annotated[
         int | None, Control("Context", "How many of the latest characters it sees when it predicts the next.", 1, 128)
     ] = None
     optimizer: FirstOrderOptimizer = None
-    learning_rate: Annotated[float | None, replace(RATE, low=1e-9, high=10, span=(1e-5, 1))] = None
+    learning_rate: Annotated[float | None, _RATE] = None
     batch_size: Annotated[
         int | None,
         Control("Batch size", "The most pieces of text that a step looks at.", 1, 256, log=True, section="training"),
@@ -66,7 +69,8 @@ class NeuralLanguageLearner(SteppingOnText):
             batch_size=batch,
             optimizer=optimizer,
             learning_rate=self.learning_rate or self.usual_rate(optimizer),
-            steps=self.steps or int(rounded(np.clip(_EPOCHS * windows / batch, *_STEPS), 1)),
+            steps=self.steps
+            or (_STEPS[1] if task.is_running else int(rounded(np.clip(_EPOCHS * windows / batch, *_STEPS), 1))),
         )
 
     def usual_rate(self, optimizer: str) -> float:
@@ -79,7 +83,7 @@ class NeuralLanguageLearner(SteppingOnText):
         if rate > 2 * usual and self.view(state, task).scores(task)[LOSS.key] > task.loss_by_shares(task):
             cause, remedy = self.after_blow_up(task)
             return f"It does worse than with no context at all: {cause}.", remedy
-        return "With more Steps it may do better.", None
+        return "Its learning rate has run down; to train for longer, raise Steps.", None
 
     def after_blow_up(self, task: Text) -> tuple[str, Remedy | None]:
         return rate_too_high(rounded(min(given(self.learning_rate) / 2, self.usual_rate(given(self.optimizer))), 2))

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
 from mlexplorer.core.capabilities.acting import Roams
+from mlexplorer.core.capabilities.language import Counts
 from mlexplorer.core.scores import ACCURACY, Measure
 from mlexplorer.data.split import Part
 from mlexplorer.engine.differences import on_the_same_rows
@@ -108,10 +109,10 @@ def _ghost_line(
 ) -> tuple[int, str, CurveLine]:
     part = part if part in ghost.snapshot.scores else TRAIN
     line = _line(ghost.snapshot, part, measure, last_step)
-    ended, is_other_model = ghost.snapshot.outcome, ghost.snapshot.learner.name != snapshot.learner.name
-    if is_other_model and ended and ended.status == "converged" and line.now is not None:
-        # Its steps are of another kind, so what can be compared is the level at which it stays.
-        line = replace(line, past=np.vstack([line.past, [[last_step, line.now]]]))
+    has_counted = isinstance(ghost.snapshot.model, Counts) and ghost.snapshot.outcome is not None
+    if has_counted and not isinstance(snapshot.model, Counts) and line.now is not None:
+        # Its steps are of another kind, so only the level at which it ends can be compared.
+        line = CurveLine(np.array([[0, line.now], [last_step, line.now]]), NO_LINES, NO_LINES, line.now, line.scored_on)
     rows = line.scored_on if on_the_same_rows(snapshot, ghost.snapshot, part) else f"other {part} rows"
     return ghost.color, ghost.name, replace(line, scored_on=rows if isinstance(snapshot.problem, TableProblem) else "")
 

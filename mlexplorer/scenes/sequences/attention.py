@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlexplorer.core.arrays import Array
-from mlexplorer.core.capabilities.language import ANSWERS, ATTENTION, VECTORS
-from mlexplorer.core.wording import counted, number, subscript
+from mlexplorer.core.capabilities.language import ANSWERS, ATTENTION, LOSS, VECTORS
+from mlexplorer.core.wording import counted, subscript
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.numerics.autodiff.sequences import softmax
@@ -65,13 +65,11 @@ def attention(snapshot: Snapshot, asking: Asking, head: tuple[int, int], positio
 def _damage(snapshot: Snapshot, asking: Asking) -> str:
     model, text = model_of(snapshot), held_out(snapshot).sample(_CHARACTERS_TRIED)
     whole, damaged = model.scores(text), model.without(asking.ablation).scores(text)
-    changes = (
-        f"{m.noun} {m.show(whole[m.key]) if m == ANSWERS else number(whole[m.key], 3)} → "
-        f"{m.show(damaged[m.key]) if m == ANSWERS else number(damaged[m.key], 3)}"
-        for m in model.measures()
-    )
+    changes = [f"loss {damaged[LOSS.key] - whole[LOSS.key]:+z.2f}"]
+    if ANSWERS.key in whole:
+        changes.append(f"{ANSWERS.label} {ANSWERS.show(whole[ANSWERS.key])} → {ANSWERS.show(damaged[ANSWERS.key])}")
     part = "validation" if held_out(snapshot) is not model.task else "training"
-    return f"Without {asking.ablation}: {', '.join(changes)}, on {text.size:,} {part} characters."
+    return f"Without {asking.ablation}: {', '.join(changes)}, on a sample of the {part} text."
 
 
 def row_by_hand(snapshot: Snapshot, asking: Asking, head: tuple[int, int], position: int | None) -> Worksheet:

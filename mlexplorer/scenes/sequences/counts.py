@@ -47,7 +47,8 @@ def count_table(snapshot: Snapshot, asking: Asking, most_rows: int, most_columns
     order, columns = sorted(rows), _columns(text.counts, own_counts, most_columns)
     counts, before = np.array([rows[each] for each in order]), np.array([(0, *each) for each in order], np.intp)
     parts = [
-        *[f"the {most_rows} commonest contexts"] * (len(contexts) == most_rows < len(text.alphabet) ** len(own)),
+        *[f"the {most_rows} commonest contexts and the prompt's"]
+        * (len(contexts) == most_rows < len(text.alphabet) ** len(own)),
         *[f"{len(columns)} of the {len(text.alphabet):,} tokens"] * (len(columns) < len(text.alphabet)),
     ]
     return CountTable(

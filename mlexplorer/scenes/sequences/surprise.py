@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlexplorer.core.arrays import Array
+from mlexplorer.core.randomness import generator
 from mlexplorer.core.text import Text
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.sequences.asking import Asking, held_out
@@ -33,9 +34,10 @@ def surprise(snapshot: Snapshot, asking: Asking) -> Surprise:
         return [Passage(tuple(text.name(t, True) for t in text.tokens[own].tolist()), surprises[own]) for own in places]
 
     typed = passages(source.like([prompt.text]))[0]
+    others = passages(source.sample(_CHARACTERS))
     return Surprise(
         Passage(typed.names[: len(prompt.text)], typed.surprises[: len(prompt.text)]),
-        passages(source.sample(_CHARACTERS)),
+        [others[index] for index in generator(0, "surprise").permutation(len(others))],
         "training" if source is model.task else "validation",
         asking.remark(prompt),
     )

@@ -51,7 +51,7 @@ def token_map(snapshot: Snapshot) -> TokenMap:
     points, spread = (
         np.pad(each, [*[(0, 0)] * (each.ndim - 1), (0, 1)])[..., :2] for each in (left * lengths, lengths**2)
     )
-    points *= np.where(text.counts[tokens] @ points < 0, -1, 1)  # or the map would flip from one step to the next
+    points *= np.where(text.counts[tokens] @ points < 0, -1, 1)  # whichever sign the SVD gave
     some = f", for the {len(tokens)} commonest tokens" if len(tokens) < len(text.alphabet) else ""
     remark = f"{min(2, vectors.shape[1])} of {counted(vectors.shape[1], 'direction')}{some}"
     return TokenMap(tuple(map(text.name, tokens.tolist())), points, spread / (lengths @ lengths or 1), remark)

@@ -1,6 +1,7 @@
 """Training and validation curves."""
 
 import math
+from itertools import product
 from typing import ClassVar
 
 import numpy as np
@@ -108,16 +109,23 @@ class CurvesView(View):
         lowest = f"down to {self.measure.show(scene.low)}" if runs_off else ""
         self.cut_off.show(lowest, (0.06 * last_step, bounds.bottom), anchor=(0, 1))
         if scene.baseline is not None and self.measure != R2:  # there the baseline is the axis itself
-            self.baseline.show(self._scaled(np.array([[bounds.left, scene.baseline], [bounds.right, scene.baseline]])))
-            name = f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else "baseline"
-            labels = *self.readouts.values(), *self._ghost_names.layers, *self.mark_names.layers
-            for offset in 0, theme().px(18), None:  # above its line, below it, or not at all
-                if offset is None:
-                    self._baseline_name.clear()
-                else:
-                    self._baseline_name.show(name, (bounds.right / 12, self.baseline.points[0, 1]), (0, offset), (0, 1))
-                if not any(self._baseline_name.box.intersects(each.box) for each in labels):
-                    break
+            self._draw_baseline(
+                scene.baseline, bounds, f"{VALIDATION} baseline" if VALIDATION in snapshot.scores else ""
+            )
+
+    def _draw_baseline(self, value: float, bounds: Bounds, long_name: str) -> None:
+        """It stops short of a readout, which would pass for its name."""
+        line = self._scaled(np.array([[bounds.left, value], [bounds.right, value]]))
+        labels = *self.readouts.values(), *self._ghost_names.layers, *self.mark_names.layers
+        (left, height), (right, _) = self.plot.to_pixels(line)
+        crossed = [each.box.left() - 12 for each in labels if each.text and each.box.top() < height < each.box.bottom()]
+        line[1, 0] = np.interp(min(crossed, default=right), (left, right), line[:, 0])
+        self.baseline.show(line)
+        for name, offset in product(filter(None, (long_name, "baseline")), (0, theme().px(18))):  # above it, or below
+            self._baseline_name.show(name, (bounds.right / 12, line[0, 1]), (0, offset), (0, 1))
+            if not any(self._baseline_name.box.intersects(each.box) for each in labels):
+                return
+        self._baseline_name.clear()
 
     def table(self) -> list[list[str]]:
         curves = self.session.snapshot.curves

@@ -23,7 +23,7 @@ from mlexplorer.scenes.sequences.attention import Attention, attention, row_by_h
 from mlexplorer.workspace.arrangement import Choices
 from mlexplorer.workspace.csv_export import as_number
 
-_LINE, _SIDE, _BELOW, _LARGEST_SMALL, _LARGEST_CELL, _NUMBERED = 16, 150, 160, 62, 64, 30
+_LINE, _SIDE, _BELOW, _LARGEST_SMALL, _LARGEST_CELL, _NUMBERED = 16, 150, 160, 62, 64, 22
 
 
 class Places(NamedTuple):
@@ -47,7 +47,7 @@ class AttentionView(PromptedView):
         for each in self.head_off, self.positions_off, self.by_hand:
             self.tools.addWidget(each)
         self.setToolTip(tooltip("Click a small picture to choose its head, and a row to work it by hand."))
-        self.setLayout(column(None, self.note))
+        self.setLayout(column(self.field, None, self.note))
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -146,16 +146,17 @@ class AttentionView(PromptedView):
     def _paint_weights(self, painter: QPainter, box: QRectF, weights: Array, head: tuple[int, int]) -> None:
         look, is_off = theme(), head in self.focus.asking.ablation.heads
         is_hidden = ~np.tri(len(weights), dtype=bool) & (weights == 0)
-        colors = shade(weights, look.muted if is_off else look.accent)
+        colors = shade(weights, look.muted, 0.25) if is_off else shade(weights, look.accent)
         draw_cells(painter, box, np.where(is_hidden, ramp(look.grid, look.grid)[0], colors))
         if is_off:
-            painter.setPen(look.pen(look.text, 1.5))
-            painter.drawLine(box.bottomLeft(), box.topRight())
+            corner = QRectF(box.center().x(), box.top(), box.width() / 2, theme().px(_LINE))
+            draw_text(painter, corner, "off", look.model, CENTER, 12, True)
 
     def _paint_matrix(self, painter: QPainter, box: QRectF) -> None:
         scene, look, px = self.scene, theme(), theme().px
         weights, cell = scene.weights[scene.head], box.width() / len(scene.names)
         self._paint_weights(painter, box, weights, scene.head)
+        is_off = scene.head in self.focus.asking.ablation.heads
         draw_frame(painter, box, look.border)
         title = QRectF(box.center().x() - px(60), box.top() - px(2 * _LINE + 2), px(120), px(_LINE))
         draw_text(painter, title, "looks at", look.muted, CENTER, 12)
@@ -168,9 +169,10 @@ class AttentionView(PromptedView):
         for i, j in (
             np.argwhere(np.tri(len(weights), dtype=bool) | (weights > 0)).tolist() if cell >= px(_NUMBERED) else ()
         ):
-            ink = look.on_accent if weights[i, j] > 0.6 else look.text
+            ink = look.muted if is_off else look.on_accent if weights[i, j] > 0.6 else look.text
             place_of = QRectF(box.left() + j * cell, box.top() + i * cell, cell, cell)
-            draw_text(painter, place_of, f"{weights[i, j]:.2f}", ink, CENTER, 13 if cell > px(38) else 11)
+            written = f"{weights[i, j]:.2f}" if cell > px(30) else f"{weights[i, j]:.2f}".removeprefix("0")[:3]
+            draw_text(painter, place_of, written, ink, CENTER, 13 if cell > px(38) else 11)
         if len(weights) > 3 and box.width() > px(170) and not np.triu(weights, 1).any():
             for line, words in enumerate(("the future", "is hidden")):
                 corner = QRectF(box.center().x(), box.top() + box.height() / 5, box.width() / 2, px(_LINE))
@@ -182,11 +184,12 @@ class AttentionView(PromptedView):
         assert row
         room = max(2, int((box.height() - px(88)) // px(20)))
         shown = np.sort(np.argsort(-row.weights, kind="stable")[: room - (len(row.weights) > room)])
-        lines = [(scene.names[j], f"{row.scores[j]:z.2f}", row.weights[j]) for j in shown]
+        places = [f" at {j + 1}" * (len(shown) < len(row.weights)) for j in range(len(row.weights))]
+        lines = [(scene.names[j] + places[j], f"{row.scores[j]:z.2f}", row.weights[j]) for j in shown]
         if others := len(row.weights) - len(shown):
             lines.append((counted(others, "other"), "", max(0, 1 - row.weights[shown].sum())))
         line = QRectF(box.left(), box.top(), box.width(), px(20))
-        scores = QRectF(line.left(), 0, 0.58 * line.width(), 0)
+        scores = QRectF(line.left(), 0, 0.64 * line.width(), 0)
 
         def write(name: str, score: str, weight: str, ink: str, size: int) -> None:
             draw_text(painter, line, name, look.text, LEFT, size, len(name) < 3)

@@ -30,7 +30,7 @@ class CountsView(PromptedView):
         self.chosen: tuple[str, str] | None = None
         """A context and a next token."""
         self.setToolTip(tooltip("Click a cell to see how its chance comes from its count."))
-        self.setLayout(column(None, self.note))
+        self.setLayout(column(self.field, None, self.note))
         self._asked = ""
 
     @classmethod
@@ -38,7 +38,7 @@ class CountsView(PromptedView):
         return isinstance(snapshot.model, Counts)
 
     def request(self, snapshot: Snapshot) -> Scene:
-        rows = (self.room.height() - theme().px(5 * _LINE)) / (_LEAST_ROW * theme().text_scale)
+        rows = (self.room.height() - self.between().top() - theme().px(5 * _LINE)) / (_LEAST_ROW * theme().text_scale)
         columns = (self.room.width() - theme().px(70)) / theme().px(_LEAST_COLUMN)
         return Scene(count_table, (self.focus.asking, max(int(rows), 3), max(int(columns), 3)), READABLE)
 
@@ -46,7 +46,7 @@ class CountsView(PromptedView):
         super().draw(snapshot, scene)
         if self._asked != (asked := self.scene.contexts[self.scene.asked]):
             self._asked, self.chosen = asked, None
-        self.say(f"Darker is likelier. {self.scene.extent}".strip())
+        self.say(f"A stronger color is likelier. {self.scene.extent}".strip())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.wants_scene.emit()
@@ -75,7 +75,7 @@ class CountsView(PromptedView):
         width, height, (row, next_) = box.width() / len(scene.nexts), box.height() / len(scene.contexts), self.cell()
         draw_cells(painter, box, shade(np.sqrt(scene.chances), look.accent))
         draw_frame(painter, box, look.border)
-        head = QRectF(0, 0, box.right(), px(_LINE))
+        head = QRectF(0, self.between().top(), box.right(), px(_LINE))
         draw_text(painter, head.adjusted(px(5), 0, 0, 0), "context ↓", look.muted, LEFT, 12)
         draw_text(painter, head.adjusted(box.left(), 0, 0, 0), "next character", look.muted, CENTER, 12)
         for j, name in enumerate(scene.nexts):

@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from mlexplorer.core.text import MARK
-from mlexplorer.core.wording import counted, percent
+from mlexplorer.core.wording import counted
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.sequences.prompt import HOTTEST, PromptedView, PromptField, draw_token
+from mlexplorer.gui.views.sequences.prompt import HOTTEST, PromptedView, draw_token
 from mlexplorer.gui.widgets.basic import IN_FIGURES, Slider, button, column, label, row, tooltip
 from mlexplorer.gui.widgets.painting import RIGHT, draw_text
 from mlexplorer.gui.widgets.theme import faded, theme
@@ -23,12 +23,12 @@ _NOTCHES, _MOST_BARS, _LINE, _FULL_BAR = 10, 12, 23, 0.4
 
 class NextTokenView(PromptedView):
     name, title, rank = "next", "What comes next?", 4
-    is_main = is_tall = True
+    is_main = is_tall = shows_prompt = True
     scene: NextToken
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.field, self.readout = PromptField(session), label()
+        self.readout = label()
         self.draw_one = button("Draw one ▸", self._ask_for_draw, "Pick the next character by these chances.", "primary")
         self.slider = Slider("Temperature", "The scores are divided by it: at 0 the likeliest always wins.")
         self.slider.setMaximum(HOTTEST * _NOTCHES)
@@ -43,7 +43,6 @@ class NextTokenView(PromptedView):
     def bind(self, snapshot: Snapshot) -> None:
         super().bind(snapshot)
         self._ended, self._draws = None, 0
-        self.field.follow()
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(next_token, (self.focus.asking, self.focus.temperature), READABLE)
@@ -70,7 +69,7 @@ class NextTokenView(PromptedView):
         scene, look, px, lines = self.scene, theme(), theme().px, self.lines()
         full = max(scene.chances[0], _FULL_BAR)
         for index, line in enumerate(lines):
-            bar, chance = line.adjusted(px(46), px(3), -px(58), -px(3)), float(scene.chances[index])
+            bar, chance = line.adjusted(px(46), px(3), -px(66), -px(3)), float(scene.chances[index])
             if self._is_the_rest(index, lines):
                 chance = float(scene.chances[index:].sum())
                 draw_text(painter, bar, counted(len(scene.tokens) - index, "other"), look.muted)
@@ -81,7 +80,7 @@ class NextTokenView(PromptedView):
                 painter.setBrush(QColor(look.accent) if chance else faded(look.accent, 0))
                 bar.setWidth(max(bar.width() * chance / full, 1))
                 painter.drawRoundedRect(bar, 3, 3)
-            draw_text(painter, line, "< 0.1%" if 0 < chance < 0.0005 else percent(chance), look.text, RIGHT, 14)
+            draw_text(painter, line, _percent(chance), look.text, RIGHT, 14)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         lines = self.lines() if self.scene else []
@@ -118,3 +117,8 @@ class NextTokenView(PromptedView):
             self.draw(self.snapshot, self.scene)
         else:
             self.field.ask(text + training.alphabet[token])
+
+
+def _percent(chance: float) -> str:
+    """With one decimal throughout, and never rounded to what is certain."""
+    return "< 0.1%" if 0 < chance < 0.0005 else "> 99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"

@@ -1,5 +1,7 @@
 """The prompt that all the views of a language model share: its field, and a view that follows it."""
 
+from typing import ClassVar
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit
@@ -45,11 +47,24 @@ class PromptField(QLineEdit):
 
 
 class PromptedView(PaintedView):
-    """It paints between the widgets at its top and its `note`."""
+    """It paints between its `field` and its `note`. The field is there only while no other view shows one."""
+
+    reads_prompt: ClassVar[bool] = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.note = label("", "muted", wrap=True)
+        self.field, self.note = PromptField(session), label("", "muted", wrap=True)
+        self.field.setParent(self)
+        self.focus.changed.connect(self._place_field)
+        self._place_field()
+
+    def bind(self, snapshot: Snapshot) -> None:
+        super().bind(snapshot)
+        self.field.follow()
+
+    def _place_field(self) -> None:
+        self.field.setVisible(self.shows_prompt or (self.reads_prompt and not self.focus.prompt_is_shown))
+        self.update()
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -65,7 +80,8 @@ class PromptedView(PaintedView):
         self.note.setVisible(bool(text))
 
     def between(self, top: float = 0) -> QRectF:
-        """From this height in pixels."""
+        """From this height in pixels, if that is lower."""
+        top = max(top, 0 if self.field.isHidden() else self.field.geometry().bottom() + 4)
         bottom = self.height() if self.note.isHidden() else self.note.y()
         box = QRectF(theme().px(5), top, self.width() - theme().px(7), max(bottom - top - 2, 1))
         return QRectF(box.topLeft() / self.magnification, box.size() / self.magnification)

@@ -30,7 +30,7 @@ class StatesView(PromptedView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.setLayout(column(None, self.note))
+        self.setLayout(column(self.field, None, self.note))
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -85,7 +85,7 @@ class StatesView(PromptedView):
         for value in 0, top / 2, top:
             y = box.bottom() - box.height() * value / top
             painter.fillRect(QRectF(box.left(), y, box.width(), 1), QColor(look.border))
-            draw_text(painter, QRectF(0, y - px(6), box.left() - 4, px(12)), short(value), look.muted, RIGHT, 11)
+            draw_text(painter, QRectF(0, y - px(6), box.left() - px(12), px(12)), short(value), look.muted, RIGHT, 11)
         for place, value in enumerate(gradients.tolist()):
             height, thickness = box.height() * value / top, min(0.7 * width, px(36))
             bar = QRectF(box.left() + (place + 0.5) * width - thickness / 2, box.bottom() - height, thickness, height)

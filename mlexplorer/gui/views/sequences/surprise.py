@@ -1,5 +1,6 @@
 """Each character of a text, colored by how much it surprised the model."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 from mlexplorer.core.wording import number, short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.sequences.prompt import PromptedView, PromptField, draw_token
+from mlexplorer.gui.views.sequences.prompt import PromptedView, draw_token
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.painting import LEFT, RIGHT, draw_cells, draw_text, font, shade
 from mlexplorer.gui.widgets.theme import theme
@@ -21,19 +22,15 @@ _LINE, _SIZE, _DARKEST, _STRENGTH, _PERIOD = 23, 14, 6, 0.75, 0.2
 
 class SurpriseView(PromptedView):
     name, title, rank = "surprise", "Surprise", 7
+    shows_prompt = True
     scene: Surprise
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.field = PromptField(session)
         self.cells: list[tuple[QRectF, str, float]] = []
         self._pointed = ""
         self.setMouseTracking(True)
         self.setLayout(column(self.field, None, self.note))
-
-    def bind(self, snapshot: Snapshot) -> None:
-        super().bind(snapshot)
-        self.field.follow()
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(surprise, (self.focus.asking,), _PERIOD)
@@ -44,7 +41,7 @@ class SurpriseView(PromptedView):
 
     def paint(self, painter: QPainter) -> None:
         scene, look, px = self.scene, theme(), theme().px
-        box = self.between(self.field.geometry().bottom() + 4)
+        box = self.between()
         line, self.cells = QRectF(box.left(), box.top(), box.width(), px(18)), []
         key = QRectF(line.right() - px(76), line.top() + px(5), px(60), px(8))
         draw_cells(painter, key, shade(np.linspace(0, 1, 20)[None], look.model, _STRENGTH))
@@ -57,10 +54,13 @@ class SurpriseView(PromptedView):
         if line.bottom() + px(_LINE) <= box.bottom():
             draw_text(painter, line, f"{scene.part} text", look.muted, LEFT, 12)
             self._flow(QRectF(box.left(), line.bottom(), box.width(), box.bottom() - line.bottom()), scene.others)
+        if sum(unicodedata.bidirectional(name[0]) in ("R", "AL") for _, name, _ in self.cells) > len(self.cells) / 3:
+            for cell, *_ in self.cells:
+                cell.moveRight(box.left() + box.right() - cell.left())
         colors = shade(np.array([value for *_, value in self.cells]) / _DARKEST, look.model, _STRENGTH)
         for (cell, name, _), color in zip(self.cells, colors.tolist(), strict=True):
             painter.fillRect(cell, QColor.fromRgba(color))
-            draw_token(painter, cell, name.replace("␣", " "), *((look.muted, 10) if name[1:] else (look.text, _SIZE)))
+            draw_token(painter, cell, name.replace("␣", " "), look.text, 10 if name[1:] else _SIZE)
 
     def _flow(self, box: QRectF, passages: list[Passage]) -> float:
         """Lays them out in lines, as far as they fit, and says where they end. A short item stays on one line."""

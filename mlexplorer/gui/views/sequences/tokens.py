@@ -27,6 +27,7 @@ _STEPS = 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10
 
 class TokensView(SheetView):
     name, title, rank = "tokens", "Tokens and pairs", 8
+    shows_prompt = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -57,9 +58,9 @@ class TokenMapView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot, self.key = Plot(self.title, grid=False), Key()
-        self.plot.unit_ratio = 1.0
-        self.plot.name_axes("first principal direction", "second")
+        self.plot.name_axes("first principal direction", "second direction")
         self.letters, self._reach = text_pool(self.plot), np.zeros(4)
+        self._points = np.zeros(0)
         self.setLayout(column(self.key, self.plot, spacing=2))
 
     @classmethod
@@ -75,13 +76,17 @@ class TokenMapView(View):
 
     def draw(self, snapshot: Snapshot, scene: TokenMap) -> None:
         look, vowels = theme(), [unicodedata.normalize("NFD", name.lower())[0] in "aeiouy" for name in scene.names]
-        reach = 1.12 * np.abs([scene.points.min(axis=0), scene.points.max(axis=0)]).T.ravel()
+        points = scene.points
+        if self._points.shape == points.shape:  # the sign of a direction means nothing, so it stays as it was
+            points = points * np.where((points * self._points).sum(axis=0) < 0, -1, 1)
+        self._points = points
+        reach = 1.12 * np.abs([points.min(axis=0), points.max(axis=0)]).T.ravel()
         self._reach = np.maximum(self._reach, [round_up(each, _STEPS) or 1 for each in reach])
         self.plot.set_home(Bounds(*(self._reach * (-1, 1, -1, 1)).tolist()))
         key = [Entry("a, e, i, o, u, y", color=look.model)] * any(vowels)
         self.key.show_entries([*key, Entry(f"{scene.remark}: {scene.shares.sum():.0%} of the spread", "")])
         for layer, name, point, is_vowel in zip(
-            self.letters.take(len(vowels)), scene.names, scene.points, vowels, strict=True
+            self.letters.take(len(vowels)), scene.names, points, vowels, strict=True
         ):
             layer.item.setBrush(Qt.BrushStyle.NoBrush)
             layer.show(name, tuple(point), (0, 0), (0.5, 0.5), look.model if is_vowel else look.text)

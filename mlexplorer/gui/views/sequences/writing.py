@@ -20,6 +20,7 @@ _LINE, _LETTER, _MOST_STEPS, _PERIOD = 21, 9.5, 4, 0.25
 
 class WritingView(PromptedView):
     name, title, rank = "writes", "What it writes", 6
+    reads_prompt = False
     scene: Writing
 
     def __init__(self, session: Session) -> None:
@@ -89,7 +90,7 @@ def _draw_sample(painter: QPainter, box: QRectF, sample: Sample, is_bold: bool, 
     if not wraps:
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
     layout, option, start, ranges = QTextLayout(text, painter.font()), QTextOption(), 0, []
-    option.setWrapMode(QTextOption.WrapMode.WrapAnywhere if wraps else QTextOption.WrapMode.NoWrap)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere if wraps else QTextOption.WrapMode.NoWrap)
     layout.setTextOption(option)
     for is_copied, run in groupby(zip(sample.is_copied, text, strict=False), key=lambda pair: pair[0]):
         span, style = QTextLayout.FormatRange(), QTextCharFormat()

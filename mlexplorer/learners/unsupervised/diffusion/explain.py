@@ -11,7 +11,7 @@ from mlexplorer.learners.own.stepped_models import SteppedDenoiser
 from mlexplorer.learners.own.stepping import Stepping
 from mlexplorer.learners.unsupervised.diffusion.algorithm import RIGHT_ANGLE
 
-ERROR = Measure("loss", "Loss", "squared error")
+ERROR = Measure("loss", "Loss", "squared error", can_reach_zero=False)
 _MOST_FEATURES = 4
 _LINES = "row x", "noise ε", "z", "back", "v(z, t)", "miss²"
 _TELLING_LEVEL = 0.3
