@@ -59,7 +59,7 @@ class AttentionView(PromptedView):
         self.by_hand.setVisible(RowView.accepts(snapshot))
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(attention, (self.focus.asking, self.focus.head, self.focus.position), READABLE)
+        return Scene(attention, (self.focus.asking, self.focus.head, self.focus.position))
 
     def draw(self, snapshot: Snapshot, scene: Any) -> None:
         super().draw(snapshot, scene)

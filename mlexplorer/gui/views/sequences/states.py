@@ -17,7 +17,7 @@ from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.examples import draw_frame
 from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_cells, draw_text, shade_signed
 from mlexplorer.gui.widgets.theme import theme
-from mlexplorer.scenes.scene import READABLE, Scene
+from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.sequences.states import States, states
 
 _LINE, _MARGIN = 18, 44
@@ -37,7 +37,7 @@ class StatesView(PromptedView):
         return isinstance(snapshot.model, Writes) and STATE in snapshot.model.probes
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(states, (self.focus.asking,), READABLE)
+        return Scene(states, (self.focus.asking,))
 
     def draw(self, snapshot: Snapshot, scene: Any) -> None:
         super().draw(snapshot, scene)
