@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from mlexplorer.core.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from mlexplorer.api import Training, load, pretrained, start, train
+    from mlexplorer.api import Training, estimator, load, pretrained, show, start, train
 
-__all__ = ["InputError", "InputWarning", "Training", "load", "pretrained", "start", "train"]
+__all__ = ["InputError", "InputWarning", "Training", "estimator", "load", "pretrained", "show", "start", "train"]
 
 
 def __getattr__(name: str) -> Any:
@@ -17,3 +17,7 @@ def __getattr__(name: str) -> Any:
     from mlexplorer import api
 
     return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -23,16 +23,38 @@ from mlexplorer.data.tables.frames import from_frame
 from mlexplorer.data.tables.options import ReadOptions
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.changes import SettingChange
+from mlexplorer.engine.comparison import Entrant, compare, entrant_of
+from mlexplorer.engine.differences import own_name
 from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.guesses import first_features
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
+from mlexplorer.engine.setups import experiment_on
+from mlexplorer.engine.studies.folds import USUAL_FOLDS
+from mlexplorer.engine.studies.sweep_axes import SweepAxis
+from mlexplorer.engine.sweep import sweep
 from mlexplorer.learners import learner_asked_for
+from mlexplorer.scenes.explanations.sheets import scores
 from mlexplorer.workspace import project
 from mlexplorer.workspace.generated import Writing, generated
 from mlexplorer.workspace.new_rows import read_for
-from mlexplorer.workspace.predictions import NewRows, inputs_for, notes_on_answers
+from mlexplorer.workspace.other_process import Figure, figure_of, open_window
+from mlexplorer.workspace.predictions import (
+    NewRows,
+    columns_read,
+    inputs_for,
+    notes_on_answers,
+    require_predictor,
+    scored,
+)
 from mlexplorer.workspace.project import Project
+from mlexplorer.workspace.report_page import as_html, blocks_of, source_of
+
+Model: TypeAlias = str | os.PathLike[str] | type
+"""Its name, a .py file, or a class of `mlexplorer.learn`."""
+_windows: list[object] = []
+"""Kept, or Python would warn that their processes still run."""
 
 
 class Training:
@@ -96,11 +118,15 @@ class Training:
         snapshot = self.run.snapshot()
         if not isinstance(snapshot.model, Regressor | Partition):
             raise InputError(f"{snapshot.learner.title} makes no predictions.")
+        if isinstance(snapshot.model, Regressor):
+            return snapshot.table.in_original_units(self._answers(data, snapshot.model.predict, np.nan))
         if not isinstance(snapshot.model, Classifier):
-            return self._answers(data, snapshot.model.predict, np.nan if isinstance(snapshot.model, Regressor) else -1)
+            return self._answers(data, snapshot.model.predict, -1)
         predicted = self._answers(data, snapshot.model.predict, -1)
         classes = np.array(snapshot.table.classes)
-        were_numbers = snapshot.dataset.column(snapshot.table.task.target).kind == "number"
+        were_numbers = (
+            snapshot.table.choice.extended(snapshot.dataset).column(snapshot.table.task.target).kind == "number"
+        )
         names = np.append(classes.astype(float), np.nan) if were_numbers else np.append(classes, "")
         return np.asarray(names[predicted.astype(int)])
 
@@ -133,15 +159,59 @@ class Training:
             {c.name: c.values if c.kind == "number" else [*map(c.text_of, c.values.tolist())] for c in table.columns}
         )
 
-    def _answers(self, data: Any, answer: Callable[[Matrix], Values], gap: float) -> Values:
-        """One for each row, with `gap` for a file's empty rows. It warns of all that `mlexplorer predict` notes."""
+    def score(self, data: Any) -> dict[str, float]:
+        """Every measure, on new rows that hold the target too."""
+        snapshot = self.run.snapshot()
+        require_predictor(snapshot)
+        return scored(snapshot, self._new_rows(data))[0]
+
+    def sweep(self, vary: Mapping[str, Iterable[Any]], *, folds: int = USUAL_FOLDS, metric: str | None = None) -> Any:
+        """A DataFrame with a row for each value of one setting, or each pair of two."""
+        run = self.run
+        axes = [SweepAxis.of(run.experiment, key, values) for key, values in vary.items()]
+        *_, result = sweep(run.experiment, run.dataset, axes, folds, metric=metric)
+        return _frame_of(result.report())
+
+    def compare(self, *others: "Model | Training", folds: int = USUAL_FOLDS, metric: str | None = None) -> Any:
+        """A DataFrame of this model and the others, on its folds. A name takes this run's features."""
+        run = self.run
+        entrants = [Entrant(own_name(run.snapshot()), run.experiment)]
+        for other in others:
+            if isinstance(other, Training):
+                entrants.append(Entrant(own_name(other.run.snapshot()), other.run.experiment))
+            else:
+                learner = learner_asked_for(other)()
+                entrants.append(Entrant(learner.title, entrant_of(run.experiment, learner)))
+        *_, result = compare(run.experiment, run.dataset, entrants, folds, metric)
+        return _frame_of(result.report())
+
+    def show(self) -> None:
+        """Open a copy of it in the window, and return while that stays open."""
+        _windows.append(open_window(self._project))
+
+    def figure(self, view: str | None = None, *, size: tuple[int, int] = (800, 500), theme: str = "light") -> Figure:
+        """One view by its name, or else the model's own."""
+        return figure_of(self._project, view, size, theme)
+
+    def _repr_html_(self) -> str:
+        snapshot = self.run.snapshot()
+        try:
+            picture = self.figure(size=(960, 560))._repr_html_()
+        except InputError as error:
+            picture = as_html([f"There is no picture. {error}"])
+        return as_html([f"{source_of(snapshot)}. {snapshot.problem.summary}", *blocks_of(scores(snapshot))]) + picture
+
+    def _new_rows(self, data: Any) -> Dataset:
         snapshot = self.run.snapshot()
         source = source_named(os.fspath(data)) if isinstance(data, str | os.PathLike) else None
         if isinstance(source, DataFile):
-            new = read_for(snapshot, source)
-        else:
-            _, new = _dataset(data, None, ReadOptions(), unnamed=snapshot.table.choice.inputs)
-            new = _in_units_of(snapshot.dataset, new)
+            return read_for(snapshot, source)
+        _, new = _dataset(data, None, ReadOptions(), unnamed=columns_read(snapshot, snapshot.table.choice.inputs))
+        return _in_units_of(snapshot.dataset, new)
+
+    def _answers(self, data: Any, answer: Callable[[Matrix], Values], gap: float) -> Values:
+        """One for each row, with `gap` for a file's empty rows. It warns of all that `mlexplorer predict` notes."""
+        snapshot, new = self.run.snapshot(), self._new_rows(data)
         inputs = inputs_for(snapshot, new)
         with np.errstate(all="ignore"):
             answers = answer(snapshot.table.features.of_table(inputs))
@@ -160,11 +230,13 @@ def start(
     data: Any,
     y: Any = None,
     *,
-    model: str | os.PathLike[str] | type,
+    model: Model,
     target: str | None = None,
     target_kind: str | None = None,
     features: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
+    add: Mapping[str, str] | None = None,
+    where: str | None = None,
     degree: int = 1,
     scale: str | None = None,
     missing: str = "impute",
@@ -194,6 +266,8 @@ def start(
             target_kind=target_kind,
             columns=[features] if isinstance(features, str) else features,
             categorical=[categorical] if isinstance(categorical, str) else categorical,
+            computed=[{"name": name, "formula": formula} for name, formula in (add or {}).items()],
+            where=where,
             degree=degree,
             scale=scale or usual_scale(dataset),
             missing=missing,
@@ -206,9 +280,25 @@ def start(
     return Training(Run(experiment, dataset))
 
 
-def train(data: Any, y: Any = None, *, model: str | os.PathLike[str] | type, **options: Any) -> Training:
+def train(data: Any, y: Any = None, *, model: Model, **options: Any) -> Training:
     """`start`, run to its end."""
     return start(data, y, model=model, **options).finish()
+
+
+def show(data: Any, y: Any = None, *, target: str | None = None) -> None:
+    """Open the window on this data, and return while it stays open. `start(...).show()` takes every option."""
+    source, dataset = _dataset(data, y, ReadOptions())
+    features = first_features(dataset, dataset.column(target).name) if target else None
+    _windows.append(open_window(Project(Race(Run(experiment_on(source, dataset, None, features), dataset)))))
+
+
+def estimator(model: str, **settings: Any) -> Any:
+    """A scikit-learn classifier or regressor. A model that can be either is a regressor with target_kind="numbers"."""
+    try:
+        from mlexplorer.scikit_learn import estimator_of
+    except ModuleNotFoundError as error:
+        raise InputError(f"An estimator needs scikit-learn 1.6 or later ({error}).") from None
+    return estimator_of(model, **settings)
 
 
 def load(path: str | os.PathLike[str], trust_code: bool = False) -> Training:
@@ -227,6 +317,15 @@ def pretrained(folder: str | os.PathLike[str] | None = None, *, download: bool =
     elif download:
         pretrained_weights.download()
     pretrained_weights.resnet()
+
+
+def _frame_of(report: dict[str, Any]) -> Any:
+    """A study's results, with the rest of its report in `attrs`."""
+    import pandas as pd
+
+    frame = pd.DataFrame([result.pop("settings", {}) | result for result in report.pop("results")])
+    frame.attrs = report
+    return frame
 
 
 def _text(data: Any) -> tuple[Source, Dataset] | None:

@@ -1,5 +1,6 @@
 """The command line. With no command, it opens the window."""
 
+import argparse
 import errno
 import gc
 import io
@@ -74,4 +75,6 @@ def _dispatch(words: list[str]) -> int:
     parser.add_argument(
         "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a built-in name, a project or a lesson"
     )
-    return open_window(parser.parse_args(words).data)
+    parser.add_argument("--handed-over", metavar="FOLDER", help=argparse.SUPPRESS)
+    arguments = parser.parse_args(words)
+    return open_window(arguments.data, arguments.handed_over)

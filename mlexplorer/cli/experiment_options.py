@@ -7,24 +7,40 @@ from mlexplorer.cli.command import Parser
 from mlexplorer.cli.data_options import add_data_arguments, load_data
 from mlexplorer.cli.weights_options import add_weights_arguments, fetch_weights
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.learner import AnyLearner
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.features.choice import usual_scale
+from mlexplorer.data.preparation import Computed
 from mlexplorer.data.split import Split
 from mlexplorer.engine.experiment import Experiment, StopRule
+from mlexplorer.engine.studies.folds import USUAL_FOLDS
 from mlexplorer.learners import learner_asked_for
 
 
 def add_experiment_arguments(parser: Parser) -> None:
-    add_data_arguments(parser)
     parser.add_argument(
         "--model", required=True, metavar="NAME", help="see 'mlexplorer list'; or a .py file of your own"
     )
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of the model")
+    add_setup_arguments(parser)
+
+
+def add_scoring_arguments(parser: Parser) -> None:
+    tip = f"default {USUAL_FOLDS}; 1 uses the split's own validation rows"
+    parser.add_argument("--folds", type=int, default=USUAL_FOLDS, metavar="K", help=tip)
+    parser.add_argument("--metric", metavar="NAME", help="accuracy, precision, recall, f1 or auc; mse, rmse, mae or r2")
+
+
+def add_setup_arguments(parser: Parser) -> None:
+    """All but the model."""
+    add_data_arguments(parser)
     parser.add_argument("--target", metavar="COL", help="the column to predict")
     parser.add_argument("--target-kind", choices=("classes", "numbers"), help="how to read a target of numbers")
     parser.add_argument("--features", metavar="A,B", help="default: every usable other column")
     parser.add_argument("--categorical", metavar="A,B", help="treat these number columns as categories")
+    parser.add_argument("--add", action="append", default=[], metavar="NAME=FORMULA", help="a computed column")
+    parser.add_argument("--where", metavar="FORMULA", help="use only the rows that meet it, such as 'age > 18'")
     for key, control in FeatureChoice.controls().items():
         metavar = "|".join(control.choices) or "N"
         parser.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=control.help.replace("%", "%%"))
@@ -40,8 +56,8 @@ def add_experiment_arguments(parser: Parser) -> None:
     parser.add_argument("--patience", metavar="N", help="epochs to wait for it to improve")
 
 
-def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]:
-    learner = learner_asked_for(arguments.model).create(**dict(map(key_and_value, arguments.set)))
+def experiment_from(arguments: argparse.Namespace, learner: AnyLearner | None = None) -> tuple[Experiment, Dataset]:
+    learner = learner or learner_asked_for(arguments.model).create(**dict(map(key_and_value, arguments.set)))
     split = Split.typed(arguments.split, arguments.split_by_time, arguments.split_by_group, arguments.split_by_row)
     split = split.edit(sample=arguments.sample)
     stop = StopRule.create(epochs=arguments.epochs, early=arguments.early_stop, patience=arguments.patience)
@@ -51,6 +67,8 @@ def experiment_from(arguments: argparse.Namespace) -> tuple[Experiment, Dataset]
         target_kind=arguments.target_kind,
         columns=None if arguments.features is None else _names(arguments.features, dataset),
         categorical=_names(arguments.categorical or "", dataset),
+        computed=[Computed.typed(text) for text in arguments.add],
+        where=arguments.where,
         **{"scale": usual_scale(dataset)}
         | {key: value for key in FeatureChoice.controls() if (value := getattr(arguments, key)) is not None},
     )

@@ -3,13 +3,14 @@
 import ctypes
 import os
 import sys
+from pathlib import Path
 
 from mlexplorer.cli.system_libraries import missing_packages
 from mlexplorer.core.errors import InputError
 from mlexplorer.gui.runtime.qt_loading import load_qt
 
 
-def open_window(data: str | None) -> int:
+def open_window(data: str | None, handed_over: str | None = None) -> int:
     from mlexplorer.data.sources import source_named
 
     source = None if data is None else source_named(data)
@@ -20,7 +21,13 @@ def open_window(data: str | None) -> int:
         from mlexplorer.gui.app import run
     except ImportError as error:
         raise InputError(f"Qt could not be loaded ({error}). Run 'python3 scripts/start.py' to set it up.") from None
-    return run(source)
+    if handed_over is None:
+        return run(source)
+    from mlexplorer.workspace import project, suffixes
+
+    opened = project.load(path := Path(handed_over, suffixes.HANDED_OVER))
+    path.unlink()
+    return run(None, opened)
 
 
 def _check_linux_desktop() -> None:

@@ -32,6 +32,8 @@ class Column:
     """It names or numbers the rows, so it is not a feature unless asked for."""
     missing_codes: tuple[float, ...] = ()
     """Numbers such as -999 that stood for its gaps, and will in any new rows."""
+    formula: str = ""
+    """Of a column that is computed from others."""
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -107,7 +109,7 @@ class Column:
             return Column.of_labels(self.name, self.values)
         numbers = np.unique(self.values[~self.missing])
         codes = np.where(self.missing, NO_LEVEL, np.searchsorted(numbers, self.values))
-        return Column(self.name, "category", codes, tuple(self.text_of(value) for value in numbers))
+        return Column(self.name, "category", codes, tuple(map(self.text_of, numbers)), formula=self.formula)
 
     def recoded(self, levels: Sequence[str]) -> "Column":
         """The same category over other levels. A value that is not among them becomes missing."""
@@ -170,6 +172,10 @@ class Dataset:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def computed(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.formula)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Cache something that follows from the data and `key` alone."""

@@ -11,6 +11,7 @@ from mlexplorer.core.arrays import Values
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Column, Dataset
+from mlexplorer.data.preparation import computed_from, recomputed
 from mlexplorer.data.split import Part
 
 
@@ -39,7 +40,17 @@ def apply_edits(table: Dataset, parts: Values, edits: Sequence[PointEdit]) -> tu
         for name, cell in edit.cells:
             column = table.column(name)
             values[column.name][edit.row] = _stored(column, cell)
-    return replace(table, columns=tuple(replace(c, values=values[c.name]) for c in table.columns)), parts
+    edited = replace(table, columns=tuple(replace(c, values=values[c.name]) for c in table.columns))
+    for column in edited.computed:
+        follows = np.zeros(len(parts), bool)  # unless it was itself the last to be put by hand
+        for edit in edits:
+            if names := {name for name, _ in edit.cells}:
+                follows[edit.row] = column.name not in names and (
+                    follows[edit.row] or column.name in computed_from(table, names)
+                )
+        fresh = np.where(follows, recomputed(edited, column).values, column.values)
+        edited = edited.with_columns(replace(column, values=fresh))
+    return edited, parts
 
 
 def _stored(column: Column, cell: float | str) -> float:

@@ -15,7 +15,8 @@ def repeats_in(dataset: Dataset) -> Indices | None:
 
     In a table of a few categories, rows are alike by chance, and new rows will be too. Those are not copies.
     """
-    return dataset.remember("repeats", lambda: _find([c for c in dataset.columns if not c.is_identifier], dataset.rows))
+    telling = [column for column in dataset.columns if not (column.is_identifier or column.formula)]
+    return dataset.remember("repeats", lambda: _find(telling, dataset.rows))
 
 
 def _find(columns: list[Column], rows: int) -> Indices | None:

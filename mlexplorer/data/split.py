@@ -208,8 +208,8 @@ class Split(Settings):
             groups = np.append(groups, np.arange(len(groups), len(usable)))
         return Pool(usable, strata, seed, groups, times, dataset.saved_splits)
 
-    def assign(self, pool: Pool) -> Values:
-        """The Part of each row."""
+    def assign(self, pool: Pool, kept: Mask | None = None) -> Values:
+        """The Part of each row. The rows are dealt before any are filtered out, so no filter can unseal a test row."""
         dealt = pool.dealt
         first = min(len(dealt), max(1, round(len(dealt) * self.train / 100)))
         second = max(first, round(len(dealt) * (self.train + self.validation) / 100))
@@ -217,6 +217,8 @@ class Split(Settings):
         training, validation = (
             pool.fold(dealt[:second], *self.fold) if self.fold else (dealt[:first], dealt[first:second])
         )
+        if kept is not None:
+            training, validation = training[kept[training]], validation[kept[validation]]
         parts = np.full(len(pool.usable), Part.UNUSED, dtype=np.int8)
         parts[pool.sample(training, self.sample)] = Part.TRAIN
         parts[validation] = Part.VALIDATION
@@ -236,5 +238,5 @@ class FixedSplit(Split):
     def settled(self, dataset: Dataset, inputs: Sequence[str], holds_out: bool = True) -> Self:
         return self
 
-    def assign(self, pool: Pool) -> Values:
+    def assign(self, pool: Pool, kept: Mask | None = None) -> Values:
         return np.where(pool.usable, np.frombuffer(self.parts, np.int8), Part.UNUSED).astype(np.int8)

@@ -69,7 +69,9 @@ def _on_the_same_rows(first: Stage, second: Stage, part: Part) -> bool:
     if not (one.is_edited or two.is_edited):
         return True
     edited = (
-        name for name in one.table.names if one.table.column(name).kind == two.table.column(name).kind == "number"
+        column.name
+        for column in one.table.columns
+        if not column.formula and column.kind == two.table.column(column.name).kind == "number"
     )
     names = [*edited, *([one.target_name] if one.target_name and one.classes == two.classes != () else [])]
     return all(np.array_equal(one.table.column(n).values[rows], two.table.column(n).values[rows], True) for n in names)
@@ -115,6 +117,8 @@ def _stage_settings(stage: Stage) -> dict[str, str]:
         settings |= {control.label: control.show(getattr(choice, key)) for key, control in choice.controls().items()}
         settings["Split"] = f"{split} by {split.column}" if split.column else str(split)
         settings["Fold"] = f"{split.fold[0] + 1} of {split.fold[1]}" if split.fold else "none"
+        settings["Filter"] = choice.where or "none"
+        settings["Rows left out"] = str(len(choice.left_out))
         settings["Sample"] = f"{split.sample:,}" if split.sample else "none"
     return settings | {
         control.label: control.show(getattr(learner, key)) for key, control in learner.applicable().items()

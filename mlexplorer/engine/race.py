@@ -219,4 +219,6 @@ def _comparable(pinned: Run, run: Run) -> bool:
 
 
 def _target_of(run: Run) -> str | None:
-    return run.experiment.features.target or run.dataset.target
+    features = run.experiment.features
+    target = features.target or run.dataset.target
+    return f"log({target})" if features.target_scale == "log" else target

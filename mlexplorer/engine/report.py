@@ -5,6 +5,8 @@ from typing import Any
 from mlexplorer.core.model import Linear
 from mlexplorer.data.split import Part
 from mlexplorer.engine.coefficients import in_original_units
+from mlexplorer.engine.inference import Inference, inference
+from mlexplorer.engine.measures import positive_class
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -19,17 +21,21 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
         "steps": snapshot.step,
         "notes": [*snapshot.dataset.notes, *snapshot.stage.notes, *([outcome.message] if outcome else [])],
         "settings": {key: settings[key] for key in learner.applicable()},
-        "metrics": {part: dict(snapshot.scores.get(part, {})) for part in (TRAIN, VALIDATION)},
+        "metrics": {part: dict(snapshot.all_scores.get(part, {})) for part in (TRAIN, VALIDATION)},
     }
     if isinstance(problem, TableProblem):
         result["rows"] = {part.name.lower(): len(problem.rows(part)) for part in Part}
         result["baseline"] = {TRAIN: snapshot.baseline(Part.TRAIN), VALIDATION: snapshot.baseline(Part.VALIDATION)}
         if problem.classes and problem.paradigm != "unsupervised":
             result["classes"] = list(problem.classes)
+            if (positive := positive_class(problem)) is not None:
+                result["positive"] = problem.classes[positive]
         if snapshot.threshold:
             result["threshold"] = snapshot.threshold.model_dump()
         if isinstance(snapshot.model, Linear):
             result |= _coefficients(snapshot.model, problem)
+            if isinstance(found := inference(snapshot), Inference):
+                result |= found.report()
     return result | snapshot.model.report()
 
 

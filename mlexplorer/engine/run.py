@@ -21,10 +21,12 @@ from mlexplorer.engine.checkpoints import Checkpoints
 from mlexplorer.engine.curves import CurveLog, Curves, next_recorded
 from mlexplorer.engine.endings import Ending
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.measures import with_headline
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.setups import prepare
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.stages import Stage, Stages
+from mlexplorer.engine.table_problem import TableProblem
 
 # Overflow is an outcome here, found by looking at the scores, and no cause for a warning.
 _quietly = np.errstate(all="ignore")
@@ -218,6 +220,8 @@ class Run:
             model, scores = self._look()
         if (cut := self._with_threshold(model)) is not model:  # only here, so that no curve or ending depends on it
             model, scores = cut, self.stage.problem.score(cut)
+        if isinstance(problem := self.stage.problem, TableProblem) and not self._has_glanced:
+            scores = with_headline(problem, model, scores)
         self._snapshot = Snapshot(
             self.experiment,
             self.dataset,

@@ -21,6 +21,8 @@ from mlexplorer.engine.text_problem import TextProblem
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.learners import registry
 
+UNPREPARED = {"computed": (), "where": None, "left_out": (), "target_scale": "plain"}
+
 
 def prepare(experiment: Experiment, dataset: Dataset) -> Problem:
     if isinstance(experiment.data, World):
@@ -40,7 +42,7 @@ def objection(learner: AnyLearner, experiment: Experiment, dataset: Dataset) -> 
         elif learner.paradigm == "language":
             text_column(dataset, FeatureChoice())
         else:
-            target_for(learner, dataset, _target_only(experiment.features, dataset))
+            target_for(learner, experiment.features.extended(dataset), _target_only(experiment.features, dataset))
     except InputError as error:
         return str(error)
     return None
@@ -67,7 +69,7 @@ def with_learner(experiment: Experiment, learner: AnyLearner) -> Experiment:
     """Painted points carry over; the other learner's live settings and threshold do not."""
     features = experiment.features.edit(image_features="pixels") if learner.reads_pictures else experiment.features
     if (learner.paradigm == "language") != (experiment.learner.paradigm == "language"):
-        features = features.edit(columns=None, terms=(), text_as=None)
+        features = features.edit(columns=None, terms=(), text_as=None, **UNPREPARED)
     restarted = experiment.restarted(without=tuple(experiment.live_settings()))
     return restarted.edit(learner=learner, features=features, threshold=None)
 
@@ -108,7 +110,7 @@ def experiment_on(
 
 def _natural_kind(features: FeatureChoice, dataset: Dataset) -> TargetKind:
     choice = _target_only(features, dataset)
-    return "numbers" if choice.target is None else kind_of(dataset.column(choice.target), choice)
+    return "numbers" if choice.target is None else kind_of(choice.extended(dataset).column(choice.target), choice)
 
 
 def _target_only(features: FeatureChoice, dataset: Dataset) -> FeatureChoice:

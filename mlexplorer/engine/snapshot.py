@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from mlexplorer.core.learner import AnyLearner, Outcome
-from mlexplorer.core.model import Classifier, Model
-from mlexplorer.core.scores import Scores
+from mlexplorer.core.model import Classifier, Model, Regressor
+from mlexplorer.core.scores import MSE, Measure, Scores
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.split import Part
 from mlexplorer.engine.curves import Curves
 from mlexplorer.engine.experiment import Experiment, Threshold
+from mlexplorer.engine.measures import baseline_on, further_scores, measures_of
 from mlexplorer.engine.problem import Problem
 from mlexplorer.engine.stages import Mark, Stage
 from mlexplorer.engine.table_problem import TableProblem
@@ -62,9 +64,27 @@ class Snapshot:
         """Whether the training curves are means over batches, and so not quite the scores."""
         return not self.stage.obstacle and self.learner.averages_batches(self.problem.task)
 
+    @cached_property
+    def all_scores(self) -> dict[str, Scores]:
+        """By every measure. It predicts all the rows again, so it is not for the window's thread."""
+        if not isinstance(self.problem, TableProblem):
+            return dict(self.scores)
+        further = {part: further_scores(self.table, self.model, Part[part.upper()]) for part in self.scores}
+        return {part: {**own, **further[part], **own} for part, own in self.scores.items()}
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """The model's own, and then those that any model of its kind has."""
+        own = self.model.measures()
+        if not isinstance(self.model, Classifier | Regressor):
+            return own
+        has_loss = any(measure.key == "loss" for measure in own)
+        further = (m for m in measures_of(self.table) if m not in own and not (m is MSE and has_loss))
+        return *own, *further
+
     def baseline(self, part: Part) -> Scores:
         """The scores, the model's own loss among them, of ignoring the features. Empty without labeled rows."""
-        if not isinstance(self.problem, TableProblem) or not (scores := self.problem.baseline(part)):
+        if not isinstance(self.problem, TableProblem) or not (scores := baseline_on(self.problem, part)):
             return {}
         samples = self.problem.samples(part)
         loss = samples.remember(("baseline", self.learner), lambda: self.model.baseline_loss(samples))

@@ -12,6 +12,7 @@ from mlexplorer.core.scores import Measure
 from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.fits import fit
 from mlexplorer.engine.studies.folds import USUAL_FOLDS, Folds
@@ -99,6 +100,7 @@ def sweep(
     axes: Sequence[SweepAxis],
     fold_count: int = USUAL_FOLDS,
     progress: Progress = unwatched,
+    metric: str | None = None,
 ) -> Iterator[Sweep]:
     """Yields all that is known so far, after each candidate. One fold means the split's own validation rows."""
     keys = [axis.key for axis in axes]
@@ -118,8 +120,16 @@ def sweep(
     def fit_one(settings: Mapping[str, Any], fold: int, progress: Progress) -> Snapshot:
         return fit(with_values(folds.experiment, settings), folds.dataset, divisions[fold], progress)
 
-    for trials in run_trials(candidates, fold_count, folds.measure, fit_one, progress):
-        yield Sweep(tuple(axes), fold_count, folds.measure, trials, notes + fitting_notes(trials))
+    measure = measure_of(folds.problem, metric)
+    for trials in run_trials(candidates, fold_count, measure, fit_one, progress):
+        yield Sweep(tuple(axes), fold_count, measure, trials, notes + fitting_notes(trials))
+
+
+def sweep_by(
+    experiment: Experiment, dataset: Dataset, axes: Sequence[SweepAxis], folds: int, metric: str, progress: Progress
+) -> Iterator[Sweep]:
+    """With `progress` last, as a study in the window takes it."""
+    return sweep(experiment, dataset, axes, folds, progress, metric)
 
 
 def _applies(folds: Folds, settings: Mapping[str, Any], key: str) -> bool:

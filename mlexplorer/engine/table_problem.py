@@ -8,17 +8,19 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core import limits
-from mlexplorer.core.arrays import Indices, Mask, Matrix, Values, is_sparse
+from mlexplorer.core.arrays import Array, Indices, Mask, Matrix, Values, is_sparse
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, Paradigm
-from mlexplorer.core.model import Classifier, Model
+from mlexplorer.core.model import Classifier, Model, Regressor
 from mlexplorer.core.scores import Scores, class_scores, number_scores
+from mlexplorer.core.settings import given
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
 from mlexplorer.data.features import FeatureChoice, Features, Words
 from mlexplorer.data.features.extracted import Extracted
+from mlexplorer.data.preparation import Computed, require_values
 from mlexplorer.data.split import FixedSplit, Part, Pool, Split
 from mlexplorer.engine import picture_networks
 from mlexplorer.engine.experiment import Experiment
@@ -51,18 +53,24 @@ class TableProblem(Problem):
     """The most rows that are scored at once, which the limits count. 0 for a saved problem, which is never refused."""
     fewest_rows: int = 2
     """That its learner can make do with, in a worked example."""
+    filtered_out: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
+    set_aside: Indices = field(default_factory=lambda: np.zeros(0, np.intp))
+    """The test rows among those. They stay sealed, since the filter may be lifted."""
     _rows: dict[Part, Indices] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[Part, Samples] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def prepare(cls, experiment: Experiment, dataset: Dataset, saved_parts: Values | None = None) -> Self:
         learner: AnyLearner = experiment.learner
-        choice = experiment.features.spelled_out(dataset)
+        choice, dataset = experiment.features.spelled_out(dataset), experiment.features.extended(dataset)
+        kept = choice.kept_rows(dataset)
         table = with_classes(dataset, choice)
         split = experiment.split.settled(dataset, choice.inputs, learner.holds_out)
         target = target_for(learner, table, choice)
         as_taken = choice_for(learner, table, choice)
         usable, notes = _usable_rows(table, as_taken, target, learner.paradigm)
+        if choice.is_filtered and not (usable & kept).any():
+            raise InputError("The filter leaves no rows.")
         if left_out := [name for name in choice.inputs if name not in as_taken.inputs]:
             notes.append(f"Left out {listed(left_out)}: {learner.title} takes number columns only.")
         if target and target.kind == "category":
@@ -77,12 +85,20 @@ class TableProblem(Problem):
 
         if saved_parts is None:
             pool = pool_of(experiment, split, dataset, target, usable)
-            parts = split.assign(pool)
+            parts = split.assign(pool, kept)
             parts[usable & ~pool.usable] = Part.TRAIN  # nothing could be scored on them, but they show the data's shape
-            held_out = [int(np.count_nonzero(parts == part)) for part in (Part.VALIDATION, Part.TEST)]
+            held_out = [int(np.count_nonzero(kept & (parts == part))) for part in (Part.VALIDATION, Part.TEST)]
         else:
             parts, held_out = saved_parts, [0]
-
+        parts, set_aside = filtered(parts, kept)
+        if target and choice.is_filtered and target.kind == "category":
+            target = target.recoded(
+                [target.levels[k] for k in np.unique(target.values[usable & kept & ~target.missing])]
+            )
+            table = table.with_columns(target)
+        name = _learned(learner, choice, target)
+        require_values(dataset, [*choice.inputs, *filter(None, [name])], usable & kept)
+        notes += _notes_on_preparation(choice, int(np.count_nonzero(usable & ~kept)), name)
         inputs = Dataset(table.title, tuple(table.column(name) for name in choice.inputs), is_worked=table.is_worked)
         training = np.flatnonzero(parts == Part.TRAIN)
         fitted_on = _spread_over(inputs, table.extent) if table.extent else inputs.take(training)
@@ -91,7 +107,7 @@ class TableProblem(Problem):
         features = Features.fit(fitted_on, as_taken, learner.every_level, scales_levels, sum(held_out), networks)
         if features.has(Extracted):
             notes.append(picture_networks.NOTES[choice.image_features])
-        name, said = target.name if target else None, (*notes, *features.notes)
+        said = *notes, *features.notes
         problem = cls(
             table,
             choice,
@@ -103,6 +119,8 @@ class TableProblem(Problem):
             said,
             held_out=max(held_out),
             fewest_rows=learner.fewest_rows,
+            filtered_out=np.flatnonzero(~kept),
+            set_aside=set_aside,
         )
         if isinstance(split, FixedSplit) or saved_parts is not None:  # a fit of a study, or one that was made long ago
             return problem
@@ -113,8 +131,25 @@ class TableProblem(Problem):
     def keep_split(self, experiment: Experiment, dataset: Dataset) -> None:
         """So that other experiments on the same rows, such as another model, find the same ones sealed."""
         as_taken = choice_for(experiment.learner, self.table, self.choice)
-        usable, _ = _usable_rows(self.table, as_taken, self.target, self.paradigm)
-        pool_of(experiment, self.split, dataset, self.target, usable).keep(self.parts, self.split.fold is not None)
+        target = self.table.column(given(self.choice.target)) if self.is_logged else self.target
+        usable, _ = _usable_rows(self.table, as_taken, target, self.paradigm)
+        pool = pool_of(experiment, self.split, self.choice.extended(dataset), target, usable)
+        pool.keep(self.dealt, self.split.fold is not None)
+
+    @cached_property
+    def dealt(self) -> Values:
+        """Like `parts`, with every sealed row in the test part, whether or not the filter keeps it."""
+        parts = self.parts.copy()
+        parts[self.set_aside] = Part.TEST
+        return parts
+
+    @property
+    def is_logged(self) -> bool:
+        """Its target is the logarithm of the column to be predicted."""
+        return self.target_name not in (None, self.choice.target)
+
+    def in_original_units(self, y: Array) -> Array:
+        return np.exp(y.clip(max=np.log(_LARGEST_TARGET))) if self.is_logged else y
 
     @property
     def is_edited(self) -> bool:
@@ -180,7 +215,7 @@ class TableProblem(Problem):
         return " · ".join(sizes) + way
 
     def score(self, model: Model, training: Scores | None = None) -> dict[str, Scores]:
-        scores = {TRAIN: training or self.score_on(Part.TRAIN, model)}
+        scores = {TRAIN: training if training and not self.is_logged else self.score_on(Part.TRAIN, model)}
         return scores | ({VALIDATION: self.score_on(Part.VALIDATION, model)} if len(self.rows(Part.VALIDATION)) else {})
 
     def score_on(self, part: Part, model: Model) -> Scores:
@@ -188,6 +223,8 @@ class TableProblem(Problem):
         scores = model.scores(samples)
         if isinstance(model, Classifier) and model.threshold and (known := samples.labeled).any():
             return scores | class_scores(model.predict(samples.x)[known], samples.y[known])
+        if isinstance(model, Regressor) and self.is_logged:
+            return scores | number_scores(*map(self.in_original_units, (model.predict(samples.x), samples.y)))
         return scores
 
     def baseline(self, part: Part) -> Scores:
@@ -200,7 +237,7 @@ class TableProblem(Problem):
             return {}
         if self.classes:
             return class_scores(np.full(len(asked), np.bincount(known).argmax()), asked)
-        return number_scores(np.full(len(asked), known.mean()), asked)
+        return number_scores(np.full(len(asked), self.in_original_units(known).mean()), self.in_original_units(asked))
 
     @property
     def baseline_answer(self) -> str:
@@ -243,12 +280,38 @@ def with_classes(
     dataset: Dataset, choice: FeatureChoice, target: str | None = None, classes: Sequence[str] | None = None
 ) -> Dataset:
     """With codes as categories, gaps in categories as a level, and the target over these classes if they are given."""
+    dataset = choice.extended(dataset)
     table = dataset.with_columns(*(dataset.column(name).as_category() for name in choice.categorical))
     if choice.missing == "impute":
         table = table.with_columns(*(table.column(name).with_gap_level() for name in choice.inputs))
     if target is None or classes is None:
         return table
     return table.with_columns(table.column(target).as_category().recoded(classes))
+
+
+def filtered(parts: Values, kept: Mask) -> tuple[Values, Indices]:
+    """The parts without the other rows, and which of those are test rows."""
+    return np.where(kept, parts, Part.UNUSED).astype(np.int8), np.flatnonzero(~kept & (parts == Part.TEST))
+
+
+def _learned(learner: AnyLearner, choice: FeatureChoice, target: Column | None) -> str | None:
+    """The name of the column that the learner is given."""
+    if target is None or choice.target_scale == "plain" or learner.paradigm == "unsupervised":
+        return target.name if target else None
+    if target.kind != "number":
+        raise InputError(f"'{target.name}' is read as classes, which have no logarithm.")
+    return Computed.logarithm(target.name).name
+
+
+def _notes_on_preparation(choice: FeatureChoice, left_out: int, learned: str | None) -> list[str]:
+    why = [*([f"the filter {choice.where}"] if choice.where else []), *(["hand"] if choice.left_out else [])]
+    notes = [f"Left out {counted(left_out, 'row')}, by {' or by '.join(why)}."] if why else []
+    if learned not in (None, choice.target):
+        notes.append(
+            f"The model learns {learned}, and its loss is in those units. All other scores are of its predictions "
+            f"taken back to {choice.target}, where they aim at the median rather than the mean."
+        )
+    return notes
 
 
 def pool_of(experiment: Experiment, split: Split, dataset: Dataset, target: Column | None, usable: Mask) -> Pool:

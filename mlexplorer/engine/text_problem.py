@@ -28,6 +28,8 @@ class TextProblem(TableProblem):
 
     @classmethod
     def prepare(cls, experiment: Experiment, dataset: Dataset, saved_parts: Values | None = None) -> Self:
+        if experiment.features.is_prepared:
+            raise InputError(f"{experiment.learner.title} reads text as it stands, with no formulas or filter.")
         column = sequences.text_column(dataset, experiment.features)
         text_as = experiment.features.text_as or dataset.remember(
             ("text as", column.name),

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDeadlineTimer, QEventLoop, QSize, QThread, QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QIcon
@@ -20,6 +21,9 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.appearance import preferred_theme
 from mlexplorer.gui.widgets.theme import use_theme
+
+if TYPE_CHECKING:
+    from mlexplorer.workspace.project import Project
 
 _USUAL_SIZE = QSize(1600, 900)
 _LARGE_IMPORT = 50
@@ -94,7 +98,7 @@ def _put_on_screen(window: MainWindow) -> None:
         QThread.msleep(1)
 
 
-def run(source: Source | None) -> int:
+def run(source: Source | None, handed_over: "Project | None" = None) -> int:
     app = application()
     use_theme(preferred_theme())
     gc.disable()
@@ -104,6 +108,10 @@ def run(source: Source | None) -> int:
     share_the_process(app)
     if source:
         window.open_source(source)
+    if handed_over:
+        from mlexplorer.gui.tools.projects import Projects
+
+        window.tool(Projects).take(handed_over)
     sys.excepthook = reporting_to(window.session)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     # Nobody is there to answer a question, so the work is left for the next start to offer back.

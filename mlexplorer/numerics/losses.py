@@ -38,6 +38,24 @@ class Loss:
         )
 
 
+def weighted(loss: Loss, weights: Array) -> Loss:
+    """Each row counts for the weight of its class."""
+
+    def of_rows(t: Array) -> Any:
+        c = weights.astype(t.dtype)
+        return c[0] + (c[1] - c[0]) * t if t.shape[1] == 1 else t @ c[:, None]
+
+    curvature = loss.curvature
+    return Loss(
+        f"weighted {loss.label}",
+        rf"c_y \, ({loss.latex})",
+        value=lambda s, t: of_rows(t)[:, 0] * loss.value(s, t),
+        slope=lambda s, t: of_rows(t) * loss.slope(s, t),
+        curvature=(lambda s, t: of_rows(t)[:, :, None] * curvature(s, t)) if curvature else None,
+        steepest=loss.steepest,  # the weights average 1
+    )
+
+
 def log_sum_exp(s: Array) -> Array:
     by_class = np.ascontiguousarray(s.T)
     largest = by_class.max(axis=0)

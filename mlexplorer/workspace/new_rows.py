@@ -17,7 +17,7 @@ from mlexplorer.data.tables.preview import Preview
 from mlexplorer.data.tables.previewer import preview_table
 from mlexplorer.data.tables.reader import read_with_gaps
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.workspace.predictions import NewRows
+from mlexplorer.workspace.predictions import NewRows, columns_read
 from mlexplorer.workspace.project import is_project
 
 _MEANINGS = "missing_markers", "date_order"
@@ -37,7 +37,7 @@ def read_for(snapshot: Snapshot, source: DataFile, progress: Progress = unwatche
         return source.edit(options=options).load(progress)
 
     # Levels are taken as typed, and matched with the model's own spellings later.
-    inputs = [snapshot.dataset.column(name) for name in snapshot.table.features.inputs]
+    inputs = [snapshot.dataset.column(name) for name in columns_read(snapshot)]
     trained = {_plain(column.name): "text" if column.kind == "category" else column.kind for column in inputs}
     kinds: dict[str, str] = {}
     for column in top.columns:
@@ -65,7 +65,7 @@ def _way_to_read(
 
     The file speaks for itself first. Where it cannot, it is read as the training file was.
     """
-    source, inputs = snapshot.experiment.data, {_plain(name) for name in snapshot.table.features.inputs}
+    source, inputs = snapshot.experiment.data, {_plain(name) for name in columns_read(snapshot)}
     saved = source.options if isinstance(source, DataFile | Given) else AUTOMATIC
 
     def filled(options: ReadOptions, keys: tuple[str, ...]) -> ReadOptions:
@@ -75,7 +75,7 @@ def _way_to_read(
         return bool(preview.dataset and inputs <= set(map(_plain, preview.dataset.names)))
 
     options = filled(asked, _MEANINGS).edit(missing_codes="keep")  # the training table's own are applied later
-    levels = {level for name in snapshot.table.features.inputs for level in snapshot.dataset.column(name).levels}
+    levels = {level for name in columns_read(snapshot) for level in snapshot.dataset.column(name).levels}
     if levels.intersection(options.markers):
         options = options.edit(missing_markers=[marker for marker in options.markers if marker not in levels])
     preview = preview_table(path, options)
@@ -99,16 +99,15 @@ def _way_to_read(
 def _could_be_data(row: tuple[str, ...], known: set[str], snapshot: Snapshot) -> bool:
     """Whether a first row that passed for a header names no column, and holds a level of one."""
     cells = set(map(_plain, row))
-    levels = {
-        _plain(level) for name in snapshot.table.features.inputs for level in snapshot.dataset.column(name).levels
-    }
+    levels = {_plain(level) for name in columns_read(snapshot) for level in snapshot.dataset.column(name).levels}
     return not cells & known and bool(cells & levels)
 
 
 def _columns_in_order(snapshot: Snapshot, count: int) -> tuple[str, ...]:
     """The training table's, with or without its target; or else only those that the model uses."""
     every, choice = snapshot.dataset.names, snapshot.table.choice
-    orders = every, [name for name in every if name != choice.target], [name for name in every if name in choice.inputs]
+    used = columns_read(snapshot, choice.inputs)
+    orders = every, [name for name in every if name != choice.target], [name for name in every if name in used]
     return next((tuple(order) for order in orders if len(order) == count), ())
 
 

@@ -1,17 +1,21 @@
 """What each of the user's choices does to the experiment."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
+from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner, TargetKind
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.task import Samples, Task
 from mlexplorer.core.wording import rounded
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.features import FeatureChoice, usable_as_feature
+from mlexplorer.data.features.choice import akin_to
+from mlexplorer.data.preparation import Computed, computed_from
 from mlexplorer.data.sources import Given
 from mlexplorer.data.typed import TypedTable
-from mlexplorer.engine.changes import DataChange, SettingChange
+from mlexplorer.engine.changes import Change, DataChange, SettingChange
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.setups import objection, prepare, with_suitable_learner
 
@@ -44,26 +48,60 @@ def with_the_rate_of(experiment: Experiment, settled: AnyLearner) -> Experiment:
 
 
 def with_features(experiment: Experiment, step: int, **changes: Any) -> Experiment:
-    return experiment.restarted(step).edit(features=experiment.features.edit(**changes))
+    restarted, old, new = experiment.restarted(step), experiment.features, experiment.features.edit(**changes)
+    gone = {each.name for each in old.computed} - {each.name for each in new.computed}
+    was_logged = old.target_scale == "log" != new.target_scale
+
+    def is_orphan(change: Change) -> bool:
+        names = [name for name, _ in change.point.cells] if isinstance(change, DataChange) else []
+        return any(name in gone or (was_logged and name.startswith("log(")) for name in names)
+
+    if any(map(is_orphan, restarted.changes)):
+        raise InputError("Points were put by hand along that computed column, so it cannot go. Undo those edits first.")
+    return restarted.edit(features=new)
+
+
+def with_computed_columns(
+    experiment: Experiment, dataset: Dataset, computed: Sequence[Computed], step: int
+) -> Experiment:
+    """A new one is a feature, unless it is computed from the target."""
+    old = experiment.features.spelled_out(dataset)
+    gone = {each.name for each in old.computed} - {each.name for each in computed}
+    if old.target in gone:
+        raise InputError(f"'{old.target}' is the target. Choose another before removing it.")
+    table = old.edit(computed=computed).extended(dataset)
+    barred = gone | computed_from(table, [old.target] if old.target else [])
+    added = [each.name for each in computed if each not in old.computed and each.name != old.target]
+    return with_features(
+        experiment,
+        step,
+        computed=computed,
+        columns=[name for name in dict.fromkeys([*(old.columns or ()), *added]) if name not in barred],
+        categorical=[name for name in old.categorical if name not in gone],
+        terms=[term for term in old.terms if not barred.intersection(term.columns)],
+    )
 
 
 def with_target(experiment: Experiment, dataset: Dataset, name: str | None, step: int) -> Experiment:
     """The new target stops being a feature. If none is left, the old target takes its place."""
-    choice = experiment.features.spelled_out(dataset)
-    columns: tuple[str, ...] | None = tuple(column for column in choice.columns or () if column != name)
+    choice, table = experiment.features.spelled_out(dataset), experiment.features.extended(dataset)
+    akin = akin_to(table, name)
+    columns: tuple[str, ...] | None = tuple(column for column in choice.columns or () if column not in akin)
     if experiment.features.columns is None and dataset.features is None:
         columns = None
-    elif not columns and choice.columns and choice.target and usable_as_feature(dataset.column(choice.target)):
-        columns = (choice.target,)
-    terms = tuple(term for term in choice.terms if name not in term.columns)
-    changed = with_features(experiment, step, target=name, target_kind=None, columns=columns, terms=terms)
+    elif not columns and choice.columns and choice.target and usable_as_feature(table.column(choice.target)):
+        columns = () if choice.target in akin else (choice.target,)
+    terms = tuple(term for term in choice.terms if not akin.intersection(term.columns))
+    changed = with_features(
+        experiment, step, target=name, target_kind=None, target_scale="plain", columns=columns, terms=terms
+    )
     return with_suitable_learner(changed.edit(threshold=None), dataset)
 
 
 def with_target_kind(experiment: Experiment, dataset: Dataset, kind: TargetKind, step: int) -> Experiment:
     choice = experiment.features.spelled_out(dataset)
     codes = [name for name in choice.categorical if name != choice.target]
-    changed = with_features(experiment, step, target_kind=kind, categorical=codes)
+    changed = with_features(experiment, step, target_kind=kind, target_scale="plain", categorical=codes)
     return with_suitable_learner(changed.edit(threshold=None), dataset)
 
 
@@ -83,7 +121,7 @@ def reshuffled(experiment: Experiment, step: int) -> Experiment:
 def toggled(choice: FeatureChoice, dataset: Dataset, name: str) -> tuple[str, ...]:
     """The chosen columns with one switched on or off, in the table's order."""
     chosen = set(choice.columns or ()) ^ {name}
-    return tuple(column for column in dataset.names if column in chosen)
+    return tuple(column for column in choice.extended(dataset).names if column in chosen)
 
 
 def next_row(experiment: Experiment, dataset: Dataset, step: int) -> int:

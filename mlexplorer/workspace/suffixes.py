@@ -4,3 +4,7 @@ PROJECT = ".mlexp"
 LESSON = ".mllesson"
 HANDWRITTEN_LESSON = ".toml"
 LESSON_DRAFT = ".mldraft"
+
+
+HANDED_OVER = f"handed over{PROJECT}"
+"""The name of the passing file by which a notebook gives its work to a window."""

@@ -9,6 +9,7 @@ from mlexplorer.data.worlds import BLANK, World, worlds
 from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.workspace.write_up import WriteUp
 
 LONG_TRAINING = 20
 """Seconds of watching, at the model's own pace. A good fit takes about five."""
@@ -24,14 +25,14 @@ class Work:
     """At the test rows."""
     is_laborious: bool = field(compare=False)
     """It holds something made by hand, or long training."""
+    write_up: WriteUp | None = None
 
     @classmethod
-    def of(cls, snapshot: Snapshot, looks: int = 0) -> Self:
+    def of(cls, snapshot: Snapshot, looks: int = 0, write_up: WriteUp | None = None) -> Self:
         pins = [(ghost.key, ghost.name, ghost.snapshot.frontier) for ghost in snapshot.ghosts]
         pins += [(key, "", 0) for key, _ in snapshot.set_aside]
-        return cls(
-            snapshot.dataset, snapshot.experiment, snapshot.frontier, tuple(pins), looks, _is_laborious(snapshot)
-        )
+        is_laborious = write_up is not None or _is_laborious(snapshot)
+        return cls(snapshot.dataset, snapshot.experiment, snapshot.frontier, tuple(pins), looks, is_laborious, write_up)
 
     def is_worth_keeping(self, as_opened: "Work") -> bool:
         """Of work that no project holds: whether it would take more than a few clicks to make again."""
@@ -46,6 +47,7 @@ def _is_laborious(snapshot: Snapshot) -> bool:
     runs = snapshot, *(ghost.snapshot for ghost in snapshot.ghosts)
     return (
         bool(snapshot.set_aside)
+        or snapshot.experiment.features.is_prepared
         or any(not ghost.automatic for ghost in snapshot.ghosts)
         or any(isinstance(change, DataChange) for change in snapshot.experiment.changes)
         or any(

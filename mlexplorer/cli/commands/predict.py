@@ -39,5 +39,5 @@ class Predict(Command):
         with progress_bar("Predicting") as progress:
             table = predicted(snapshot, new, progress)
         table_csv(table, sys.stdout)
-        print_notes([*opened.notes, *table.notes], sys.stderr)
+        print_notes([*opened.notes, *table.notes, *filter(None, [table.verdict])], sys.stderr)
         return 0

@@ -5,10 +5,14 @@ from collections import deque
 from math import isfinite
 
 from mlexplorer.cli.command import Command, Parser, print_json, print_notes, print_table, printable, progress_bar
-from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from, key_and_value
+from mlexplorer.cli.experiment_options import (
+    add_experiment_arguments,
+    add_scoring_arguments,
+    experiment_from,
+    key_and_value,
+)
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import NO_VALUE
-from mlexplorer.engine.studies.folds import USUAL_FOLDS
 from mlexplorer.engine.studies.sweep_axes import SweepAxis
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import NO_VALIDATION, Sweep, sweep
@@ -28,13 +32,7 @@ class SweepCommand(Command):
             metavar="KEY=V1,V2,...",
             help="a setting and its values, such as k=1,5,15 or degree=1..9 or 'hidden=4;8,8'; once or twice",
         )
-        parser.add_argument(
-            "--folds",
-            type=int,
-            default=USUAL_FOLDS,
-            metavar="K",
-            help=f"default {USUAL_FOLDS}; 1 uses the split's own validation rows",
-        )
+        add_scoring_arguments(parser)
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
@@ -43,7 +41,7 @@ class SweepCommand(Command):
             raise InputError(NO_VALIDATION)
         axes = [SweepAxis.typed(experiment, *key_and_value(text)) for text in arguments.vary]
         with progress_bar("Sweeping") as progress:
-            (result,) = deque(sweep(experiment, dataset, axes, arguments.folds, progress), maxlen=1)
+            (result,) = deque(sweep(experiment, dataset, axes, arguments.folds, progress, arguments.metric), maxlen=1)
         diverged = any(trial.status == "diverged" for trial in result.trials)
         if not result.best() and not diverged:
             raise InputError(result.trials[0].trouble or NO_VALIDATION)

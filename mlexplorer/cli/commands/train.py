@@ -8,9 +8,12 @@ from mlexplorer.cli.command import Command, Parser, print_json, print_notes, pri
 from mlexplorer.cli.destination import Destination, add_force_flag
 from mlexplorer.cli.experiment_options import add_experiment_arguments, experiment_from
 from mlexplorer.core.errors import InputError
+from mlexplorer.core.model import Classifier
 from mlexplorer.core.progress import watched_by
 from mlexplorer.core.wording import NO_VALUE, number
 from mlexplorer.engine.coefficients import as_written
+from mlexplorer.engine.inference import Inference, inference, p_in_words
+from mlexplorer.engine.measures import rarity_in_words
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.report import report
 from mlexplorer.engine.run import Run
@@ -64,7 +67,7 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
         columns[f"baseline ({last})"] = baseline
     rows = [
         (measure.label, *(measure.show(s[measure.key]) if measure.key in s else NO_VALUE for s in columns.values()))
-        for measure in snapshot.model.measures()
+        for measure in snapshot.measures
         if any(measure.key in scores for scores in columns.values())
     ]
     print()
@@ -78,13 +81,21 @@ def _print_report(snapshot: Snapshot, result: dict[str, Any]) -> None:
             [sheet.headers, *([number(c) if isinstance(c, float) else str(c) for c in row] for row in sheet.rows)]
         )
     print()
-    print_notes(result["notes"])
+    rarity = rarity_in_words(snapshot.table) if isinstance(snapshot.model, Classifier) else ""
+    print_notes([*result["notes"], *filter(None, [rarity])])
 
 
 def _print_coefficients(snapshot: Snapshot, intercept: Any) -> None:
     headers = list(intercept) if isinstance(intercept, dict) else ["coefficient"]
     names, written = snapshot.table.features.space.names, as_written(snapshot, 6)
     listed = [(None, "intercept"), *enumerate(names[:_MOST_COEFFICIENTS])]
-    print_table([("", *headers), *((name, *(written(j, k) for k in range(len(headers)))) for j, name in listed)])
+    rows = [["", *headers], *([name, *(written(j, k) for k in range(len(headers)))] for j, name in listed)]
+    if isinstance(found := inference(snapshot), Inference):
+        extra = [
+            ("standard error", "p"),
+            *((number(found.errors[k]), p_in_words(found.p_values[k])) for k in range(len(listed))),
+        ]
+        rows = [[*row, *more] for row, more in zip(rows, extra, strict=True)]
+    print_table(rows)
     if len(names) > _MOST_COEFFICIENTS:
         print(f"and {len(names) - _MOST_COEFFICIENTS:,} more, which --json lists")

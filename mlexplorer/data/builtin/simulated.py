@@ -31,6 +31,25 @@ def _wingspan(rng: Generator, recipe: Recipe) -> Dataset:
     return Dataset("", columns, target="wingspan", features=("height",), truth=lambda c: 0.991 * c["height"] + 5.38)
 
 
+def _loans(rng: Generator, recipe: Recipe) -> Dataset:
+    """The risk follows the amount over the income. The letters are sent after the fact, which makes them a leak."""
+    rows = recipe.points
+    income, amount = rng.lognormal(3.9, 0.6, rows).round(1) + 5, rng.lognormal(2.4, 0.6, rows).round(1) + 1
+    years, late = rng.gamma(2, 3.5, rows).round(), rng.poisson(0.5, rows)
+    risk = 8 * amount / income + 0.7 * late - 0.08 * years - 6.8
+    defaulted = risk + rng.logistic(0, recipe.noise, rows) > 0
+    columns = (
+        Column.of_numbers("income", income.round(1), "k$"),
+        Column.of_numbers("amount", amount.round(1), "k$"),
+        Column.of_numbers("years in job", years),
+        Column.of_numbers("late before", late),
+        Column.of_labels("region", rng.choice(["north", "south", "east", "west"], rows)),
+        Column.of_numbers("letters sent", rng.poisson(np.where(defaulted, 4.5, 0.1))),
+        Column.of_labels("defaulted", np.where(defaulted, "yes", "no")),
+    )
+    return Dataset("", columns, target="defaulted")
+
+
 def _curve(shape: Callable[[Array], Array]) -> Simulation:
     def simulate(rng: Generator, recipe: Recipe) -> Dataset:
         x = rng.uniform(-5, 5, recipe.points)
@@ -139,6 +158,7 @@ ENTRIES = (
     _entry("moons", "Moons", "A gently curved boundary.", _classes(_moons, 2), 240, 0.25),
     _entry("spirals", "Two spirals", "A hard boundary for a network.", _classes(_spirals(2, 1.3), 2), 420, 0.15),
     _entry("three-spirals", "Three spirals", "Three winding classes.", _classes(_spirals(3, 0.8), 3), 360, 0.18),
+    _entry("loans", "Loans", "A whole project, with a rare class and a leak to find.", _loans, 4_000, 1.0),
     _canvas("canvas", "Blank canvas, 2 classes", "Paint two classes.", _plane(_NO_POINTS, _NO_LABELS, 2)),
     _canvas("canvas-3", "Blank canvas, 3 classes", "Paint three classes.", _plane(_NO_POINTS, _NO_LABELS, 3)),
     _canvas("canvas-curve", "Blank canvas, curve", "Paint points for a curve to follow.", _NO_CURVE),

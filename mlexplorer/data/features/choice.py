@@ -3,14 +3,17 @@
 from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+import numpy as np
+from pydantic import Field, model_validator
 
 from mlexplorer.core import limits
+from mlexplorer.core.arrays import Mask
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.giveaways import recodings_of
 from mlexplorer.data.pictures import LARGEST_SIDE
+from mlexplorer.data.preparation import MOST_COMPUTED, Computed, computed_from, rows_where, sources_of, with_computed
 
 
 class Term(Settings):
@@ -43,6 +46,20 @@ class FeatureChoice(Settings):
     categorical: tuple[str, ...] = ()
     """Number columns whose values are only codes."""
     terms: tuple[Term, ...] = ()
+    computed: Annotated[tuple[Computed, ...], Field(max_length=MOST_COMPUTED)] = ()
+    where: str | None = None
+    """A formula that the rows in use must meet."""
+    left_out: tuple[Annotated[int, Field(ge=0)], ...] = ()
+    target_scale: Annotated[
+        Literal["plain", "log"],
+        Control(
+            "Target",
+            "The model may learn the target's logarithm. Its predictions are then taken back, and scored, in the "
+            "original units.",
+            choices={"plain": "As it is", "log": "Its logarithm"},
+            when=lambda choice: choice.target_scale == "log",
+        ),
+    ] = "plain"
     degree: Annotated[
         int,
         Control("Degree", "Adds every power and product of the number columns up to this degree.", 1, 20, span=(1, 15)),
@@ -151,8 +168,33 @@ class FeatureChoice(Settings):
         """Every column that some feature is made from."""
         return tuple(dict.fromkeys([*(self.columns or ()), *(name for term in self.terms for name in term.columns)]))
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.where or self.left_out)
+
+    @property
+    def is_prepared(self) -> bool:
+        return bool(self.computed or self.is_filtered or self.target_scale == "log")
+
+    def extended(self, dataset: Dataset) -> Dataset:
+        """With the computed columns. The target's logarithm is one of them."""
+        target = self.target or dataset.target
+        if self.target_scale == "plain" or target is None:
+            return with_computed(dataset, self.computed)
+        column = with_computed(dataset, self.computed).column(target)
+        if column.kind != "number":
+            raise InputError(f"'{column.name}' does not hold numbers, so it has no logarithm.")
+        return with_computed(dataset, tuple(dict.fromkeys([*self.computed, Computed.logarithm(column.name)])))
+
+    def kept_rows(self, dataset: Dataset) -> Mask:
+        table = self.extended(dataset)
+        kept = rows_where(table, self.where) if self.where else np.ones(table.rows, bool)
+        kept[[row for row in self.left_out if row < table.rows]] = False
+        return kept
+
     def spelled_out(self, dataset: Dataset) -> Self:
         """The same choice with defaults filled in, and every name as the dataset spells it."""
+        dataset = self.extended(dataset)
 
         def spelled(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dataset.column(name).name for name in names)
@@ -161,7 +203,9 @@ class FeatureChoice(Settings):
         target = None if wanted is None else dataset.column(wanted).name
         columns = self.columns
         if columns is None:
-            columns = dataset.features if target == dataset.target else None
+            is_stated = target == dataset.target and dataset.features is not None
+            added = [column.name for column in dataset.computed if column.name not in akin_to(dataset, target)]
+            columns = (*(dataset.features or ()), *added) if is_stated else None
         if columns is None:
             columns = dataset.remember(("usual columns", target), lambda: _usual_columns(dataset, target))
         choice = self.edit(
@@ -172,11 +216,13 @@ class FeatureChoice(Settings):
         )
         if target in choice.inputs:
             raise InputError(f"'{target}' is the target, so it cannot also be a feature.")
+        if target and (leaks := computed_from(dataset, [target]).intersection(choice.inputs)):
+            raise InputError(f"'{min(leaks)}' is computed from the target, '{target}', so it cannot be a feature.")
         return choice
 
     def offered(self, dataset: Dataset, fixed: Collection[str] = ()) -> dict[str, Control]:
         """The controls that make a difference to the chosen columns, but for those that the learner has `fixed`."""
-        choice = self.spelled_out(dataset)
+        choice, dataset = self.spelled_out(dataset), self.extended(dataset)
         inputs = [dataset.column(name) for name in choice.inputs]
         kinds = {column.kind for column in inputs if column.name not in choice.categorical}
         plain = set(choice.columns or ()) - set(choice.categorical)
@@ -189,13 +235,15 @@ class FeatureChoice(Settings):
             **dict.fromkeys(("image_features", "image_size", "bins"), "image" in kinds),
             **dict.fromkeys(("vocabulary", "weighting"), "text" in kinds),
             "text_as": False,
+            "target_scale": True,
         }
         return {key: control for key, control in self.applicable().items() if applies[key] and key not in fixed}
 
 
 def _usual_columns(dataset: Dataset, target: str | None) -> tuple[str, ...]:
     """Text would swamp other columns with its words, so it is used only where there is nothing else. So are dates."""
-    others = [column for column in dataset.columns if column.name != target]
+    akin = akin_to(dataset, target)
+    others = [column for column in dataset.columns if column.name not in akin]
     usable = [column for column in others if usable_as_feature(column)]
     for kind in "text", "date":
         if not any(column.has_more_than(1) for column in usable):
@@ -203,6 +251,12 @@ def _usual_columns(dataset: Dataset, target: str | None) -> tuple[str, ...]:
     copies = recodings_of(dataset, target)
     rest = [column for column in usable if column.name not in copies]
     return tuple(column.name for column in (rest if any(column.has_more_than(1) for column in rest) else usable))
+
+
+def akin_to(dataset: Dataset, target: str | None) -> set[str]:
+    """The target, what it is computed from, and all else that is computed from those."""
+    sources = sources_of(dataset, [target] if target else [])
+    return {*sources, *computed_from(dataset, sources)}
 
 
 def usable_as_feature(column: Column) -> bool:

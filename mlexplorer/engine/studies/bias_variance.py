@@ -114,6 +114,7 @@ def bias_variance(
     everything = np.full(len(training), Part.TRAIN)
     for place, value in enumerate(axis.values):
         experiment, predictions = with_values(folds.experiment, {axis.key: value}), []
+        experiment = experiment.edit(features=experiment.features.edit(left_out=()))  # a sample has other numbers
         try:
             for index in range(samples):
                 share = share_of(progress, place * samples + index, len(parts) * samples)
@@ -135,6 +136,8 @@ def bias_variance(
 
 def _simulator(folds: Folds) -> Builtin | None:
     """The source, if it can draw more rows like these."""
+    if folds.problem.choice.is_prepared:
+        return None
     source, problem = folds.experiment.data, folds.problem
     plain = not problem.is_edited and not problem.choice.categorical
     return source if isinstance(source, Builtin) and source.recipe() and plain else None

@@ -31,8 +31,9 @@ def fit(experiment: Experiment, dataset: Dataset, division: Values, progress: Pr
     run = _run(experiment, dataset, parts)
     if run.stage.stop.early != "off":
         problem = run.snapshot().table
-        split = experiment.split.settled(dataset, problem.choice.inputs)
-        pool = pool_of(experiment, split, dataset, problem.target, problem.parts == Part.TRAIN)
+        table = problem.choice.extended(dataset)
+        split = experiment.split.settled(table, problem.choice.inputs)
+        pool = pool_of(experiment, split, table, problem.target, problem.parts == Part.TRAIN)
         (border,) = pool.borders(pool.dealt, [len(pool.dealt) - len(pool.dealt) // _ROWS_PER_STOPPING_ROW])
         parts[pool.dealt[border:]] = Part.VALIDATION
         run = _run(experiment, dataset, parts)

@@ -7,16 +7,16 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core.arrays import Indices, Values
-from mlexplorer.core.capabilities.language import LOSS
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.learner import AnyLearner
-from mlexplorer.core.scores import ACCURACY, MSE, Measure
+from mlexplorer.core.scores import Measure
 from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Dataset
 from mlexplorer.data.edits import apply_edits
 from mlexplorer.data.split import Part, Pool
 from mlexplorer.engine.changes import DataChange, SettingChange
 from mlexplorer.engine.experiment import Experiment
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.table_problem import TableProblem, pool_of
 
 USUAL_FOLDS = 5
@@ -31,10 +31,6 @@ def objection_to(learner: AnyLearner) -> str | None:
     if learner.paradigm == "unsupervised":
         return f"{learner.title} predicts no target, so held-out rows cannot say which setting is right."
     return None
-
-
-def measure_of(problem: TableProblem) -> Measure:
-    return LOSS if problem.paradigm == "language" else ACCURACY if problem.classes else MSE
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +49,7 @@ class Folds:
     def of(cls, experiment: Experiment, dataset: Dataset) -> Self:
         if reason := objection_to(experiment.learner):
             raise InputError(reason)
-        changes = experiment.restarted().changes
+        changes, dataset = experiment.restarted().changes, experiment.features.extended(dataset)
         edits = [change.point for change in changes if isinstance(change, DataChange)]
         bare = experiment.edit(changes=tuple(change for change in changes if isinstance(change, SettingChange)))
         unedited = TableProblem.prepare(bare.edit(split=bare.split.edit(fold=None, sample=None)), dataset)

@@ -10,12 +10,12 @@ import numpy as np
 from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
-from mlexplorer.core.scores import Measure
+from mlexplorer.core.scores import ACCURACY, MSE, Measure, Scores
 from mlexplorer.data.split import Part
+from mlexplorer.engine.measures import baseline_on, further_scores, measures_of
 from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.fits import SCORED, DivergedError
-from mlexplorer.engine.studies.folds import measure_of
 
 MOST_FITS = 2_000
 
@@ -43,21 +43,31 @@ class Score:
     @np.errstate(all="ignore")
     def of(cls, fitted: Snapshot, measure: Measure) -> Self:
         problem, key = fitted.table, measure.key
-        if measure_of(problem) != measure:
+        if key not in (each.key for each in measures_of(problem)):
             raise InputError(f"It reads '{problem.target_name}' another way, so it has no {measure.label}.")
-        held_out = problem.samples(SCORED)
-        train = fitted.scores[TRAIN].get(key, nan)
-        validation = problem.score_on(SCORED, fitted.model)[key] if held_out.rows else nan
-        if not isfinite(train) or (held_out.rows and not abs(validation) < 1e150):
+        held_out, is_own = problem.samples(SCORED), measure in (ACCURACY, MSE)
+        trained = fitted.scores[TRAIN] if is_own else fitted.all_scores[TRAIN]
+        scored: Scores = {}
+        if held_out.rows:
+            scored = problem.score_on(SCORED, fitted.model) if is_own else _held_out_scores(fitted)
+            if key not in baseline_on(problem, SCORED):
+                raise InputError(f"The scored rows are too few or too alike to have {measure.label}. Use fewer folds.")
+        train, validation = trained.get(key, nan), scored.get(key, nan)
+        if (is_own and not isfinite(train)) or (held_out.rows and not abs(validation) < 1e150):
             raise DivergedError("Its predictions are too large to score.")
         return cls(
             train,
             validation,
-            problem.baseline(Part.TRAIN)[key],
-            problem.baseline(SCORED).get(key, nan),
+            baseline_on(problem, Part.TRAIN).get(key, nan),
+            baseline_on(problem, SCORED).get(key, nan),
             stopped_by_own_rows=len(problem.rows(Part.VALIDATION)) > 0,
             at_limit=fitted.step >= fitted.stage.step_limit and fitted.experiment.stop.epochs is None,
         )
+
+
+def _held_out_scores(fitted: Snapshot) -> Scores:
+    """A fit has its problem to itself, so one prediction serves every measure."""
+    return fitted.table.samples(SCORED).remember("scores", lambda: further_scores(fitted.table, fitted.model, SCORED))
 
 
 @dataclass(frozen=True)

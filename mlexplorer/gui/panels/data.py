@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QPushButton
 
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.sources import Builtin, Given, is_table_file
@@ -17,7 +16,7 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.notes import Notes
 from mlexplorer.gui.shell.panel import Panel
 from mlexplorer.gui.shell.thumbnails import thumbnail
-from mlexplorer.gui.widgets.basic import button, clipped, label, row, toggle
+from mlexplorer.gui.widgets.basic import clipped, label, row, toggle
 from mlexplorer.gui.widgets.theme import theme
 
 _FAVORITES = "wingspan", "rings", "xor", "three-spirals"
@@ -35,14 +34,14 @@ class DataPanel(Panel):
             tile.setAccessibleName(entry.title)
             tile.setIcon(thumbnail(source.load(), size))
             tile.setIconSize(QSize(size, size))
-        more = self._command("More data…", "gallery", "Choose among all the built-in data.")
-        open_file = self._command("Open file…", "open", "Open your own data, or drop it on the window.")
+        more = self.command("More data…", "gallery", "Choose among all the built-in data.")
+        open_file = self.command("Open file…", "open", "Open your own data, or drop it on the window.")
         folder_tip = "Open a folder of class folders of pictures or texts."
-        self.heading.addWidget(self._command("folder…", "open folder", folder_tip, "quiet"))
+        self.heading.addWidget(self.command("folder…", "open folder", folder_tip, "quiet"))
         self.heading.addWidget(
-            self._command("paste…", "paste", "Paste cells from a spreadsheet, or plain text.", "quiet")
+            self.command("paste…", "paste", "Paste cells from a spreadsheet, or plain text.", "quiet")
         )
-        self.settings = self._command("Import settings…", "import settings", "Change how this table is read.", "quiet")
+        self.settings = self.command("Import settings…", "import settings", "Change how this table is read.", "quiet")
         self.summary, self.notes, self.recipe = label("", "muted", wrap=True), Notes("data"), Form()
         self.notes.heading.addWidget(self.settings)
         self.split = SplitChoice(session)
@@ -66,9 +65,6 @@ class DataPanel(Panel):
         if isinstance(snapshot.problem, TableProblem):
             self.split.show_state(snapshot)
         self._split_row.setVisible(isinstance(snapshot.problem, TableProblem) and snapshot.dataset.rows > 0)
-
-    def _command(self, text: str, name: str, tip: str, role: str = "") -> QPushButton:
-        return button(text, partial(self.wants_action.emit, name), tip, role)
 
     def _open(self, source: Builtin) -> None:
         self.session.load(source, "Loading")

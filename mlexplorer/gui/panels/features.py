@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice, Term, usable_as_feature
+from mlexplorer.data.features.choice import akin_to
+from mlexplorer.data.preparation import computed_from, with_computed
 from mlexplorer.engine.guesses import can_be_target
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -18,7 +20,7 @@ from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.forms.form import Form, labeled
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.panel import Panel
-from mlexplorer.gui.widgets.basic import Choice, button, clipped, empty, toggle, tooltip
+from mlexplorer.gui.widgets.basic import Choice, button, clipped, empty, row, toggle, tooltip
 from mlexplorer.workspace import revisions
 
 _LETTERS_AT_FIRST, _CHIP_PADDING, _MOST_CHIPS = 120, 4, 100
@@ -48,7 +50,12 @@ class FeaturesPanel(Panel):
         self.search.setAccessibleName("Find a column")
         self.search.setToolTip(tooltip("Show only the columns whose names hold this text."))
         self.search.textEdited.connect(lambda: self.show_state(session.snapshot))
-        for widget in self._target_row, self._read_as_row, self.search, self._chip_holder, self.form:
+        self._steps = QWidget()
+        look = self.command("Look first", "analyze-columns", "Each column and each pair, before any model.", "quiet")
+        prepare = self.command("Prepare…", "prepare", "Computed columns, a filter of rows, and a log target.", "quiet")
+        compare = self.command("Compare", "analyze-compare", "Different models on these features.", "quiet")
+        self._steps.setLayout(row(look, prepare, compare, None, spacing=2))
+        for widget in self._target_row, self._read_as_row, self.search, self._chip_holder, self._steps, self.form:
             self.body.addWidget(widget)
         self.target.chosen.connect(self._choose_target)
         self.read_as.chosen.connect(self._read_target_as)
@@ -58,7 +65,8 @@ class FeaturesPanel(Panel):
         return type(snapshot.problem) is TableProblem
 
     def show_state(self, snapshot: Snapshot) -> None:
-        choice, dataset = snapshot.table.choice, snapshot.dataset
+        choice = snapshot.table.choice
+        dataset = with_computed(snapshot.dataset, choice.computed)
         targets = [column.name for column in dataset.columns if can_be_target(column)]
         needs_none = dataset.target is None and snapshot.learner.paradigm == "unsupervised"
         nothing = [(None, "nothing")] if needs_none else []
@@ -69,10 +77,15 @@ class FeaturesPanel(Panel):
         kind = "classes" if snapshot.table.classes else "numbers"
         self.read_as.offer([("numbers", "Numbers"), ("classes", "Classes")], kind)
 
-        columns = [column for column in dataset.columns if column.name != choice.target]
+        barred = {choice.target, *computed_from(dataset, [choice.target] if choice.target else [])}
+        columns = [column for column in dataset.columns if column.name not in barred]
+        columns.sort(key=lambda column: not column.formula)  # one's own are never folded away
         for widget in self.all, self.none:
             widget.setVisible(len(columns) > 3)
-        is_unfolded = dataset is self._unfolded
+        self._steps.setVisible(
+            len(snapshot.dataset.columns) > 4 and snapshot.learner.paradigm == "supervised" and not dataset.is_worked
+        )
+        is_unfolded = snapshot.dataset is self._unfolded
         self.search.setVisible(is_unfolded)
         wanted = self.search.text().strip().casefold() if is_unfolded else ""
         columns = [column for column in columns if wanted in column.name.casefold()]
@@ -128,8 +141,11 @@ class FeaturesPanel(Panel):
         self._change(terms=tuple(t for t in terms if t != term) if term in terms else (*terms, term))
 
     def _choose_all(self) -> None:
-        target, columns = self._choice.target, self.session.dataset.columns
-        self._change(columns=[column.name for column in columns if column.name != target and usable_as_feature(column)])
+        table = self._choice.extended(self.session.dataset)
+        akin = akin_to(table, self._choice.target)
+        self._change(
+            columns=[column.name for column in table.columns if column.name not in akin and usable_as_feature(column)]
+        )
 
     def _choose_none(self) -> None:
         self._change(columns=(), terms=())
@@ -152,6 +168,8 @@ def _fitting(columns: Sequence[Column]) -> int:
 
 
 def _column_tip(column: Column) -> str:
+    if column.formula:
+        return f"Use {column.name} as a feature. It is computed as {column.formula}."
     if column.is_identifier:
         return f"{column.name} seems only to name the rows, so a model could just learn it by heart."
     how = {"date": ", as days since 1970", "text": ", as counts of its words", "category": ", one for each value"}
@@ -161,7 +179,9 @@ def _column_tip(column: Column) -> str:
 def _terms(dataset: Dataset, choice: FeatureChoice) -> list[Term]:
     """Squares, the product and sines, while there are at most two number inputs to make them from."""
     numbers = [
-        c.name for c in dataset.columns if c.kind == "number" and c.name not in (choice.target, *choice.categorical)
+        c.name
+        for c in dataset.columns
+        if c.kind == "number" and not c.formula and c.name not in (choice.target, *choice.categorical)
     ]
     if len(dataset.columns) > 3:
         inputs = set(choice.inputs)

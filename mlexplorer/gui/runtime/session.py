@@ -1,6 +1,7 @@
 """The open experiment, as the window sees it. Panels, views and menus act only through this."""
 
 import logging
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -150,6 +151,10 @@ class Session(QObject):
     def step_forward(self) -> None:
         if self.may_train():
             self.trainer.send(Playback.step)
+
+    def train_to_the_end(self) -> None:
+        self.pause()
+        self.trainer.send(lambda playback: playback.go_to(math.inf))
 
     def step_back(self) -> None:
         self.trainer.send(lambda playback: playback.seek(playback.race.clock - 1))

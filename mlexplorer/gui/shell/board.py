@@ -16,7 +16,7 @@ from mlexplorer.gui.views.view import View
 from mlexplorer.scenes.data.query import Query, first_query, saved_query
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.scenes.sequences.asking import Asking
-from mlexplorer.workspace.arrangement import Arrangement, OpenView
+from mlexplorer.workspace.arrangement import Arrangement, Choices, OpenView
 
 Names = list[str | None]
 Cell = tuple[int, int, int, int]
@@ -173,6 +173,13 @@ class Board(QWidget):
         for index, width in enumerate([*widths, 0, 0][:3]):
             self._grid.setColumnStretch(index, width)
 
+    def _show_beside(self, name: str, choices: Choices) -> None:
+        if name not in self.names:
+            self.show_view(name, int(self.panes[0].view is self.sender()))
+        self.enlarge(None)
+        for view in (pane.view for pane in self.panes if pane.view and pane.view.name == name):
+            view.restore(choices, self.session.snapshot)
+
     def _toggle_enlarged(self, slot: int) -> None:
         self.enlarge(None if self.enlarged == slot else slot)
 
@@ -259,6 +266,7 @@ class Board(QWidget):
             if pane.view and changed:
                 pane.view.wants_scene.connect(self._asking.start)
                 pane.view.wants_view.connect(self.show_view)
+                pane.view.wants_view_with.connect(self._show_beside)
             if changed or rebind:
                 pane.bind(snapshot)
         self.enlarge(self.enlarged if self.enlarged is not None and self.panes[self.enlarged].view else None)

@@ -1,15 +1,16 @@
 """A section of the sidebar, and the sidebar that holds them."""
 
+from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import column, label, row
+from mlexplorer.gui.widgets.basic import button, column, label, row
 from mlexplorer.gui.widgets.theme import theme
 
 WIDTH = 300
@@ -42,6 +43,10 @@ class Panel(QWidget):
         if self.title:
             self.body.addLayout(self.heading)
         self.setLayout(self.body)
+
+    def command(self, text: str, name: str, tip: str, role: str = "") -> QPushButton:
+        """A button for one of the window's actions."""
+        return button(text, partial(self.wants_action.emit, name), tip, role)
 
     def applies(self, snapshot: Snapshot) -> bool:
         return True

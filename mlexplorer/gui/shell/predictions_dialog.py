@@ -70,10 +70,14 @@ class PredictionsDialog(Dialog):
         self.rows.horizontalHeader().setResizeContentsPrecision(10)
         self.save = button("Save as CSV…", tip="Write every row, with all its digits.", role="primary")
         close = button("Close", self.reject, "Close this without saving.")
-        layout = column(self.heading, self.rows, self.notes, row(None, close, self.save, spacing=8), spacing=10)
+        self.verdict = label(table.verdict, wrap=True)
+        layout = column(
+            self.heading, self.verdict, self.rows, self.notes, row(None, close, self.save, spacing=8), spacing=10
+        )
         layout.setContentsMargins(16, 14, 16, 12)
         self.setLayout(layout)
         self.notes.setVisible(bool(notes))
+        self.verdict.setVisible(bool(table.verdict))
         self.save.setDefault(True)
         self.rows.ensurePolished()
         for index in range(min(self.rows.model().columnCount(), _MOST_COLUMNS_FITTED)):

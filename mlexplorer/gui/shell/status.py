@@ -5,7 +5,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.core.capabilities.differentiable import Parametric
+from mlexplorer.core.scores import F1
 from mlexplorer.core.wording import short
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -51,6 +53,8 @@ def _score(snapshot: Snapshot) -> Parts:
     if not measures:
         return []
     headline = next((measure for measure in measures if measure.key in ("accuracy", "r2")), measures[0])
+    if F1.key in scores:
+        headline = measure_of(snapshot.table, F1.key)
     name = f"{part} {headline.label}" if isinstance(snapshot.problem, TableProblem) else headline.label
     at = [(f" at threshold {short(snapshot.threshold.value, 3)}", False)] if snapshot.threshold else []
     return [(f" · {name} ", False), (headline.show(scores[headline.key]), True), *at]

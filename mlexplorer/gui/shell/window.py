@@ -25,7 +25,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 Shortcut = str | QKeySequence.StandardKey
 ToolT = TypeVar("ToolT", bound="Tool")
-_MENUS = "File", "Edit", "Run", "View", "Lessons", "Help"
+_MENUS = "File", "Edit", "Run", "Analyze", "View", "Lessons", "Help"
 
 
 class Tool(QObject):

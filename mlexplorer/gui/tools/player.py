@@ -16,6 +16,11 @@ class Player(Tool):
         window.add_command(
             "latest", "Run", "Go to the &latest step", lambda: session.seek(session.snapshot.horizon), "End"
         )
+        window.add_command("finish", "Run", "&Train to the end", self._finish, "Ctrl+End")
         window.menus["Run"].addSeparator()
         window.add_command("reset", "Run", "&Reset", session.reset, "Ctrl+R")
         window.add_command("new-seed", "Run", "&New seed", window.transport.draw_new_seed, "Ctrl+Shift+R")
+
+    def _finish(self) -> None:
+        if self.session.may_train():
+            self.session.train_to_the_end()

@@ -62,7 +62,7 @@ class Projects(Tool):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._looks = StudyResults.of(self.session).looks
+        self._looks, self._write_ups = StudyResults.of(self.session).looks, StudyResults.of(self.session).write_ups
         self._subject: Subject | None = self.session.subject
         """That of the work last seen. None from when it is left until the next is on screen."""
         self._seen = self._work_of(self.session.snapshot)
@@ -81,6 +81,7 @@ class Projects(Tool):
         self.session.framed.connect(self._follow)
         self.session.leaving.connect(self._keep_what_is_left)
         StudyResults.of(self.session).looked.connect(self._follow)
+        StudyResults.of(self.session).written.connect(self._follow)
         self._show_title()
 
     @property
@@ -127,6 +128,10 @@ class Projects(Tool):
 
         self.session.read("Recovering" if recovered else f"Opening {path.name}", partial(project.load, path), loaded)
 
+    def take(self, opened: "Project") -> None:
+        """Work that is in no file, such as a notebook's."""
+        self._show(opened, None, None)
+
     def open_again(self) -> None:
         """The work as it stands, now that the code of its learner may run."""
         from mlexplorer.workspace import project
@@ -169,12 +174,13 @@ class Projects(Tool):
 
         dataset = self.session.dataset if as_shown else self._seen.dataset
         layout, kept, looks = self.window.board.current_layout(), self._kept(dataset), self._looks_at(dataset)
+        write_up = self._write_ups.get(dataset)
         aside = self.aside.project if self.aside and not as_shown else None
 
         def gather(race: Race) -> Then:
             try:
                 whole = aside or project.Project(race, layout, kept)
-                return partial(captured, project.capture(whole), Work.of(whole.race.snapshot(), looks))
+                return partial(captured, project.capture(whole), Work.of(whole.race.snapshot(), looks, write_up))
             except Exception as error:
                 return partial(self._report, error, failed)
 
@@ -203,7 +209,7 @@ class Projects(Tool):
         return self._looks.count(dataset) if self._looks.counts else 0
 
     def _work_of(self, snapshot: Snapshot) -> Work:
-        return Work.of(snapshot, self._looks_at(snapshot.dataset))
+        return Work.of(snapshot, self._looks_at(snapshot.dataset), self._write_ups.get(snapshot.dataset))
 
     def _close(self) -> None:
         self._given_up = self._seen

@@ -41,10 +41,14 @@ class View(QWidget):
     """Where it leads, these open before the model's own."""
     uses_query: ClassVar[bool] = False
     shows_prompt: ClassVar[bool] = False
+    shows_the_open_model: ClassVar[bool] = True
     wants_scene = Signal()
     """Emit it when `request` would now answer differently. A change of focus needs no signal."""
     wants_view = Signal(str)
     """Asks for another view to be opened, by name."""
+
+    wants_view_with = Signal(str, object)
+    """Likewise, beside this one and with these choices."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

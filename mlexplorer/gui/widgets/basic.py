@@ -147,6 +147,11 @@ class Choice(QComboBox):
                 self.addItems(texts)
             self.setCurrentIndex(next((i for i, (value, _) in enumerate(options) if value == current), -1))
 
+    def select(self, value: Any) -> None:
+        """If it is on offer. No signal is sent."""
+        if any(value == each for each, _ in self._options):
+            self.offer(self._options, value)
+
     def _size_to(self, texts: list[str]) -> None:
         """Qt would measure every one, which for thousands of columns is a pause. Counting letters will do there."""
         policy, is_long = QComboBox.SizeAdjustPolicy, len(texts) > _MOST_MEASURED

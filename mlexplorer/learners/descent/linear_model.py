@@ -7,16 +7,18 @@ from typing import Self
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Matrix
-from mlexplorer.core.model import Linear, Weights
+from mlexplorer.core.capabilities.inference import Infers, Sampling
+from mlexplorer.core.model import Weights
 from mlexplorer.core.verdicts import scaling_remark
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.descent.model import DescentModel
+from mlexplorer.learners.descent.sampling import sampling_of
 
 _SCORES_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class LinearFamilyModel(DescentModel, Linear):
+class LinearFamilyModel(DescentModel, Infers):
     learner: LinearFamily
 
     def outputs(self, x: Matrix) -> Array:
@@ -29,6 +31,9 @@ class LinearFamilyModel(DescentModel, Linear):
 
     def exact_weights(self) -> Weights:
         return self._arrived.weights()
+
+    def sampling(self) -> Sampling | str:
+        return sampling_of(self.learner, self.task, self.parameters)
 
     @cached_property
     def _arrived(self) -> Self:

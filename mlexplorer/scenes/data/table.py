@@ -51,7 +51,7 @@ def summarize(column: Column, rows: Mask | None = None) -> Summary:
 
 
 def summaries(problem: TableProblem, names: Sequence[str], progress: Progress) -> dict[str, Summary]:
-    unsealed, found = problem.parts != Part.TEST, dict[str, Summary]()
+    unsealed, found = problem.dealt != Part.TEST, dict[str, Summary]()
     for name in names:
         progress(len(found) / len(names))
         found[name] = summarize(problem.table.column(name), unsealed)
@@ -72,10 +72,10 @@ def one_line(text: str) -> str:
 
 def ordered_rows(problem: TableProblem, part: Part | None, by: str | None, descending: bool) -> Indices:
     """Gaps sort last, and after them the sealed rows, whose places would otherwise give their values away."""
-    rows = np.arange(len(problem.parts)) if part is None else problem.rows(part)
+    rows = np.arange(len(problem.parts)) if part is None else np.flatnonzero(problem.dealt == part)
     if by is None:
         return rows
-    column, sealed = problem.table.column(by), problem.parts[rows] == Part.TEST
+    column, sealed = problem.table.column(by), problem.dealt[rows] == Part.TEST
     gaps = column.missing[rows] & ~sealed
     known = rows[~gaps & ~sealed]
     ranked = known[np.argsort(column.values[known], kind="stable")]

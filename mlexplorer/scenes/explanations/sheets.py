@@ -3,11 +3,12 @@
 from math import nan
 
 from mlexplorer.core.capabilities.acting import Acts
-from mlexplorer.core.model import Classifier, Explains, ShowsStep
+from mlexplorer.core.model import Classifier, Explains, Regressor, ShowsStep
 from mlexplorer.core.wording import short
 from mlexplorer.core.worksheet import Cell, Table, Worksheet, without_answers
 from mlexplorer.data.split import Part
 from mlexplorer.data.worlds.driving import Drive
+from mlexplorer.engine.measures import rarity_in_words
 from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.scenes.data.query import Query
@@ -46,19 +47,23 @@ def scores(snapshot: Snapshot) -> Worksheet:
     columns, remarks = {}, tuple[str, ...]()
     for name, part in (TRAIN, Part.TRAIN), (VALIDATION, Part.VALIDATION):
         if name in snapshot.scores:
-            columns[name] = snapshot.scores[name]
+            columns[name] = snapshot.all_scores[name]
             if baseline := snapshot.baseline(part):
                 columns[f"{name} baseline"] = baseline
                 answer = snapshot.table.baseline_answer
                 remarks = (f"The baseline ignores its input and always answers with the training rows' {answer}.",)
     if snapshot.threshold:
-        remarks += (f"The accuracy is that of the threshold: {snapshot.threshold}.",)
+        remarks += (f"The answers are those of the threshold: {snapshot.threshold}.",)
+    if isinstance(snapshot.model, Classifier) and (rarity := rarity_in_words(snapshot.table)):
+        remarks = rarity, *remarks
+    if isinstance(snapshot.model, Regressor) and snapshot.table.is_logged:
+        remarks += (f"Only the loss is of {snapshot.table.target_name}. The rest are in the original units.",)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
-            measure.label if len(measure.label) <= _LONGEST_LABEL else measure.noun,
+            measure.label if len(measure.label) <= _LONGEST_LABEL or measure.is_share else measure.noun,
             *(measure.show(found.get(measure.key, nan)) for found in columns.values()),
         )
-        for measure in snapshot.model.measures()
+        for measure in snapshot.measures
     )
     return Table(("", *(name.split()[-1] for name in columns)), rows), *remarks
 

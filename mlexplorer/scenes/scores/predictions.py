@@ -4,6 +4,7 @@ import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, thinned
 from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.scores import confusion_of
 from mlexplorer.core.wording import percent
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
@@ -17,8 +18,7 @@ def confusion(snapshot: Snapshot, part: Part) -> Indices:
     samples, size = snapshot.table.samples(part), len(snapshot.table.classes)
     if not samples.rows:
         return np.zeros((size, size), np.intp)
-    pairs = (samples.y * size + snapshot.model.predict(samples.x))[samples.labeled]
-    return np.bincount(pairs, minlength=size * size).reshape(size, size)
+    return confusion_of(snapshot.model.predict(samples.x)[samples.labeled], samples.y[samples.labeled], size)
 
 
 def class_bar(probability: float | None, is_predicted: bool) -> tuple[float, str]:

@@ -5,10 +5,17 @@ from typing import Literal, TypeAlias
 
 from mlexplorer.core.scores import Measure
 from mlexplorer.core.wording import counted, listed
+from mlexplorer.engine.comparison import Comparison
 from mlexplorer.engine.studies.trials import Trial, baseline_of
 from mlexplorer.engine.sweep import Sweep
 
 Way: TypeAlias = Literal["training", "validation", "test", "folds"]
+
+
+WAYS_TO_COMPARE = (
+    "Pin keeps a run in sight. Race plays optimizers side by side. Sweep tries the values of one model's setting. "
+    "Compare trains different models to their ends, on the same folds."
+)
 
 
 def trial_readout(trial: Trial, measure: Measure) -> str:
@@ -66,3 +73,18 @@ def _verdict_of_training_rows(result: Sweep) -> str:
 def _with_spread(trial: Trial, measure: Measure) -> str:
     mean = measure.show(trial.mean())
     return f"{mean} ± {measure.show(trial.std())}" if len(trial.scores) > 1 else mean
+
+
+def comparison_verdict(result: Comparison) -> str:
+    names: dict[str, list[str]] = {}
+    for index in result.ranking:
+        names.setdefault(result.standing(index), []).append(result.entrants[index].name)
+    if "best" not in names:
+        return "No model beats the baseline." if isfinite(result.baseline) else ""
+    best = result.trials[result.ranking[0]]
+    said = f"Best: {names['best'][0]}, {result.measure.label} {_with_spread(best, result.measure)}."
+    if result.folds < 2:
+        return f"{said} One split cannot tell a difference from noise: use folds."
+    if close := names.get("within the noise"):
+        return f"{said} Its lead over {listed(close, 4)} is within the noise of the folds."
+    return f"{said} Its lead is more than the noise of the folds." if len(result.trials) > 1 else said

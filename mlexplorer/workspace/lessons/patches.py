@@ -34,6 +34,9 @@ PLAIN_CONTROLS = {
 _PREFIXES: dict[type[Settings], str] = {Builtin: "data.", World: "data.", FeatureChoice: "features.", StopRule: "stop."}
 _SET_BY = {
     "features.terms": COLUMNS,
+    "features.computed": COLUMNS,
+    "features.where": COLUMNS,
+    "features.left_out": COLUMNS,
     "features.categorical": TARGET,
     "features.target_kind": TARGET,
     "data.start": PAINT,

@@ -17,7 +17,7 @@ from mlexplorer.data.pictures import LARGEST_SIDE
 from mlexplorer.data.split import Part, Split
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.picture_networks import known_features
-from mlexplorer.engine.table_problem import TableProblem, with_classes
+from mlexplorer.engine.table_problem import TableProblem, filtered, with_classes
 from mlexplorer.engine.text_problem import TextProblem, table_of
 from mlexplorer.numerics.extractors import FilterStack, ResNet18
 from mlexplorer.workspace.project.archive import Json, Reader, Writer, require
@@ -113,7 +113,7 @@ def store_problem(archive: Writer, problem: TableProblem) -> Json:
         split=problem.split,
         target=problem.target_name,
         classes=target.levels if target and target.kind == "category" else None,
-        parts=archive.add(problem.parts),
+        parts=archive.add(problem.dealt),
         notes=problem.notes,
         inputs=features.inputs,
         typical=dict(features.typical),
@@ -133,6 +133,7 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
     table = with_classes(dataset, choice, stored.target, stored.classes)
     parts = archive.array(stored.parts, "i", 1)
     require(len(parts) == table.rows and np.isin(parts, list(Part)).all(), "its split does not fit its data")
+    parts, set_aside = filtered(parts, is_kept := choice.kept_rows(dataset))
     if stored.target and paradigm == "supervised":
         require(not table.column(stored.target).missing[parts != Part.UNUSED].any(), "a row in use has no target")
     cells = {name for name in stored.inputs if table.column(name).kind not in ("image", "text")}
@@ -149,12 +150,14 @@ def restore_problem(archive: Reader, description: Json, experiment: Experiment, 
         table,
         choice,
         stored.split,
-        parts.astype(np.int8),
+        parts,
         features,
         stored.target,
         paradigm,
         stored.notes,
         fewest_rows=experiment.learner.fewest_rows,
+        filtered_out=np.flatnonzero(~is_kept),
+        set_aside=set_aside,
     )
 
 

@@ -141,7 +141,7 @@ def _as_settled_then(experiment: Experiment, dataset: Dataset, problem: Problem,
         choice, split = problem.choice, problem.split
         if experiment.features.spelled_out(dataset) != choice:
             experiment = experiment.edit(features=choice)
-        if experiment.split.settled(dataset, choice.inputs, experiment.learner.holds_out) != split:
+        if experiment.split.settled(choice.extended(dataset), choice.inputs, experiment.learner.holds_out) != split:
             experiment = experiment.edit(split=split.edit(is_asked=True))
     if experiment.learner.is_unrun:
         automatic = {key: value for key, value in stored.automatic.items() if key in experiment.learner.controls()}

@@ -5,6 +5,8 @@ from typing import Any
 from mlexplorer.core.settings import Settings
 from mlexplorer.data.dataset import Column
 from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.formulas import columns_in
+from mlexplorer.data.preparation import sources_of
 from mlexplorer.data.sources import Builtin, DataFile, Given
 from mlexplorer.data.split import Split
 from mlexplorer.data.worlds import worlds
@@ -29,7 +31,7 @@ def api_script(snapshot: Snapshot) -> str:
     if "coefficients" in report(snapshot) and snapshot.table.task.width <= _MOST_COEFFICIENTS:
         findings += ["intercept", "coefficients"]
     # The copies were found among all the columns, and the script holds only some.
-    parts = snapshot.table.unedited.parts if own_data and snapshot.table.split.by == "repeats" else None
+    parts = snapshot.table.unedited.dealt if own_data and snapshot.table.split.by == "repeats" else None
     flags = {
         "parts": parts is not None,
         "plain": plain,
@@ -79,7 +81,7 @@ def _for_start(snapshot: Snapshot) -> dict[str, Any] | None:
         or snapshot.learner.source
         or any(change.step or not isinstance(change, SettingChange) for change in changes)
         or experiment.split not in (Split(), Split().with_shares(str(experiment.split)))
-        or "terms" in features
+        or features.keys() & {"terms", "computed", "left_out"}
         or snapshot.threshold
         or settings.keys() & _OPTIONS_OF_START
     ):
@@ -110,7 +112,7 @@ def _for_experiment(snapshot: Snapshot, own_data: bool) -> dict[str, Any]:
 
 
 def _columns_in_use(snapshot: Snapshot) -> list[Column]:
-    choice = snapshot.table.choice
+    choice, table = snapshot.table.choice, snapshot.table.table
     edits = [change.point for change in snapshot.experiment.changes if isinstance(change, DataChange)]
     names = {
         *choice.inputs,
@@ -118,6 +120,10 @@ def _columns_in_use(snapshot: Snapshot) -> list[Column]:
         choice.target,
         snapshot.table.split.column,
         *(name for edit in edits for name, _ in edit.cells),
+        *sources_of(
+            table,
+            [*(each.name for each in choice.computed), *(columns_in(choice.where, table) if choice.where else ())],
+        ),
     }
     return [column for column in snapshot.dataset.columns if column.name in names]
 

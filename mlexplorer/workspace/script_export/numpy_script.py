@@ -60,6 +60,8 @@ def needs_only_numpy(snapshot: Snapshot) -> bool:
     learner, live = snapshot.learner, snapshot.experiment.live_settings(snapshot.step)
     if isinstance(learner, Network) and (not learner.is_plain or "dropout" in live):
         return False
+    if snapshot.experiment.features.is_prepared or dict(learner).get("class_weight") == "balanced":
+        return False
     return type(learner) in (LinearRegression, LogisticRegression, Network) and all(
         isinstance(encoder, Numbers | OneHot) for encoder in snapshot.table.features.encoders
     )

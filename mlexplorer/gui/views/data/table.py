@@ -52,7 +52,7 @@ class TableCells(Cells):
         self.order, self.rows = order, len(order)
 
     def part(self, row: int) -> Part:
-        return Part(self.problem.parts[self.order[row]])
+        return Part(self.problem.dealt[self.order[row]])
 
     def cell(self, row: int, column: int) -> Cell:
         if self.part(row) == Part.TEST:
@@ -77,6 +77,8 @@ class TableCells(Cells):
             return Heading("prediction", "at this step", beside.width, beside.is_right)
         is_target = data.name == problem.target_name
         role = "feature" if data.name in self._inputs else "not used"
+        if data.formula:
+            role += ", computed"
         if is_target:
             role = "hidden label" if problem.paradigm == "unsupervised" else "target"
         return heading_of(data, role + self._arrows.get(data.name, ""), is_target and bool(problem.classes))
@@ -101,7 +103,8 @@ class TableView(View):
             button("+ column", self.edits.add_column, "Add a feature.", "quiet"),
             button("− column", self.edits.remove_column, "Remove the last column that is not the target.", "quiet"),
         )
-        for widget in self.hint, *self.typing_tools, self.shown:
+        self.leave_out = button("Leave out", self._leave_out, "Leave out the chosen row, or take it back.", "quiet")
+        for widget in self.hint, *self.typing_tools, self.leave_out, self.shown:
             self.tools.addWidget(widget)
         self.setLayout(column(self.grid))
         self.cells: TableCells | None = None
@@ -130,6 +133,7 @@ class TableView(View):
         for widget in self.typing_tools:
             widget.setVisible(is_worked)
         self.shown.setVisible(not is_worked)
+        self.leave_out.setVisible(not is_worked and type(snapshot.problem) is TableProblem)
         self.hint.setText("Click a cell to type." if is_worked else "")
         self._rebuild()
 
@@ -160,7 +164,7 @@ class TableView(View):
         if not self.cells:
             return []
         problem = self.cells.problem
-        rows, columns = self.cells.order[problem.parts[self.cells.order] != Part.TEST], problem.table.columns
+        rows, columns = self.cells.order[problem.dealt[self.cells.order] != Part.TEST], problem.table.columns
         limits.refuse_above(len(rows) * len(columns), _MOST_COPIED, "cells to copy")
         plain = [each for each in columns if each.kind != "image"]
         return [[each.name for each in plain], *([each.text_of(each.values[row]) for each in plain] for row in rows)]
@@ -227,10 +231,23 @@ class TableView(View):
             return
         self._followed, row = query, query.row_in(self.cells.problem)
         places = [] if row is None else np.flatnonzero(self.cells.order == row).tolist()
-        self.grid.chosen_row = places[0] if places else None
+        self._mark(places[0] if places else None)
         if places and reveal:
             self.grid.reveal_row(places[0])
         self.grid.viewport().update()
+
+    def _mark(self, row: int | None) -> None:
+        assert self.cells
+        self.grid.chosen_row = row
+        number = None if row is None else int(self.cells.order[row])
+        verb = "Take back" if number in self.cells.problem.choice.left_out else "Leave out"
+        self.leave_out.setText(f"{verb} row {number + 1:,}" if number is not None else "Leave out a row")
+        self.leave_out.setEnabled(row is not None)
+        self.grid.viewport().update()
+
+    def _leave_out(self) -> None:
+        if self.cells and self.grid.chosen_row is not None:
+            self.edits.leave_out(int(self.cells.order[self.grid.chosen_row]))
 
     def _press(self, row: int, place: int) -> None:
         assert self.cells
@@ -268,6 +285,8 @@ class TableView(View):
         number, part = int(self.cells.order[row]), self.cells.part(row)
         if part in (Part.TRAIN, Part.VALIDATION):
             self.focus.set(query=Query(number))
+        elif number in self.cells.problem.choice.left_out:
+            self._mark(row)
         else:
             why = "is sealed for the final test" if part == Part.TEST else "is left out"
             self.session.report(InputError(f"Row {number + 1:,} {why}, so it has no point."))

@@ -16,12 +16,12 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.data.point_tools import MOST_EDITED_ROWS
 from mlexplorer.gui.widgets.type_over import numbers_in
-from mlexplorer.workspace.revisions import with_typed_table
+from mlexplorer.workspace.revisions import with_features, with_typed_table
 
 
 def can_type(problem: TableProblem, column: Column | None, row: int) -> bool:
     is_plain = column is not None and column.kind in ("number", "category")
-    return is_plain and problem.table.rows <= MOST_EDITED_ROWS and problem.parts[row] != Part.TEST
+    return is_plain and problem.table.rows <= MOST_EDITED_ROWS and problem.dealt[row] != Part.TEST
 
 
 class TableEdits:
@@ -36,6 +36,15 @@ class TableEdits:
             raise InputError(f"{column.name} is {listed(column.levels, last='or')}, and cannot be '{text}'.")
         cell = text.strip() if column.kind == "category" else float(numbers_in(text)[0])
         self.session.edit_points([PointEdit(row=row, cells=((column.name, cell),))], "edit of a cell")
+
+    def leave_out(self, row: int) -> None:
+        """Or take it back."""
+        session = self.session
+        if row >= session.dataset.rows:
+            session.edit_points([PointEdit(row=row, part=Part.UNUSED)], "erasing")
+            return
+        rows = sorted(set(session.experiment.features.left_out) ^ {row})
+        session.apply(with_features(session.experiment, session.step, left_out=rows), "leaving out a row")
 
     def rename(self, old: str, text: str) -> None:
         self._retype(self._typed().renamed(old, text.strip()), (old, text.strip()))

@@ -7,11 +7,11 @@ from mlexplorer.core.model import Classifier
 from mlexplorer.core.wording import percent
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.views.judging.part_choice import PartChoice
 from mlexplorer.gui.views.view import PaintedView
-from mlexplorer.gui.widgets.basic import Choice, tooltip
+from mlexplorer.gui.widgets.basic import tooltip
 from mlexplorer.gui.widgets.painting import CENTER, RIGHT, draw_marker, draw_text
 from mlexplorer.gui.widgets.theme import faded, theme
-from mlexplorer.scenes.data.rows import visible_parts
 from mlexplorer.scenes.scene import READABLE, Scene
 from mlexplorer.scenes.scores.predictions import confusion
 from mlexplorer.workspace.arrangement import Choices
@@ -24,9 +24,7 @@ class ConfusionView(PaintedView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.part = Choice("Rows counted", "Which rows are counted.", "quiet")
-        self.part.chosen.connect(lambda _: self.wants_scene.emit())
-        self.tools.addWidget(self.part)
+        self.part = PartChoice(self)
         self.setMouseTracking(True)
         self.focus.changed.connect(self.update)
 
@@ -36,17 +34,16 @@ class ConfusionView(PaintedView):
 
     def bind(self, snapshot: Snapshot) -> None:
         super().bind(snapshot)
-        parts = visible_parts(snapshot.table)
-        self.part.offer([(part, part.name.lower()) for part in parts], parts[0])
+        self.part.bind(snapshot)
 
     def request(self, snapshot: Snapshot) -> Scene:
         return Scene(confusion, (self.part.value,), READABLE)
 
     def choices(self) -> Choices:
-        return {"rows": self.part.currentText()}
+        return self.part.choices()
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
-        self.part.setCurrentText(str(choices.get("rows")))
+        self.part.restore(choices)
 
     def table(self) -> list[list[str]]:
         classes = self.snapshot.table.classes

@@ -66,7 +66,8 @@ class PredictedView(View):
         self.dots.show(Dots(pairs, np.zeros(len(pairs), np.intp), np.arange(len(pairs)) >= len(scene[Part.TRAIN])))
         r2 = {part: scores[R2.key] for part, scores in snapshot.scores.items() if R2.key in scores}
         fits = [f"{part} {value:.3f}" for part, value in r2.items() if value > _LOWEST_R2_SHOWN]
-        self.scores.show(f"R²: {', '.join(fits)}" if fits else "", offset=(8, 4))
+        units = " in the original units" * snapshot.table.is_logged
+        self.scores.show(f"R²{units}: {', '.join(fits)}" if fits else "", offset=(8, 4))
         home = self.plot.home
         beyond = int(np.count_nonzero((pairs[:, 1] < home.bottom) | (pairs[:, 1] > home.top)))
         said = f"{counted(beyond, 'prediction')} off the chart" * bool(beyond)

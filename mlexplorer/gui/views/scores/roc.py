@@ -10,6 +10,7 @@ from mlexplorer.core.arrays import Array, thinned
 from mlexplorer.core.model import Classifier
 from mlexplorer.core.wording import percent, short
 from mlexplorer.engine.experiment import Threshold
+from mlexplorer.engine.measures import positive_class
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
@@ -105,7 +106,9 @@ class RocView(GeneralizationView):
         assert isinstance(model, Classifier)
         if problem.classes != self._classes:
             self._classes, self._is_on_trial = problem.classes, False
-            self.positive.offer(list(enumerate(problem.classes)), len(problem.classes) - 1)
+            self.positive.offer(
+                list(enumerate(problem.classes)), len(problem.classes) - 1 if positive_class(problem) != 0 else 0
+            )
         parts = visible_parts(problem)
         self.part.offer([(part, f"{part.name.lower()} rows") for part in parts], parts[0])
         self._score_name = "probability" if model.has_probabilities else "score"

@@ -134,8 +134,10 @@ class Chart(QWidget):
         ends = [each.values + side * spread for each, spread in zip(series, spreads, strict=True) for side in (-1, 1)]
         known = np.concatenate([*ends, [baseline]])
         known = known[np.isfinite(known)]
-        low, high = span(known.clip(0, 1) if measure.is_share else np.append(known, 0), 0.06)
-        if not measure.is_share and len(known):
+        low, high = span(
+            known.clip(-0.5 * (not measure.is_share), 1) if measure.higher_is_better else np.append(known, 0), 0.06
+        )
+        if not measure.higher_is_better and len(known):
             floor = max((np.nanmin(each.values) for each in series), default=0.0)
             high = min(high, _WORST_SHOWN * float(np.fmax(baseline, floor))) or 1.0
             low = -0.03 * high

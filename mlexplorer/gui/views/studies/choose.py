@@ -19,7 +19,6 @@ from mlexplorer.gui.views.studies.pickers import AxisPicker, FoldChoice, axes_of
 from mlexplorer.gui.views.studies.results import Study
 from mlexplorer.gui.views.studies.seal import Seal
 from mlexplorer.gui.views.studies.strip import Segment, Strip
-from mlexplorer.gui.views.studies.study_view import train_to_the_end
 from mlexplorer.gui.views.studies.sweeping import SweepingView, draw_sweep
 from mlexplorer.gui.widgets.basic import button, row, toggle, tooltip
 from mlexplorer.scenes.studies.study_words import Way, verdict_by
@@ -166,8 +165,9 @@ class ChooseView(SweepingView):
     def _show_fold(self, fold: int | None) -> None:
         """The open experiment takes on that fold, so that every other view shows it too."""
         self.fold = fold
-        # Points that were placed by hand keep their part in the open experiment, so it cannot follow.
-        wanted = None if fold is None or self.snapshot.table.is_edited else (fold, self.folds.value)
+        # With points placed by hand, or rows filtered out, the open experiment would be cut into other folds.
+        can_follow = not (self.snapshot.table.is_edited or self.snapshot.table.choice.is_filtered)
+        wanted = None if fold is None or not can_follow else (fold, self.folds.value)
         _open_fold(self.session, wanted)
         self.replan()
 
@@ -198,7 +198,7 @@ def _open_fold(session: Session, fold: tuple[int, int] | None) -> None:
     experiment = session.experiment
     if fold != experiment.split.fold:
         session.apply(experiment.restarted(session.step).edit(split=experiment.split.edit(fold=fold)), "fold")
-        train_to_the_end(session)
+        session.train_to_the_end()
 
 
 def _close_fold(session: Session, window: QWidget) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.arrays import Array
 from mlexplorer.core.wording import counted, percent
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.folds import measure_of
 from mlexplorer.engine.studies.noise_columns import COUNTS, Curse, curse
 from mlexplorer.engine.studies.sweep_axes import basis
 from mlexplorer.engine.studies.trials import baseline_of

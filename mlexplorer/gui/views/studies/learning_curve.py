@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.folds import measure_of
 from mlexplorer.engine.studies.learning_curve import learning_curve
 from mlexplorer.engine.studies.sweep_axes import basis
 from mlexplorer.engine.studies.trials import baseline_of

@@ -6,9 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.engine.measures import measures_of
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.folds import USUAL_FOLDS
 from mlexplorer.engine.studies.sweep_axes import SweepAxis, basis, offered, usual_axis
+from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.widgets.basic import Choice, label, row, tooltip
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.arrangement import Choices
@@ -113,3 +115,21 @@ class FoldChoice(Choice):
     def restore(self, folds: object) -> None:
         if folds in self._counts:
             self.offer([(n, f"{n} folds" if n > 1 else "validation rows") for n in self._counts], folds)
+
+
+class MeasureChoice(Choice):
+    """It follows the measure to lead with, until the user has chosen one."""
+
+    def __init__(self) -> None:
+        super().__init__("Measure", "What the models are scored by.", "quiet")
+        self.wanted: object = None
+        self.chosen.connect(lambda key: setattr(self, "wanted", key))
+
+    def follow(self, problem: TableProblem, usual: str) -> str:
+        titles = {measure.key: measure.title for measure in measures_of(problem)}
+        key = self.wanted if isinstance(self.wanted, str) and self.wanted in titles else usual
+        self.offer(list(titles.items()), key)
+        return key
+
+    def choice(self) -> Choices:
+        return {"measure": self.wanted} if isinstance(self.wanted, str) else {}

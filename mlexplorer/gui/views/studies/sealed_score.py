@@ -3,23 +3,18 @@
 from functools import partial
 
 from mlexplorer.core.capabilities.language import Writes
-from mlexplorer.core.worksheet import Cell, Table
+from mlexplorer.core.worksheet import Cell, Worksheet
 from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.folds import measure_of
-from mlexplorer.engine.studies.sealed import model_key
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.studies.generalization_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.studies.results import StudyResults
 from mlexplorer.gui.views.studies.seal import Seal
 from mlexplorer.gui.widgets.basic import column
-from mlexplorer.gui.widgets.sheet import Sheet
+from mlexplorer.gui.widgets.sheet import Sheet, cells_of
 from mlexplorer.scenes.scene import READABLE, Scene
-from mlexplorer.scenes.studies.part_scores import score_row, score_rows
-
-Row = tuple[Cell, ...]
-_BESIDE = ", baseline "
+from mlexplorer.scenes.studies.part_scores import key_of, part_scores, score_row
 
 
 class SealedScoreView(GeneralizationView):
@@ -32,7 +27,7 @@ class SealedScoreView(GeneralizationView):
         self.seal = Seal(
             session, self._reveal, "Score the model, as it is now, on the test rows. Every look is counted."
         )
-        self._snapshot, self._rows = session.snapshot, tuple[Row, ...]()
+        self._snapshot = session.snapshot
         self._studies = StudyResults.of(session)
         self._job: Job | None = None
         self.setLayout(column(self.seal, self.sheet))
@@ -45,23 +40,22 @@ class SealedScoreView(GeneralizationView):
         self.draw(snapshot, ())
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(score_rows, period=READABLE)
+        return Scene(part_scores, (self._revealed(snapshot),), READABLE)
 
-    def draw(self, snapshot: Snapshot, scene: tuple[Row, ...]) -> None:
-        self._snapshot, self._rows, problem = snapshot, scene, snapshot.table
-        revealed = self._studies.looks.revealed
-        shown = revealed.get(_key(snapshot)) if revealed else None
-        score, _, baseline = (shown or f"sealed{_BESIDE}sealed").partition(_BESIDE)
-        test_rows = len(problem.rows(Part.TEST))
-        test = "test", test_rows, score, baseline
+    def draw(self, snapshot: Snapshot, scene: Worksheet) -> None:
+        self._snapshot, problem = snapshot, snapshot.table
         trivial = "commonest class" if problem.classes else problem.baseline_answer
-        table = Table(
-            ("", "rows", measure_of(problem).label, "baseline"), (*scene, test) if test_rows else scene, bold=2
-        )
         moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
         moral = UNTRAINED if is_untrained(snapshot) else moral
-        self.sheet.show_blocks((table, f"The baseline always answers with the training rows' {trivial}.", moral))
-        self.seal.show_state(snapshot, not shown)
+        self.sheet.show_blocks((*scene, f"The baseline always answers with the training rows' {trivial}.", moral))
+        self.seal.show_state(snapshot, not self._revealed(snapshot))
+
+    def table(self) -> list[list[str]]:
+        return cells_of(self.sheet.blocks)
+
+    def _revealed(self, snapshot: Snapshot) -> str | None:
+        revealed = self._studies.looks.revealed
+        return key if revealed and (key := key_of(snapshot)) in revealed else None
 
     def release(self) -> None:
         if self._job:
@@ -74,10 +68,6 @@ class SealedScoreView(GeneralizationView):
         snapshot = self._snapshot
         self._job = self.session.jobs.start("", lambda _: score_row(snapshot, Part.TEST), partial(self._show, snapshot))
 
-    def _show(self, snapshot: Snapshot, row: Row) -> None:
-        self._studies.count_look(snapshot.dataset, _key(snapshot), f"{row[2]}{_BESIDE}{row[3]}")
-        self.draw(self._snapshot, self._rows)
-
-
-def _key(snapshot: Snapshot) -> str:
-    return model_key(snapshot.experiment, snapshot.dataset, snapshot.step)
+    def _show(self, snapshot: Snapshot, row: tuple[Cell, ...]) -> None:
+        self._studies.count_look(snapshot.dataset, key_of(snapshot), f"{row[2]}, baseline {row[3]}")
+        self.wants_scene.emit()

@@ -1,6 +1,5 @@
 """A view that runs a study of the open experiment in the background, and draws its results as they come."""
 
-import math
 import time
 from collections.abc import Mapping
 from functools import partial
@@ -33,11 +32,6 @@ _TRIAL_SECONDS, _UNASKED_SECONDS = 1.0, 20.0
 
 class _TooLongError(Exception):
     """A study that nobody asked for would keep the computer busy."""
-
-
-def train_to_the_end(session: Session) -> None:
-    session.pause()
-    session.trainer.send(lambda playback: playback.go_to(math.inf))
 
 
 class StudyView(GeneralizationView):
@@ -132,7 +126,7 @@ class StudyView(GeneralizationView):
         session = self.session
         if session.is_current:
             session.apply(with_values(session.experiment.restarted(session.step), values), label)
-            train_to_the_end(session)
+            session.train_to_the_end()
 
     def _start(self, asked: bool = False) -> None:
         self._abandon()

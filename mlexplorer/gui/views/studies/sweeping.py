@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlexplorer.engine.measures import measure_of
 from mlexplorer.engine.snapshot import Snapshot
-from mlexplorer.engine.studies.folds import measure_of
 from mlexplorer.engine.studies.sweep_axes import SweepAxis, value_in
 from mlexplorer.engine.studies.trials import baseline_of
 from mlexplorer.engine.sweep import Sweep
@@ -35,7 +35,7 @@ def draw_sweep(
     fold: int | None = None,
 ) -> None:
     """`by` is the part that chooses the best. With a `fold`, its own curve is laid over the mean."""
-    chart.over_axis(axis, measure_of(snapshot.table).label)
+    chart.over_axis(axis, (result.measure if result else measure_of(snapshot.table)).label)
     if not result:
         return
     trials, best = result.trials, result.best(by)

@@ -8,6 +8,7 @@ from mlexplorer.core.arrays import is_sparse
 from mlexplorer.core.learner import TargetKind
 from mlexplorer.core.settings import Control
 from mlexplorer.core.task import Samples
+from mlexplorer.learners.descent.class_weights import WeighsClasses
 from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
 from mlexplorer.learners.descent.linear_family import LinearFamily
 from mlexplorer.learners.supervised.logistic import algorithm
@@ -20,7 +21,7 @@ _NO_OPTIMUM = (
 )
 
 
-class LogisticRegression(LinearFamily, MeanOrSum):
+class LogisticRegression(WeighsClasses, LinearFamily, MeanOrSum):
     name: ClassVar[str] = "logistic"
     title: ClassVar[str] = "Logistic regression"
     summary: ClassVar[str] = "Turns weighted sums of the features into the probability of each class."
@@ -42,8 +43,8 @@ class LogisticRegression(LinearFamily, MeanOrSum):
 
     def criterion(self, task: Samples) -> Loss:
         if len(task.classes) > 2:
-            return SOFTMAX if self.loss == "log" else MULTICLASS_HINGE
-        return LOGISTIC if self.loss == "log" else HINGE
+            return self.with_weights(SOFTMAX if self.loss == "log" else MULTICLASS_HINGE, task)
+        return self.with_weights(LOGISTIC if self.loss == "log" else HINGE, task)
 
     def view(self, state: DescentState, task: Samples) -> LinearClassifier:
         return LinearClassifier(self, state, task)

@@ -12,6 +12,7 @@ from mlexplorer.core import limits
 from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.task import Samples
 from mlexplorer.learners.descent import network, settings
+from mlexplorer.learners.descent.class_weights import WeighsClasses
 from mlexplorer.learners.descent.conditioning import target_scale
 from mlexplorer.learners.descent.deep import DeepLearner
 from mlexplorer.learners.descent.learner import DescentState, MeanOrSum
@@ -86,7 +87,7 @@ class PlainNetwork(NetworkLearner, MeanOrSum):
         return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
 
 
-class Network(PlainNetwork, DeepLearner):
+class Network(WeighsClasses, PlainNetwork, DeepLearner):
     name: ClassVar[str] = "mlp"
     title: ClassVar[str] = "Neural network"
     summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
@@ -94,7 +95,11 @@ class Network(PlainNetwork, DeepLearner):
     algorithm = algorithm.NeuralNetwork
 
     def settled(self, task: Samples) -> Self:
-        return PlainNetwork.settled(self.filled(init="he" if self.activation == "relu" else "xavier"), task)
+        learner = self.filled(init="he" if self.activation == "relu" else "xavier")
+        return PlainNetwork.settled(learner if task.classes else learner.edit(class_weight=None), task)
+
+    def criterion(self, task: Samples) -> Loss:
+        return self.with_weights(super().criterion(task), task)
 
     def view(self, state: DescentState, task: Samples) -> Layers:
         if self.dropout or self.batch_norm:

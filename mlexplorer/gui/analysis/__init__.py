@@ -1,0 +1,1 @@
+"""The dialogs of a whole project: preparing the data, and writing it up."""

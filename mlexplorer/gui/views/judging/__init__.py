@@ -1,0 +1,1 @@
+"""Views that judge a trained model."""

@@ -1,0 +1,1 @@
+"""The data before any model. Test rows stay out of it."""

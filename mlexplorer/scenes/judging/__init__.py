@@ -1,0 +1,1 @@
+"""Where a model is wrong, how sure it may be, and what it depends on."""
