@@ -17,7 +17,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn import discriminant_analysis, kernel_ridge, linear_model, naive_bayes, neighbors, neural_network, svm, tree
+from sklearn import (
+    discriminant_analysis,
+    ensemble,
+    kernel_ridge,
+    linear_model,
+    naive_bayes,
+    neighbors,
+    neural_network,
+    svm,
+    tree,
+)
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
@@ -77,6 +87,14 @@ PEERS = {  # for classes, and for numbers
     ),
     "knn": (neighbors.KNeighborsClassifier, neighbors.KNeighborsRegressor),
     "tree": (lambda: tree.DecisionTreeClassifier(random_state=0), lambda: tree.DecisionTreeRegressor(random_state=0)),
+    "forest": (
+        lambda: ensemble.RandomForestClassifier(random_state=0),
+        lambda: ensemble.RandomForestRegressor(random_state=0),
+    ),
+    "boosting": (
+        lambda: ensemble.GradientBoostingClassifier(random_state=0),
+        lambda: ensemble.GradientBoostingRegressor(random_state=0),
+    ),
     "svm": (svm.SVC, lambda: standardized(svm.SVR())),
     "kernel-lms": (None, lambda: standardized(kernel_ridge.KernelRidge(kernel="rbf"))),
     "kernel-ridge": (None, lambda: standardized(kernel_ridge.KernelRidge(kernel="rbf"))),

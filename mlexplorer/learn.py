@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, cast
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Values
+from mlexplorer.core.capabilities.trees import Tree
 from mlexplorer.core.mdp import Exploring
 from mlexplorer.core.mdp import Mdp as World
 from mlexplorer.core.randomness import restarts
@@ -33,7 +34,9 @@ from mlexplorer.numerics.fast.neighbor_sweeps import nearest_rows
 from mlexplorer.numerics.fast.ngrams import table_rows, tallied
 from mlexplorer.numerics.fast.principal_axes import covariance_eigenvectors
 from mlexplorer.numerics.fast.tree_growth import halfway
+from mlexplorer.numerics.fast.tree_sums import summed
 from mlexplorer.numerics.fast.waves import with_waves
+from mlexplorer.numerics.fast.weighted_trees import fit_tree, node_means
 from mlexplorer.numerics.feature_maps import lifted
 from mlexplorer.numerics.gaussians import Covariance, log_densities
 from mlexplorer.numerics.graphs import (
@@ -56,6 +59,7 @@ __all__ = [  # noqa: RUF022 (by topic)
     "FAMILIES", "OPTIMIZERS", "Family", "descend", "grad", "log_softmax", "relu", "sigmoid", "starting_line",
     "STARTS", "batch_norm", "convolve", "dropout", "max_pool", "mean_pool", "starting_weights", "with_waves",
     "class_shares", "halfway", "nearest_rows", "per_class", "typical_sizes",
+    "Tree", "fit_tree", "node_means", "summed",
     "Dual", "Kernel", "by_votes", "dual_problems", "duels", "lifted", "next_unsolved", "solve_ridge",
     "is_at_rest", "k_means", "nearest", "per_cluster", "random_rows", "restarts", "spread_rows",
     "Covariance", "covariance_eigenvectors", "floored", "log_densities", "posterior", "scatter", "variance_floors",

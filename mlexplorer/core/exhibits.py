@@ -16,6 +16,14 @@ class Highlight:
 
 
 @dataclass(frozen=True)
+class Sizes:
+    """Each of the task's rows is drawn with an area in proportion to its amount."""
+
+    label: str
+    amounts: Array
+
+
+@dataclass(frozen=True)
 class Markers:
     label: str
     points: Array
@@ -94,4 +102,4 @@ class Remark:
     label: str
 
 
-Overlay: TypeAlias = Highlight | Markers | Lines | Levels | Curves | Spread | Gaussians | Remark
+Overlay: TypeAlias = Highlight | Sizes | Markers | Lines | Levels | Curves | Spread | Gaussians | Remark

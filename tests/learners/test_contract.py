@@ -203,6 +203,8 @@ TAKEN = {
     **dict.fromkeys(("kernel-lms", "kernel-ridge"), NUMBERS - {"bikes"}),  # too many rows
     **dict.fromkeys(("logistic", "gda", "naive-bayes", "label-propagation"), CLASSES),
     **dict.fromkeys(("glm", "mlp", "knn", "tree", "svm"), NUMBERS | CLASSES),
+    "forest": NUMBERS | CLASSES - {"reviews"},
+    "boosting": NUMBERS | CLASSES - {"reviews", "mnist", "fashion", "tiles"},  # too many pixels
     **dict.fromkeys(("kmeans", "spectral", "pca", "autoencoder"), TABLES),
     **dict.fromkeys(WRITERS, TEXTS | {"reviews", "auto-mpg"}),
     **{agent: set() for agent in AGENTS},

@@ -18,7 +18,7 @@ from tests.helpers import run_of, same_state
 CASES = {
     **dict.fromkeys(("linear", "kernel-lms", "kernel-ridge"), ("sine",)),
     **dict.fromkeys(("logistic", "gda", "naive-bayes", "label-propagation"), ("moons", "penguins")),
-    **dict.fromkeys(("glm", "mlp", "knn", "tree", "svm"), ("moons", "penguins", "sine")),
+    **dict.fromkeys(("glm", "mlp", "knn", "tree", "forest", "boosting", "svm"), ("moons", "penguins", "sine")),
     **dict.fromkeys(("kmeans", "gmm", "spectral", "pca", "autoencoder"), ("moons", "iris")),
     **dict.fromkeys(("value-iteration", "policy-iteration", "policy-gradient"), ("grid-4x3",)),
     "perceptron": ("blobs",),
@@ -54,6 +54,9 @@ def test_an_algorithm_is_a_short_page_that_imports_only_learn(model):
         ("glm", "wingspan", {"family": "gamma"}),
         ("gda", "iris", {"covariance": "separate"}),
         ("tree", "iris", {"max_depth": 2, "criterion": "entropy"}),
+        ("forest", "iris", {"max_features": "all", "class_weight": "balanced", "max_depth": 2}),
+        ("boosting", "moons", {"method": "adaboost"}),
+        ("boosting", "penguins", {"method": "adaboost", "class_weight": "balanced"}),
         ("policy-iteration", "cliff", {"sweeps": "exact"}),
     ],
 )

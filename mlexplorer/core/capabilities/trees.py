@@ -13,7 +13,7 @@ from mlexplorer.core.task import FeatureSpace
 from mlexplorer.core.wording import rounded, short
 
 NO_NODE = -1
-_MOST_DIGITS = 15
+_MOST_DIGITS, _FEW_ROWS = 15, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,10 @@ class Tree:
         early = type(self)(*(values[:size] for values in vars(self).values()))
         return replace(early, yes=np.where(early.yes < size, early.yes, NO_NODE))
 
+    def with_values(self, values: Array) -> Self:
+        """The same questions, with other answers."""
+        return replace(self, values=values)
+
     def leaves_of(self, x: Matrix) -> Indices:
         """The leaf that each row ends in."""
         nodes = np.zeros(x.shape[0], np.intp)
@@ -73,6 +77,39 @@ class Tree:
             nodes[going] = at
             going = going[self.yes[at] != NO_NODE]
         return nodes
+
+    def predict(self, x: Array) -> Array:
+        """The values of the leaf that each row ends in."""
+        if len(x) > _FEW_ROWS:
+            return self.values.take(self.leaves_of(x), axis=0)
+        return self.values.take(np.array([self._leaf_of(row) for row in x], np.intp), axis=0)
+
+    def _leaf_of(self, row: Array) -> int:
+        """For one row, Python is ten times as fast as arrays of one."""
+        node = 0
+        while (yes := self.yes.item(node)) != NO_NODE:
+            node = yes + (row.item(self.feature.item(node)) > self.threshold.item(node))
+        return node
+
+    def is_sound(self, width: float) -> bool:
+        """Whether arrays from elsewhere make a tree over so many features, so that every walk down it ends."""
+        if not all(isinstance(each, np.ndarray) and each.dtype.kind in "biuf" for each in vars(self).values()):
+            return False
+        flat = [each for name, each in vars(self).items() if name != "values"]
+        if self.values.ndim != 2 or any(each.shape != self.values.shape[:1] for each in flat) or self.size % 2 == 0:
+            return False
+        if any(each.dtype.kind != "i" for each in (self.parent, self.yes, self.feature, self.depth, self.rows)):
+            return False
+        inner, first = self.parent[1::2], np.arange(1, self.size, 2)
+        return bool(
+            ((inner >= 0) & (inner < first) & (inner == self.parent[2::2])).all()
+            and np.array_equal(self.yes[inner], first)
+            and np.count_nonzero(~self.is_leaf) == len(inner)
+            and ((self.feature[inner] >= 0) & (self.feature[inner] < width)).all()
+        )
+
+    def is_same(self, other: "Tree") -> bool:
+        return self is other or all(map(np.array_equal, vars(self).values(), vars(other).values()))
 
     def path_to(self, node: int) -> list[int]:
         """From the root down to `node`."""

@@ -18,6 +18,8 @@ from mlexplorer.scenes.data.axes import Bounds
 
 MOST_MARKERS = 5_000
 _CELL, _AT_A_TIME = 2, 32_768
+_SIZES_PER_DOUBLING, _LEAST_SIZE, _GREATEST_SIZE = 8, 0.35, 6
+"""Of a radius. There are only so many, since each needs a sprite of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Dots:
     colors: Values | None = None
     """Packed, one for each."""
     size: float = 1.0
+    areas: Array | None = None
+    """One for each, where 1 is the usual. A cloud of pixels has none."""
 
     @cached_property
     def packed(self) -> Values:
@@ -84,18 +88,25 @@ def _paint_markers(painter: QPainter, dots: Dots, bounds: Bounds, box: QRectF) -
     radius *= min(
         max(round(math.sqrt(box.width() * box.height()) / theme().px(300), 1), 0.7), 1
     )  # smaller in a small plot
-    looks = zip(*(values[inside].tolist() for values in (dots.classes, dots.hollow, dots.packed)), strict=True)
+    radii = np.full(len(x), radius)
+    if dots.areas is not None:
+        doublings = np.log2(np.sqrt(dots.areas).clip(_LEAST_SIZE, _GREATEST_SIZE))
+        radii *= 2 ** ((doublings * _SIZES_PER_DOUBLING).round() / _SIZES_PER_DOUBLING)
+        inside = inside[np.argsort(-radii[inside], kind="stable")]  # so that none is hidden under a larger one
+    looks = zip(*(values[inside].tolist() for values in (dots.classes, dots.hollow, dots.packed, radii)), strict=True)
     marks = zip(x[inside].tolist(), y[inside].tolist(), looks, strict=True)
     if is_vector(painter):
-        for left, top, (shape, hollow, color) in marks:
+        for left, top, (shape, hollow, color, radius) in marks:
             draw_marker(painter, QPointF(left, top), shape, radius, hollow, QColor(color).name())
         return
-    ratio, half = sharpness(painter), round(1.6 * radius) + 1
-    sprites: dict[tuple[int, ...], QPixmap] = {}
+    ratio = sharpness(painter)
+    sprites: dict[tuple[float, ...], tuple[QPixmap, int]] = {}
     for left, top, look in marks:
         if look not in sprites:
-            sprites[look] = _sprite(*look, radius, half, ratio, theme())
-        painter.drawPixmap(round(left) - half, round(top) - half, sprites[look])
+            half = round(1.6 * look[-1]) + 1
+            sprites[look] = _sprite(*look, half, ratio, theme()), half
+        sprite, half = sprites[look]
+        painter.drawPixmap(round(left) - half, round(top) - half, sprite)
 
 
 @lru_cache(maxsize=2_048)

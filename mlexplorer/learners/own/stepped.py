@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from mlexplorer.core.arrays import Values, read_only
-from mlexplorer.learn import State
+from mlexplorer.learn import State, Tree
 from mlexplorer.learners.own.guard import bad_result, called, not_a_number
 from mlexplorer.numerics.gaussians import Covariance
 
@@ -32,7 +32,8 @@ def next_state(function: Callable[..., Any], arguments: Callable[[], tuple[Any, 
         raise bad_result(function, f"must return the state, a dict, and returned {kind_of(state)}")
     for name, value in state.items():
         is_array = isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and value.dtype.itemsize <= 8
-        if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE) or _are_covariances(value)):
+        is_tuple = _are_covariances(value) or (are_trees(value) and all(map(_seal, value[-1:])))
+        if not isinstance(name, str) or not (is_array or isinstance(value, _SIMPLE) or is_tuple):
             problem = f"put {kind_of(value)} in the state as {name!r}; use np.array, or a name for each part"
             raise bad_result(function, problem)
         if (is_array or isinstance(value, float | np.floating)) and not is_data(value) and np.isnan(value).any():
@@ -63,7 +64,22 @@ def are_same(first: State, second: State) -> bool:
 def _is_same(first: Any, second: Any) -> bool:
     if _are_covariances(first) and _are_covariances(second):
         return len(first) == len(second) and all(are_same(vars(a), vars(b)) for a, b in zip(first, second, strict=True))
+    if are_trees(first) and are_trees(second):
+        return len(first) == len(second) and all(map(Tree.is_same, first, second))
     return np.array_equal(first, second)
+
+
+def are_trees(value: Any) -> bool:
+    """A tuple of them, which may still be empty."""
+    return isinstance(value, tuple) and all(type(each) is Tree for each in value)
+
+
+def _seal(tree: Tree) -> bool:
+    """Says whether it is sound. States share their trees, so none may be written to once it has joined one."""
+    if is_sound := tree.is_sound(np.inf):
+        for array in vars(tree).values():
+            array.flags.writeable = False
+    return is_sound
 
 
 def _are_covariances(value: Any) -> bool:

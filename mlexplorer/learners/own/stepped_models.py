@@ -16,6 +16,7 @@ from mlexplorer.core.capabilities.embedding import (
     Encodes,
     reconstruction_scores,
 )
+from mlexplorer.core.capabilities.ensembles import Ensemble
 from mlexplorer.core.capabilities.generative import DISTANCE_RATIO, NEAR_DATA, Denoises
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Highlight, Overlay
@@ -145,18 +146,7 @@ def holds_a_tree(values: State, task: Samples) -> bool:
     if not all(isinstance(values.get(field.name), np.ndarray) for field in fields(Tree)):
         return False
     tree = Tree.of(values)
-    shapes = dict.fromkeys(vars(tree), (tree.size,)) | {"values": (tree.size, len(task.classes) or 1)}
-    if any(values[name].shape != shape for name, shape in shapes.items()) or tree.size % 2 == 0:
-        return False
-    if any(each.dtype.kind != "i" for each in (tree.parent, tree.yes, tree.feature, tree.depth, tree.rows)):
-        return False
-    inner, first = tree.parent[1::2], np.arange(1, tree.size, 2)
-    return bool(
-        ((inner >= 0) & (inner < first) & (inner == tree.parent[2::2])).all()
-        and np.array_equal(tree.yes[inner], first)
-        and np.count_nonzero(~tree.is_leaf) == len(inner)
-        and ((tree.feature[inner] >= 0) & (tree.feature[inner] < task.width)).all()
-    )
+    return tree.is_sound(task.width) and tree.values.shape[1] == (len(task.classes) or 1)
 
 
 class SteppedTree(SteppedModel, Branching):
@@ -174,6 +164,20 @@ class SteppedClassTree(SteppedTree, SteppedClassifier):
 
 
 class SteppedNumberTree(SteppedTree, SteppedRegressor):
+    pass
+
+
+class SteppedEnsemble(SteppedModel, Ensemble):
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return tuple(self.state.values["trees"])
+
+
+class SteppedClassEnsemble(SteppedEnsemble, SteppedClassifier):
+    pass
+
+
+class SteppedNumberEnsemble(SteppedEnsemble, SteppedRegressor):
     pass
 
 

@@ -17,8 +17,18 @@ from mlexplorer.core.wording import number
 from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.own.guard import bad_result, muted
-from mlexplorer.learners.own.stepped import Stepped, are_same, as_data, copied, locked, next_state, numbers_from
+from mlexplorer.learners.own.stepped import (
+    Stepped,
+    are_same,
+    are_trees,
+    as_data,
+    copied,
+    locked,
+    next_state,
+    numbers_from,
+)
 from mlexplorer.learners.own.stepped_models import (
+    SteppedClassEnsemble,
     SteppedClassifier,
     SteppedClassTree,
     SteppedClusterer,
@@ -26,6 +36,7 @@ from mlexplorer.learners.own.stepped_models import (
     SteppedEncoder,
     SteppedMap,
     SteppedModel,
+    SteppedNumberEnsemble,
     SteppedNumberTree,
     SteppedRegressor,
     holds_a_tree,
@@ -192,6 +203,8 @@ class SteppingPredictor(SteppingOnRows):
     def view(self, state: Stepped, task: Samples) -> SteppedModel:
         if holds_a_tree(state.values, task):
             return self.viewed(SteppedClassTree if task.classes else SteppedNumberTree, state, task)
+        if are_trees(state.values.get("trees")):
+            return self.viewed(SteppedClassEnsemble if task.classes else SteppedNumberEnsemble, state, task)
         return self.viewed(SteppedClassifier if task.classes else SteppedRegressor, state, task)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from mlexplorer.core.arrays import Array, Indices, Matrix, thinned
 from mlexplorer.core.capabilities.clustering import AssignsRows, InPhases
 from mlexplorer.core.capabilities.differentiable import Parametric
+from mlexplorer.core.capabilities.ensembles import Ensemble
 from mlexplorer.core.capabilities.few_labels import FewLabels
 from mlexplorer.core.capabilities.trees import Branching
 from mlexplorer.core.exhibits import Markers
@@ -31,6 +32,8 @@ _GHOST_SIDE = 80
 _MOST_RESIDUALS, _MOST_ROWS_WITH_RESIDUALS = 400, 2_000
 _MOST_CHECKED, _MOST_SHARP_CUTS = 1_000, 100
 _MOST_RECOLORED = 50_000
+_ENSEMBLE_SIDES, _SMALL_TREE, _MOST_WALKS = (320, 220, 150, 104, 72, 52), 300, 15_000_000
+"""The last counts each question that a tree asks of a point."""
 _FAINTEST, _VIVID = -3.0, -1.3
 """How much label has arrived where color begins, and where it is full, as powers of ten."""
 
@@ -87,7 +90,7 @@ def data_picture(
     trial: Scene | None = None,
 ) -> DataPicture:
     problem, model = snapshot.table, snapshot.model
-    on = grids.grid(problem, axes, bounds, side)
+    on = grids.grid(problem, axes, bounds, _affordable(snapshot, side))
     asked = query.features(problem) if query and isinstance(model, Explains) else None
     shown = [
         each for each in model.overlays(None if trial else asked) if not ((hides_answers or trial) and gives_away(each))
@@ -121,6 +124,22 @@ def data_picture(
 def is_projection(problem: TableProblem, axes: Axes) -> bool:
     """Where the model colors the points themselves, a slice through other inputs would seem to contradict them."""
     return problem.paradigm != "supervised" and len(problem.features.inputs) > len(axes.inputs)
+
+
+def _affordable(snapshot: Snapshot, side: int) -> int:
+    """An ensemble adds a tree to a grid at once, and so seems able to afford a finer one, on which it would stall."""
+    model, features = snapshot.model, snapshot.table.features
+    if not isinstance(model, Ensemble) or not model.trees:
+        return side
+    walks = len(model.trees) * int(model.trees[0].depth.max() + 1)
+    is_simple = len(features.space.names) == len(features.inputs) and model.trees[0].size <= _SMALL_TREE
+    fitting = (each for each in _ENSEMBLE_SIDES if each**2 * walks <= _MOST_WALKS * (10 if is_simple else 1))
+    return min(side, next(fitting, _ENSEMBLE_SIDES[-1]))
+
+
+def _boundary(model: Partition, on: Grid, chances: Array) -> Array:
+    """To sharpen an ensemble's, every tree would be asked several more times in each frame."""
+    return grids.boundary(on, chances, None if isinstance(model, Ensemble) else model.claims)
 
 
 def _ghosts(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> list[tuple[int, str, Array]]:
@@ -173,7 +192,7 @@ def _over_two(picture: DataPicture, model: Model, on: Grid) -> None:
     elif isinstance(model, Partition):
         chances = model.claims(on.features)
         picture.winners, picture.confidence = leaders(on, chances)
-        picture.line = grids.boundary(on, chances, model.claims)
+        picture.line = _boundary(model, on, chances)
 
 
 def memberships(problem: TableProblem, model: Clusterer | AssignsRows) -> Array:
@@ -208,7 +227,7 @@ def _outline(model: Model, on: Grid) -> Array:
     """The one line that stands for a model: its curve, or its boundary."""
     if isinstance(model, Partition):
         if len(on.ys):
-            return grids.boundary(on, model.claims(on.features), model.claims)
+            return _boundary(model, on, model.claims(on.features))
         chances = model.probabilities(on.features)
         return joined([np.column_stack([on.xs, p]) for p in (chances.T[1:] if chances.shape[1] == 2 else chances.T)])
     if isinstance(model, Regressor) and not len(on.ys):

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices
-from mlexplorer.core.exhibits import Curves, Gaussians, Highlight, Levels, Lines, Markers, Overlay, Remark, Spread
+from mlexplorer.core.exhibits import (
+    Curves,
+    Gaussians,
+    Highlight,
+    Levels,
+    Lines,
+    Markers,
+    Overlay,
+    Remark,
+    Sizes,
+    Spread,
+)
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.numerics.gaussians import ellipse
 from mlexplorer.scenes.data.axes import Axes, home, points, predicts_numbers
@@ -15,6 +26,7 @@ from mlexplorer.scenes.data.lines import joined
 
 BY_CLASS = "by class"
 _RADII = 1.0, 2.0
+_MOST_SIZED, _LARGEST_AREA = 2_000, 30
 _SILHOUETTES, _SILHOUETTE_WIDTH, _BELL_HEIGHT = 4, 0.09, 0.4
 
 
@@ -34,6 +46,8 @@ class Drawn:
     markers: list[tuple[Markers, Array]] = field(default_factory=list)
     key: dict[str, str] = field(default_factory=dict)
     """From each label to what stands for it: a line style, a marker shape, "ring" or "second ring"."""
+    areas: Array | None = None
+    """Of all the points, where 1 is the usual."""
     remark: str = ""
     """Stands beside the query."""
     has_top_row: bool = False
@@ -65,6 +79,9 @@ def _add(drawn: Drawn, overlay: Overlay, snapshot: Snapshot, axes: Axes, on: Gri
             shown = points(problem, axes)
             drawn.rings.append(np.column_stack([shown.x[overlay.rows], shown.y[overlay.rows]]))
             return "second ring" if drawn.rings[1:] else "ring"
+        case Sizes() if (count := len(points(problem, axes).rows)) <= _MOST_SIZED:
+            drawn.areas = np.append(relative_areas(overlay.amounts), np.ones(count - len(overlay.amounts)))
+            drawn.key[overlay.label] = ""
         case Levels():
             lines = _level_lines(overlay, on, home(problem, axes)[2:] if axes.y is None else ())
             if overlay.is_band and len(on.ys):
@@ -93,6 +110,11 @@ def _add(drawn: Drawn, overlay: Overlay, snapshot: Snapshot, axes: Axes, on: Gri
             drawn.markers.append((overlay, placed))
             return overlay.shape
     return None
+
+
+def relative_areas(amounts: Array) -> Array:
+    """1 for the mean amount, unless the largest would then cover too much. None is quite 0."""
+    return np.asarray(np.maximum(amounts / max(amounts.mean(), amounts.max() / _LARGEST_AREA), 1e-9))
 
 
 def on_axes(snapshot: Snapshot, axes: Axes, located: Array) -> Array | None:

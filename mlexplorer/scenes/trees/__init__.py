@@ -1,1 +1,1 @@
-"""Decision trees."""
+"""Decision trees, alone and in ensembles."""

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlexplorer.core.arrays import Array, Indices, Matrix, dense
+from mlexplorer.core.capabilities.ensembles import Boosted, ShowsMembers
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.model import Model
-from mlexplorer.core.wording import counted, number, percent
+from mlexplorer.core.wording import counted, number, percent, short
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.scenes.data.axes import target_span
 from mlexplorer.scenes.data.query import Query
+from mlexplorer.scenes.trees.members import favors
 
 _MOST_CLASSES_TOLD = 4
 _OUTSIDE = -0.12
@@ -52,8 +56,7 @@ class Diagram:
 def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, most_levels: int) -> Diagram:
     """From `top` down, or from the root while the tree has no such node."""
     model, problem = snapshot.model, snapshot.table
-    assert isinstance(model, Branching)
-    tree, space = model.tree, problem.features.space
+    tree, space = _tree_of(model), problem.features.space
     top, path = top if top < tree.size else 0, frozenset(tree.path_of(query.features(problem)))
     opened = _opened(tree, top, path, most_ends, most_levels)
     across = _places(tree, top, opened)
@@ -61,12 +64,17 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
     for n, place in across.items():
         values, rows = tree.values[n], int(tree.rows[n])
         answer = problem.classes[int(values.argmax())] if problem.classes else number(values[0])
+        contents = _contents(values, problem.classes)
+        if isinstance(model, Boosted):
+            answer, values = _correction(tree, n, problem)
+            contents = answer if is_leaf[n] else ""
         text, hidden = answer if is_leaf[n] else tree.question(n, space), 0 if n in opened else int(folded[n])
         details = [
             f"Leaf: {answer}" if is_leaf[n] else f"{text}?",
-            f"{counted(rows, 'row')}: {_contents(values, problem.classes)}",
-            f"{model.impurity_name} {number(tree.impurity[n])}",
+            f"{counted(rows, 'row')}: {contents}".removesuffix(": "),
         ]
+        if isinstance(model, Branching):
+            details.append(f"{model.impurity_name} {number(tree.impurity[n])}")
         if hidden:
             details.append(f"{counted(hidden, 'more node')} below: click to open")
         nodes[n] = Node(
@@ -83,6 +91,8 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
         )
     summary = f"{counted(tree.splits + 1, 'leaf', 'leaves')}, depth {tree.depth.max()}"
     newest = int(tree.split_order[-1]) if tree.splits and not snapshot.outcome else None
+    if isinstance(model, ShowsMembers):
+        summary, newest = f"tree {model.current + 1:,}: {counted(tree.splits + 1, 'leaf', 'leaves')}", None
     return Diagram(nodes, top, int(tree.parent[top]) if top else None, path, newest, summary)
 
 
@@ -91,8 +101,7 @@ def region(model: Model, x: Matrix, node: int, by_answer: bool) -> Array:
 
     Questions about a feature that all of x shares are passed over: a slice would miss most regions altogether.
     """
-    assert isinstance(model, Branching)
-    tree, x = model.tree, dense(x)
+    tree, x = _tree_of(model), dense(x)
     if node >= tree.size:
         return np.zeros(len(x))
     inside = np.ones(len(x), dtype=bool)
@@ -102,6 +111,23 @@ def region(model: Model, x: Matrix, node: int, by_answer: bool) -> Array:
     if by_answer and not tree.is_leaf[node]:
         return np.where(x[:, tree.feature[node]] <= tree.threshold[node], 1.0, -1.0) * inside
     return np.where(inside, 1.0, _OUTSIDE) * inside.any()
+
+
+def _tree_of(model: Model) -> Tree:
+    if isinstance(model, ShowsMembers):
+        return model.member(model.current)
+    assert isinstance(model, Branching)
+    return model.tree
+
+
+def _correction(tree: Tree, node: int, problem: TableProblem) -> tuple[str, Array]:
+    """What a boosted tree adds there; and values that have the color of the class that it favors, or of its sign."""
+    if problem.classes:
+        favor = favors(tree)[node]
+        k = int(favor.argmax())
+        return f"{problem.classes[k]} +{short(favor[k], 3)}", np.eye(len(favor))[k]
+    value, reach = float(tree.values[node, 0]), float(np.abs(tree.values).max()) or 1.0
+    return f"{'+' * (value > 0)}{short(value, 3)}", np.interp([value], (-reach, reach), target_span(problem))
 
 
 def _opened(tree: Tree, top: int, path: frozenset[int], most_ends: int, most_levels: int) -> set[int]:

@@ -19,7 +19,8 @@ from mlexplorer.learn import State
 from mlexplorer.learners.algorithms import as_algorithm
 from mlexplorer.learners.descent.learner import DescentLearner, DescentState
 from mlexplorer.learners.descent.tally import Tally
-from mlexplorer.learners.own.stepped import Stepped
+from mlexplorer.learners.ensembles.growth import Grown
+from mlexplorer.learners.own.stepped import Stepped, are_trees
 from mlexplorer.learners.reinforcement.experience import Experience
 from mlexplorer.learners.unsupervised.spectral.explain import CLUSTERS
 from mlexplorer.numerics.duals import next_unsolved
@@ -28,6 +29,7 @@ from mlexplorer.numerics.gaussians import Covariance
 from mlexplorer.numerics.optimizers import OPTIMIZERS, Memory
 from mlexplorer.workspace.project.archive import require
 from mlexplorer.workspace.project.records import ANY, WORD, Fields, Record
+from mlexplorer.workspace.project.tree_arrays import packed, read_trees
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,11 @@ def _as_named(*names: str, **renamed: str) -> Callable[[State], Fields]:
 
 
 def _plain(value: Any) -> Any:
-    """A tuple in a state holds covariances."""
+    """A tuple in a state holds covariances, or trees. A list of trees is told by the None that it begins with."""
     if not isinstance(value, tuple):
         return value
+    if are_trees(value):
+        return [None, *map(packed, value)]
     return [{"axes": c.axes, "variances": c.variances, "units": c.units, "ridge": c.ridge} for c in value]
 
 
@@ -254,13 +258,33 @@ def _read_stage(saved: Record, learner: AnyLearner, task: Samples) -> Any:
     return learner.advance(learner.start(task, saved.whole("seed")), task, saved.whole("stage", below=CLUSTERS + 1))
 
 
+def _write_ensemble(state: Grown) -> Fields:
+    return {"trees": [*map(packed, state.values["trees"])], "seed": state.growth.seed}
+
+
+def _read_ensemble(saved: Record, learner: Any, task: Samples) -> Grown:
+    """The states of a run share their trees again, as they did when they were saved."""
+    trees, seed = read_trees(saved.items("trees"), task.width), saved.whole("seed")
+    growth = task.remember(("saved trees", learner, seed), lambda: learner.start(task, seed).growth)
+    outputs = learner.view(Grown(growth, 0), task).outputs(task.x[:1]).shape[1]
+    is_sound = len(trees) <= learner.trees and all(tree.values.shape[1] == outputs for tree in trees)
+    require(is_sound, "a saved tree does not fit its model")
+    growth.adopt(trees)
+    return Grown(growth, len(trees))
+
+
 def _write_own(values: State) -> Fields:
     return {name: WORD + value if isinstance(value, str) else _plain(value) for name, value in values.items()}
 
 
 def _read_own(saved: Record, task: Any) -> State:
-    """Any names. A list is of covariances."""
-    return saved.simple(lambda name: _read_covariances(saved, task.width, key=name))
+    """Any names. A list is of covariances, or of trees."""
+
+    def read_list(name: str) -> tuple[Any, ...]:
+        items = saved.items(name)
+        return _read_covariances(saved, task.width, key=name) if items.has(0) else read_trees(items, task.width, 1)
+
+    return saved.simple(read_list)
 
 
 def _write_stepped(state: Stepped) -> Fields:
@@ -335,6 +359,7 @@ FORMS: dict[str, Form] = {
         _as_named("k"), lambda saved, _, task: {"x": task.x, "y": task.y, "k": saved.whole("k", task.rows + 1)}
     ),
     "tree": Form(_as_named("splits"), lambda saved, *_: {"splits": saved.whole("splits")}),
+    **dict.fromkeys(("forest", "boosting"), Form(_write_ensemble, _read_ensemble)),
     "svm": Form(_write_smo, _read_smo),
     "kernel-lms": Form(_as_named("theta", "beta", "errors"), _read_lms),
     "kernel-ridge": Form(_as_named("beta", "singular"), _read_solution),

@@ -1,9 +1,11 @@
 """Everything in the data picture, from back to front."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 
-from mlexplorer.core.arrays import thinned
+from mlexplorer.core.arrays import Array, thinned
 from mlexplorer.gui.plot.dots import DotLayer
 from mlexplorer.gui.plot.key import Entry
 from mlexplorer.gui.plot.layers import ImageLayer, LineLayer, Pool, ShapeLayer, TextLayer, circle, cross, line_pool
@@ -52,6 +54,7 @@ class DataLayers:
     def show(self, picture: DataPicture, heights: tuple[float, float]) -> None:
         look, drawn, is_plane = theme(), picture.drawn, picture.axes.y is not None
         self._shade(picture, heights)
+        self._size_dots(drawn.areas)
         self.boundary.show(picture.line if is_plane else NO_LINES)
         self.curve.show(NO_LINES if is_plane else picture.line)
         self.residuals.show(picture.residuals)
@@ -94,6 +97,11 @@ class DataLayers:
         if any(len(rings) > _MOST_RINGS for rings in picture.drawn.rings):
             entries.append(Entry(f"(only {_MOST_RINGS:,} are ringed)", ""))
         return entries + [Entry(clipped(name, 32), "solid", look.pin_color(color)) for color, name, _ in picture.ghosts]
+
+    def _size_dots(self, areas: Array | None) -> None:
+        dots = self.dots.dots
+        if dots and areas is not dots.areas and (areas is None or len(areas) == len(dots.points)):
+            self.dots.show(replace(dots, areas=areas))
 
     def _shade(self, picture: DataPicture, heights: tuple[float, float]) -> None:
         if picture.signed is not None:

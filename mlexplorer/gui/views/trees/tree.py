@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
+from mlexplorer.core.capabilities.ensembles import ShowsMembers
 from mlexplorer.core.capabilities.trees import Branching
 from mlexplorer.core.wording import counted
 from mlexplorer.engine.snapshot import Snapshot
@@ -44,7 +45,7 @@ class TreeView(PaintedView):
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
-        return isinstance(snapshot.model, Branching)
+        return isinstance(snapshot.model, Branching | ShowsMembers)
 
     def bind(self, snapshot: Snapshot) -> None:
         super().bind(snapshot)
