@@ -17,7 +17,7 @@ from mlexplorer.scenes.data.axes import Axes, Bounds, home, points, predicts_num
 from mlexplorer.scenes.data.lines import NO_LINES, joined, upright
 from mlexplorer.scenes.data.overlays import relative_areas
 
-_SIDE, _LINE_SIDE, _MOST_SHARP_CUTS, _MOST_DOTS = 104, 36, 150, 1_000
+_SIDE, _LINE_SIDE, _MOST_SHARP_CUTS, _MOST_DOTS = 104, 72, 150, 1_000
 _EVEN_SHADE = 0.7
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from mlexplorer.core.capabilities.ensembles import Bagged, Boosted
+from mlexplorer.core.capabilities.ensembles import OUT_OF_BAG_ACCURACY, OUT_OF_BAG_R2, Bagged, Boosted
 from mlexplorer.core.wording import short
+from mlexplorer.engine.problem import TRAIN
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
 from mlexplorer.gui.plot.key import Entry, Key, class_entries
@@ -56,7 +57,13 @@ class OneTreeView(View):
         self.plot.clear_layers()
 
     def show_picture(
-        self, snapshot: Snapshot, scene: MemberPicture, upright: str, scale: tuple[float, float], key: list[Entry]
+        self,
+        snapshot: Snapshot,
+        scene: MemberPicture,
+        upright: str,
+        scale: tuple[float, float],
+        key: list[Entry],
+        remark: str = "",
     ) -> None:
         """`scale` has the numbers that the ends of the colors stand for, and `upright` names a number along y."""
         problem, axes, look = snapshot.table, scene.axes, theme()
@@ -81,7 +88,6 @@ class OneTreeView(View):
         self.curve.show(dashes if len(scene.answers) else scene.line if is_curve else NO_LINES)
         self._show_rows(snapshot, scene, scale)
 
-        name = f"tree {scene.index + 1:,}"
         entries = class_entries(problem.classes) if len(problem.classes) <= 4 else []
         if axes.y is not None and not problem.classes:
             entries += [Entry(f"{upright}: {short(scale[0], 3)}", ""), Entry(short(scale[1], 3), "ramp")]
@@ -90,7 +96,7 @@ class OneTreeView(View):
         elif len(scene.line):
             key = [*key, Entry("the tree", "solid", look.model if is_curve else look.text)]
         self.key.show_entries([*entries, *key])
-        said = [f"The shading is a slice of {name}, at typical values of the other inputs."] * scene.is_slice
+        said = [remark] * bool(remark) + ["The shading is a slice, at typical other inputs."] * scene.is_slice
         if len(scene.shown) < problem.task.rows:
             said.append(f"{len(scene.shown):,} of the {problem.task.rows:,} training rows are drawn.")
         self.caption.setText(" ".join(said))
@@ -140,7 +146,10 @@ class ResampleView(OneTreeView):
         which = f"Tree {scene.index + 1:,}" + ("" if model.trees else ", which comes next,")
         self.readout.setText(f"{which} leaves out {scene.left_out:,} of {problem.task.rows:,} rows")
         key = [Entry("area = times drawn", ""), Entry("left out")]
-        self.show_picture(snapshot, scene, problem.target.label, target_span(problem), key)
+        measure = OUT_OF_BAG_ACCURACY if problem.classes else OUT_OF_BAG_R2
+        score = snapshot.scores[TRAIN].get(measure.key)
+        remark = f"The forest's {measure.label}: {'none yet' if score is None else measure.show(score)}."
+        self.show_picture(snapshot, scene, problem.target.label, target_span(problem), key, remark)
 
     def choices(self) -> Choices:
         return {"tree": None if self.index is None else self.index + 1}

@@ -63,8 +63,8 @@ class VotesView(PaintedView):
         assert self.scene
         look, self.marks = theme(), np.full((len(self.scene.answers), 2), np.nan)
         if not len(self.marks):
-            draw_text(painter, self.room, "No tree has voted yet.", look.muted, CENTER)
-            return
+            middle = QRectF(0, 0, self.room.width(), self.room.height() - 3 * look.px(_LINE))
+            draw_text(painter, middle, "Each tree will put its vote here.", look.muted, CENTER)
         (self._paint_classes if self.snapshot.table.classes else self._paint_numbers)(painter, self.scene)
         if self._hovered is not None and np.isfinite(at := self.marks[self._hovered]).all():
             painter.setPen(look.pen(look.model, 2))
@@ -86,8 +86,9 @@ class VotesView(PaintedView):
         cell, across = _packing(self.snapshot.stage.step_limit, width - look.px(10), floor, look.px(_LARGEST_CELL))
         for place, k in enumerate(shown):
             box, own = QRectF(place * width, floor + 2, width, line), np.flatnonzero(said == k)
-            draw_text(painter, box, classes[k], look.text, CENTER, bold=bool(k == leading[0]))
-            tally = f"{short(votes[k], 4)} of {count:,}" + f" = {percent(votes[k] / count)}" * (width > look.px(125))
+            draw_text(painter, box, classes[k], look.text, CENTER, bold=bool(count and k == leading[0]))
+            tally = f"{short(votes[k], 4)} of {count:,}"
+            tally += f" = {percent(votes[k] / count)}" if count and width > look.px(125) else ""
             draw_text(painter, box.translated(0, line), tally, look.text, CENTER, 12)
             painter.setPen(look.pen(look.class_color(k), 2))
             painter.drawLine(QPointF(box.left() + 4, floor + 1), QPointF(box.right() - 4, floor + 1))
@@ -109,11 +110,14 @@ class VotesView(PaintedView):
         order, level = np.argsort(bins, kind="stable"), np.empty(len(bins))
         level[order] = np.arange(len(bins)) - np.searchsorted(bins[order], bins[order])
         radius = min(area.width() / _BINS / 2, look.px(5))
-        rise = min(2 * radius, (area.height() - 2 * radius) / max(level.max(), 1))
+        rise = min(2 * radius, (area.height() - 2 * radius) / level.max(initial=1))
         self.marks = np.column_stack([across(answers), area.bottom() - radius - level * rise])
-        mean = float(answers.mean())
-        lines = [(mean, f"mean of {counted(len(answers), 'tree')}: {number(mean)}", look.model, False)]
-        lines += [(scene.truth, f"truth: {number(scene.truth)}", look.muted, True)] if scene.truth is not None else []
+        lines = []
+        if len(answers):
+            mean = float(answers.mean())
+            lines.append((mean, f"mean of {counted(len(answers), 'tree')}: {number(mean)}", look.model, False))
+        if len(answers) and scene.truth is not None:
+            lines.append((scene.truth, f"truth: {number(scene.truth)}", look.muted, True))
         for row, (value, text, color, dashed) in enumerate(lines):
             x = float(across(value))
             painter.setPen(look.pen(color, 1.2 if dashed else 2, dashed=dashed))

@@ -47,7 +47,7 @@ class BoostedModel(EnsembleModel, Boosted):
         rate = short(self.algorithm.learning_rate)
         if self.algorithm.reweights():
             return (
-                Formula(r"F_k = \eta \sum_{\text{trees that say } k} \alpha", f", with η = {rate}"),
+                Formula(r"F_k = \eta \sum_{\text{trees that say } k} \alpha", f"with η = {rate}"),
                 Formula(r"p_k = e^{F_k} / \sum e^F"),
                 *class_standings(task, {"F": total[0].tolist()}, "p", chances_of(total)[0], truth),
                 *self._votes(answers),

@@ -57,7 +57,7 @@ def residual_sheet(step: Round) -> Worksheet:
         )
     return (
         Formula("r = y - p" if classes else "r = y - F"),
-        Formula(r"F \leftarrow F + \eta h", f", with η = {short(algorithm.learning_rate)}"),
+        Formula(r"F \leftarrow F + \eta h", f"with η = {short(algorithm.learning_rate)}"),
         Table(headers, rows, bold=len(headers) - 1, answers=(len(headers) - 2,)),
         f"{step.name} fitted to r. These are {which}.{meaning}",
         *_leaf_sheet(step, leaves, p),
@@ -84,7 +84,7 @@ def _leaf_sheet(step: Round, leaves: Indices, p: Array) -> Worksheet:
     remarks += ["The means are weighted by class."] * bool(np.ptp(weights))
     remarks += [f"h is kept within ±{LONGEST_STEP}."] * bool(classes and np.abs(tree.values).max() >= LONGEST_STEP)
     return (
-        Formula(rf"h = (1 - 1/K) \cdot {latex}", f", with K = {classes}") if classes > 2 else Formula(f"h = {latex}"),
+        Formula(rf"h = (1 - 1/K) \cdot {latex}", f"with K = {classes}") if classes > 2 else Formula(f"h = {latex}"),
         Table(headers, tuple(rows), bold=len(headers) - 1, answers=tuple(range(len(headers)))),
         Answer(" ".join(remarks)),
     )
@@ -102,7 +102,7 @@ def weight_sheet(step: Round) -> Worksheet:
     )
     say = r"\alpha = \ln \frac{1 - \epsilon}{\epsilon}" + r" + \ln (K - 1)" * (len(task.classes) > 2)
     return (
-        Formula(r"\epsilon = \sum_{\text{wrong}} w", f"= {number(epsilon)}", is_answer=True),
+        Formula(r"\epsilon = \sum_{\text{wrong}} \, w", f"= {number(epsilon)}", is_answer=True),
         Formula(say, f"= {number(alpha)}", is_answer=True),
         Formula(r"e^{\eta \alpha}", f"= {number(factor)}", is_answer=True),
         Table(("y", "weight w", "the tree is", "next w"), rows, bold=3, answers=(2,)),

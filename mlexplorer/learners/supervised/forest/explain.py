@@ -81,7 +81,7 @@ class ForestModel(EnsembleModel, Bagged):
             votes = answers.sum(axis=0)
             is_split = bool((answers.max(axis=1) < 1).any())
             return (
-                Formula(r"p_k = \text{votes}_k / T", f", with T = {counted(count, 'tree')}"),
+                Formula(r"p_k = \text{votes}_k / T", f"with T = {counted(count, 'tree')}"),
                 *class_standings(task, {"votes": [short(each, 5) for each in votes]}, "share", mean, truth),
                 *["A tree whose leaf is mixed divides its vote by the class shares there."] * is_split,
             )
