@@ -39,6 +39,14 @@ def test_the_votes_follow_the_query_and_pointing_at_one_draws_its_tree(app, data
     assert "tree 7" not in plane.picture.drawn.key
 
 
+def test_the_votes_are_drawn_before_there_is_a_tree(app):
+    for data in "digits", "sine":
+        app.open(data, "Random forest")
+        app.view("votes").grab()
+        app.settle()
+        assert not len(app.view("votes").marks)
+
+
 def test_the_residuals_and_the_tree_shown_are_what_the_next_step_adds(app):
     train(app, "sine", "Boosting", 5)
     assert app.board.names == ["data", "residuals", "curves", "step"]
@@ -48,6 +56,16 @@ def test_the_residuals_and_the_tree_shown_are_what_the_next_step_adds(app):
     at_rows = np.interp(view.dots.dots.points[:, 0], x, h)
     app.press("Right")
     np.testing.assert_allclose(app.snapshot.model.predict(task.x), before + 0.1 * at_rows)
+
+
+def test_stop_early_goes_back_to_the_best_tree_and_can_be_undone(app):
+    train(app, "sine", "Boosting", 100)
+    best = app.snapshot.curves.series["validation", "mse"].argmin()
+    app.click("Stop early")
+    app.wait_until(lambda: app.snapshot.outcome and app.snapshot.outcome.status == "stopped")
+    assert app.snapshot.step == best < 80
+    app.press("Ctrl+Z")
+    assert not app.view("residuals").stop_early.isChecked()
 
 
 def test_adaboosts_weights_size_the_points_until_the_method_is_another(app):

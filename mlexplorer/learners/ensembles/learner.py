@@ -115,7 +115,8 @@ class EnsembleLearner(Learner[Samples, Grown]):
         return coming_step
 
     def step_limit(self, task: Samples) -> int:
-        return self.trees
+        """Past the last tree, which is its own ending and no limit."""
+        return self.trees + 1
 
     def pace(self, task: Samples) -> float:
         return max(2.0, self.trees / 6)

@@ -11,7 +11,7 @@ from mlexplorer.core.capabilities.clustering import AssignsRows, InPhases
 from mlexplorer.core.capabilities.differentiable import Parametric
 from mlexplorer.core.capabilities.ensembles import Ensemble
 from mlexplorer.core.capabilities.few_labels import FewLabels
-from mlexplorer.core.capabilities.trees import Branching
+from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.exhibits import Markers
 from mlexplorer.core.model import Classifier, Clusterer, Cutoff, Explains, Model, Partition, Regressor
 from mlexplorer.core.wording import counted
@@ -30,7 +30,7 @@ from mlexplorer.scenes.scene import Scene
 
 _GHOST_SIDE = 80
 _MOST_RESIDUALS, _MOST_ROWS_WITH_RESIDUALS = 400, 2_000
-_MOST_CHECKED, _MOST_SHARP_CUTS = 1_000, 100
+_MOST_CHECKED, _MOST_SHARP_CUTS, _MOST_SHARP_TREES = 1_000, 100, 10
 _MOST_RECOLORED = 50_000
 _ENSEMBLE_SIDES, _SMALL_TREE, _MOST_WALKS = (320, 220, 150, 104, 72, 52), 300, 15_000_000
 """The last counts each question that a tree asks of a point."""
@@ -100,7 +100,7 @@ def data_picture(
     if not is_projection(problem, axes):
         add_model = _along_one if axes.y is None else _over_two
         add_model(picture, model, on)
-        if isinstance(model, Branching) and len(picture.line):
+        if _few_trees(model) and len(picture.line):
             picture.line = _outline(model, _grid_for(snapshot, axes, bounds, min(side, _GHOST_SIDE)))
         if hides_answers:
             picture.best = NO_LINES
@@ -155,12 +155,23 @@ def _ghosts(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> list[t
 def _grid_for(snapshot: Snapshot, axes: Axes, bounds: Bounds, side: int) -> Grid:
     """To draw its line on."""
     problem, model = snapshot.table, snapshot.model
-    if not isinstance(model, Branching):
+    if not (trees := _few_trees(model)):
         return grids.grid(problem, axes, bounds, side)
-    tree, space = model.tree, problem.features.space
-    nodes = tree.split_order[:_MOST_SHARP_CUTS]
-    along = [nodes[tree.feature[nodes] == problem.features.position_of(name)] for name in axes.inputs]
-    return grids.grid(problem, axes, bounds, side, tuple(tuple(tree.cut(n, space)[0] for n in each) for each in along))
+    return grids.grid(problem, axes, bounds, side, cuts_along(problem, axes, trees, _MOST_SHARP_CUTS))
+
+
+def _few_trees(model: Model) -> tuple[Tree, ...]:
+    """Those whose cuts its line is made to follow exactly."""
+    if isinstance(model, Ensemble) and len(trees := model.trees) <= _MOST_SHARP_TREES:
+        return trees if sum(tree.splits for tree in trees) <= _MOST_SHARP_CUTS else ()
+    return (model.tree,) if isinstance(model, Branching) else ()
+
+
+def cuts_along(problem: TableProblem, axes: Axes, trees: tuple[Tree, ...], most: int) -> grids.Cuts:
+    """For each axis, the thresholds on it among each tree's first so many splits."""
+    splits, features = [(tree, node) for tree in trees for node in tree.split_order[:most]], problem.features
+    asked = [features.position_of(name) for name in axes.inputs]
+    return tuple(tuple(tree.cut(n, features.space)[0] for tree, n in splits if tree.feature[n] == j) for j in asked)
 
 
 def _along_one(picture: DataPicture, model: Model, on: Grid) -> None:

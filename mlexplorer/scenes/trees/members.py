@@ -13,18 +13,21 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.numerics.fast.tree_sums import answers_at
 from mlexplorer.scenes.data import grids
-from mlexplorer.scenes.data.axes import Axes, Bounds, home, points, predicts_numbers, span
+from mlexplorer.scenes.data.axes import Axes, Bounds, home, points, span
+from mlexplorer.scenes.data.data_picture import cuts_along
 from mlexplorer.scenes.data.lines import NO_LINES, joined, upright
 from mlexplorer.scenes.data.overlays import relative_areas
 
 _SIDE, _LINE_SIDE, _MOST_SHARP_CUTS, _MOST_DOTS = 104, 72, 150, 1_000
-_EVEN_SHADE = 0.7
+_EVEN_SHADE, _MOST_HALVINGS = 0.7, 10
 
 
 @dataclass
 class MemberPicture:
     axes: Axes
+    home: Bounds
     bounds: Bounds
+    """What the tree is drawn over. It is wider than `home` where the two axes share a scale."""
     index: int
     places: Array
     """Of the training rows that are drawn. All the arrays of rows are in this order."""
@@ -50,12 +53,12 @@ class MemberPicture:
     is_reweighted: bool = False
 
 
-def resample_picture(snapshot: Snapshot, axes: Axes, index: int | None) -> MemberPicture:
+def resample_picture(snapshot: Snapshot, axes: Axes, seen: Bounds | None, index: int | None) -> MemberPicture:
     """Of the newest tree, unless `index` names one that has joined."""
     model, problem = snapshot.model, snapshot.table
     assert isinstance(model, Bagged)
     index = model.current if index is None else min(index, model.current)
-    picture, tree, times = _rows(problem, axes, index), model.member(index), model.times_drawn(index)
+    picture, tree, times = _rows(problem, axes, seen, index), model.member(index), model.times_drawn(index)
     picture.areas, picture.left_out = times[picture.shown].astype(float), int(np.count_nonzero(times == 0))
     if problem.classes:
         _shade_classes(picture, problem, tree, tree.values, np.full(tree.size, _EVEN_SHADE))
@@ -64,17 +67,19 @@ def resample_picture(snapshot: Snapshot, axes: Axes, index: int | None) -> Membe
     return picture
 
 
-def residual_picture(snapshot: Snapshot, axes: Axes, hides_tree: bool) -> MemberPicture:
+def residual_picture(snapshot: Snapshot, axes: Axes, seen: Bounds | None, hides_tree: bool) -> MemberPicture:
     model, problem = snapshot.model, snapshot.table
     assert isinstance(model, Boosted)
-    picture, tree, lack = _rows(problem, axes, model.current), model.member(model.current), model.lack
+    picture, tree, lack = _rows(problem, axes, seen, model.current), model.member(model.current), model.lack
     if not problem.classes:
         y, residuals = problem.task.y, given(lack.residuals)[picture.shown, 0]
-        picture.reach = float(np.abs(y - y.mean()).max()) or 1.0  # as at the start, so that the scale holds still
+        picture.reach = float(np.abs(y - y.mean()).max()) or 1.0  # as at the start, so that the axis holds still
         if axes.y is None:
             picture.places = np.column_stack([picture.places[:, 0], residuals])
-            picture.bounds = Bounds(*picture.bounds[:2], *span(np.array([-picture.reach, picture.reach])))
+            picture.home = picture.bounds = Bounds(*picture.home[:2], *span(picture.reach * np.array([-1, 1])))
         else:
+            halvings = np.floor(np.log2(picture.reach / (np.abs(given(lack.residuals)).max() or picture.reach)))
+            picture.reach /= 2 ** float(halvings.clip(0, _MOST_HALVINGS))  # or all would soon be white
             picture.signed_rows = residuals / picture.reach
         if not hides_tree:
             _draw_numbers(picture, problem, tree)
@@ -108,18 +113,17 @@ def outline_of(snapshot: Snapshot, index: int) -> tuple[Overlay, ...]:
     return (Levels(name, lambda x: 1.0 * winner[tree.leaves_of(x)], tuple(np.arange(0.5, classes - 1)), style="bold"),)
 
 
-def _rows(problem: TableProblem, axes: Axes, index: int) -> MemberPicture:
+def _rows(problem: TableProblem, axes: Axes, seen: Bounds | None, index: int) -> MemberPicture:
     every = points(problem, axes)
     shown = thinned(every.training, _MOST_DOTS)
     is_slice = len(problem.features.inputs) > len(axes.inputs)
-    return MemberPicture(axes, home(problem, axes), index, every.places[shown], shown, is_slice=is_slice)
+    whole = home(problem, axes)
+    return MemberPicture(axes, whole, seen or whole, index, every.places[shown], shown, is_slice=is_slice)
 
 
 def _sharp_grid(picture: MemberPicture, problem: TableProblem, tree: Tree) -> grids.Grid:
     """With places to either side of the tree's cuts, so that a line along them has square corners."""
-    nodes, features = tree.split_order[:_MOST_SHARP_CUTS], problem.features
-    along = [nodes[tree.feature[nodes] == features.position_of(name)] for name in picture.axes.inputs]
-    cuts = tuple(tuple(tree.cut(node, features.space)[0] for node in each) for each in along)
+    cuts, features = cuts_along(problem, picture.axes, (tree,), _MOST_SHARP_CUTS), problem.features
     is_exact = tree.splits <= _MOST_SHARP_CUTS and len(features.space.names) == len(features.inputs)
     side = _LINE_SIDE if is_exact and picture.axes.y else _SIDE
     return grids.grid.__wrapped__(problem, picture.axes, picture.bounds, side, cuts)  # not worth a place in the cache
@@ -140,7 +144,6 @@ def _shade_classes(picture: MemberPicture, problem: TableProblem, tree: Tree, fa
 
 
 def _draw_numbers(picture: MemberPicture, problem: TableProblem, tree: Tree) -> None:
-    assert predicts_numbers(problem)
     if picture.axes.y is not None:
         on = grids.grid(problem, picture.axes, picture.bounds, _SIDE)
         picture.heights = on.shaped(answers_at(on.features)(tree)[:, 0])

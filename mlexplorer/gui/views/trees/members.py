@@ -4,7 +4,7 @@ import numpy as np
 
 from mlexplorer.core.capabilities.ensembles import OUT_OF_BAG_ACCURACY, OUT_OF_BAG_R2, Bagged, Boosted
 from mlexplorer.core.wording import short
-from mlexplorer.engine.problem import TRAIN
+from mlexplorer.engine.problem import TRAIN, VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.dots import DotLayer, Dots
 from mlexplorer.gui.plot.key import Entry, Key, class_entries
@@ -13,10 +13,10 @@ from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.data.colors import height_colors, signed_heights
 from mlexplorer.gui.views.view import View
-from mlexplorer.gui.widgets.basic import ElidedLabel, Slider, column, label
+from mlexplorer.gui.widgets.basic import ElidedLabel, Slider, column, label, toggle
 from mlexplorer.gui.widgets.painting import shade_classes, shade_signed
 from mlexplorer.gui.widgets.theme import theme
-from mlexplorer.scenes.data.axes import Axes, plottable, target_span
+from mlexplorer.scenes.data.axes import Axes, Bounds, plottable, target_span, unit_ratio
 from mlexplorer.scenes.data.lines import NO_LINES, joined
 from mlexplorer.scenes.data.telling_axes import usual_axes
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -47,10 +47,16 @@ class OneTreeView(View):
         self.setLayout(layout)
         self.picture: MemberPicture | None = None
         self._usual = Axes("", None)
+        self.plot.ranged.connect(self.wants_scene)
 
     @property
     def axes(self) -> Axes:
         return self.focus.plane[0] if self.focus.plane else self._usual
+
+    @property
+    def seen(self) -> Bounds | None:
+        """The plot's range, where it has been widened to keep the data picture's shape."""
+        return self.plot.bounds if self.picture and self.picture.axes == self.axes and self.plot.unit_ratio else None
 
     def bind(self, snapshot: Snapshot) -> None:
         self._usual, self.picture = usual_axes(snapshot.table), None
@@ -67,7 +73,7 @@ class OneTreeView(View):
     ) -> None:
         """`scale` has the numbers that the ends of the colors stand for, and `upright` names a number along y."""
         problem, axes, look = snapshot.table, scene.axes, theme()
-        if self.picture is None or (self.picture.axes, self.picture.bounds) != (axes, scene.bounds):
+        if self.picture is None or (self.picture.axes, self.picture.home) != (axes, scene.home):
             x, y = problem.table.column(axes.x), problem.table.column(axes.y) if axes.y else None
             for axis, along in (self.plot.x_axis, x), (self.plot.y_axis, y):
                 axis.names = along.levels if along else ()
@@ -75,7 +81,8 @@ class OneTreeView(View):
             if y is None and problem.classes:
                 self.plot.y_axis.names = problem.classes if len(problem.classes) == 2 else ("", "")
             self.plot.name_axes(x.label, y.label if y else upright)
-            self.plot.set_home(scene.bounds, go=True)
+            self.plot.unit_ratio = unit_ratio(problem, axes, scene.home, measures_distance=False)[0]
+            self.plot.set_home(scene.home, go=True)
         self.picture, is_curve = scene, axes.y is None and not problem.classes
         if scene.winners is not None and scene.strength is not None:
             self.shading.show(shade_classes(scene.winners, scene.strength), scene.bounds)
@@ -136,7 +143,7 @@ class ResampleView(OneTreeView):
         self.index = None
 
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(resample_picture, (self.axes, self.index), READABLE)
+        return Scene(resample_picture, (self.axes, self.seen, self.index), READABLE)
 
     def draw(self, snapshot: Snapshot, scene: MemberPicture) -> None:
         model, problem = snapshot.model, snapshot.table
@@ -167,16 +174,30 @@ class ResampleView(OneTreeView):
 class ResidualsView(OneTreeView):
     name, title, rank = "residuals", "What is still wrong", 24
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        tip = "Go back to the best tree once the validation score has not improved for a while."
+        self.stop_early = toggle("Stop early", self._change_stop, tip)
+        self.tools.addWidget(self.stop_early)
+
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
         return isinstance(snapshot.model, Boosted) and bool(plottable(snapshot.table))
 
+    def _change_stop(self) -> None:
+        """A run that has ended has passed its best tree, so it is made again."""
+        experiment, has_ended = self.session.experiment, self.session.snapshot.outcome is not None
+        rule = experiment.stop.edit(early="on" if self.stop_early.isChecked() else None)
+        self.session.apply(experiment.edit(stop=rule), "early stop", afresh=has_ended)
+
     def request(self, snapshot: Snapshot) -> Scene:
-        return Scene(residual_picture, (self.axes, self.focus.hides_answers), READABLE)
+        return Scene(residual_picture, (self.axes, self.seen, self.focus.hides_answers), READABLE)
 
     def draw(self, snapshot: Snapshot, scene: MemberPicture) -> None:
         model, problem = snapshot.model, snapshot.table
         assert isinstance(model, Boosted) and problem.target
+        self.stop_early.setChecked(self.session.experiment.stop.early == "on")
+        self.stop_early.setVisible(VALIDATION in snapshot.scores)
         given = "weights" if scene.is_reweighted else "residuals"
         when = "is next, for these" if scene.index == len(model.trees) else "was the last, for these"
         self.readout.setText(f"Tree {scene.index + 1:,} {when} {given}")

@@ -76,14 +76,15 @@ class VotesView(PaintedView):
         look, classes, room, line = theme(), self.snapshot.table.classes, self.room, theme().px(_LINE)
         votes, said, count = scene.answers.sum(axis=0), scene.answers.argmax(axis=1), len(scene.answers)
         leading = np.argsort(-votes, kind="stable")[:_MOST_CLASSES]
-        shown = [k for k in sorted(leading.tolist()) if votes[k] or len(classes) <= _MOST_CLASSES]
+        shown = [k for k in sorted(leading.tolist()) if votes[k] or not count or len(classes) <= _MOST_CLASSES]
         foot = [f"The truth is {classes[int(scene.truth)]}."] if scene.truth is not None else []
         if (rest := votes.sum() - votes[shown].sum()) > 1e-9:
-            foot.append(f"Other classes: {short(rest, 3)}.")
+            foot.append(f"Other classes get {short(rest, 3)} of {count:,}.")
         foot += ["A mixed leaf divides its vote."] * bool((scene.answers.max(axis=1) < 1).any())
         draw_text(painter, QRectF(0, room.height() - line, room.width(), line), " ".join(foot), look.muted, size=12)
         width, floor = room.width() / len(shown), room.height() - 3 * line - 2
-        cell, across = _packing(self.snapshot.stage.step_limit, width - look.px(10), floor, look.px(_LARGEST_CELL))
+        most = max(self.snapshot.stage.step_limit - 1, count, 1)  # so that the marks keep their size as trees join
+        cell, across = _packing(most, width - look.px(10), floor, look.px(_LARGEST_CELL))
         for place, k in enumerate(shown):
             box, own = QRectF(place * width, floor + 2, width, line), np.flatnonzero(said == k)
             draw_text(painter, box, classes[k], look.text, CENTER, bold=bool(count and k == leading[0]))

@@ -95,7 +95,7 @@ def weight_sheet(step: Round) -> Worksheet:
     wrong, alpha = algorithm.wrong(step.tree, task.x, task.y), float(step.tree.values.max())
     epsilon, factor = float(w[wrong].sum()), float(np.exp(algorithm.learning_rate * alpha))
     after = algorithm.weights(step.after, task.y)
-    shown, which = _telling_rows(w, "of the most weight, among the wrong and among the right", np.asarray(wrong))
+    shown, which = _telling_rows(w, "that weigh most, wrong and right", np.asarray(wrong))
     rows = tuple(
         (step.model.class_name(task.y[i]), float(w[i]), "wrong" if wrong[i] else "right", float(after[i]))
         for i in shown
@@ -104,7 +104,7 @@ def weight_sheet(step: Round) -> Worksheet:
     return (
         Formula(r"\epsilon = \sum_{\text{wrong}} \, w", f"= {number(epsilon)}", is_answer=True),
         Formula(say, f"= {number(alpha)}", is_answer=True),
-        Formula(r"e^{\eta \alpha}", f"= {number(factor)}", is_answer=True),
+        Formula(r"e^{\eta \alpha}", f"= {number(factor)}, with η = {short(algorithm.learning_rate)}", is_answer=True),
         Table(("y", "weight w", "the tree is", "next w"), rows, bold=3, answers=(2,)),
         Answer(
             f"{step.name} wrong on {counted(int(wrong.sum()), 'row')}. Their weights are multiplied by "
@@ -112,7 +112,7 @@ def weight_sheet(step: Round) -> Worksheet:
             + " An error of almost 0 counts as 10⁻¹⁰."
             * (epsilon < 1e-10)
         ),
-        f"These are {which}. η = {short(algorithm.learning_rate)}.",
+        f"These are {which}.",
     )
 
 

@@ -39,10 +39,10 @@ class ForestModel(EnsembleModel, Bagged):
         times = np.bincount(self.times_drawn(index).clip(max=_MOST_TIMES), minlength=_MOST_TIMES + 1).tolist()
         expected = r"\text{mean of } (1 - p_i)^N" if np.ptp(chances) else r"(1 - 1/N)^N"
         tried = self.algorithm.features_tried(task.width)
-        features = f"{tried:,} of the {task.width:,} features" if tried < task.width else "every feature"
+        features = f"{tried:,} of the {task.width:,} features" if tried < task.width else "all features: bagging"
+        which = f"Tree {index + 1:,}, the {'next' if index == self.state.count else 'last'},"
         return (
-            f"Tree {index + 1:,} {'draws' if index == self.state.count else 'drew'} N = {task.rows:,} rows with "
-            f"replacement, and tries {features} at each split{'' if tried < task.width else ': plain bagging'}.",
+            f"{which} draws N = {task.rows:,} rows with replacement. Each split tries {features}.",
             Table(
                 ("times drawn", *map(str, range(_MOST_TIMES)), f"{_MOST_TIMES} or more"),
                 (("rows", *times),),
