@@ -1,8 +1,9 @@
 """A report as one HTML page, with nothing outside itself. It keeps to the HTML that Qt can also print."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
+from mlexplorer.core.settings import Control, Settings
 from mlexplorer.core.wording import counted, listed, number
 from mlexplorer.core.worksheet import Bar, Cell, ClassName, Formula, Table, Worksheet
 from mlexplorer.data.notes import shareable
@@ -91,22 +92,25 @@ def _steps(snapshot: Snapshot) -> Iterator[str]:
             unused := [c.name for c in snapshot.dataset.columns if c.name not in (*choice.inputs, choice.target)]
         ):
             yield f"Not among the features: {listed(unused, _MOST_NAMES)}."
-        if encoding := choice.offered(snapshot.dataset, learner.fixed_features()):
-            yield f"Encoded them with {', '.join(f'{c.label.lower()}: {c.show(getattr(choice, key))}' for key, c in encoding.items())}."
+        if encoding := _settings(choice, choice.offered(snapshot.dataset, learner.fixed_features())):
+            yield f"Encoded the features{encoding}."
     yield from map(shareable, problem.notes)
-    settings = ", ".join(
-        f"{c.label.lower()}: {c.show(getattr(learner, key))}" for key, c in learner.applicable().items()
-    )
-    yield (
-        f"Trained {learner.title}{f' ({settings})' * bool(settings)} with seed {experiment.seed}, to {learner.step_name} {snapshot.step:,}. "
-        + (snapshot.outcome.message if snapshot.outcome else "It had not reached its end.")
-    )
+    ending = snapshot.outcome.message if snapshot.outcome else "It had not reached its end."
+    how_far = f"with seed {experiment.seed}, to {learner.step_name} {snapshot.step:,}"
+    yield f"Trained {learner.title}{_settings(learner, learner.applicable())} {how_far}. {ending}"
     yield from (
         f"At {learner.step_name} {mark.step:,}: {mark.text}." for mark in snapshot.marks[:_MOST_NAMES] if mark.step
     )
     yield from snapshot.stage.notes[len(problem.notes) :]
     if snapshot.threshold:
         yield f"Set the threshold: {snapshot.threshold}."
+
+
+def _settings(owner: Settings, controls: Mapping[str, Control]) -> str:
+    each = "; ".join(
+        f"{control.label.lower()}: {control.show(getattr(owner, key))}" for key, control in controls.items()
+    )
+    return f" ({each})" * bool(each)
 
 
 def _result(snapshot: Snapshot, looks: int, is_revealed: bool) -> str:
