@@ -29,6 +29,7 @@ PICTURES = {
     "convnet": ("mnist", "convnet", 600, None),
     "diffusion": ("spirals", "diffusion", 3_000, None),
     "transformer": ("names", "transformer", 1_900, None),
+    "forest": ("three-spirals", "forest", END, None),
     "clusters": ("three-blobs", "kmeans", 4, None),
     "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),

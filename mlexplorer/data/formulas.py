@@ -52,6 +52,7 @@ _ARGUMENTS = dict.fromkeys([*_OF_ONE, *_OF_A_DATE, "missing", "length"], 1) | {
     "contains": 2,
     "if": 3,
 }
+_WORDS = "and", "or", "not", GAP
 _LAST_DAY = 3e6
 
 
@@ -78,7 +79,9 @@ def is_condition(formula: str, table: Dataset) -> bool:
 
 def as_written(name: str) -> str:
     """A column's name as it can stand in a formula."""
-    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else f"`{name.replace('`', '``')}`"
+    return (
+        name if re.fullmatch(r"[^\W\d][\w.]*", name) and name.lower() not in _WORDS else f"`{name.replace('`', '``')}`"
+    )
 
 
 def _parsed(formula: str, table: Dataset) -> tuple[ast.expr, dict[str, Column]]:
@@ -90,14 +93,19 @@ def _parsed(formula: str, table: Dataset) -> tuple[ast.expr, dict[str, Column]]:
         if found["text"]:
             return repr(found["text"][1:-1])
         if name := found["bare"] or (found["quoted"] or "").replace("``", "`"):
-            columns[placeholder := f"column_{len(columns)}_"] = table.column(name)
+            placeholder = f"c{len(columns)}".ljust(LONGEST + 1, "_")  # too long to have been typed
+            columns[placeholder] = table.column(name)
             return f" {placeholder} "
         if word := (found["word"] or "").lower():
-            return found["word"] if word not in (*_ARGUMENTS, "and", "or", "not", GAP) else word.replace("if", "if_")
+            return found["word"] if word not in (*_ARGUMENTS, *_WORDS) else word.replace("if", "if_")
         return _SIGNS[found["sign"]]
 
     typed = formula.casefold()
-    names = [name for name in table.names if name.casefold() in typed and re.fullmatch(r"\d*[^\W\d][\w. ]*", name)]
+    names = [
+        name
+        for name in table.names
+        if name.casefold() in typed and name.lower() not in _WORDS and re.fullmatch(r"\d*[^\W\d][\w. ]*", name)
+    ]
     bare = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     signs = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
     pattern = (

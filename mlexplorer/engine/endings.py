@@ -68,7 +68,10 @@ def early_stop(stage: Stage, measure: Measure, curves: CurveLog, is_at_limit: bo
         learned = learned or fitted[-1] < _MEMORIZED * fitted[0]
         if measure.higher_is_better or not learned or values[-1] < _CLEARLY_WORSE * values[best]:
             return None
-    waited = counted(int(steps[-1] - rest) // stage.steps_per_epoch, "epoch")
+    is_own_unit = stage.steps_per_epoch == 1 and stage.learner.step_name != "step"
+    waited = counted(
+        int(steps[-1] - rest) // stage.steps_per_epoch, stage.learner.step_name if is_own_unit else "epoch"
+    )
     message = (
         f"Validation {measure.label} was best at {stage.learner.step_name} {rest:,} and had not improved "
         f"{waited} later, so training stopped early and went back there."

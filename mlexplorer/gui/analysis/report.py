@@ -4,7 +4,7 @@ import base64
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
@@ -32,6 +32,7 @@ class ReportDialog(Dialog):
         self.items = QListWidget()
         self.items.setAccessibleName("Figures and tables")
         self.items.setToolTip(tooltip("Each is kept as it was when it was added."))
+        self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items.setIconSize(QSize(theme().px(72), theme().px(44)))
         self.add = button(
             "Add the views on screen",

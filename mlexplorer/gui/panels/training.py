@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from mlexplorer.core.capabilities.ensembles import Boosted
 from mlexplorer.engine.problem import VALIDATION
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.forms.form import Form, live_dot
@@ -55,7 +56,8 @@ class MorePanel(Panel):
         experiment, rule = snapshot.experiment, snapshot.stage.stop
         self._legend.setVisible(any(control.live for control in snapshot.learner.applicable().values()))
         self.form.show_state(snapshot)
-        watches_loss = "loss" in snapshot.scores.get(VALIDATION, {})
+        watches_loss = "loss" in (held_out := snapshot.scores.get(VALIDATION, {}))
+        watches_loss |= isinstance(snapshot.model, Boosted) and bool(held_out)
         self.stop.show_settings(rule, rule.applicable() if watches_loss else {}, experiment.stop)
         self.seed.show_settings(experiment, experiment.controls())
         show_recipe(self.recipe, snapshot, rare=True)

@@ -14,14 +14,18 @@ from mlexplorer.gui.widgets.basic import tooltip
 _LOOK = ("&Look at the data", "Each column, and each pair, before any model.", ("columns", "pairs", "table"))
 _JUDGE = (
     ("&Compare models", "Different models, each trained to its end on the same folds.", ("compare",)),
-    ("All the &scores", "Every measure, beside the baseline.", ("scores", "confusion", "predicted")),
-    ("Standard &errors and p-values", "How well each coefficient is known.", ("standard-errors", "residuals")),
-    ("Resi&duals and Q-Q", "Where the predictions miss, row by row.", ("residuals", "table")),
-    ("Cali&bration", "Whether the probabilities can be believed.", ("calibration", "scores")),
+    ("All the &scores", "Every measure, beside the baseline.", ("scores",)),
+    ("Standard &errors and p-values", "How well each coefficient is known.", ("standard-errors", "residual-plots")),
+    ("Resi&duals and Q-Q", "Where the predictions miss, row by row.", ("residual-plots", "table")),
+    ("Cali&bration", "Whether the probabilities can be believed.", ("calibration",)),
     ("&Importance and dependence", "What the model relies on, and how.", ("importance", "dependence")),
-    ("Scores by &group", "Whom the model fails.", ("groups", "confusion", "predicted")),
+    ("Scores by &group", "Whom the model fails.", ("groups",)),
     ("The &test result", "The sealed rows, for when every choice is made.", ("test-score",)),
 )
+
+
+_BESIDE_THE_DATA = "scores", "calibration", "groups"
+"""Too small to want the whole board."""
 
 
 def can_prepare(snapshot: Snapshot) -> bool:
@@ -62,7 +66,10 @@ class Analysis(Tool):
 
     def _open(self, name: str, *beside: str) -> None:
         offered, board = views_for(self.session.snapshot), self.window.board
-        if name in offered:
+        if name in offered and name in _BESIDE_THE_DATA:
+            board.set_views(None)
+            board.show_view(name, 1)
+        elif name in offered:
             board.set_views([name, next((each for each in beside if each in offered), None), None, None])
             if isinstance(view := board.panes[0].view, GeneralizationView):
                 view.run()

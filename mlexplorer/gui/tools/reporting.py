@@ -31,6 +31,8 @@ from mlexplorer.workspace.report_page import PAGE_WIDTH, blocks_of, report_page,
 from mlexplorer.workspace.write_up import MOST_ITEMS, Item, WriteUp
 
 _ABOUT = "The report adds the data, the steps taken, the open model's scores, and the count of looks at the test rows."
+_TALLEST = 440
+"""So that two figures fit on a page."""
 _MOST_BYTES = 30_000_000
 """Of the pictures in base 64, which a project keeps in its description."""
 
@@ -91,7 +93,8 @@ class Reporting(Tool):
         with posed(pane, keeps_layout=True):
             image = stills.image_of(pane, min(stills.SHARPNESS, stills.SHARPNESS * PAGE_WIDTH / pane.width()))
         stills.as_pillow(image).save(png := io.BytesIO(), "PNG", compress_level=3)
-        return Item(title=title, source=source, png=base64.b64encode(png.getvalue()).decode(), width=pane.width())
+        width = round(pane.width() * min(1, _TALLEST / pane.height()))
+        return Item(title=title, source=source, png=base64.b64encode(png.getvalue()).decode(), width=width)
 
     def _open(self) -> None:
         self.session.pause()

@@ -15,7 +15,7 @@ from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_text
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.data.axes import span
 
-_LOWEST_ROW, _HIGHEST_ROW, _AXIS = 19, 36, 38
+_LOWEST_ROW, _HIGHEST_ROW, _AXIS = 19, 52, 38
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What any model relies on, found by changing one column and asking it again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.core.progress import Progress
 from mlexplorer.core.randomness import generator
 from mlexplorer.core.scores import Measure
+from mlexplorer.data.dataset import Dataset
+from mlexplorer.data.preparation import computed_from, recomputed, sources_of
 from mlexplorer.data.split import Part
 from mlexplorer.engine.measures import judged, measure_of
 from mlexplorer.engine.snapshot import Snapshot
@@ -31,7 +33,7 @@ class Importance:
 
 
 def importance(snapshot: Snapshot, metric: str, progress: Progress) -> Importance:
-    """A column is shuffled before it is encoded, so its levels and its powers move together."""
+    """A column is shuffled before it is encoded, so its levels, its powers and what is computed from it all follow."""
     model, problem = snapshot.model, snapshot.table
     assert isinstance(model, Classifier | Regressor) and problem.target
     limits.refuse_above(len(problem.features.inputs), MOST_COLUMNS, "columns to shuffle")
@@ -39,18 +41,18 @@ def importance(snapshot: Snapshot, metric: str, progress: Progress) -> Importanc
     rows = _some_rows(problem, part, _ROWS_SHUFFLED)
     inputs, y = _inputs(problem, rows), problem.target.values[rows]
 
-    def score(changed: dict[str, Values]) -> float:
-        found = judged(problem, model, problem.features.transform(inputs | changed, len(rows)), y)
+    def score(table: Dataset) -> float:
+        found = judged(problem, model, problem.features.of_table(table), y)
         if not np.isfinite(found.get(measure.key, np.nan)):
             raise InputError(f"There is no {measure.label} on these rows. Choose another measure.")
         return found[measure.key]
 
-    own, losses = score({}), dict[str, Array]()
-    for name, values in inputs.items():
+    own, losses = score(inputs), dict[str, Array]()
+    for name in inputs.names:
         rng, scores = generator(0, f"shuffle/{name}"), []
         for _ in range(SHUFFLES):
-            progress(len(losses) / len(inputs))
-            scores.append(score({name: values[rng.permutation(len(rows))]}))
+            progress(len(losses) / len(inputs.names))
+            scores.append(score(_with_values(inputs, name, inputs.column(name).values[rng.permutation(len(rows))])))
         losses[name] = (own - np.array(scores)) * (1 if measure.higher_is_better else -1)
     return Importance(measure, part, own, dict(sorted(losses.items(), key=lambda item: -item[1].mean())))
 
@@ -79,7 +81,7 @@ def dependence(snapshot: Snapshot, name: str, of_class: int, progress: Progress)
     inputs, answers = _inputs(problem, rows), list[Array]()
     for value in values:
         progress(len(answers) / len(values))
-        x = problem.features.transform(inputs | {name: np.full(len(rows), value)}, len(rows))
+        x = problem.features.of_table(_with_values(inputs, name, np.full(len(rows), value)))
         if isinstance(model, Regressor):
             answers.append(problem.in_original_units(model.predict(x)))
         else:
@@ -96,5 +98,14 @@ def _some_rows(problem: TableProblem, part: Part, most: int) -> Indices:
     return np.asarray(rows[thinned(len(rows), most)])
 
 
-def _inputs(problem: TableProblem, rows: Indices) -> dict[str, Values]:
-    return {name: problem.table.column(name).values[rows] for name in problem.features.inputs}
+def _inputs(problem: TableProblem, rows: Indices) -> Dataset:
+    """With the columns that they are computed from."""
+    names = sources_of(problem.table, problem.features.inputs)
+    return Dataset("", tuple(problem.table.column(name).take(rows) for name in names))
+
+
+def _with_values(table: Dataset, name: str, values: Values) -> Dataset:
+    changed, following = table.with_columns(replace(table.column(name), values=values)), computed_from(table, [name])
+    for column in table.computed:
+        changed = changed.with_columns(recomputed(changed, column)) if column.name in following else changed
+    return changed

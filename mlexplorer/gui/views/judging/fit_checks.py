@@ -44,7 +44,7 @@ class _ResidualPlot(Plot):
 
 
 class ResidualsView(View):
-    name, title, rank, group = "residuals", "Residuals and Q-Q", 80, JUDGE
+    name, title, rank, group = "residual-plots", "Residuals and Q-Q", 80, JUDGE
     is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:
@@ -143,7 +143,7 @@ class CalibrationView(View):
         self.plot.name_axes(f"predicted probability of {name or 'the answer'}", f"share that are {name or 'right'}")
         self.plot.set_home(Bounds(-0.03, 1.03, -0.03, 1.03), go=True)
         self._ideal.show(np.array([[0.0, 0], [1, 1]]))
-        entries = [Entry("so many rows", color=look.model), Entry("95% interval", "faint", look.model)]
+        entries = [Entry("rows, and how many", color=look.model), Entry("95% interval", "faint", look.model)]
         self.key.show_entries([*entries, Entry("honest probabilities", "dashed", look.muted)])
 
     def request(self, snapshot: Snapshot) -> Scene:

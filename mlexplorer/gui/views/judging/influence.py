@@ -164,7 +164,7 @@ class DependenceView(_OfColumns):
             ]
         )
         self.say(
-            f"Training rows are given each {column.name} in turn, and keep their other values, computed ones too. That "
+            f"Training rows are given each {column.name} in turn, and computed columns follow it. That "
             "can make rows that could not exist, and it shows the model's answer, not a cause."
         )
 

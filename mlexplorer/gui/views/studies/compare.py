@@ -17,6 +17,7 @@ from mlexplorer.gui.views.studies.results import Study
 from mlexplorer.gui.views.studies.study_view import StudyView
 from mlexplorer.gui.widgets.basic import button, caption
 from mlexplorer.gui.widgets.ranking import Ranked, Ranking
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.studies.study_words import WAYS_TO_COMPARE, comparison_verdict, trial_readout
 from mlexplorer.workspace.arrangement import Choices
 from mlexplorer.workspace.csv_export import as_number
@@ -38,6 +39,7 @@ class CompareView(StudyView):
         self.menu.aboutToShow.connect(self._fill_menu)
         self.chooser = button("Models", tip="Which models to compare, each with its usual settings.", role="quiet")
         self.chooser.setMenu(self.menu)
+        self.chooser.setStyleSheet(f"padding-right: {theme().px(16)}px;")
         for tool in self.chooser, self.measure, self.folds:
             self.tools.addWidget(tool)
         self.lay_out(self.ranking)

@@ -8,12 +8,14 @@ from mlexplorer.core.arrays import Array, Indices, Matrix
 from mlexplorer.core.capabilities.ensembles import Boosted, Lack
 from mlexplorer.core.exhibits import Overlay, Sizes
 from mlexplorer.core.model import Classifier, Regressor
+from mlexplorer.core.scores import ACCURACY, Measure, Scores, class_scores
+from mlexplorer.core.task import Samples
 from mlexplorer.core.verdicts import class_standings, number_answer
 from mlexplorer.core.wording import number, short
 from mlexplorer.core.worksheet import Cell, Formula, Table, Worksheet
 from mlexplorer.learners.ensembles.model import EnsembleModel, listed_trees
 from mlexplorer.learners.supervised.boosting.step_sheets import Round, residual_sheet, weight_sheet
-from mlexplorer.numerics.losses import chances_of, winners_of
+from mlexplorer.numerics.losses import LOGISTIC, SOFTMAX, chances_of, winners_of
 
 
 class BoostedModel(EnsembleModel, Boosted):
@@ -86,6 +88,23 @@ class BoostedClasses(BoostedModel, Classifier):
 
     def likeliest(self, x: Matrix) -> Indices:
         return winners_of(self.outputs(x))
+
+    def measures(self) -> tuple[Measure, ...]:
+        """Early stopping watches the first, and with a rare class accuracy can stand still for many trees."""
+        return (ACCURACY,) if self.algorithm.reweights() else (Measure("loss", "Loss", LOGISTIC.label), ACCURACY)
+
+    def scores(self, samples: Samples) -> Scores:
+        outputs = self.outputs(samples.x)
+        own = class_scores(winners_of(outputs), samples.y)
+        return own if self.algorithm.reweights() else {"loss": self._loss(outputs, samples)} | own
+
+    def baseline_loss(self, samples: Samples) -> float | None:
+        return (
+            None if self.algorithm.reweights() else self._loss(np.tile(self.values["F0"], (samples.rows, 1)), samples)
+        )
+
+    def _loss(self, outputs: Array, samples: Samples) -> float:
+        return (SOFTMAX if len(samples.classes) > 2 else LOGISTIC).average(outputs, self.algorithm.targets(samples.y))
 
 
 class BoostedNumbers(BoostedModel, Regressor):
