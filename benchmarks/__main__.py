@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 
 GROUPS = (
-    *("training", "models", "vision", "generating", "language", "timeline", "large", "growth"),
+    *("training", "models", "ensembles", "vision", "generating", "language", "timeline", "large", "growth"),
     *("fluid", "pauses", "start", "memory"),
 )
 WITH_A_WINDOW = "large", "fluid", "pauses", "start", "memory"

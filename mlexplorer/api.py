@@ -222,7 +222,7 @@ class Training:
         return spread_over(answers, new.is_read, gap) if isinstance(new, NewRows) else answers
 
     def __repr__(self) -> str:
-        result = self.report()
+        result = report(self.run.snapshot(), every_measure=False)
         return f"<Training {result['model']}: {result['status']} at step {result['steps']:,}, {result['metrics']}>"
 
 

@@ -30,6 +30,7 @@ PICTURES = {
     "diffusion": ("spirals", "diffusion", 3_000, None),
     "transformer": ("names", "transformer", 1_900, None),
     "forest": ("three-spirals", "forest", END, None),
+    "look-first": ("loans", "logistic", 0, ["columns", "pairs", None, None]),
     "clusters": ("three-blobs", "kmeans", 4, None),
     "code": ("moons", "kmeans", 1, ["data", "code", None, None]),
     "world": ("grid-4x3", "value-iteration", END, None),

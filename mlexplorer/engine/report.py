@@ -12,8 +12,10 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 
 
-def report(snapshot: Snapshot) -> dict[str, Any]:
+def report(snapshot: Snapshot, every_measure: bool = True) -> dict[str, Any]:
+    """Every measure takes another prediction of all the rows."""
     learner, problem, outcome = snapshot.learner, snapshot.problem, snapshot.outcome
+    scores = snapshot.all_scores if every_measure else snapshot.scores
     settings = learner.model_dump(mode="json")
     result: dict[str, Any] = {
         "model": learner.name,
@@ -21,7 +23,7 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
         "steps": snapshot.step,
         "notes": [*snapshot.dataset.notes, *snapshot.stage.notes, *([outcome.message] if outcome else [])],
         "settings": {key: settings[key] for key in learner.applicable()},
-        "metrics": {part: dict(snapshot.all_scores.get(part, {})) for part in (TRAIN, VALIDATION)},
+        "metrics": {part: dict(scores.get(part, {})) for part in (TRAIN, VALIDATION)},
     }
     if isinstance(problem, TableProblem):
         result["rows"] = {part.name.lower(): len(problem.rows(part)) for part in Part}

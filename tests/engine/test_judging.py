@@ -281,3 +281,12 @@ def test_the_test_result_is_only_for_the_model_whose_look_was_counted(frame):
     assert [list(row[1:]) for row in confusion.rows] == metrics.confusion_matrix(rows.rare, run.predict(rows)).tolist()
     (sealed,) = part_scores(run.rewind(1).run.snapshot(), key_of(snapshot))
     assert sealed.rows[-1][2:] == ("sealed", "sealed")
+
+
+def test_the_comparison_in_the_project_lesson_comes_out_as_it_says():
+    features = "income", "amount", "years in job", "late before", "region", "burden"
+    run = mlexplorer.start("loans", model="logistic", add={"burden": "amount / income"}, features=features)
+    assert list(run.compare("tree", "boosting").standing) == ["within the noise", "worse", "best"]
+    assert (
+        next(iter(links(mlexplorer.start("loans", model="logistic").run.snapshot().table, unwatched))) == "letters sent"
+    )

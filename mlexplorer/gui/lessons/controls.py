@@ -10,7 +10,7 @@ from mlexplorer.gui.forms.form import Form
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.panel import Panel
 from mlexplorer.gui.widgets.basic import column
-from mlexplorer.workspace.lessons.patches import COLUMNS, DATA, MODEL, SPLIT, TARGET, control_name
+from mlexplorer.workspace.lessons.patches import COLUMNS, DATA, MODEL, PREPARE, SPLIT, TARGET, control_name
 
 _BY_NAME = {
     "More data…": DATA,
@@ -19,6 +19,7 @@ _BY_NAME = {
     "Predict": TARGET,
     "Read as": TARGET,
     "Find a column": COLUMNS,
+    "Prepare…": PREPARE,
     "Model": MODEL,
 }
 _BY_ROLE = {"tile": DATA, "chip": COLUMNS}

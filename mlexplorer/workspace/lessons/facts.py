@@ -40,6 +40,8 @@ class Facts:
             return _at(self._written, name) if isinstance(self.snapshot.model, Writes) else None
         if group == "layers":
             return _at(self._layers, name)
+        if group in self.snapshot.scores and _at(self._plain, name) is None:
+            return _at(self.snapshot.all_scores, name)
         if group in self._plain:
             return _at(self._plain, name)
         return _at(self._curves if group == "curve" else self._reported, name)
@@ -54,6 +56,7 @@ class Facts:
         features: dict[str, Any] = {}
         if isinstance(problem := snapshot.problem, TableProblem):
             features = dict(problem.choice) | {"terms": [term.name for term in problem.choice.terms]}
+            features["computed"] = [each.name for each in problem.choice.computed]
             features["count"] = len(problem.features.space.names)
         return {
             "step": snapshot.step,
@@ -119,7 +122,9 @@ class Facts:
         if self.snapshot.stage.obstacle:
             return {}
         repeated = "metrics", "steps"
-        return {key: value for key, value in report(self.snapshot).items() if key not in repeated} | self._predicted()
+        return {
+            key: value for key, value in report(self.snapshot, every_measure=False).items() if key not in repeated
+        } | self._predicted()
 
     def _predicted(self) -> dict[str, Any]:
         model, problem = self.snapshot.model, self.snapshot.problem

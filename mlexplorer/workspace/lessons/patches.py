@@ -17,11 +17,13 @@ from mlexplorer.workspace.lessons.lesson import Patch
 
 DATA, TARGET, COLUMNS, MODEL, SPLIT, SEED = "data", "features.target", "features.columns", "model", "split", "seed"
 POINTS, MOVE, PAINT, DRIVE, PIN, RACE = "points", "move", "data.tiles", "data.demonstrations", "pin", "race"
+PREPARE = "prepare"
 PLAIN_CONTROLS = {
     DATA: "Choice of data",
     SPLIT: "Split",
     TARGET: "Column to predict",
     COLUMNS: "Choice of features",
+    PREPARE: "Preparing the data",
     MODEL: "Choice of model",
     POINTS: "Painting points",
     MOVE: "Dragging the model",
@@ -34,9 +36,9 @@ PLAIN_CONTROLS = {
 _PREFIXES: dict[type[Settings], str] = {Builtin: "data.", World: "data.", FeatureChoice: "features.", StopRule: "stop."}
 _SET_BY = {
     "features.terms": COLUMNS,
-    "features.computed": COLUMNS,
-    "features.where": COLUMNS,
-    "features.left_out": COLUMNS,
+    "features.computed": PREPARE,
+    "features.where": PREPARE,
+    "features.left_out": PREPARE,
     "features.categorical": TARGET,
     "features.target_kind": TARGET,
     "data.start": PAINT,

@@ -28,7 +28,7 @@ def api_script(snapshot: Snapshot) -> str:
     columns = _columns_in_use(snapshot) if own_data else []
     packed = needs_packing(column.values for column in columns) or any(c.kind == "image" for c in columns)
     findings = list(snapshot.model.report())
-    if "coefficients" in report(snapshot) and snapshot.table.task.width <= _MOST_COEFFICIENTS:
+    if "coefficients" in report(snapshot, every_measure=False) and snapshot.table.task.width <= _MOST_COEFFICIENTS:
         findings += ["intercept", "coefficients"]
     # The copies were found among all the columns, and the script holds only some.
     parts = snapshot.table.unedited.dealt if own_data and snapshot.table.split.by == "repeats" else None
