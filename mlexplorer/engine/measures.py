@@ -150,10 +150,10 @@ def with_headline(problem: TableProblem, model: Model, scores: dict[str, Scores]
 def rarity_in_words(problem: TableProblem) -> str:
     if (rare := rare_class(problem)) is None:
         return ""
-    counts = class_counts(problem)
     return (
-        f"Only {percent(counts[rare] / counts.sum())} of the rows are '{problem.classes[rare]}', so accuracy can be "
-        "high while they are all missed. F1 is high only if they are found (recall), and rightly so (precision)."
+        f"Only {percent(float(np.mean(problem.task.y == rare)))} of the training rows are '{problem.classes[rare]}', "
+        "so accuracy can be high while they are all missed. F1 is high only if they are found (recall), with few "
+        "false alarms (precision)."
     )
 
 

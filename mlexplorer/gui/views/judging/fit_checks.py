@@ -156,7 +156,7 @@ class CalibrationView(View):
         for text, x, y, count in zip(
             self._counts.take(len(scene.counts)), scene.claimed, scene.observed, scene.counts, strict=True
         ):
-            text.show(f"{count:,}", (x, y), (7, 0), (0, 0.5), theme().muted)
+            text.show(f"{count:,}", (x, y), (7 if x < 0.85 else -7, 0), (float(x >= 0.85), 0.5), theme().muted)
 
     def table(self) -> list[list[str]]:
         bins = zip(self.scene.claimed, self.scene.observed, self.scene.counts, strict=True) if self.scene else ()
