@@ -73,7 +73,7 @@ def _dispatch(words: list[str]) -> int:
         epilog=f"commands (each has its own --help):\n{listing}",
     )
     parser.add_argument(
-        "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a built-in name, a project or a lesson"
+        "data", metavar="DATA|PROJECT", nargs="?", help="a file, a folder, a project, a lesson, or a name from the list"
     )
     parser.add_argument("--handed-over", metavar="FOLDER", help=argparse.SUPPRESS)
     arguments = parser.parse_args(words)

@@ -13,7 +13,8 @@ from mlexplorer.gui.runtime.qt_loading import load_qt
 def open_window(data: str | None, handed_over: str | None = None) -> int:
     from mlexplorer.data.sources import source_named
 
-    source = None if data is None else source_named(data)
+    lesson = data if data and _is_a_lesson(data) else None
+    source = None if data is None or lesson else source_named(data)
     if sys.platform == "linux":
         _check_linux_desktop()
     try:
@@ -22,12 +23,20 @@ def open_window(data: str | None, handed_over: str | None = None) -> int:
     except ImportError as error:
         raise InputError(f"Qt could not be loaded ({error}). Run 'python3 scripts/start.py' to set it up.") from None
     if handed_over is None:
-        return run(source)
+        return run(source, lesson)
     from mlexplorer.workspace import project, suffixes
 
     opened = project.load(path := Path(handed_over, suffixes.HANDED_OVER))
     path.unlink()
-    return run(None, opened)
+    return run(None, handed_over=opened)
+
+
+def _is_a_lesson(name: str) -> bool:
+    if Path(name).suffix:  # which spares a file the time that loading the lessons' code takes
+        return False
+    from mlexplorer.workspace.lessons.file import is_bundled
+
+    return is_bundled(name)
 
 
 def _check_linux_desktop() -> None:

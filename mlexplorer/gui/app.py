@@ -98,7 +98,7 @@ def _put_on_screen(window: MainWindow) -> None:
         QThread.msleep(1)
 
 
-def run(source: Source | None, handed_over: "Project | None" = None) -> int:
+def run(source: Source | None, lesson: str | None = None, handed_over: "Project | None" = None) -> int:
     app = application()
     use_theme(preferred_theme())
     gc.disable()
@@ -108,6 +108,10 @@ def run(source: Source | None, handed_over: "Project | None" = None) -> int:
     share_the_process(app)
     if source:
         window.open_source(source)
+    if lesson:
+        from mlexplorer.gui.tools.lessons import Lessons
+
+        window.tool(Lessons).start(lesson)
     if handed_over:
         from mlexplorer.gui.tools.projects import Projects
 

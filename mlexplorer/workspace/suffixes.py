@@ -3,6 +3,7 @@
 PROJECT = ".mlexp"
 LESSON = ".mllesson"
 HANDWRITTEN_LESSON = ".toml"
+ANSWERS = ".mlanswers"
 LESSON_DRAFT = ".mldraft"
 
 

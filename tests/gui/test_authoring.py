@@ -56,8 +56,8 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
     app.wait_until(lambda: forms.text.preview.set_at(300).formulas)
     forms.controls.list.findItems("Learning rate", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
 
-    forms.setCurrentWidget(forms.question)
-    app.find(QCheckBox, "Ask for a prediction", editor).click()
+    forms.show_page(forms.question)
+    app.find(QCheckBox, "Ask for a choice", editor).click()
     write(app, editor, "Question", "Which way?", QPlainTextEdit)
     write(app, editor, "Choice 1", "Down")
     app.click("Save", editor)
@@ -65,7 +65,7 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
     write(app, editor, "Choice 3", "Up")
     app.find(QRadioButton, "Choice 3 is right", editor).click()
 
-    forms.setCurrentWidget(forms.challenge)
+    forms.show_page(forms.challenge)
     app.find(QCheckBox, "Set a challenge", editor).click()
     write(app, editor, "Challenge", "Be quick.", QPlainTextEdit)
     write(app, editor, "Value", "3")
@@ -75,7 +75,7 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
     app.click("Check", editor)
     assert "Play alone does not meet it" in forms.challenge.verdict.text()
     app.click("Save", editor)
-    assert not editor.isWindowModified()
+    assert not editor.heading.text().endswith("*")
     app.click("Close", editor)
 
     table.unlink()
@@ -165,7 +165,7 @@ def test_a_half_written_lesson_is_recovered_along_with_the_experiment(app, path,
         editor = after.window.tool(Authoring).editor
         (step,) = editor.lesson.steps
         assert (step.script, step.dataset().names, after.snapshot.step) == (script, ("hours", "mark"), 3)
-        assert editor.isVisible() and editor.isWindowModified() and not after.window.banner.isVisible()
+        assert editor.isVisible() and editor.heading.text().endswith("*") and not after.window.banner.isVisible()
         assert len(list(tmp_path.rglob("*.mldraft"))) == 1
         editor.forms.text.text.setPlainText("Short.")
         editor.forms.question.is_on.click()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushBu
 
 from mlexplorer.data.sources import DataFile
 from mlexplorer.gui.lessons.chooser import Chooser
+from mlexplorer.gui.lessons.ends import Ending
 from mlexplorer.gui.lessons.prose import Prose
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.tools.projects import Projects
@@ -58,10 +59,15 @@ def test_a_lesson_is_chosen_from_the_toolbar_and_marked_when_finished(app, guide
         app.click("Next")
         arrive(app, index)
     app.click("Finish")
-    app.window.findChild(Chooser).reject()
+    ending = app.window.findChild(Ending)
+    assert ending.recap.text() and guide.card is not None
+    items = [standing.text() for standing in ending.standings.values()]
+    assert set(items) == {"no answer", "not met"}
+    app.click("Leave the lesson", ending)
     app.click("Lessons")
     chooser = next(each for each in app.window.findChildren(Chooser) if each.isVisible())
-    marked = [mark.parent().accessibleName() for mark in chooser.findChildren(QLabel) if "done" in mark.text()]
+    marks = [mark for mark in chooser.findChildren(QLabel) if mark.text() == f"0 of {len(items)} right"]
+    marked = [mark.parent().accessibleName() for mark in marks]
     assert marked == ["The learning loop"]
     assert guide.card is None
     assert app.window.sidebar.isVisible()

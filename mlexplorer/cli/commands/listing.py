@@ -16,13 +16,14 @@ class List(Command):
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
-        from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+        from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names
 
         groups: dict[str, dict[str, str]] = {
             "datasets": {entry.name: f"{entry.title}. {entry.teaches}" for entry in catalog().values()},
             "worlds": {entry.name: f"{entry.title}. {entry.teaches}" for entry in worlds().values()},
             "models": {name: f"{learner.title}. {learner.summary}" for name, learner in registry().items()},
             "lessons": {name: f"{bundled(name).title}. {bundled(name).summary}" for name in bundled_names()},
+            "assignments": {name: f"{bundled(name).title}. {bundled(name).summary}" for name in assignment_names()},
         }
         if arguments.json:
             print_json({group: list(names) for group, names in groups.items()})

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from mlexplorer.gui.lessons.boxes import ChallengeBox, QuestionBox
+from mlexplorer.gui.lessons.boxes import ChallengeBox, ChoiceBox, NumberBox, QuestionBox, WrittenBox
 from mlexplorer.gui.lessons.controls import StepControls
-from mlexplorer.gui.lessons.prose import Prose
+from mlexplorer.gui.lessons.prose import Illustration, Prose
+from mlexplorer.gui.lessons.walk import Walk
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row
 from mlexplorer.gui.widgets.theme import theme
-from mlexplorer.workspace.lessons.lesson import Lesson
 
 _WIDTH = 370
 _MOST_FOR_CONTROLS = 0.45
@@ -26,10 +26,9 @@ class Card(QFrame):
     restarted = Signal()
     left = Signal()
 
-    def __init__(
-        self, session: Session, lesson: Lesson, index: int, answer: str | None, is_explained: bool, is_met: bool
-    ) -> None:
+    def __init__(self, session: Session, walk: Walk) -> None:
         super().__init__()
+        lesson, index, is_homework = walk.lesson, walk.index, walk.lesson.is_assignment
         script, is_last = lesson.steps[index].script, index == len(lesson.steps) - 1
         self.setProperty("role", "sidebar")
         self.setFixedWidth(theme().px(_WIDTH))
@@ -39,11 +38,22 @@ class Card(QFrame):
         leave.setAccessibleName("Leave the lesson")
         self.title, self.text = label(script.title, "heading", wrap=True), Prose(script.text)
         self.title.setStyleSheet(f"font-size: {theme().px(17)}px")
-        self.question = QuestionBox(script.question, answer, is_explained) if script.question else None
-        self.challenge = ChallengeBox(script.challenge, is_met) if script.challenge else None
-        boxes = [box for box in (self.question, self.challenge) if box]
-        page = QWidget()
-        page.setLayout(column(self.title, self.text, *boxes, None, spacing=theme().px(8)))
+        question, challenge, answer, student = (
+            script.question,
+            script.challenge,
+            walk.answers.get(index),
+            walk.sheet.student,
+        )
+        self.question = QuestionBox(question, answer, index in walk.explained) if question and not is_homework else None
+        self.choice = ChoiceBox(question, answer, student) if question and is_homework else None
+        self.challenge = challenge and ChallengeBox(
+            challenge, index in walk.met, challenge.points if is_homework else None
+        )
+        self.number = script.number and NumberBox(script.number, walk.last("number"), is_homework)
+        self.written = script.written and WrittenBox(script.written, walk.last("written"), is_homework)
+        boxes = [box for box in (self.question, self.choice, self.challenge, self.number, self.written) if box]
+        page, pictures = QWidget(), map(Illustration, script.pictures)
+        page.setLayout(column(self.title, self.text, *pictures, *boxes, None, spacing=theme().px(8)))
         self.controls = StepControls(session, script.controls)
         self.page, self._tray = _scroller(page, "Lesson text"), _scroller(self.controls, "Lesson controls")
         self._tray.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,8 +64,13 @@ class Card(QFrame):
         back = button("◂ Previous", partial(self.turned.emit, -1), "Go to the lesson's step before (Page Up).")
         back.setAccessibleName("Back in the lesson")
         back.setEnabled(index > 0)
-        restart = button("Restart step", self.restarted.emit, "Put everything back as this step began.", "quiet")
-        tip = "Finish the lesson." if is_last else "Go to the lesson's next step (Page Down)."
+        restart = button(
+            "Restart step",
+            self.restarted.emit,
+            "Put the run back as this step began. Your answers stay on record.",
+            "quiet",
+        )
+        tip = "See the summary, and save your answers." if is_last else "Go to the lesson's next step (Page Down)."
         onward = button("Finish" if is_last else "Next ▸", partial(self.turned.emit, 1), tip, "primary")
         onward.setAccessibleName("Finish" if is_last else "Next")
         heading, footer = row(self.place, leave), row(back, None, restart, None, onward)

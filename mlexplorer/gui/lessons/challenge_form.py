@@ -4,8 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from mlexplorer.core.learner import AnyLearner
+from mlexplorer.engine.listings import copy_of
 from mlexplorer.gui.lessons.forms import Page, line_field
 from mlexplorer.gui.widgets.basic import Choice, button, column, discard, label, row, tooltip
 from mlexplorer.workspace.lessons.drafts import fact_title, typed_value
@@ -43,10 +46,7 @@ class ConditionRow(QWidget):
         self.value.setText(self._shown)
         drop = button("✕", lambda: remove(self), "Remove this condition.", "quiet")
         drop.setAccessibleName("Remove this condition")
-        layout = row(self.fact, self.relation, self.value, drop)
-        layout.setStretch(0, 3)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.fact, row(self.relation, self.value, drop), spacing=3))
         for signal in self.fact.chosen, self.relation.chosen, self.value.textChanged:
             signal.connect(self.edited)
 
@@ -82,8 +82,19 @@ class ChallengePage(Page):
         verdict = row(check, self.verdict, spacing=10)
         verdict.setStretch(1, 1)
         limit = row(self._add, None, label("within"), self.within, label("steps"))
-        body = QWidget()
-        body.setLayout(column(self.text, label("It is met when", "heading"), self._list, limit, self.hint, verdict))
+        self.is_to_write = self.tick("By a learner that they write", "A built-in model then does not count.")
+        self.starter = self.area(
+            "Code to begin from", "What their editor opens with. Leave out the part that they should write."
+        )
+        self.starter.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.starter.setLineWrapMode(self.starter.LineWrapMode.NoWrap)
+        self.starter.setMinimumHeight(140)
+        self.starter.hide()
+        self.is_to_write.toggled.connect(self.starter.setVisible)
+        self.is_to_write.clicked.connect(self._suggest_code)
+        self._learner: AnyLearner | None = None
+        body, goal = QWidget(), (label("It is met when", "heading"), self._list, limit)
+        body.setLayout(column(self.text, *goal, self.is_to_write, self.starter, self.hint, verdict))
         self.is_on = self.switch("Set a challenge", "Give this step a goal that the program checks.", body)
         self.edited.connect(self.verdict.clear)
 
@@ -93,7 +104,10 @@ class ChallengePage(Page):
         self.text.setPlainText(challenge.text)
         self.hint.setPlainText(challenge.hint)
         self.within.setValue(_NO_LIMIT if challenge.within is None else challenge.within)
-        self._facts = {}
+        self.is_to_write.setChecked(challenge.starter is not None)
+        self.starter.setPlainText(challenge.starter or "")
+        self.points.setValue(challenge.points)
+        self._facts, self._learner = {}, step.experiment.learner
         self.verdict.clear()
         while self.rows:
             self._remove(self.rows[-1])
@@ -111,8 +125,14 @@ class ChallengePage(Page):
             goal=tuple(each.condition() for each in self.rows),
             within=None if self.within.value() == _NO_LIMIT else self.within.value(),
             hint=self.hint.toPlainText(),
+            starter=self.starter.toPlainText() if self.is_to_write.isChecked() else None,
+            points=self.points.value(),
         )
         return {"challenge": challenge if self.is_on.isChecked() else None}
+
+    def _suggest_code(self) -> None:
+        if self._learner and not self.starter.toPlainText():
+            self.starter.setPlainText(self._learner.source or copy_of(type(self._learner)))
 
     def _add_blank(self) -> None:
         self._append((next(iter(self._facts), "step"), "<", ""))

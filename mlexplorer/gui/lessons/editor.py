@@ -1,4 +1,4 @@
-"""Making a lesson. It stands beside the main window, in which each step is set up and then captured."""
+"""Making a lesson. It stands at the right of the main window, in which each step is set up and then captured."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,40 +6,43 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QStackedWidget, QWidget
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.gui.lessons.forms import line_field
-from mlexplorer.gui.lessons.guide import Guide, Walk
+from mlexplorer.core.settings import given
+from mlexplorer.gui.lessons.forms import line_field, tick_box
+from mlexplorer.gui.lessons.guide import Guide
 from mlexplorer.gui.lessons.step_forms import StepForms
+from mlexplorer.gui.lessons.walk import Walk
 from mlexplorer.gui.runtime.jobs import Job
-from mlexplorer.gui.shell.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved, size_within
+from mlexplorer.gui.shell.dialogs import ACCEPT, DESTROY, Then, ask, ask_about_unsaved
 from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem, unless_changed
 from mlexplorer.gui.tools.projects import Projects
-from mlexplorer.gui.widgets.basic import button, clipped, column, label, row, tooltip
+from mlexplorer.gui.widgets.basic import button, clipped, column, label, row, toggle, tooltip
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace import suffixes
 from mlexplorer.workspace.atomic import stamp_of
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Step
 
+_WIDTH = 410
 _HOW = "Set up the main window as the pupil should find it, then capture it as a step."
 
 
-class Editor(QWidget):
+class Editor(QFrame):
     came_or_went = Signal()
 
     def __init__(self, guide: Guide) -> None:
-        super().__init__()  # with a parent it would always cover the main window
+        super().__init__(guide.window)
         self.guide, self.main, self.session = guide, guide.window, guide.session
         self.lesson = self._saved = Lesson("")
         self.path: Path | None = None
         self.is_in_use = False
         self._walk: Walk | None = None
         self._saving: Job | None = None
-        self.setWindowTitle("Make a lesson[*]")
+        self.heading = label("", "heading")
         self.title = line_field("Lesson title", "The lesson's name.")
         self.summary = line_field("One line on what it teaches", "A line that describes the lesson.")
         self.steps, self.forms, self.message = QListWidget(), StepForms(self.session), label("", wrap=True)
@@ -54,24 +57,49 @@ class Editor(QWidget):
         delete = button("Delete", self._delete, "Remove this step.")
         try_it = button("Try it", self._try, "Play the lesson from this step, as a pupil would.")
         self._for_a_step = show, recapture, up, down, delete, try_it
-        side = QWidget()
-        side.setLayout(
-            column(self.title, self.summary, self.steps, capture, row(show, recapture), row(up, down, delete))
+        self.recap = QPlainTextEdit(
+            placeholderText="Recap: what to remember. It is shown at the end of a practice lesson."
         )
-        side.setFixedWidth(theme().px(260))
-        footer = row(
+        self.recap.setAccessibleName("Recap")
+        self.recap.setToolTip(tooltip("Written like a step's text. The students' copy of an assignment leaves it out."))
+        self.is_assignment = tick_box("An assignment, to hand in", "Nothing is said of an answer until you grade it.")
+        self.own_seeds = tick_box("Each student has their own seed", "It follows from their name, and splits the rows.")
+        self.handout = button("Students' copy…", self._save_handout, "Save it without the answers, to give out.")
+        about, work, self.sides = QWidget(), QWidget(), QStackedWidget()
+        about.setLayout(column(self.summary, self.is_assignment, self.own_seeds, self.recap))
+        for each in show, recapture, up, down, delete:
+            each.setProperty("role", "quiet")
+        self.steps.setFixedHeight(theme().px(88))
+        work.setLayout(
+            column(self.steps, capture, row(show, recapture, None, up, down, delete, spacing=0), self.forms, spacing=4)
+        )
+        self.sides.addWidget(work)
+        self.sides.addWidget(about)
+        self.about = toggle("Recap and homework", tip="Its summary and recap, and whether it is an assignment.")
+        self.about.toggled.connect(self.sides.setCurrentIndex)
+        save = button("Save", self.save, "Save the lesson as one file, with its data and its answers.")
+        save_as = button("Save as…", self.save_as, "Save the lesson under another name.")
+        top = row(
+            self.heading, None, self.about, button("Close", self.close, "Stop making this lesson.", "quiet"), spacing=0
+        )
+        layout = column(
+            top,
+            self.title,
+            self.sides,
             self.message,
-            try_it,
-            button("Save", self.save, "Save the lesson as one file, with its data."),
-            button("Save as…", self.save_as, "Save the lesson under another name."),
-            button("Close", self.close, "Stop making this lesson."),
+            row(try_it, None, save, save_as, self.handout, spacing=4),
+            spacing=5,
         )
-        footer.setStretch(0, 1)
-        layout = column(row(side, self.forms, spacing=12), footer, spacing=10)
-        layout.setContentsMargins(14, 14, 14, 12)
+        layout.setStretchFactor(self.sides, 1)
+        layout.setContentsMargins(10, 6, 10, 8)
         self.setLayout(layout)
-        self.resize(size_within(self.screen().availableSize() * 0.9, 840, 540))
-        QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self.save)
+        self.setProperty("role", "sidebar")
+        self.setFixedWidth(theme().px(_WIDTH))
+        self.main.columns.addWidget(self)
+        self.main.theme_changed.connect(self._follow_theme)
+        self.recap.textChanged.connect(lambda: self._change(recap=self.recap.toPlainText()))
+        self.is_assignment.clicked.connect(lambda is_on: self._change(is_assignment=is_on))
+        self.own_seeds.clicked.connect(lambda is_on: self._change(own_seeds=is_on))
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.summary.textEdited.connect(lambda text: self._change(summary=text))
         self.steps.currentRowChanged.connect(self._select)
@@ -92,13 +120,14 @@ class Editor(QWidget):
         self.title.setText(lesson.title)
         self.summary.setText(lesson.summary)
         self.summary.setCursorPosition(0)
+        self.recap.setPlainText(lesson.recap)
+        self.is_assignment.setChecked(lesson.is_assignment)
+        self.own_seeds.setChecked(lesson.own_seeds)
         self._arrange(list(lesson.steps), 0)
         self.come_forward()
 
     def come_forward(self) -> None:
-        self.showNormal()
-        self.raise_()
-        self.activateWindow()
+        self.show()
         self.is_in_use = True
         self.came_or_went.emit()
 
@@ -124,9 +153,18 @@ class Editor(QWidget):
 
     def save_as(self, then: Then | None = None) -> None:
         if self._is_complete():
-            name = f"{file_stem(self.lesson.title)}{suffixes.LESSON}"
+            name = f"{file_stem(self.lesson.title)}{' (with answers)' * self.lesson.is_assignment}{suffixes.LESSON}"
             suggested = self.path or self.main.tool(Projects).folder / name
             ask_to_save(self, "Save lesson", suggested, "Lessons", partial(self._write, then=then))
+
+    def event(self, event: QEvent) -> bool:
+        """While the keyboard is here, Save means the lesson rather than the project."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            if event.type() == QEvent.Type.KeyPress:
+                self.save()
+            event.accept()
+            return True
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(not self.is_modified)
@@ -154,6 +192,24 @@ class Editor(QWidget):
             return
         self._saving = self.session.jobs.write(path, partial(file.save, path, lesson), written, self._fail)
 
+    def _save_handout(self) -> None:
+        def write(path: Path) -> None:
+            self.session.jobs.write(
+                path, partial(file.save_handout, path, self.lesson), partial(written, path), self._fail
+            )
+
+        def written(path: Path, _: None) -> None:
+            self.message.setText(f"Give your students {path.name}. Keep {given(self.path).name}: you grade with it.")
+
+        if self.is_modified or not self.path:  # or there might be nothing to grade with
+            self.save(self._save_handout)
+        else:
+            suggested = self.path.with_name(f"{file_stem(self.lesson.title)} (for students){suffixes.LESSON}")
+            ask_to_save(self, "Save the students' copy", suggested, "Lessons", write)
+
+    def _follow_theme(self) -> None:
+        self.setFixedWidth(theme().px(_WIDTH))
+
     def _fail(self, error: Exception) -> None:
         if isinstance(error, InputError):
             self.message.setText(str(error))
@@ -172,7 +228,9 @@ class Editor(QWidget):
 
     def _change(self, **changes: Any) -> None:
         self.lesson = replace(self.lesson, **changes)
-        self.setWindowModified(self.is_modified)
+        self.heading.setText("Your lesson" + " *" * self.is_modified)
+        self.own_seeds.setEnabled(self.lesson.is_assignment)
+        self.handout.setVisible(self.lesson.is_assignment)
         self.message.setText("" if self.lesson.steps else _HOW)
 
     def _put(self, step: Step) -> None:
@@ -239,7 +297,7 @@ class Editor(QWidget):
         self.message.setText("Change the step in the main window, then press Replace. Your own work is set aside.")
 
     def _follow_guide(self) -> None:
-        """It would cover a lesson that is being tried, so it steps back until that is left."""
+        """A lesson that is being tried needs the room, so it steps back until that is left."""
         walk = self._walk
         if not walk:
             return
@@ -249,6 +307,7 @@ class Editor(QWidget):
                 self.come_forward()
         elif not walk.is_bare:
             self.hide()
+            self.came_or_went.emit()
 
 
 def _entry(index: int, step: Step) -> str:

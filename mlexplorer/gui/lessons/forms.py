@@ -1,11 +1,14 @@
 """The editor's pages. Each shows one part of a step, and gives it back as typed, finished or not."""
 
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
+    QDoubleSpinBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -15,11 +18,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlexplorer.gui.lessons.prose import Prose, typeset_ahead
+from mlexplorer.gui.lessons.prose import Illustration, Prose, typeset_ahead
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import column, label, row, tooltip
-from mlexplorer.workspace.lessons.drafts import offered_controls
-from mlexplorer.workspace.lessons.lesson import LONGEST_LINE, LONGEST_TEXT, MOST_CHOICES, Conditions, Question, Step
+from mlexplorer.gui.shell.file_dialogs import ask_to_open, kind_of_file
+from mlexplorer.gui.widgets.basic import button, column, empty, label, row, tooltip
+from mlexplorer.workspace.lessons.drafts import offered_controls, picture_from
+from mlexplorer.workspace.lessons.lesson import (
+    LONGEST_LINE,
+    LONGEST_TEXT,
+    MOST_CHOICES,
+    MOST_PICTURES,
+    MOST_POINTS,
+    Conditions,
+    Picture,
+    Question,
+    Step,
+)
 
 _PREVIEW_MS = 200
 
@@ -48,13 +62,25 @@ class Page(QWidget):
         return field
 
     def switch(self, name: str, tip: str, body: QWidget) -> QCheckBox:
-        box = QCheckBox(name)
-        box.setAccessibleName(name)
-        box.setToolTip(tooltip(tip))
+        box = self.tick(name, tip)
         box.toggled.connect(body.setEnabled)
-        box.toggled.connect(self.edited)
         body.setEnabled(False)
-        self.setLayout(column(box, body))
+        self.setLayout(column(row(box, None, label("Points", "muted"), self.points), body))
+        box.toggled.connect(self.points.setEnabled)
+        self.points.setEnabled(False)
+        return box
+
+    @cached_property
+    def points(self) -> QDoubleSpinBox:
+        points = QDoubleSpinBox(minimum=0, maximum=MOST_POINTS, decimals=1, value=1)
+        points.setAccessibleName("Points")
+        points.setToolTip(tooltip("What it counts for in grading."))
+        points.valueChanged.connect(self.edited)
+        return points
+
+    def tick(self, name: str, tip: str) -> QCheckBox:
+        box = tick_box(name, tip)
+        box.toggled.connect(self.edited)
         return box
 
 
@@ -65,6 +91,13 @@ def line_field(name: str, tip: str) -> QLineEdit:
     return field
 
 
+def tick_box(name: str, tip: str) -> QCheckBox:
+    box = QCheckBox(name)
+    box.setAccessibleName(name)
+    box.setToolTip(tooltip(tip))
+    return box
+
+
 class TextPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -72,11 +105,16 @@ class TextPage(Page):
         self.title = self.line("Step title", "A few words at the top of the step.")
         self.text = self.area("Step text", "What the pupil reads.")
         self.preview, holder, scroller = Prose(), QWidget(), QScrollArea(widgetResizable=True)
-        holder.setLayout(column(self.preview, None))
+        self._pictures: tuple[Picture, ...] = ()
+        self._shown_pictures = column()
+        self.add_picture = button("Add a picture…", self._ask_for_picture, "It goes under the text.", "quiet")
+        self.remove_picture = button("Remove it", lambda: self.set_pictures(self._pictures[:-1]), "The last.", "quiet")
+        holder.setLayout(column(self.preview, self._shown_pictures, None))
         scroller.setWidget(holder)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        syntax = label("**bold**, $\\alpha^2$ for a formula, a blank line between paragraphs.", "muted", wrap=True)
-        self.setLayout(column(self.title, self.text, syntax, label("Preview", "heading"), scroller))
+        syntax = label("**bold**, $\\alpha^2$ for a formula, [words](https://…) for a link.", "muted", wrap=True)
+        heading = row(label("Preview", "heading"), None, self.add_picture, self.remove_picture)
+        self.setLayout(column(self.title, self.text, syntax, heading, scroller))
         self._timer = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._timer.timeout.connect(self._typeset)
         self.text.textChanged.connect(self._timer.start)
@@ -84,9 +122,29 @@ class TextPage(Page):
     def show_step(self, step: Step) -> None:
         self.title.setText(step.script.title)
         self.text.setPlainText(step.script.text)
+        self.set_pictures(step.script.pictures)
+
+    def set_pictures(self, pictures: tuple[Picture, ...]) -> None:
+        self._pictures = pictures
+        empty(self._shown_pictures)
+        for picture in pictures:
+            self._shown_pictures.addWidget(Illustration(picture))
+        self.add_picture.setEnabled(len(pictures) < MOST_PICTURES)
+        self.remove_picture.setVisible(bool(pictures))
+        self.edited.emit()
+
+    def _ask_for_picture(self) -> None:
+        kinds = [kind_of_file("Pictures", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")]
+        ask_to_open(
+            self,
+            "Add a picture",
+            Path.cwd(),
+            kinds,
+            lambda path: self.set_pictures((*self._pictures, picture_from(path))),
+        )
 
     def values(self) -> dict[str, Any]:
-        return {"title": self.title.text(), "text": self.text.toPlainText()}
+        return {"title": self.title.text(), "text": self.text.toPlainText(), "pictures": self._pictures}
 
     def _typeset(self) -> None:
         text = self.text.toPlainText()[:LONGEST_TEXT]
@@ -125,7 +183,7 @@ class QuestionPage(Page):
         self.explanation = self.area("Explanation", "Why: shown once the experiment has been run.")
         self._seen: Conditions | None = None
         self.choices, self.right = list[QLineEdit](), QButtonGroup(self)
-        layout = column(self.ask, label("Mark the right choice. Blank ones are left out.", "muted"), spacing=4)
+        layout = column(self.ask, label("Mark the right one. Pupils see them shuffled.", "muted"), spacing=4)
         for index in range(MOST_CHOICES):
             mark = QRadioButton()
             mark.setAccessibleName(f"Choice {index + 1} is right")
@@ -138,7 +196,7 @@ class QuestionPage(Page):
         self.right.idToggled.connect(self.edited)
         body = QWidget()
         body.setLayout(layout)
-        self.is_on = self.switch("Ask for a prediction", "Give this step a question to answer before playing.", body)
+        self.is_on = self.switch("Ask for a choice", "In a practice lesson, a prediction to make before playing.", body)
 
     def show_step(self, step: Step) -> None:
         question = step.script.question or Question.model_construct(ask="", choices=(), answer="")
@@ -146,11 +204,13 @@ class QuestionPage(Page):
         self.ask.setPlainText(question.ask)
         self.experiment.setText(question.experiment)
         self._seen = question.seen
+        self.points.setValue(question.points)
         self.explanation.setPlainText(question.explanation)
         for index, field in enumerate(self.choices):
             field.setText(question.choices[index] if index < len(question.choices) else "")
-        is_marked = question.answer in question.choices
-        self.right.button(question.choices.index(question.answer) if is_marked else 0).setChecked(True)
+        self.right.button(
+            next((i for i, each in enumerate(question.choices) if each == question.answer), 0)
+        ).setChecked(True)
 
     def values(self) -> dict[str, Any]:
         texts = [field.text().strip() for field in self.choices]
@@ -160,6 +220,7 @@ class QuestionPage(Page):
             answer=texts[self.right.checkedId()],
             experiment=self.experiment.text(),
             seen=self._seen,
+            points=self.points.value(),
             explanation=self.explanation.toPlainText(),
         )
         return {"question": question if self.is_on.isChecked() else None}

@@ -1,50 +1,39 @@
 """Takes the window through a lesson. The user's own work is set aside meanwhile, whole, and comes back afterwards."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from mlexplorer.core.settings import given
 from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
+from mlexplorer.gui.lessons.boxes import NumberBox
 from mlexplorer.gui.lessons.card import Card
 from mlexplorer.gui.lessons.prose import typeset_ahead
+from mlexplorer.gui.lessons.walk import Walk
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.shell.window import MainWindow
-from mlexplorer.gui.tools.answers import Answers
+from mlexplorer.gui.tools.answers import Answers as HiddenAnswers
 from mlexplorer.gui.tools.pins import Pins
 from mlexplorer.gui.tools.projects import Aside, Projects
 from mlexplorer.gui.widgets.basic import discard
 from mlexplorer.scenes.data.query import first_query
 from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.history import History
+from mlexplorer.workspace.homework.answers import Answers, Attempt, Replay
+from mlexplorer.workspace.homework.items import Item
+from mlexplorer.workspace.homework.judging import Verdict, judge
 from mlexplorer.workspace.lessons import patches
 from mlexplorer.workspace.lessons.conditions import has_tried, is_met, off_limits_in_words
 from mlexplorer.workspace.lessons.lesson import Lesson, Step
 from mlexplorer.workspace.lessons.playing import opened, with_allowed_code
 from mlexplorer.workspace.project import Project
 
-
-@dataclass(eq=False)
-class Walk:
-    """One time through a lesson."""
-
-    lesson: Lesson
-    name: str | None = None
-    """Of a bundled lesson."""
-    is_bare: bool = False
-    """No card and every control, for an author who is changing a step."""
-    index: int = 0
-    answers: dict[int, str] = field(default_factory=dict)
-    explained: set[int] = field(default_factory=set)
-    met: set[int] = field(default_factory=set)
-
-    @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.index]
+_GOALS = "challenge", "learner"
 
 
 @dataclass(frozen=True)
@@ -58,6 +47,8 @@ class Guide(QObject):
     moved = Signal()
     """To another step, or into or out of a lesson."""
     finished = Signal(object)
+    """Finish was pressed on this Walk, which stays on screen."""
+    wants_code = Signal(str)
 
     def __init__(self, window: MainWindow, sidebar_holder: QWidget) -> None:
         super().__init__(window)
@@ -78,11 +69,15 @@ class Guide(QObject):
         self.session.may_train = self._may_train
         self.session.framed.connect(self._follow)
         self.session.changed.connect(self._watch_the_data)
+        self.session.stopped.connect(self._note_work)
         window.theme_changed.connect(self._lay_out)
 
     def start(self, lesson: Lesson, name: str | None = None, index: int = 0, is_bare: bool = False) -> Walk:
-        walk = Walk(lesson, name, is_bare, index)
-        self._go(walk, index)
+        """With nothing kept of it."""
+        return self.follow(Walk(lesson, Answers.blank(lesson), name, is_bare, index))
+
+    def follow(self, walk: Walk) -> Walk:
+        self._go(walk, walk.index)
         return walk
 
     def turn(self, way: int, may_finish: bool = True) -> None:
@@ -94,15 +89,16 @@ class Guide(QObject):
         if 0 <= index < len(walk.lesson.steps):
             self._go(walk, index)
         elif index > 0 and may_finish:
-            self.leave()
+            self._note_work()
             self.finished.emit(walk)
 
     def restart(self) -> None:
         if walk := self.walk:
-            walk.answers.pop(walk.index, None)
-            walk.explained.discard(walk.index)
-            walk.met.discard(walk.index)
             self._go(walk, walk.index)
+            if not walk.lesson.is_assignment:
+                walk.answers.pop(walk.index, None)
+                walk.explained.discard(walk.index)
+                walk.met.discard(walk.index)
 
     def take_up_code(self) -> None:
         """The user has let a learner of the lesson's run."""
@@ -111,6 +107,7 @@ class Guide(QObject):
             self._go(walk, walk.index)
 
     def leave(self) -> None:
+        self._note_work()
         if self._job:
             self._job.cancel()
         own, self._own, self.walk, self._bound_for = self._own, None, None, None
@@ -132,6 +129,7 @@ class Guide(QObject):
         self._speed_due = None
 
     def _go(self, walk: Walk, index: int) -> None:
+        self._note_work()
         step, place = walk.lesson.steps[index], (walk, index)
         self._bound_for = place
 
@@ -148,12 +146,14 @@ class Guide(QObject):
     def _arrive(self, place: tuple[Walk, int], new: Race, old: Race) -> None:
         if place is not self._bound_for:
             return
+        self._flush()
         window, (walk, index) = self.window, place
         projects = window.tool(Projects)
         speed = window.transport.steps_per_second
         self._own = self._own or _Own(projects.on_screen(old), self.session.history, speed)
         projects.aside = Aside(self._own.project, walk.lesson.title, self.leave)
-        self.walk, walk.index = walk, index
+        self.walk = walk
+        walk.go_to(index)
         self._has_nudged, self._model, self._opened_at = False, "", new.run.step
         self._speed_due = walk.step.script.speed or (None if new.run.stage.obstacle else new.run.stage.pace)
         self.session.adopt(new)
@@ -164,6 +164,7 @@ class Guide(QObject):
         window = self.window
         walk = self.walk if self.walk and not self.walk.is_bare else None
         if self.card:
+            self._flush()
             window.columns.removeWidget(self.card)
             discard(self.card)
         self.card, self._judged = None, None
@@ -177,25 +178,69 @@ class Guide(QObject):
         for name, widget in buttons.items():
             widget.setEnabled(walk is None or name in walk.step.script.controls)
         if walk:
-            card = self.card = Card(
-                self.session,
-                walk.lesson,
-                walk.index,
-                walk.answers.get(walk.index),
-                walk.index in walk.explained,
-                walk.index in walk.met,
-            )
+            card = self.card = Card(self.session, walk)
             card.turned.connect(self.turn)
             card.restarted.connect(self.restart)
             card.left.connect(self.leave)
             card.controls.wants_action.connect(window.sidebar.wants_action)
+            self._listen(walk, card)
             if card.question:
-                card.question.answered.connect(partial(walk.answers.__setitem__, walk.index))
                 card.question.answered.connect(self._withhold_answers)
                 card.question.answered.connect(self._watch_the_experiment)
                 card.question.explained.connect(partial(walk.explained.add, walk.index))
             window.columns.insertWidget(0, card)
         self._withhold_answers()
+
+    def _listen(self, walk: Walk, card: Card) -> None:
+        if box := card.question or card.choice:
+            box.answered.connect(partial(self._choose, walk, walk.item("choice")))
+        if card.number:
+            card.number.answered.connect(partial(self._give_number, walk, walk.item("number"), walk.step, card.number))
+        if card.written:
+            item = walk.item("written")
+            card.written.answered.connect(lambda text: walk.record(item, Attempt(text=text)))
+        if card.challenge:
+            card.challenge.wants_code.connect(partial(self._ask_for_code, walk))
+
+    def _choose(self, walk: Walk, item: Item, choice: str) -> None:
+        walk.answers[item.index] = choice
+        is_right = None if walk.lesson.is_assignment else judge(walk.step, item, Attempt(text=choice)).is_right
+        walk.record(item, Attempt(text=choice, seemed_right=is_right))
+
+    def _give_number(self, walk: Walk, item: Item, step: Step, box: NumberBox, text: str) -> None:
+        attempt = Attempt(text=text, run=Replay.of(self.session.snapshot))
+        if walk.lesson.is_assignment:
+            walk.record(item, attempt)
+            return
+
+        def tell(verdict: Verdict) -> None:
+            walk.record(item, attempt.edit(seemed_right=verdict.is_right))
+            if self.card and self.card.number is box:
+                box.show_verdict(verdict.is_right, verdict.remark)
+
+        self.session.jobs.start("Checking your answer", partial(judge, step, item, attempt), tell)
+
+    def _ask_for_code(self, walk: Walk) -> None:
+        last = walk.last("learner")
+        self.wants_code.emit(
+            (last and last.run and last.run.source) or given(given(walk.step.script.challenge).starter)
+        )
+
+    def _flush(self) -> None:
+        for box in (self.card.number, self.card.written) if self.card else ():
+            if box:
+                box.flush()
+
+    def _note_work(self) -> None:
+        """Before the step's run goes: what was typed, and how far an unmet challenge has got."""
+        self._flush()
+        walk, snapshot = self.walk, self._judged
+        if walk and snapshot and self.card and self.card.challenge:
+            last = walk.last(*_GOALS)
+            has_tried = snapshot.experiment != walk.step.experiment or snapshot.step != self._opened_at
+            is_own = walk.item(*_GOALS).kind == "challenge" or snapshot.learner.source is not None
+            if has_tried and is_own and not (last and last.seemed_right):
+                walk.record(walk.item(*_GOALS), Attempt(run=Replay.of(snapshot), seemed_right=False))
 
     def _withhold_answers(self) -> None:
         """Until a question has been predicted, or a challenge met."""
@@ -205,7 +250,8 @@ class Guide(QObject):
             and card
             and ((card.question and walk.index not in walk.answers) or (card.challenge and walk.index not in walk.met))
         )
-        self.window.tool(Answers).withhold(bool(is_open))
+        is_homework = walk and card and walk.lesson.is_assignment and (card.choice or card.number)
+        self.window.tool(HiddenAnswers).withhold(bool(is_open or is_homework))
 
     def _watch_the_experiment(self) -> None:
         walk, box = self.walk, self.card and self.card.question
@@ -264,6 +310,7 @@ class Guide(QObject):
         self._judged = snapshot
         if is_met(walk.step, snapshot):
             walk.met.add(walk.index)
+            walk.record(walk.item(*_GOALS), Attempt(run=Replay.of(snapshot), seemed_right=True))
             card.challenge.tick()
             self._withhold_answers()
             card.reveal(card.challenge)

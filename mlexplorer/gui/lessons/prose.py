@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable
 from typing import cast
 
-from PySide6.QtCore import QPointF, QSize, Qt, QUrl
+from PySide6.QtCore import QPointF, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
+    QDesktopServices,
     QFontMetricsF,
     QImage,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
@@ -19,9 +21,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from mlexplorer.gui.widgets.basic import tooltip
 from mlexplorer.gui.widgets.painting import draw_formula, formula_size
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.formulas import drawn
+from mlexplorer.workspace.lessons.lesson import Picture
 from mlexplorer.workspace.lessons.markup import Span, formulas_in, paragraphs
 
 _TEXT, _INLINE, _ALONE = 15, 17, 21
@@ -47,7 +51,7 @@ class Prose(QWidget):
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setMouseTracking(True)
         self.setText(text)
 
     def text(self) -> str:
@@ -56,6 +60,8 @@ class Prose(QWidget):
     def setText(self, text: str) -> None:
         self._text, self._layouts = text, {}
         self.setAccessibleName(text.replace("**", ""))
+        has_links = any(span.link for spans in paragraphs(text) for span in spans)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not has_links)
         self.updateGeometry()
         self.update()
 
@@ -77,6 +83,42 @@ class Prose(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.set_at(self.width()).paint(painter)
+
+    def link_at(self, position: QPointF) -> str:
+        return self.set_at(self.width()).document.documentLayout().anchorAt(position)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        link = self.link_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(tooltip(link and f"Open {link} in your browser"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if link := self.link_at(event.position()):
+            QDesktopServices.openUrl(QUrl(link))
+        else:
+            event.ignore()
+
+
+class Illustration(QWidget):
+    """As wide as its column, and no larger than it is."""
+
+    def __init__(self, picture: Picture) -> None:
+        super().__init__()
+        self.image = QImage.fromData(picture.content)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setAccessibleName(picture.description or "A picture")
+        self.setToolTip(tooltip(picture.description))
+
+    def heightForWidth(self, width: int) -> int:
+        return self.image.height() * min(width, self.image.width()) // max(self.image.width(), 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            size = min(self.width(), self.image.width()), self.heightForWidth(self.width())
+            painter.drawImage(QRect(0, 0, *size), self.image)
 
 
 class LaidOut:
@@ -123,7 +165,10 @@ class LaidOut:
                 continue
             look = QTextCharFormat()
             look.setFont(theme().font(_TEXT, span.kind == "bold"))
-            look.setForeground(QColor(theme().text))
+            look.setForeground(QColor(theme().accent if span.link else theme().text))
+            look.setAnchor(bool(span.link))
+            look.setAnchorHref(span.link)
+            look.setFontUnderline(bool(span.link))
             cursor.insertText(f"${span.text}$" if span.kind == "formula" else span.text, look)
 
     def _add_gap(self, cursor: QTextCursor, latex: str, is_alone: bool, room: float) -> None:

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QTabWidget
 
+from mlexplorer.gui.lessons.answer_forms import NumberPage, WrittenPage
 from mlexplorer.gui.lessons.challenge_form import ChallengePage
 from mlexplorer.gui.lessons.forms import ControlsPage, Page, QuestionPage, TextPage
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
+from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons import drafts
 from mlexplorer.workspace.lessons.lesson import Step
 
@@ -21,22 +23,32 @@ class StepForms(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.tabBar().setStyleSheet(
+            f"QTabBar::tab {{ padding-left: {theme().px(6)}px; padding-right: {theme().px(6)}px; }}"
+        )
         self.tabBar().setAccessibleName("Parts of the step")
         self.text, self.controls = TextPage(session), ControlsPage()
         self.question, self.challenge = QuestionPage(), ChallengePage()
+        self.number, self.written = NumberPage(), WrittenPage()
         self._pages: dict[str, Page] = {
             "Text": self.text,
             "Controls": self.controls,
-            "Question": self.question,
+            "Choice": self.question,
+            "Number": self.number,
+            "Words": self.written,
             "Challenge": self.challenge,
         }
         self._step: Step | None = None
         self._listing: Job | None = None
         self._checking: Job | None = None
         for title, page in self._pages.items():
-            page.setContentsMargins(10, 10, 10, 10)
+            page.setContentsMargins(8, 8, 8, 8)
             page.edited.connect(partial(self._take, page))
-            self.addTab(page, title)
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            scroller.setWidget(page)
+            self.addTab(scroller, title)
         self.challenge.wants_check.connect(self._check)
 
     def show_step(self, step: Step | None) -> None:
@@ -48,8 +60,15 @@ class StepForms(QTabWidget):
             for page in self._pages.values():
                 page.show_step(step)
             work = partial(drafts.offered_facts, step)
-            self._listing = self.session.jobs.start("", work, self.challenge.offer_facts)
+            self._listing = self.session.jobs.start("", work, self._offer_facts)
         self._step = step
+
+    def show_page(self, page: Page) -> None:
+        self.setCurrentIndex(list(self._pages.values()).index(page))
+
+    def _offer_facts(self, facts: dict[str, str]) -> None:
+        self.challenge.offer_facts(facts)
+        self.number.offer_facts(drafts.numbers_among(facts))
 
     def _take(self, page: Page) -> None:
         if self._step:

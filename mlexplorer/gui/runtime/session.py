@@ -65,6 +65,8 @@ class Session(QObject):
     code_wanted = Signal()
     """The user wants to change the open learner's code."""
     own_learner_wanted = Signal()
+    code_given = Signal(str)
+    """A lesson has this text for the user to begin a learner from."""
 
     def __init__(self, experiment: Experiment, dataset: Dataset) -> None:
         super().__init__()

@@ -58,7 +58,7 @@ class Authoring(Tool):
             self.editor = None
 
     def _refresh(self) -> None:
-        self._button.setVisible(bool(self.editor and self.editor.is_in_use))
+        self._button.setVisible(bool(self.editor and self.editor.is_in_use and self.editor.isHidden()))
 
     def _make(self) -> None:
         from mlexplorer.workspace.lessons.lesson import Lesson
@@ -72,7 +72,7 @@ class Authoring(Tool):
         from mlexplorer.gui.lessons.chooser import Chooser
         from mlexplorer.workspace.lessons import drafts, handwritten
 
-        chooser = Chooser(self.window, (), to_copy=True)
+        chooser = Chooser(self.window, {}, to_copy=True)
         chooser.chosen.connect(lambda name: self.edit(drafts.copy_of(handwritten.bundled(name))))
         chooser.open()
 

@@ -52,6 +52,7 @@ class OwnCode(Tool):
         self._watch.start()
         self.session.stopped.connect(self._watch.stop)
         self.session.code_wanted.connect(self._edit_open_learner)
+        self.session.code_given.connect(lambda source: self._edit(source, self._folder / "my_learner.py"))
         self.session.own_learner_wanted.connect(lambda: self.menu.popup(QCursor.pos()))
         self.session.framed.connect(self._ask_about_new_code)
         self.session.advisers.append(self._offers_for)

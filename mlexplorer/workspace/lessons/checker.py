@@ -22,7 +22,7 @@ _STRUCTURAL = 0, 1, 2
 
 def faults(step: Step) -> list[str]:
     try:
-        return [*_setup(step), *_claims(step), *_numbers(step), *_challenge(step)]
+        return [*_setup(step), *_claims(step), *_numbers(step), *_challenge(step), *_fact(step)]
     except InputError as error:
         return [str(error)]
 
@@ -106,6 +106,8 @@ def _challenge(step: Step) -> Iterator[str]:
         return
     if ease := too_easy(step, challenge):
         yield ease
+    if challenge.starter is not None:
+        return  # its solution is code, which a lesson does not run
     if not challenge.solution:
         yield "The challenge has no solution."
         return
@@ -116,6 +118,13 @@ def _challenge(step: Step) -> Iterator[str]:
         facts = Facts(solved)
         found = ", ".join(f"{name} is {facts.get(name)!r}" for name, _, _ in challenge.goal)
         yield f"The solution does not meet the challenge: at step {solved.step}, {found}."
+
+
+def _fact(step: Step) -> Iterator[str]:
+    if (number := step.script.number) and number.fact:
+        facts = Facts(variant_run(step, Variant(at="end" if number.at_end else None)).snapshot())
+        if not is_number(facts.get(number.fact)):
+            yield f"The run has no number named {number.fact}. The facts are {', '.join(facts.listed())}."
 
 
 def too_easy(step: Step, challenge: Challenge, progress: Progress = unwatched) -> str | None:

@@ -12,7 +12,7 @@ from mlexplorer.data.sources import DataFile, Given
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace.lessons.facts import STEADY, Facts
 from mlexplorer.workspace.lessons.lesson import Challenge, Condition, Reference, Relation, Step
-from mlexplorer.workspace.lessons.patches import DATA, TARGET, controls_of, controls_used
+from mlexplorer.workspace.lessons.patches import DATA, MODEL, TARGET, controls_of, controls_used
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -51,11 +51,17 @@ def is_number(value: Any) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
 
 
+def is_to_write(step: Step) -> bool:
+    return step.script.challenge is not None and step.script.challenge.starter is not None
+
+
 def off_limits(step: Step, snapshot: Snapshot) -> set[str]:
     """The controls that were used but do not count for the step's challenge. Other data never counts."""
     if isinstance(step.experiment.data, DataFile | Given) and snapshot.dataset is not step.carried:
         return {DATA}
     used = controls_used(step.experiment, snapshot.experiment, step.dataset())
+    if is_to_write(step) and snapshot.learner.source is not None:
+        used -= {MODEL, *snapshot.learner.controls()}
     return used - (set(step.script.controls) - {DATA, TARGET})
 
 
@@ -66,6 +72,8 @@ def off_limits_in_words(step: Step, snapshot: Snapshot) -> list[str]:
 
 def is_met(step: Step, snapshot: Snapshot) -> bool:
     challenge = step.script.challenge
+    if is_to_write(step) and (snapshot.learner.source is None or snapshot.learner.is_unrun):
+        return False
     return challenge is not None and reaches_goal(challenge, snapshot) and not off_limits(step, snapshot)
 
 

@@ -1,7 +1,11 @@
 """A lesson in the making. Its forms may be half filled in, so it is checked only when it is tried or saved."""
 
+import base64
+import io
 import math
+import re
 from dataclasses import replace
+from pathlib import Path
 
 from mlexplorer.core.capabilities.clustering import AGREEMENT
 from mlexplorer.core.errors import InputError
@@ -20,8 +24,10 @@ from mlexplorer.workspace.lessons.handwritten import blaming
 from mlexplorer.workspace.lessons.lesson import (
     LATEST_STEP,
     LONGEST_LINE,
+    LONGEST_STARTER,
     LONGEST_TEXT,
     Lesson,
+    Picture,
     Pinned,
     Plain,
     Script,
@@ -30,11 +36,11 @@ from mlexplorer.workspace.lessons.lesson import (
 from mlexplorer.workspace.lessons.playing import opened
 
 _FLAT_OUT = 10_000
-_MOST_FACTS = 150
+_MOST_FACTS, _PICTURE_SIDE = 150, 800
 _FIRST_FACTS, _UNLISTED = ("validation", "train", "status", "step", "settings", "edits"), ("notes", "baseline", "rows")
 _TITLES = {"settings": "setting: {}", "edits": "{} made by hand", "coefficients": "coefficient of {}"}
 _OF_WORLDS = patches.PAINT, patches.DRIVE
-_OF_TABLES = patches.SPLIT, patches.TARGET, patches.COLUMNS, patches.POINTS, patches.MOVE
+_OF_TABLES = patches.PREPARE, patches.SPLIT, patches.TARGET, patches.COLUMNS, patches.POINTS, patches.MOVE
 
 
 class Incomplete(InputError):
@@ -56,12 +62,15 @@ def captured(race: Race, layout: Arrangement, speed: float) -> Step:
 
 
 def with_words_of(old: Step, new: Step) -> Step:
-    words = {key: getattr(old.script, key) for key in ("title", "text", "controls", "question", "challenge")}
+    kept = "title", "text", "pictures", "controls", "question", "number", "written", "challenge"
+    words = {key: getattr(old.script, key) for key in kept}
     return replace(new, script=new.script.model_copy(update=words))
 
 
 def copy_of(lesson: Lesson) -> Lesson:
     """Claims and solutions are left behind, since nothing would keep them in step with the teacher's changes."""
+    if lesson.is_handout:
+        raise InputError("This is the students' copy, which holds no answers. Edit the teacher's own.")
     steps = []
     for step in lesson.steps:
         challenge = step.script.challenge and step.script.challenge.edit(solution=())
@@ -90,11 +99,18 @@ def offered_controls(step: Step) -> dict[str, str]:
 
 def offered_facts(step: Step, progress: Progress = unwatched) -> dict[str, str]:
     """What a challenge could check, scores first, each in words with its value as the step opens."""
-    facts = Facts(opened(step, progress).snapshot()).listed()
+    snapshot = opened(step, progress).snapshot()
+    facts = Facts(snapshot).listed()
+    facts |= {f"{part}.{key}": value for part, scores in snapshot.all_scores.items() for key, value in scores.items()}
     plain = [name for name, value in facts.items() if name.partition(".")[0] not in _UNLISTED and _is_plain(value)]
     first = [name for group in _FIRST_FACTS for name in plain if name.partition(".")[0] == group]
     names = list(dict.fromkeys([*first, *plain]))[:_MOST_FACTS]
     return {name: f"{fact_title(name)} (now {_briefly(facts[name])})" for name in names}
+
+
+def numbers_among(facts: dict[str, str]) -> dict[str, str]:
+    """Those of `offered_facts` that a student could be asked for."""
+    return {name: words for name, words in facts.items() if re.search(r"\(now -?\d[\d,.e+-]*\)$", words)}
 
 
 def _briefly(value: object) -> str:
@@ -113,7 +129,7 @@ def review(step: Step, window: Snapshot, progress: Progress = unwatched) -> str:
     challenge = step.script.challenge
     if not challenge:
         return "There is no challenge."
-    if lack := _lack_of(step.script.model_copy(update={"question": None})):
+    if lack := _lack_of(step.script.model_copy(update=dict.fromkeys(("question", "number", "written")))):
         return f"First, {lack}"
     if ease := too_easy(step, challenge, progress):
         return ease
@@ -149,8 +165,10 @@ def check_complete(lesson: Lesson) -> None:
         raise Incomplete("Give the lesson a title.")
     if not lesson.steps:
         raise Incomplete("Capture at least one step.")
+    if len(lesson.recap) > LONGEST_TEXT:
+        raise Incomplete(f"The recap may hold at most {LONGEST_TEXT:,} characters.")
     for index, step in enumerate(lesson.steps):
-        if lack := _lack_of(step.script):
+        if not lesson.is_handout and (lack := _lack_of(step.script)):
             raise Incomplete(f"Step {index + 1}: {lack}", index)
         with blaming(f"Step {index + 1} will not do"):
             Script.model_validate(step.script.model_dump())
@@ -164,9 +182,33 @@ def _lack_of(script: Script) -> str | None:
         return "the question needs its words and at least two choices."
     if question and question.choices.count(question.answer) != 1:
         return "mark the right choice, which must differ from the others."
+    if any(each and not each.ask.strip() for each in (script.number, script.written)):
+        return "a question needs its words."
+    if script.number and script.number.answer is None and script.number.fact is None:
+        return "the number needs its right answer, such as 0.5 or 95%, or a fact of the run."
+    if script.number and script.number.tolerance < 0:
+        return "the tolerance must be a number such as 0.01 or 1%."
+    if script.number and script.number.fact and not script.number.tolerance:
+        return "a fact of the run is shown rounded, so the number needs a tolerance above 0."
+    if challenge and challenge.starter is not None and len(challenge.starter) > LONGEST_STARTER:
+        return f"the code to begin from may hold at most {LONGEST_STARTER:,} characters."
     if challenge and (not challenge.text.strip() or not challenge.goal):
         return "the challenge needs its words and at least one condition."
     for _, relation, value in challenge.goal if challenge else ():
         if value == "" or (relation in ("<", "<=", ">", ">=") and isinstance(value, str | bool)):
             return f"a condition of the challenge needs a number such as 0.5 or 95%, not '{value}'."
     return None
+
+
+def picture_from(path: Path) -> Picture:
+    """Made small enough for a lesson, and without its camera's notes."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(path) as opened_file:
+            image = ImageOps.exif_transpose(opened_file).convert("RGBA")
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise InputError(f"'{path.name}' cannot be read as a picture.") from None
+    image.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
+    Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB").save(png := io.BytesIO(), "PNG")
+    return Picture(png=base64.b64encode(png.getvalue()).decode(), description=path.stem[:LONGEST_LINE])

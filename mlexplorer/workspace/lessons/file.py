@@ -14,8 +14,16 @@ from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.data.worlds import World
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.workspace import suffixes
+from mlexplorer.workspace.homework.items import handout_of
 from mlexplorer.workspace.lessons.drafts import check_complete
-from mlexplorer.workspace.lessons.handwritten import Cover, as_in_version_1, parse
+from mlexplorer.workspace.lessons.handwritten import (
+    Cover,
+    as_in_version_1,
+    assignment_names,
+    bundled,
+    bundled_names,
+    parse,
+)
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
 from mlexplorer.workspace.project import (
     Reader,
@@ -53,7 +61,13 @@ def save(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
     check_complete(lesson)
     with writing(path, LESSON, progress) as archive:
         steps = store_steps(archive, lesson.steps)
-        archive.manifest["lesson"] = {"title": lesson.title, "summary": lesson.summary, "steps": steps}
+        archive.manifest["lesson"] = lesson.cover | {"steps": steps}
+
+
+def save_handout(path: Path, lesson: Lesson, progress: Progress = unwatched) -> None:
+    if path.exists() and not load(path).is_handout:
+        raise InputError(f"'{path.name}' holds a lesson with its answers, so it is not replaced by one without.")
+    save(path, handout_of(lesson), progress)
 
 
 def load(path: Path, progress: Progress = unwatched) -> Lesson:
@@ -61,7 +75,20 @@ def load(path: Path, progress: Progress = unwatched) -> Lesson:
         return _load_handwritten(path)
     with reading(path, LESSON, progress) as archive:
         cover = Cover.model_validate(archive.manifest["lesson"])
-        return Lesson(cover.title, cover.summary, restore_steps(archive, cover.steps))
+        return cover.around(restore_steps(archive, cover.steps))
+
+
+def is_bundled(name: str) -> bool:
+    """A file of that name comes first."""
+    return name in (*bundled_names(), *assignment_names()) and not Path(name).is_file()
+
+
+def lesson_named(name: str, progress: Progress = unwatched) -> Lesson:
+    if is_bundled(name):
+        return bundled(name)
+    if not (path := Path(name).expanduser()).suffix:
+        raise InputError(f"There is no lesson named '{name}'. 'mlexplorer list' names them.")
+    return load(path, progress)
 
 
 def store_steps(archive: Writer, steps: Iterable[Step]) -> list[Json]:

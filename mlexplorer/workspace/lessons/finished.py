@@ -1,4 +1,4 @@
-"""Which bundled lessons the user has been through. Losing this is no harm, so no fault here is reported."""
+"""How the bundled lessons went. Losing this is no harm, so no fault here is reported."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -7,16 +7,18 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.workspace.atomic import replacing_text
 
 
-def finished_lessons(path: Path) -> set[str]:
+def finished_lessons(path: Path) -> dict[str, str]:
+    """By name, a few words on each."""
     try:
-        return set(path.read_text("utf-8", errors="replace").split())
+        lines = (line.partition(" ") for line in path.read_text("utf-8", errors="replace").splitlines())
+        return {name: words or "finished" for name, _, words in lines}
     except OSError:
-        return set()
+        return {}
 
 
-def mark_finished(path: Path, name: str) -> None:
-    names = finished_lessons(path) | {name}
+def mark_finished(path: Path, name: str, words: str) -> None:
+    lessons = finished_lessons(path) | {name: words}
     with suppress(OSError, InputError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing_text(path) as file:
-            file.write("\n".join(sorted(names)))
+            file.write("\n".join(" ".join(line) for line in sorted(lessons.items())))

@@ -1,7 +1,7 @@
 """Lessons written by hand, in TOML. The bundled ones are."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Any
@@ -12,19 +12,33 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.core.resources import RESOURCES
 from mlexplorer.core.settings import Settings
 from mlexplorer.engine.experiment import Experiment
-from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step
+from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step, Text
 from mlexplorer.workspace.lessons.patches import patched
 from mlexplorer.workspace.project import version_1
 from mlexplorer.workspace.project.migrations import EXACT_NETWORK
 
 VERSION = 3
-_FOLDER = RESOURCES / "lessons"
+_FOLDER, _ASSIGNMENTS = RESOURCES / "lessons", RESOURCES / "assignments"
 
 
 class Cover(Settings):
     title: Line
     summary: Line = ""
+    recap: Text = ""
+    is_assignment: bool = False
+    own_seeds: bool = False
+    is_handout: bool = False
     steps: Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=MOST_STEPS)]
+
+    def around(self, steps: Iterable[Step]) -> Lesson:
+        lesson = Lesson(steps=tuple(steps), **self.model_dump(exclude={"steps"}))
+        if self.is_handout and not self.is_assignment:
+            raise InputError("Only an assignment has a students' copy.")
+        for number, script in enumerate(() if self.is_handout else (step.script for step in lesson.steps), 1):
+            has_no_number = script.number and (script.number.answer is None) == (script.number.fact is None)
+            if has_no_number or (script.question and script.question.answer is None):
+                raise InputError(f"Step {number} needs its right answer; for a number, an 'answer' or else a 'fact'.")
+        return lesson
 
 
 class _Pin(Settings):
@@ -37,9 +51,13 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
+def assignment_names() -> list[str]:
+    return sorted(path.stem for path in _ASSIGNMENTS.glob("*.toml"))
+
+
 @cache
 def bundled(name: str) -> Lesson:
-    return parse((_FOLDER / f"{name}.toml").read_text("utf-8"), name)
+    return parse(((_ASSIGNMENTS if name in assignment_names() else _FOLDER) / f"{name}.toml").read_text("utf-8"), name)
 
 
 def parse(text: str, name: str) -> Lesson:
@@ -55,7 +73,7 @@ def parse(text: str, name: str) -> Lesson:
             steps.append(_step(dict(written), steps[-1] if steps else None))
     with blaming(f"'{name}' cannot be read"):
         steps = [step.with_each_run(_in_double_precision) for step in steps] if version < 3 else steps
-        return Lesson(cover.title, cover.summary, tuple(map(as_in_version_1, steps) if version == 1 else steps))
+        return cover.around(map(as_in_version_1, steps) if version == 1 else steps)
 
 
 def as_in_version_1(step: Step) -> Step:

@@ -1,5 +1,6 @@
 """A lesson as a value."""
 
+import base64
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,12 +16,17 @@ from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.workspace.arrangement import Arrangement
 
-MOST_STEPS, MOST_CHOICES, MOST_CONDITIONS = 40, 6, 12
+MOST_STEPS, MOST_CHOICES, MOST_CONDITIONS, MOST_PICTURES = 40, 6, 12, 3
+MOST_POINTS, LARGEST_PICTURE, LONGEST_STARTER = 1_000, 1_000, 20_000
 LONGEST_LINE, LONGEST_TEXT, LATEST_STEP = 200, 3_000, 10_000_000
+
+_PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+"""How every PNG begins. Its width and height follow."""
 
 Line = Annotated[str, Field(max_length=LONGEST_LINE)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Count = Annotated[int, Field(ge=0, le=LATEST_STEP)]
+Points = Annotated[float, Field(ge=0, le=MOST_POINTS)]
 Moment: TypeAlias = Count | Literal["end"]
 Patch: TypeAlias = dict[str, JsonValue]
 """What differs from another experiment. See patches.py."""
@@ -49,18 +55,57 @@ Conditions = Annotated[tuple[Condition, ...], Field(min_length=1, max_length=MOS
 class Question(Settings):
     ask: Text
     choices: Annotated[tuple[Line, ...], Field(min_length=2, max_length=MOST_CHOICES)]
-    answer: Line
+    answer: Line | None
+    """None in the students' copy."""
     experiment: Text = ""
     """What to do once the prediction is made. The explanation waits for it."""
     seen: Conditions | None = None
     """When the experiment has been done. By default, once a run that has changed or moved is at its end."""
     explanation: Text = ""
+    points: Points = 1
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
-        if self.choices.count(self.answer) != 1:
+        if self.answer is not None and self.choices.count(self.answer) != 1:
             raise ValueError("The answer must be exactly one of the choices.")
         return self
+
+
+class Number(Settings):
+    ask: Text
+    answer: float | None = None
+    fact: Line | None = None
+    """In place of an answer: what the student's own run says."""
+    at_end: bool = True
+    """Otherwise the fact is of the step that is on screen when they answer."""
+    tolerance: Annotated[float, Field(ge=0)] = 0
+    is_relative: bool = False
+    explanation: Text = ""
+    points: Points = 1
+
+
+class Written(Settings):
+    ask: Text
+    explanation: Text = ""
+    """What a good answer says."""
+    points: Points = 1
+
+
+class Picture(Settings):
+    png: Annotated[str, Field(max_length=4_000_000)]
+    """In base 64."""
+    description: Line = ""
+
+    @model_validator(mode="after")
+    def _is_a_modest_png(self) -> Self:
+        head = self.content[:24]
+        if not head.startswith(_PNG) or max(int.from_bytes(head[16:20]), int.from_bytes(head[20:])) > LARGEST_PICTURE:
+            raise ValueError(f"A picture must be a PNG of at most {LARGEST_PICTURE:,} pixels a side.")
+        return self
+
+    @property
+    def content(self) -> bytes:
+        return base64.b64decode(self.png)
 
 
 class Action(Settings):
@@ -80,6 +125,9 @@ class Challenge(Settings):
     hint: Text = ""
     solution: tuple[Action, ...] = ()
     play_is_enough: bool = False
+    starter: Annotated[str, Field(max_length=LONGEST_STARTER)] | None = None
+    """Code to begin from. With it, only a learner of the student's own can meet the goal."""
+    points: Points = 1
 
 
 class Variant(Settings):
@@ -113,7 +161,10 @@ class Script(BaseModel):
     controls: Annotated[tuple[Line, ...], Field(max_length=100)] = ()
     race: bool = False
     question: Question | None = None
+    number: Number | None = None
+    written: Written | None = None
     challenge: Challenge | None = None
+    pictures: Annotated[tuple[Picture, ...], Field(max_length=MOST_PICTURES)] = ()
     claims: tuple[Claim, ...] = ()
     given: tuple[float, ...] = ()
     """Numbers in its texts that state nothing about a run."""
@@ -127,7 +178,8 @@ class Script(BaseModel):
         question, challenge = self.question, self.challenge
         return [
             *(self.title, self.text),
-            *((question.ask, question.answer, question.experiment, question.explanation) if question else ()),
+            *((question.ask, question.answer or "", question.experiment, question.explanation) if question else ()),
+            *(text for each in (self.number, self.written) if each for text in (each.ask, each.explanation)),
             *((challenge.text, challenge.hint) if challenge else ()),
         ]
 
@@ -170,6 +222,17 @@ class Lesson:
     title: str
     summary: str = ""
     steps: tuple[Step, ...] = ()
+    recap: str = ""
+    is_assignment: bool = False
+    """Nothing is said of an answer until it is graded."""
+    own_seeds: bool = False
+    is_handout: bool = False
+    """The students' copy, which holds no answers."""
+
+    @property
+    def cover(self) -> dict[str, Any]:
+        """All but its steps."""
+        return {key: value for key, value in vars(self).items() if key != "steps"}
 
 
 @lru_cache(maxsize=8)

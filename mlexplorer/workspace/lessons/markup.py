@@ -1,4 +1,4 @@
-"""A lesson's text: plain, but for **bold**, $formulas$, blank lines between paragraphs, and "- " before list items."""
+"""A lesson's text: plain, but for **bold**, $formulas$, [links](https://…), paragraphs, and "- " before list items."""
 
 import re
 from dataclasses import dataclass
@@ -7,13 +7,15 @@ from typing import Literal
 MOST_FORMULAS = 40
 FORMULA = re.compile(r"(?<!\\)\$(?=\S)((?:\\.|[^$\\])+?)(?<=\S)\$(?!\d)")
 """As in Pandoc, a $ with a space on its inner side or a digit after it is money."""
-_PIECES = re.compile(rf"{FORMULA.pattern}|\*\*")
+_PIECES = re.compile(rf"{FORMULA.pattern}|\*\*|\[([^][]+)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
 
 
 @dataclass(frozen=True)
 class Span:
     text: str
     kind: Literal["plain", "bold", "formula"] = "plain"
+    link: str = ""
+    """A web address, and never any other kind."""
 
 
 def paragraphs(text: str) -> list[list[Span]]:
@@ -27,6 +29,8 @@ def paragraphs(text: str) -> list[list[Span]]:
             if latex:
                 formulas += 1
                 spans.append(Span(latex, "formula") if formulas <= MOST_FORMULAS else Span(piece[0]))
+            elif piece[3]:
+                spans.append(Span(piece[2], "bold" if is_bold else "plain", piece[3]))
             else:
                 is_bold = not is_bold
         spans += _words(block[end:], is_bold)

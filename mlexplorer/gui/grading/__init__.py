@@ -1,0 +1,1 @@
+"""The window in which a class's answers are graded."""
