@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 GROUPS = (
     *("training", "models", "ensembles", "vision", "generating", "language", "timeline", "large", "growth"),
-    *("fluid", "pauses", "start", "memory"),
+    *("grading", "fluid", "pauses", "start", "memory"),
 )
 WITH_A_WINDOW = "large", "fluid", "pauses", "start", "memory"
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QMessageBox,
     QPushButton,
     QSlider,
     QWidget,
@@ -26,6 +27,7 @@ from mlexplorer.data.builtin import catalog
 from mlexplorer.data.sources import source_named
 from mlexplorer.data.worlds import worlds
 from mlexplorer.engine.setups import learners, objection
+from mlexplorer.gui.code.editor import Editor as CodeEditor
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.shell.pane import views_for
 
@@ -87,7 +89,10 @@ class Monkey:
     def come_to_rest(self):
         """At rest, everything on screen must be of the experiment and the step that were asked for."""
         while dialog := self.dialog():
-            dialog.reject() if dialog.isModal() else dialog.close()
+            if isinstance(dialog, QMessageBox) and isinstance(dialog.parent(), CodeEditor):
+                self.give_up_code(dialog)
+            else:
+                dialog.reject() if dialog.isModal() else dialog.close()
             self.app.qtbot.wait(1)
             if dialog is self.dialog():
                 self.answer_dialog()
@@ -114,6 +119,11 @@ class Monkey:
         self.window.grab()
         if was_playing:
             self.session.resume()
+
+    def give_up_code(self, box):
+        """Cancel would leave the editor open, to ask again for ever."""
+        discards = [each for each in box.buttons() if box.buttonRole(each) == QMessageBox.ButtonRole.DestructiveRole]
+        discards[0].click() if discards else box.reject()
 
     def dialog(self):
         shown = [w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()]

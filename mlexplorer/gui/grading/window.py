@@ -126,7 +126,7 @@ class GradingWindow(QWidget):
         totals = [score for paper in papers if self.model and (score := self.model.sheet.score(paper)) is not None]
         mean = f", with a mean of {sum(totals) / len(totals):.3g}" if totals else ""
         self.heading.setText(
-            f"{counted(len(papers), 'file')}: {len(totals)} have their total{mean}" if papers else "Not graded"
+            f"{counted(len(papers), 'file')}, {len(totals)} fully graded{mean}" if papers else "Not graded"
         )
 
     def _look_at(self, index: QModelIndex) -> None:

@@ -11,7 +11,6 @@ from mlexplorer.gui.lessons.challenge_form import ChallengePage
 from mlexplorer.gui.lessons.forms import ControlsPage, Page, QuestionPage, TextPage
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons import drafts
 from mlexplorer.workspace.lessons.lesson import Step
 
@@ -23,9 +22,6 @@ class StepForms(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.tabBar().setStyleSheet(
-            f"QTabBar::tab {{ padding-left: {theme().px(6)}px; padding-right: {theme().px(6)}px; }}"
-        )
         self.tabBar().setAccessibleName("Parts of the step")
         self.text, self.controls = TextPage(session), ControlsPage()
         self.question, self.challenge = QuestionPage(), ChallengePage()

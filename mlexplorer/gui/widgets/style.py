@@ -78,6 +78,11 @@ def style_sheet(t: Theme) -> str:
     }}
     QPushButton[role="quiet"]:focus, QPushButton[role="title"]:focus {{ border-color: {t.accent}; }}
 
+    QTabWidget::pane {{ border: 1px solid {t.border}; border-radius: 6px; }}
+    QTabBar::tab {{ color: {t.muted}; border-bottom: 2px solid transparent; padding: {px(5)}px {px(6)}px; }}
+    QTabBar::tab:selected, QTabBar::tab:hover {{ color: {t.accent}; }}
+    QTabBar::tab:selected {{ border-color: {t.accent}; }}
+
     QComboBox, QLineEdit {{ background: {t.card}; border: 1px solid {t.border}; border-radius: 6px; padding: {px(4)}px {px(8)}px; }}
     QComboBox {{ combobox-popup: 0; padding-right: 0; }}
     QComboBox[role="quiet"] {{ color: {t.muted}; font-size: {px(13)}px; padding: 1px 0 1px {px(6)}px; }}

@@ -1,7 +1,9 @@
 """What a student is told at the end. Of an assignment, only what has been answered."""
 
+from mlexplorer.core.errors import InputError
 from mlexplorer.workspace.homework.answers import Answers
 from mlexplorer.workspace.homework.items import Item, items_of
+from mlexplorer.workspace.homework.judging import typed_number
 from mlexplorer.workspace.lessons.lesson import Challenge, Lesson
 
 RIGHT, MET = "✓ right", "✓ met"
@@ -13,6 +15,8 @@ def standing(lesson: Lesson, item: Item, answers: Answers) -> str:
         return MET if answer and answer.last.seemed_right else "not met"
     if not answer or not answer.last.text.strip():
         return "no answer"
+    if item.kind == "number" and not _is_a_number(answer.last.text):
+        return "✗ cannot be read as a number"
     if lesson.is_assignment or item.kind == "written":
         return "answered"
     return RIGHT if answer.first.seemed_right else "right at a later try" if answer.last.seemed_right else "✗ wrong"
@@ -25,3 +29,11 @@ def in_a_few_words(lesson: Lesson, answers: Answers) -> str:
     done = sum(each in (RIGHT, MET, "answered") for each in found)
     words = f"{done} of {len(found)} {'done' if lesson.is_assignment else 'right'}" if found else "finished"
     return f"✓ {words}" if done == len(found) else words
+
+
+def _is_a_number(text: str) -> bool:
+    try:
+        typed_number(text)
+    except InputError:
+        return False
+    return True
