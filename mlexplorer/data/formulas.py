@@ -19,6 +19,9 @@ Value: TypeAlias = Column | str | float | Array
 
 LONGEST = 300
 GAP = "gap"
+_BARE = re.compile(r"\d*[^\W\d][\w. ]*( \([^()]*\))?")
+"""A name that needs no backticks: words, and perhaps a unit in brackets."""
+_QUOTING = 'text in quotes, as "1st", and a name with signs in it in backticks, as `a-b`'
 _SIGNS = {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "=="}
 _SIGNS |= {"&&": " and ", "&": " and ", "||": " or ", "|": " or ", "!": " not ", "²": "**2", "³": "**3"}
 _SIGNS |= {sign: sign for sign in ("==", "<=", ">=", "!=")}
@@ -104,7 +107,7 @@ def _parsed(formula: str, table: Dataset) -> tuple[ast.expr, dict[str, Column]]:
     names = [
         name
         for name in table.names
-        if name.casefold() in typed and name.lower() not in _WORDS and re.fullmatch(r"\d*[^\W\d][\w. ]*", name)
+        if name.casefold() in typed and name.lower() not in _WORDS and _BARE.fullmatch(name)
     ]
     bare = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     signs = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
@@ -120,9 +123,7 @@ def _parsed(formula: str, table: Dataset) -> tuple[ast.expr, dict[str, Column]]:
             raise SyntaxError
         return ast.parse(plain, mode="eval").body, columns
     except (SyntaxError, ValueError):
-        raise InputError(
-            f"'{formula}' cannot be read as a formula. Check its brackets, and put a name with signs in it `like this`."
-        ) from None
+        raise InputError(f"'{formula}' cannot be read as a formula. Check its brackets, and put {_QUOTING}.") from None
 
 
 def _value(node: ast.expr, columns: dict[str, Column]) -> Value:
@@ -133,7 +134,7 @@ def _value(node: ast.expr, columns: dict[str, Column]) -> Value:
             return float(number)
         case ast.Name(id=name):
             if name not in columns and name != GAP:
-                raise InputError(f"There is no column named '{name}'. Put text in quotes, and a name `like this`.")
+                raise InputError(f"There is no column named '{name}'. Put {_QUOTING}.")
             return columns.get(name, np.nan)
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() | ast.Not() as sign):
             x = _numbers(_value(node.operand, columns))

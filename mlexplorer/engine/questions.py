@@ -10,6 +10,7 @@ from mlexplorer.core.wording import counted, listed
 from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.features import FeatureChoice
 from mlexplorer.data.giveaways import determining, recodings_of
+from mlexplorer.data.preparation import computed_from
 from mlexplorer.data.repeats import repeats_in
 from mlexplorer.data.sources import Builtin
 from mlexplorer.data.split import Split
@@ -46,7 +47,8 @@ def questions_on(
         them = "it" if len(names) == 1 else "them"
         found.append(Question(cause, f"Keep {them}", f"Leave {them} out", {"columns": rest}))
     is_default = experiment.features.columns is None and (dataset.features is None or name != dataset.target)
-    if is_default and (copies := tuple(copy for copy in recodings_of(dataset, name) if copy not in columns)):
+    settled = {*columns, *computed_from(dataset, [name])}
+    if is_default and (copies := tuple(copy for copy in recodings_of(dataset, name) if copy not in settled)):
         are, them = ("is", "it") if len(copies) == 1 else ("are", "them")
         cause = f"{_quoted(copies)} {are} '{name}' in another form, and {are} left out of the features."
         found.append(Question(cause, f"Leave {them} out", f"Use {them}", {"columns": (*columns, *copies)}))

@@ -1,7 +1,7 @@
 """One moment of a run. Nothing in it changes afterwards, so any thread may read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -73,9 +73,20 @@ class Snapshot:
         return {part: {**own, **further[part], **own} for part, own in self.scores.items()}
 
     @property
+    def own_measures(self) -> tuple[Measure, ...]:
+        """The model's, which have curves. Of a log target, the loss alone is not in the original units."""
+        is_logged = isinstance(self.problem, TableProblem) and self.problem.is_logged
+        return tuple(
+            replace(each, title="Loss on the log", label=f"{each.label} of the log")
+            if is_logged and each.key == "loss"
+            else each
+            for each in self.model.measures()
+        )
+
+    @property
     def measures(self) -> tuple[Measure, ...]:
         """The model's own, and then those that any model of its kind has."""
-        own = self.model.measures()
+        own = self.own_measures
         if not isinstance(self.model, Classifier | Regressor):
             return own
         has_loss = any(measure.key == "loss" for measure in own)

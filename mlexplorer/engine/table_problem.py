@@ -1,6 +1,6 @@
 """A table, split, with its features fitted on the training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Self
@@ -20,7 +20,7 @@ from mlexplorer.data.dataset import Column, Dataset
 from mlexplorer.data.edits import PointEdit, apply_edits
 from mlexplorer.data.features import FeatureChoice, Features, Words
 from mlexplorer.data.features.extracted import Extracted
-from mlexplorer.data.preparation import Computed, require_values
+from mlexplorer.data.preparation import Computed, computed_from, recomputed, require_values, sources_of
 from mlexplorer.data.split import FixedSplit, Part, Pool, Split
 from mlexplorer.engine import picture_networks
 from mlexplorer.engine.experiment import Experiment
@@ -188,6 +188,34 @@ class TableProblem(Problem):
     def features_of(self, rows: Indices) -> Matrix:
         inputs = {name: self.table.column(name).values[rows] for name in self.features.inputs}
         return self.features.transform(inputs, len(rows))
+
+    def following(self, names: Collection[str]) -> tuple[str, ...]:
+        """The other inputs that are computed from these, and from inputs alone."""
+        moved, known = computed_from(self.table, names), self.features.typical
+        return tuple(
+            name
+            for name in self.features.inputs
+            if name in moved.difference(names)
+            and all(each in known or self.table.column(each).formula for each in sources_of(self.table, [name]))
+        )
+
+    def features_at(self, inputs: Mapping[str, Values]) -> Matrix:
+        """Of points that give only some inputs. What is computed from those follows, and the rest are typical."""
+        if not (following := self.following(inputs)):
+            return self.features.at(inputs)
+        rows, typical, names = (
+            len(next(iter(inputs.values()))),
+            self.features.typical,
+            sources_of(self.table, following),
+        )
+        table = Dataset("", ())
+        for column in (column for column in self.table.columns if column.name in names):
+            values = inputs.get(column.name, np.full(rows, typical.get(column.name, np.nan)))
+            column = replace(column, values=values.astype(column.values.dtype))
+            table = replace(table, columns=(*table.columns, column))
+            if column.name in following or column.name not in typical:
+                table = table.with_columns(recomputed(table, column))
+        return self.features.at({**inputs, **{name: table.column(name).values for name in following}})
 
     def samples(self, part: Part) -> Samples:
         """With their true labels, whatever the learner may see."""

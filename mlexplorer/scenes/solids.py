@@ -71,7 +71,7 @@ def fit_solid(snapshot: Snapshot) -> Solid:
     some = thinned(len(shown.rows), _MOST_DOTS)
     rows, truths = shown.rows[some], problem.target.values[shown.rows]
     x, y = np.meshgrid(np.linspace(*bounds[:2], _FIT_SIDE), np.linspace(*bounds[2:], _FIT_SIDE))
-    z = model.predict(problem.features.at(dict(zip(axes.inputs, (x.ravel(), y.ravel()), strict=True))))
+    z = model.predict(problem.features_at(dict(zip(axes.inputs, (x.ravel(), y.ravel()), strict=True))))
     across, up = (problem.table.column(name).label for name in axes.inputs)
     return Solid(
         (across, up, problem.target.label),

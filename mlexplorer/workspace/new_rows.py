@@ -39,10 +39,14 @@ def read_for(snapshot: Snapshot, source: DataFile, progress: Progress = unwatche
     # Levels are taken as typed, and matched with the model's own spellings later.
     inputs = [snapshot.dataset.column(name) for name in columns_read(snapshot)]
     trained = {_plain(column.name): "text" if column.kind == "category" else column.kind for column in inputs}
+    target = snapshot.table.choice.target
+    truths = [snapshot.dataset.column(name) for name in columns_read(snapshot, [target] if target else [])]
+    to_score_by = {(_plain(column.name), column.kind) for column in truths if column.is_numeric}
     kinds: dict[str, str] = {}
     for column in top.columns:
         name = names.get(column.name, column.name)
-        kind = trained.get(_plain(name)) or ("text" if _is_best_left_as_typed(column) else None)
+        is_left = _is_best_left_as_typed(column) and (_plain(name), column.kind) not in to_score_by
+        kind = trained.get(_plain(name)) or ("text" if is_left else None)
         if kind and kind != "image" and _plain(column.name) not in (_plain(name) for name, _ in options.kinds):
             kinds[column.name] = kind
     new, is_read = read_with_gaps(path, options.edit(kinds=[*options.kinds, *kinds.items()]), progress)

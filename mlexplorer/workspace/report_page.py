@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
+from itertools import count
 
 from mlexplorer.core.settings import Control, Settings
 from mlexplorer.core.wording import counted, listed, number
@@ -17,13 +18,14 @@ from mlexplorer.scenes.studies.part_scores import key_of, part_scores
 from mlexplorer.workspace.write_up import Grid, Item, WriteUp
 
 PAGE_WIDTH = 660
-_MOST_NAMES = 100
+_MOST_NAMES, _UNBROKEN = 100, 32
 _STYLE = f"""
 body {{ font-family: sans-serif; font-size: 14px; color: #1c2733; max-width: {PAGE_WIDTH}px; margin: auto; }}
 h2 {{ margin-top: 24px; }}
 table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 10px; }}
-th, td {{ padding: 3px 10px; border-bottom: 1px solid #d9dee5; }}
+th, td {{ font-size: 12px; padding: 3px 7px; border-bottom: 1px solid #d9dee5; }}
 img {{ max-width: 100%; }}
+.short {{ white-space: nowrap; }}
 .own {{ white-space: pre-wrap; }}
 .muted, th {{ color: #5f6e7e; font-weight: normal; }}
 """
@@ -33,11 +35,12 @@ def report_page(snapshot: Snapshot, write_up: WriteUp, looks: int, is_revealed: 
     """The test rows are scored only if the user has revealed this very model's score."""
     title = write_up.title.strip() or snapshot.dataset.title
     parts = [f"<h1>{escape(title)}</h1>", _paragraph(write_up.author, "muted")]
+    numbers = count(1), count(1)
     sections = {
         "Question": _paragraph(write_up.question, "own"),
         "Data": _list(_about_the_data(snapshot)),
         "Steps taken": _list(_steps(snapshot), "ol"),
-        "Figures and tables": "".join(map(_item, write_up.items)),
+        "Figures and tables": "".join(_item(item, numbers[bool(item.png)]) for item in write_up.items),
         "Result": _result(snapshot, looks, is_revealed),
         "Conclusion": _paragraph(write_up.conclusion, "own"),
     }
@@ -79,13 +82,12 @@ def _steps(snapshot: Snapshot) -> Iterator[str]:
     if isinstance(problem, TableProblem):
         choice = problem.choice
         yield from (f"Computed the column '{each.name}' as {each.formula}." for each in choice.computed)
-        if choice.where:
-            yield f"Kept the rows where {choice.where}."
         if choice.left_out:
             yield f"Left out by hand: row {listed([f'{row + 1}' for row in choice.left_out], _MOST_NAMES)}."
         if edited := {change.point.row for change in experiment.changes if isinstance(change, DataChange)}:
             yield f"Changed, added or erased {counted(len(edited), 'row')} by hand."
-        yield f"Split the rows {problem.split} with seed {experiment.split_seed}: {problem.summary}."
+        sizes = problem.summary.replace(" (sealed)", "")
+        yield f"Split the rows {problem.split} with seed {experiment.split_seed}: {sizes}."
         goal = f"Predicted {problem.target_name} from" if problem.paradigm == "supervised" else "Learned from"
         yield f"{goal} {listed([*(choice.columns or ()), *(term.name for term in choice.terms)], _MOST_NAMES)}."
         if choice.target and (
@@ -122,12 +124,15 @@ def _result(snapshot: Snapshot, looks: int, is_revealed: bool) -> str:
     return f"{as_html(blocks_of(sheet))}\n<p><b>{escape(said)}</b></p>"
 
 
-def _item(item: Item) -> str:
+def _item(item: Item, numbers: Iterator[int]) -> str:
     picture = (
         f'<img src="data:image/png;base64,{item.png}" width="{min(item.width, PAGE_WIDTH)}" alt="{escape(item.title)}">'
     )
-    body = f"<p>{picture}</p>" if item.png else f"<h3>{escape(item.title)}</h3>\n{as_html(item.blocks)}"
-    return f"{body}\n{_paragraph(item.source, 'muted')}{_paragraph(item.words, 'own')}"
+    if item.png:
+        body = f"<p>{picture}</p>\n{_paragraph(f'Figure {next(numbers)}. {item.source or item.title}', 'muted')}"
+    else:
+        body = f"<h3>Table {next(numbers)}. {escape(item.title)}</h3>\n{as_html(item.blocks)}\n{_paragraph(item.source, 'muted')}"
+    return body + _paragraph(item.words, "own")
 
 
 def _text(cell: Cell) -> str:
@@ -145,10 +150,14 @@ def _list(items: Iterable[str], tag: str = "ul") -> str:
 
 
 def _table(grid: Grid) -> str:
-    def line(cells: tuple[str, ...], tag: str) -> str:
-        each = (
-            f'<{tag} align="{"right" if index else "left"}">{escape(cell)}</{tag}>' for index, cell in enumerate(cells)
-        )
-        return f"<tr>{''.join(each)}</tr>\n"
+    """Qt would sooner break a name in the middle than widen its column."""
 
-    return "<table>" + "".join(line(cells, "td" if index else "th") for index, cells in enumerate(grid)) + "</table>"
+    def cell(text: str, tag: str, is_first: bool) -> str:
+        kind = ' class="short"' * (tag == "td" and len(text) <= _UNBROKEN)
+        return f'<{tag}{kind} align="{"left" if is_first else "right"}">{escape(text)}</{tag}>'
+
+    def line(cells: tuple[str, ...], tag: str) -> str:
+        return f"<tr>{''.join(cell(text, tag, not index) for index, text in enumerate(cells))}</tr>\n"
+
+    head, body = "".join(line(cells, "th") for cells in grid[:1]), "".join(line(cells, "td") for cells in grid[1:])
+    return f"<table><thead>{head}</thead>{body}</table>"

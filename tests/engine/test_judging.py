@@ -147,7 +147,7 @@ def test_standard_errors_agree_with_statsmodels(frame, model, target, options, f
         ("linear", "amount", {"add": {"c": "a + b"}, "features": ("a", "b", "c")}, "combinations"),
         ("linear", "amount", {"split_by_group": "count"}, "not independent"),
         ("logistic", "three", {}, "more than two"),
-        ("logistic", "rare", {"class_weight": "balanced"}, "likelihood"),
+        ("logistic", "rare", {"class_weight": "balanced"}, "Class weights"),
         ("logistic", "big", {"add": {"big": "a > 50"}}, "separable"),
         ("glm", "wild", {"family": "poisson"}, "times as much as Poisson"),
     ],

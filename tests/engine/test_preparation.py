@@ -8,11 +8,16 @@ import pytest
 import mlexplorer
 from mlexplorer import InputError, InputWarning
 from mlexplorer.data.edits import PointEdit
+from mlexplorer.data.sources import DataFile
 from mlexplorer.data.split import Part
 from mlexplorer.engine.changes import DataChange
 from mlexplorer.engine.run import Run
+from mlexplorer.scenes.data.axes import Axes, Bounds, slice_caption
+from mlexplorer.scenes.data.grids import grid
+from mlexplorer.scenes.data.query import Query
 from mlexplorer.scenes.data.table import ordered_rows
-from mlexplorer.workspace.predictions import predicted_on_own_rows
+from mlexplorer.workspace.new_rows import read_for
+from mlexplorer.workspace.predictions import predicted_on_own_rows, scored
 from mlexplorer.workspace.script_export import script_of
 
 
@@ -144,3 +149,38 @@ def test_it_is_all_saved_and_exported(homes, tmp_path, model):
 def test_a_language_model_does_not_pass_over_a_filter():
     with pytest.raises(InputError, match="no formulas or filter"):
         mlexplorer.start(["anna", "bo", "cy"] * 9, model="ngram", where="length(text) > 2")
+
+
+def test_a_file_is_scored_by_a_target_of_whole_numbers(homes, tmp_path):
+    homes = homes.assign(price=homes.price.round().astype(int))
+    run, new = train(homes[:150]), homes[150:]
+    new.to_csv(tmp_path / "new.csv", index=False)
+    snapshot = run.run.snapshot()
+    scores, _, rows = scored(snapshot, read_for(snapshot, DataFile(path=str(tmp_path / "new.csv"))))
+    errors = run.predict(new) - new.price.to_numpy()
+    assert (rows, scores["mae"]) == (50, pytest.approx(np.abs(errors).mean()))
+
+
+def test_a_log_target_raises_no_question_and_its_loss_says_so(homes):
+    snapshot = train(homes, target_scale="log").run.snapshot()
+    assert not snapshot.table.questions
+    assert snapshot.measures[0].label == "mean squared error of the log"
+
+
+def test_a_computed_column_follows_the_axis_that_it_is_computed_from(homes):
+    problem = with_features(
+        train(homes),
+        computed=[{"name": "big", "formula": "area > 100"}],
+        columns=["area", "rooms", "big"],
+        scale="none",
+    ).table
+    on, big = grid(problem, Axes("area", None), Bounds(50, 150, 0, 1), 10), problem.features.space.names.index("big")
+    assert on.features[:, big].tolist() == (on.xs > 100).tolist()
+    assert "big" not in slice_caption(problem, Axes("area", None))
+    small = next(row for row in problem.rows(Part.TRAIN) if homes.area[row] < 100)
+    assert Query(small).with_value("area", 120).features(problem)[0, big] == 1
+
+
+def test_a_name_with_its_unit_is_typed_as_it_is_shown(homes):
+    run = train(homes.rename(columns={"area": "area (sq m)"}), where="area (sq m) < 100")
+    assert len(run.run.snapshot().table.filtered_out) == (homes.area >= 100).sum()

@@ -28,7 +28,8 @@ def test_the_level_moves_the_points_and_flow_carries_them_to_the_end(app):
 def test_the_readouts_keep_clear_of_a_loss_that_stays_high(app):
     train(app, "spirals", "Diffusion", 100)
     view = app.view("curves")
-    assert all(layer.box.top() > view.plot.area.height() / 2 for layer in view.readouts.values())
+    ends = view.plot.to_pixels(np.array([[100, scores["loss"]] for scores in app.snapshot.scores.values()]))
+    assert not any(layer.box.top() < y < layer.box.bottom() for layer in view.readouts.values() for _, y in ends)
 
 
 def test_generated_rows_are_exported(app, tmp_path, monkeypatch):

@@ -236,6 +236,9 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     assert float(shown()[0][:-1]) == pytest.approx(100 * (app.snapshot.model.predict(rows.x) == rows.y).mean())
     app.choose("Model", "Decision tree")
     assert shown()[0] == "sealed"
+    app.click("↺ Reset")
+    assert not app.view("test-score").seal.button.isEnabled()
+    app.play_to_end()
     app.click("Reveal the test score")
     assert "2 looks" in shown()[1]
     project = saved(app, tmp_path / "looks.mlexp")
@@ -243,9 +246,9 @@ def test_the_test_score_is_sealed_and_looks_are_counted_and_kept(app, tmp_path):
     looks.counts.clear(), looks.revealed.clear()
     drop(app, project)
     assert shown() == before
-    app.press("Right")
-    assert shown()[0] == "sealed"
     app.press("Left")
+    assert shown()[0] == "sealed"
+    app.press("Right")
     assert shown() == before
     app.open("moons")
     assert "No looks" in shown()[1]

@@ -136,14 +136,16 @@ def test_a_regression_project(app, opened, tmp_path):
     pick(app.board.panes[0].menu, "Add to the report")
     app.command("analyze-residual-plots")
     view = app.view("residual-plots")
-    worst = int(np.abs(view.scene.residuals).argmax())
-    row = int(view.scene.rows[worst])
-    app.drag_on(view.plots[1], view.plots[1].points[worst])
-    assert app.view("table").leave_out.text() == f"Leave out row {row + 1:,}"
-    app.click(app.view("table").leave_out)
-    assert app.snapshot.table.parts[row] == Part.UNUSED
+    for part, becomes in ("validation", Part.VALIDATION), ("train", Part.UNUSED):
+        app.choose(view.part, part)
+        worst = int(np.abs(view.scene.residuals).argmax())
+        row = int(view.scene.rows[worst])
+        app.drag_on(view.plots[1], view.plots[1].points[worst])
+        assert app.view("table").leave_out.text() == f"Leave out row {row + 1:,}"
+        app.click(app.view("table").leave_out)
+        assert app.snapshot.table.parts[row] == becomes
     app.command("undo")
-    assert app.snapshot.table.parts[row] == Part.VALIDATION
+    assert app.snapshot.table.parts[row] == Part.TRAIN
     app.command("finish")
     pick(app.board.panes[0].menu, "Add to the report")
     assert save_report(app, "Save as PDF…", tmp_path / "report.pdf").count(b"/Subtype /Image") == 1

@@ -179,7 +179,7 @@ def test_every_setting_is_explained(model):
 
 
 NUMBERS = {"wingspan", "line", "sine", "hills", "diabetes", "auto-mpg", "bikes", "galton", "ames"}
-TWO_CLASSES = {"blobs", "rings", "xor", "moons", "spirals", "breast-cancer"}
+TWO_CLASSES = {"blobs", "rings", "xor", "moons", "spirals", "breast-cancer", "loans"}
 CLASSES = TWO_CLASSES | {
     "three-blobs",
     "three-spirals",

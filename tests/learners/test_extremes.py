@@ -49,12 +49,13 @@ def test_both_ends_of_every_feature_setting_run_or_are_refused(model):
     needs = dict.fromkeys(["image_features", "image_size", "image_color", "bins"], "digits")
     needs |= {"vocabulary": "reviews", "weighting": "reviews", "missing": "penguins", "levels": "penguins"}
     results = []
-    for key in FeatureChoice.controls().keys() - {"text_as"}:
+    for key in FeatureChoice.controls().keys() - {"text_as", "target_scale"}:
         switches = switches_for(
             key, FeatureChoice, lambda chosen: FeatureChoice.create(**{"levels": "plain", **chosen})
         )[0]
         for value in ends(FeatureChoice, key):
             results.append(tried(few_rows(needs.get(key, usual)), model, 2, features={**switches, key: value}))
+    results.append(tried(few_rows("wingspan"), model, 2, features={"target_scale": "log"}))
     assert any(results)
 
 

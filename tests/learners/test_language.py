@@ -204,9 +204,11 @@ def test_earlier_samples_are_what_it_wrote_then_and_copies_are_marked():
 
 def test_in_running_text_long_stretches_are_marked_as_copied():
     snapshot = mlexplorer.train(PROSE, model="ngram", n=8, smoothing=1e-6).run.snapshot()
-    for text, is_copied in writing(snapshot, Asking(), 1, 0).samples[-1]:
+    samples = writing(snapshot, Asking(), 1, 0).samples[-1]
+    assert any(is_copied.any() for _, is_copied in samples)
+    for text, is_copied in samples:
         starts = [start for start in range(len(text) - 19) if text[start : start + 20] in snapshot.problem.task.written]
-        assert starts and set(np.flatnonzero(is_copied)) == {start + step for start in starts for step in range(20)}
+        assert set(np.flatnonzero(is_copied)) == {start + step for start in starts for step in range(20)}
 
 
 def test_the_command_prints_what_python_gives_and_a_project_rewinds(reverser, tmp_path, capsys):

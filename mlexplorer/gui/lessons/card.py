@@ -46,11 +46,11 @@ class Card(QFrame):
         )
         self.question = QuestionBox(question, answer, index in walk.explained) if question and not is_homework else None
         self.choice = ChoiceBox(question, answer, student) if question and is_homework else None
-        self.challenge = challenge and ChallengeBox(
-            challenge, index in walk.met, challenge.points if is_homework else None
+        self.challenge = (
+            ChallengeBox(challenge, index in walk.met, challenge.points if is_homework else None) if challenge else None
         )
-        self.number = script.number and NumberBox(script.number, walk.last("number"), is_homework)
-        self.written = script.written and WrittenBox(script.written, walk.last("written"), is_homework)
+        self.number = NumberBox(script.number, walk.last("number"), is_homework) if script.number else None
+        self.written = WrittenBox(script.written, walk.last("written"), is_homework) if script.written else None
         boxes = [box for box in (self.question, self.choice, self.challenge, self.number, self.written) if box]
         page, pictures = QWidget(), map(Illustration, script.pictures)
         page.setLayout(column(self.title, self.text, *pictures, *boxes, None, spacing=theme().px(8)))

@@ -6,6 +6,7 @@ from mlexplorer.core.arrays import Array, is_sparse
 from mlexplorer.core.capabilities.inference import Sampling
 from mlexplorer.core.task import Samples
 from mlexplorer.core.wording import short
+from mlexplorer.learners.descent.class_weights import WeighsClasses
 from mlexplorer.learners.descent.linear_family import NEWTON_PARAMETERS, LinearFamily
 from mlexplorer.numerics.families import FAMILIES
 from mlexplorer.numerics.losses import HALF_SQUARED, SQUARED
@@ -22,6 +23,8 @@ def sampling_of(learner: LinearFamily, task: Samples, parameters: Array) -> Samp
         return "A penalty pulls the coefficients towards 0, so the usual intervals would miss the truth."
     if len(task.classes) > 2:
         return "With more than two classes, only the differences between their coefficients have a meaning."
+    if isinstance(learner, WeighsClasses) and learner.is_balanced(task):
+        return "Class weights count some rows several times, so the usual errors would be wrong. Set them to None."
     if loss not in _FAMILIES:
         return f"The usual standard errors are those of a likelihood, and {loss.label} is none."
     if freedom < 1:

@@ -245,7 +245,8 @@ def _einsum(subscripts: str, *operands: Any) -> Any:
 
 
 TRACERS[np.add] = _layer_or_sum
-TRACERS |= {np.matmul: _matmul, np.dot: _dot, np.einsum: _einsum}
+TRACERS[np.matmul] = _matmul
+TRACERS |= {np.dot: _dot, np.einsum: _einsum}
 TRACERS[np.outer] = lambda a, b: np.ravel(a)[:, None] * np.ravel(b)
 
 # Reductions

@@ -193,9 +193,9 @@ def unit_ratio(problem: TableProblem, axes: Axes, home: Bounds, measures_distanc
 
 def slice_caption(problem: TableProblem, axes: Axes) -> str:
     """Says at which values the other inputs are held."""
-    held = []
+    held, following = [], problem.following(axes.inputs)
     for name in problem.features.inputs:
-        if name not in axes.inputs:
+        if name not in (*axes.inputs, *following):
             column, value = problem.table.column(name), problem.features.typical[name]
             text = short(value).replace(",", "") if column.kind == "number" else column.text_of(value)
             held.append(f"{name} = {text}")

@@ -59,13 +59,13 @@ def grid(problem: TableProblem, axes: Axes, bounds: Bounds, side: int, cuts: Cut
 
     if axes.y is None:
         xs = _astride(cuts[0], np.linspace(bounds.left, bounds.right, min(3 * side, most)))
-        return Grid(xs, np.zeros(0), problem.features.at({axes.x: stored(axes.x, xs)}))
+        return Grid(xs, np.zeros(0), problem.features_at({axes.x: stored(axes.x, xs)}))
     side = min(side, int(most**0.5))
     xs, ys = centers(bounds.left, bounds.right, side * 6 // 5), centers(bounds.bottom, bounds.top, side * 5 // 6)
     xs, ys = _astride(cuts[0], xs), _astride(cuts[1], ys)
 
     def at(*places: Array) -> Matrix:
-        return problem.features.at({name: stored(name, each) for name, each in zip(axes.inputs, places, strict=True)})
+        return problem.features_at({name: stored(name, each) for name, each in zip(axes.inputs, places, strict=True)})
 
     return Grid(xs, ys, at(np.tile(xs, len(ys)), np.repeat(ys, len(xs))), at)
 

@@ -29,7 +29,8 @@ class Query:
         return own | {name: values for name, values in self.changed.items() if name in names}
 
     def features(self, problem: TableProblem) -> Matrix:
-        return problem.features.at(self.inputs(problem))
+        stale = problem.following(self.changed)
+        return problem.features_at({name: each for name, each in self.inputs(problem).items() if name not in stale})
 
     def value(self, problem: TableProblem, name: str) -> float:
         """Of a number or category input. A gap reads as the value that fills it."""

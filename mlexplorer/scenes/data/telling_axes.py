@@ -48,7 +48,7 @@ def _slice_misleads(problem: TableProblem) -> bool:
         return True
     name, rows = usual_axes(problem).x, _some_rows(problem, problem.task.width)
     y = _targets(problem, rows)[:, 0]
-    x, on_slice = problem.features_of(rows), problem.features.at({name: problem.table.column(name).values[rows]})
+    x, on_slice = problem.features_of(rows), problem.features_at({name: problem.table.column(name).values[rows]})
     mean = x.mean(axis=0)
     weights = np.linalg.lstsq(x - mean, y)[0]
     best_alone = (on_slice - on_slice.mean(axis=0)) @ np.linalg.lstsq(on_slice - on_slice.mean(axis=0), y)[0]

@@ -114,7 +114,9 @@ def surface(
         known,
         plane.place(past),
         plane.place(future),
-        np.zeros(2) if snapshot.status == "converged" else -plane.directions @ model.gradient(),
+        np.zeros(2)
+        if snapshot.outcome and snapshot.outcome.status == "converged"
+        else -plane.directions @ model.gradient(),
         None if minimum is None or hides_minimum else plane.place(minimum),
         float(model.objective_at(model.parameters[None])[0]),
         ghosts,

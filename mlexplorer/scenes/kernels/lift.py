@@ -121,6 +121,6 @@ def _mesh(problem: TableProblem, axes: Axes | None, height: Height, extents: Arr
     lines, along = np.meshgrid(np.linspace(0, 1, _MESH), np.linspace(0, 1, 2 * _MESH - 1), indexing="ij")
     shares = np.concatenate([np.stack([lines, along], axis=-1), np.stack([along, lines], axis=-1)])
     floor = extents[:2, 0] + shares * (extents[:2, 1] - extents[:2, 0])
-    up = height.function(problem.features.at({name: floor[..., j].ravel() for j, name in enumerate(axes.inputs)}))
+    up = height.function(problem.features_at({name: floor[..., j].ravel() for j, name in enumerate(axes.inputs)}))
     up = np.where((extents[2, 0] <= up) & (up <= extents[2, 1]), up, np.nan)
     return np.concatenate([floor, up.reshape(*floor.shape[:2], 1)], axis=-1)

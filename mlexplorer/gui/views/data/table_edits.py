@@ -43,6 +43,11 @@ class TableEdits:
         if row >= session.dataset.rows:
             session.edit_points([PointEdit(row=row, part=Part.UNUSED)], "erasing")
             return
+        if session.snapshot.table.parts[row] == Part.VALIDATION:
+            raise InputError(
+                f"Row {row + 1:,} is a validation row. Picking those out would raise the score of the very same model. "
+                "Use a filter, under Analyze ▸ Prepare, which treats all rows alike."
+            )
         rows = sorted(set(session.experiment.features.left_out) ^ {row})
         session.apply(with_features(session.experiment, session.step, left_out=rows), "leaving out a row")
 

@@ -74,10 +74,10 @@ class CurvesView(View):
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
         is_one_shot = snapshot.frontier == 0 and snapshot.outcome is not None and snapshot.outcome.is_end
-        return len(snapshot.model.measures()) > cls.first_measure and not is_one_shot
+        return len(snapshot.own_measures) > cls.first_measure and not is_one_shot
 
     def bind(self, snapshot: Snapshot) -> None:
-        measures = snapshot.model.measures()
+        measures = snapshot.own_measures
         self._step_name = snapshot.learner.step_name
         self.measures.setVisible(len(measures) > 1)
         self._last = None
@@ -137,7 +137,7 @@ class CurvesView(View):
 
     def restore(self, choices: Choices, snapshot: Snapshot) -> None:
         self.log.setChecked(choices.get("log") is True)
-        self._pick(next((m for m in snapshot.model.measures() if m.key == choices.get("measure")), self.measure))
+        self._pick(next((m for m in snapshot.own_measures if m.key == choices.get("measure")), self.measure))
 
     def _label(self, snapshot: Snapshot, scene: CurveLines, bounds: Bounds) -> None:
         """In the corner that the curves leave empty."""
@@ -182,7 +182,7 @@ class CurvesView(View):
 
     def _use(self, measure: Measure) -> None:
         self.measure, can_log = measure, not measure.higher_is_better
-        self.measures.offer([(m, m.title) for m in self.session.snapshot.model.measures()], measure)
+        self.measures.offer([(m, m.title) for m in self.session.snapshot.own_measures], measure)
         self.log.setVisible(can_log)
         self.log.setChecked(self.log.isChecked() and can_log)
         self.plot.clear_layers()

@@ -100,7 +100,10 @@ class CompareView(StudyView):
     def notes(self) -> tuple[str, ...]:
         failed = [f"{trial.settings['model']}: {trial.trouble}" for trial in self.result.trials if trial.trouble]
         key = "A dot is a fold, the bar their mean, and ± their SD. Click a row to open that model."
-        return key, *failed[:2], *self.result.notes, f"\n{WAYS_TO_COMPARE}"
+        gaps = (
+            "Gaps to the best are judged fold by fold, so a steady one can count where a larger, uneven one does not."
+        )
+        return key, *[gaps] * (self.result.folds > 1), *failed[:2], *self.result.notes, f"\n{WAYS_TO_COMPARE}"
 
     def table(self) -> list[list[str]]:
         found = self.result.report()["results"] if self.result else []

@@ -48,7 +48,7 @@ class SealedScoreView(GeneralizationView):
         moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
         moral = UNTRAINED if is_untrained(snapshot) else moral
         self.sheet.show_blocks((*scene, f"The baseline always answers with the training rows' {trivial}.", moral))
-        self.seal.show_state(snapshot, not self._revealed(snapshot))
+        self.seal.show_state(snapshot, not self._revealed(snapshot) and not is_untrained(snapshot))
 
     def table(self) -> list[list[str]]:
         return cells_of(self.sheet.blocks)

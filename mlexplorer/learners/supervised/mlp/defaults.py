@@ -87,7 +87,7 @@ class PlainNetwork(NetworkLearner, MeanOrSum):
         return "weight-pictures", "network", "curves", "confusion", "predicted", "why"
 
 
-class Network(WeighsClasses, PlainNetwork, DeepLearner):
+class Network(PlainNetwork, DeepLearner, WeighsClasses):
     name: ClassVar[str] = "mlp"
     title: ClassVar[str] = "Neural network"
     summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
