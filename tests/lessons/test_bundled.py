@@ -1,9 +1,13 @@
 """Every bundled lesson is played without a display. `-k learning-rate` picks one."""
 
+import re
+
 import pytest
 
 from mlexplorer.workspace.lessons.checker import faults
+from mlexplorer.workspace.lessons.formulas import drawn
 from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+from mlexplorer.workspace.lessons.markup import FORMULA, formulas_in
 
 each_lesson = pytest.mark.parametrize("name", bundled_names())
 
@@ -13,6 +17,9 @@ def test_a_lesson_has_its_parts(name):
     lesson = bundled(name)
     scripts = [step.script for step in lesson.steps]
     assert lesson.summary
+    assert lesson.recap
+    assert not re.search(r"\d", FORMULA.sub("", lesson.recap)), "No claim checks a number in a recap."
+    assert all(drawn(latex) for latex in formulas_in(lesson.recap))
     assert 4 <= len(scripts) <= 8
     assert any(script.question for script in scripts)
     assert any(script.challenge for script in scripts)
