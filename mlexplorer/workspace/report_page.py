@@ -131,7 +131,8 @@ def _item(item: Item, numbers: Iterator[int]) -> str:
     if item.png:
         body = f"<p>{picture}</p>\n{_paragraph(f'Figure {next(numbers)}. {item.source or item.title}', 'muted')}"
     else:
-        body = f"<h3>Table {next(numbers)}. {escape(item.title)}</h3>\n{as_html(item.blocks)}\n{_paragraph(item.source, 'muted')}"
+        heading = f"<h3>Table {next(numbers)}. {escape(item.title)}</h3>"
+        body = f"{heading}\n{as_html(item.blocks)}\n{_paragraph(item.source, 'muted')}"
     return body + _paragraph(item.words, "own")
 
 

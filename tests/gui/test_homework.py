@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMessageBox, QPlainTextEdit, QRadioButton
 
+from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import DataFile
 from mlexplorer.engine import own_code
 from mlexplorer.gui.lessons.ends import Beginning, Ending
@@ -19,6 +20,7 @@ from tests.gui.test_authoring import CAPTURE, answer, begin, write
 from tests.gui.test_lessons import RATES, arrive, start
 from tests.gui.test_own_learner import editor_of, save
 from tests.gui.test_projects import another_window
+from tests.workspace.homework import LESSON
 
 
 def shown(parent, kind):
@@ -203,3 +205,12 @@ def test_the_editor_takes_a_picture_and_leaves_the_board_uncovered(app, tmp_path
     (picture,) = file.load(tmp_path / "a.mllesson").steps[0].script.pictures
     assert QImage.fromData(picture.content).width() == min(size[0], 800)
     assert app.board.mapTo(app.window, app.board.rect().topRight()).x() < editor.mapTo(app.window, QPoint()).x()
+
+
+def test_a_number_says_when_its_run_would_not_count(app, tmp_path):
+    file.save_handout(path := tmp_path / "copy.mllesson", LESSON)
+    card = sit_down(app, path, "Ada")
+    assert not card.number.remark.isVisible()
+    app.session.edit_points([PointEdit(row=0, cells=(("height", 50.0),))], "a slip")
+    app.settle()
+    assert "does not count" in card.number.remark.text()

@@ -34,6 +34,22 @@ class Box(QFrame):
         self.setLayout(self.body)
 
 
+class RunBox(Box):
+    """What it asks is judged by the run."""
+
+    def __init__(self, title: str, points: float | None) -> None:
+        super().__init__(title, points)
+        self.remark = label("", "muted", wrap=True)
+        self.remark.hide()
+
+    def show_off_limits(self, labels: list[str]) -> None:
+        text = f"The run does not count after a change to: {listed(labels)}. Restart the step." if labels else ""
+        if text != self.remark.text():
+            self.remark.setText(text)
+            self.remark.setVisible(bool(text))
+            self.grew.emit()
+
+
 class QuestionBox(Box):
     """First the prediction, then the experiment, and only then the answer."""
 
@@ -80,12 +96,12 @@ class QuestionBox(Box):
             self.verdict.setText(f"You said: {answer}")
 
 
-class ChallengeBox(Box):
+class ChallengeBox(RunBox):
     wants_code = Signal()
 
     def __init__(self, challenge: Challenge, is_met: bool, points: float | None = None) -> None:
         super().__init__("Challenge" if challenge.starter is None else "Write a learner", points)
-        self.hint, self.remark = Prose(challenge.hint), label("", "muted", wrap=True)
+        self.hint = Prose(challenge.hint)
         self.hint_button = toggle("Hint", self._toggle_hint, "Show or hide a hint.")
         self.heading.addWidget(self.hint_button)
         for widget in Prose(challenge.text), self.hint, self.remark:
@@ -93,7 +109,6 @@ class ChallengeBox(Box):
         if challenge.starter is not None:
             self.body.addWidget(button("Open the code", self.wants_code.emit, "Write it, and press Save and run."))
         self.hint.hide()
-        self.remark.hide()
         self.hint_button.setVisible(bool(challenge.hint))
         if is_met:
             self.tick()
@@ -103,13 +118,6 @@ class ChallengeBox(Box):
         self.title.setStyleSheet(f"color: {theme().live}")
         self.setStyleSheet(f'[role="news"] {{ border: 2px solid {theme().live}; }}')
         self.remark.hide()
-
-    def show_off_limits(self, labels: list[str]) -> None:
-        text = f"It does not count after a change to: {listed(labels)}. Restart the step." if labels else ""
-        if text != self.remark.text():
-            self.remark.setText(text)
-            self.remark.setVisible(bool(text))
-            self.grew.emit()
 
     def _toggle_hint(self) -> None:
         self.hint.setVisible(self.hint_button.isChecked())
@@ -140,7 +148,7 @@ class ChoiceBox(Box):
             choice.setStyleSheet(f"QPushButton {{ border: 3px solid {theme().accent}; }}" * is_chosen)
 
 
-class NumberBox(Box):
+class NumberBox(RunBox):
     answered = Signal(str)
 
     def __init__(self, number: Number, last: Attempt | None, is_graded_later: bool) -> None:
@@ -150,7 +158,7 @@ class NumberBox(Box):
         self.field.setToolTip(tooltip("Such as 0.25 or 85%. The run on screen is kept with it."))
         self.verdict, self._explanation = Prose(), number.explanation
         enter = button("Answer" if is_graded_later else "Check", self.enter, "Give this as your answer.")
-        for part in Prose(number.ask), self.verdict:
+        for part in Prose(number.ask), self.verdict, self.remark:
             self.body.addWidget(part)
         self.body.insertLayout(2, row(self.field, enter))
         self.verdict.hide()

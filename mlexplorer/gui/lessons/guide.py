@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.settings import given
 from mlexplorer.data.sources import DataFile, Given
+from mlexplorer.engine.experiment import Experiment
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -63,6 +64,7 @@ class Guide(QObject):
         self._has_nudged = False
         self._opened_at = 0
         self._judged: Snapshot | None = None
+        self._watched: Experiment | None = None
         self._model = ""
         """The one that the step's views were last arranged for."""
         self._sidebar_holder = sidebar_holder
@@ -167,7 +169,7 @@ class Guide(QObject):
             self._flush()
             window.columns.removeWidget(self.card)
             discard(self.card)
-        self.card, self._judged = None, None
+        self.card, self._judged, self._watched = None, None, None
         self._sidebar_holder.setVisible(walk is None)
         pins = window.tool(Pins)
         buttons = {
@@ -300,13 +302,20 @@ class Guide(QObject):
             self._model = snapshot.learner.name  # another model would fill the board with its own companions
             self._arrange(walk.step.script.layout)
         self._judge()
+        self._watch_the_controls()
         self._watch_the_experiment()
+
+    def _watch_the_controls(self) -> None:
+        walk, card, snapshot = self.walk, self.card, self.session.snapshot
+        if walk and card and snapshot.experiment is not self._watched:
+            self._watched = snapshot.experiment
+            for box in filter(None, (card.number, None if walk.index in walk.met else card.challenge)):
+                box.show_off_limits(off_limits_in_words(walk.step, snapshot))
 
     def _judge(self) -> None:
         walk, card, snapshot = self.walk, self.card, self.session.snapshot
         if not walk or not card or not card.challenge or walk.index in walk.met or snapshot is self._judged:
             return
-        is_revised = self._judged is None or self._judged.experiment is not snapshot.experiment
         self._judged = snapshot
         if is_met(walk.step, snapshot):
             walk.met.add(walk.index)
@@ -314,5 +323,3 @@ class Guide(QObject):
             card.challenge.tick()
             self._withhold_answers()
             card.reveal(card.challenge)
-        elif is_revised:
-            card.challenge.show_off_limits(off_limits_in_words(walk.step, snapshot))
