@@ -1,4 +1,7 @@
-"""Remake the pictures in docs/images from the real window, and the film from the program's own export."""
+"""Remake the pictures in docs/images from the real window, and the film from the program's own export.
+
+Usage: make_pictures.py [NAME ...], such as `grading` or `spirals`. Without a name, all of them.
+"""
 
 import os
 import subprocess
@@ -9,14 +12,24 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
 from mlexplorer.data.sources import source_named
+from mlexplorer.engine.race import Race
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.app import application, first_window, share_the_process
+from mlexplorer.gui.grading.table import FIRST_ITEM
 from mlexplorer.gui.shell.window import MainWindow
+from mlexplorer.gui.tools.grading import Grading
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.learners import learner_named
+from mlexplorer.workspace.homework import answers
+from mlexplorer.workspace.homework.answers import Answers, Attempt, Replay
+from mlexplorer.workspace.homework.items import for_student, items_of
+from mlexplorer.workspace.lessons.facts import Facts
 from mlexplorer.workspace.lessons.handwritten import bundled
+from mlexplorer.workspace.lessons.lesson import Challenge, Lesson, Number, Question
+from mlexplorer.workspace.lessons.playing import acted, bring_to, opened
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
 END = 10**9
@@ -36,6 +49,13 @@ PICTURES = {
     "world": ("grid-4x3", "value-iteration", END, None),
     "sweep": ("moons", "knn", END, ["sweep", "data", None, None]),
 }
+# For each simulated student: the items that they get wrong, and what they write.
+CLASS = [
+    ((), "About 7.6 miles per gallon less. A truck is far heavier than any car that the line has seen."),
+    (("1 choice", "4 number"), "The mileage goes down, because heavy cars use more fuel."),
+    (("3 challenge",), "A thousand times the slope. For a truck the line would go below zero."),
+    (("2 number", "5 number"), "It drops by 0.0076. Trucks run on diesel."),
+]
 
 
 def wait_until(condition: Callable[[], object]) -> None:
@@ -45,24 +65,27 @@ def wait_until(condition: Callable[[], object]) -> None:
     loop.exec()
 
 
-def save(window: MainWindow, name: str) -> None:
+def settle(window: MainWindow) -> None:
     for _ in range(8):  # a study starts only once the window has been quiet for a moment
         wait_until(lambda: window.is_settled)
-    window.grab().save(str(FOLDER / f"{name}.png"))
 
 
-def screenshots() -> None:
-    app, window = application(), first_window()
-    share_the_process(app)
-    window.resize(1500, 870)
-    window.show()
-    for name, (data, model, step, views) in PICTURES.items():
-        source = source_named(data)
-        dataset = source.load()
-        experiment = experiment_on(source, dataset).edit(learner=learner_named(model)())
-        window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
-        window.board.set_views(views, model)
-        save(window, name)
+def save(window: MainWindow, name: str, part: QWidget | None = None) -> None:
+    settle(window)
+    (part or window).grab().save(str(FOLDER / f"{name}.png"))
+
+
+def model_picture(window: MainWindow, name: str) -> None:
+    data, model, step, views = PICTURES[name]
+    source = source_named(data)
+    dataset = source.load()
+    experiment = experiment_on(source, dataset).edit(learner=learner_named(model)())
+    window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
+    window.board.set_views(views, model)
+    save(window, name)
+
+
+def lesson_pictures(window: MainWindow) -> None:
     lessons = window.tool(Lessons)
     lessons.guide.start(bundled("16-networks"), index=4, is_bare=True)
     wait_until(lambda: lessons.guide.walk and window.is_settled)
@@ -71,6 +94,63 @@ def screenshots() -> None:
     save(window, "backpropagation")
     lessons.start("03-learning-rate")
     save(window, "lesson")
+
+
+def simulated_answers(lesson: Lesson, student: str, slips: tuple[str, ...], words: str) -> Answers:
+    sheet, steps = Answers.blank(lesson, student), for_student(lesson, student).steps
+    for item in items_of(lesson):
+        step, part, slipped = steps[item.index], item.part, item.key in slips
+        challenge = step.script.challenge
+        is_solved = challenge and f"{item.index + 1} challenge" not in slips
+        run = acted(step, opened(step).run, challenge.solution if challenge and is_solved else ())
+        bring_to(run, "end")
+        replay = Replay.of(Race(run).snapshot())
+        if isinstance(part, Question):
+            attempt = Attempt(text=next(choice for choice in part.choices if (choice != part.answer) == slipped))
+        elif isinstance(part, Number):
+            attempt = Attempt(text=f"{Facts(run.snapshot()).get(part.fact) * (1 + slipped):.3g}", run=replay)
+        elif isinstance(part, Challenge):
+            attempt = Attempt(run=replay)
+        elif item.index == 1:
+            attempt = Attempt(text=words)
+        else:
+            continue
+        sheet = sheet.with_attempt(item.key, attempt)
+    return sheet
+
+
+def grading_picture(window: MainWindow, folder: Path) -> None:
+    lesson, grading = bundled("a1-regression"), window.tool(Grading)
+    folder.mkdir()
+    for number, (slips, words) in enumerate(CLASS, 1):
+        sheet = simulated_answers(lesson, f"Simulated student {number}", slips, words)
+        answers.save(folder / f"simulated-{number}.mlanswers", sheet)
+    grading.open(lesson, folder)
+    grades: Any = grading.sheet
+    grades.resize(1100, 600)
+    wait_until(lambda: grades.model)
+    graded = grades.model.sheet
+    place, written = next((place, item) for place, item in enumerate(graded.items) if item.kind == "written")
+    for paper, points in zip(graded.papers, (1, 0), strict=False):  # the others still wait for theirs
+        graded.marks.give(paper.answers, written, points)
+    grades.grade()
+    wait_until(grades.save.isEnabled)
+    grades.table.setCurrentIndex(grades.model.index(2, FIRST_ITEM + place))
+    save(window, "grading", grades)
+    grades.close()
+
+
+def screenshots(is_wanted: Callable[[str], bool], scratch: Path) -> None:
+    app, window = application(), first_window()
+    share_the_process(app)
+    window.resize(1500, 870)
+    window.show()
+    for name in filter(is_wanted, PICTURES):
+        model_picture(window, name)
+    if is_wanted("grading"):
+        grading_picture(window, scratch / "class")
+    if is_wanted("lesson") or is_wanted("backpropagation"):
+        lesson_pictures(window)
     window.session.stop()
 
 
@@ -84,10 +164,15 @@ def film(folder: str) -> None:
     )
 
 
+def is_asked_for(name: str) -> bool:
+    return name in sys.argv[1:] or not sys.argv[1:]
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_DATA_HOME=scratch, XDG_CONFIG_HOME=scratch)  # your own theme and recent files stay out
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        screenshots()
-        film(scratch)
+        screenshots(is_asked_for, Path(scratch))
+        if is_asked_for("spirals"):
+            film(scratch)
