@@ -16,6 +16,7 @@ from mlexplorer.gui.shell.dialogs import DESTROY, Dialog, Then, ask, ask_about_u
 from mlexplorer.gui.shell.file_dialogs import ask_to_save
 from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, empty, label, row
+from mlexplorer.gui.widgets.keys import native_keys
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.atomic import replacing_text
 
@@ -40,7 +41,7 @@ class Editor(Dialog):
         self.output = QPlainTextEdit(readOnly=True)
         self.output.setAccessibleName("What it printed")
         self.output.setFixedHeight(theme().px(90))
-        save = button("Save and run", self.save, "Save the file, and train it on the open data (Ctrl+S).", "primary")
+        save = button("Save and run", self.save, native_keys("Save it, and train on the open data (Ctrl+S)."), "primary")
         close = button("Close", self.close, "The file is still run whenever another editor saves it.")
         footer = row(self.place, save, close)
         footer.setStretch(0, 1)

@@ -24,11 +24,12 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.shell.dialogs import Dialog, size_within
 from mlexplorer.gui.widgets.basic import Choice, ElidedLabel, button, clipped, column, label, row, toggle
 from mlexplorer.gui.widgets.cell_grid import CellGrid
+from mlexplorer.gui.widgets.keys import native_keys
 from mlexplorer.gui.widgets.theme import theme
 
 _KINDS = [(None, "Auto"), *((kind, kind.capitalize()) for kind in ("number", "category", "date", "text", "identifier"))]
 _PREDICT_TIP = "The column that the model learns to predict."
-_PICK_HINT = "Click to choose it; Shift or Ctrl for several."
+_PICK_HINT = native_keys("Click to choose it; Shift or Ctrl for several.")
 
 
 class ImportDialog(Dialog):
@@ -165,7 +166,7 @@ class ImportDialog(Dialog):
             self.kind.offer(_KINDS, kinds.pop() if len(kinds) == 1 else "mixed")
             self.picked.setText(f"Read {clipped(names[0], 30) if len(names) == 1 else f'{len(names):,} columns'} as")
         else:
-            self.picked.setText("Click a column to change its kind; Shift or Ctrl for several.")
+            self.picked.setText(native_keys("Click a column to change its kind; Shift or Ctrl for several."))
         for widget in self.picked, self._all:
             widget.setVisible(isinstance(cells, ReadCells))
         self.kind.setVisible(bool(names))

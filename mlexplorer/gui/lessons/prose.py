@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlexplorer.gui.widgets.basic import tooltip
+from mlexplorer.gui.widgets.keys import native_keys
 from mlexplorer.gui.widgets.painting import draw_formula, formula_size
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.workspace.lessons.formulas import drawn
@@ -59,7 +60,7 @@ class Prose(QWidget):
 
     def setText(self, text: str) -> None:
         self._text, self._layouts = text, {}
-        self.setAccessibleName(text.replace("**", ""))
+        self.setAccessibleName(native_keys(text).replace("**", ""))
         has_links = any(span.link for spans in paragraphs(text) for span in spans)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not has_links)
         self.updateGeometry()
@@ -70,7 +71,7 @@ class Prose(QWidget):
         if key not in self._layouts:
             if len(self._layouts) == _MOST_LAYOUTS:
                 del self._layouts[next(iter(self._layouts))]
-            self._layouts[key] = LaidOut(self._text, max(width, 20))
+            self._layouts[key] = LaidOut(native_keys(self._text), max(width, 20))
         return self._layouts[key]
 
     def heightForWidth(self, width: int) -> int:

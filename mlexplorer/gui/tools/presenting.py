@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.appearance import Appearance
 from mlexplorer.gui.widgets.basic import button, row, toggle
+from mlexplorer.gui.widgets.keys import native_keys
 
 _NARROWEST_TOOLBAR = 800
 """Below what its buttons would like, so that large type never pushes the window past the edge of the screen."""
@@ -56,7 +57,7 @@ class Presenting(Tool):
             window.showFullScreen()
         window.tool(Appearance).set_presenting(on)
         if on:
-            window.flash("Page Down and Page Up step. Ctrl + and Ctrl − size the text. Escape leaves.")
+            window.flash(native_keys("Page Down and Page Up step. Ctrl + and Ctrl − size the text. Escape leaves."))
         else:
             self._tuck()
             window.setWindowState(self._state_before)
