@@ -41,7 +41,7 @@ class Editor(Dialog):
         self.output = QPlainTextEdit(readOnly=True)
         self.output.setAccessibleName("What it printed")
         self.output.setFixedHeight(theme().px(90))
-        save = button("Save and run", self.save, native_keys("Save it, and train on the open data (Ctrl+S)."), "primary")
+        save = button("Save and run", self.save, native_keys("Save, and train on the open data (Ctrl+S)."), "primary")
         close = button("Close", self.close, "The file is still run whenever another editor saves it.")
         footer = row(self.place, save, close)
         footer.setStretch(0, 1)
