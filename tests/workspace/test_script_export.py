@@ -3,6 +3,7 @@
 import ast
 import inspect
 import itertools
+import os
 import subprocess
 import sys
 
@@ -233,6 +234,16 @@ def test_it_runs_alone_prints_the_result_and_holds_nothing_sealed(tmp_path):
     assert done.stdout.splitlines()[-2:] == ["intercept 2", "'x' 3"]
     assert "hush" not in script
     assert not any(str(x[row]) in script for row in run.snapshot().table.rows(Part.TEST))
+
+
+@pytest.mark.parametrize("model", ["linear", "glm"])
+def test_any_name_can_be_piped_on_windows(tmp_path, model):
+    x = np.arange(50.0)
+    data = Dataset("t", (Column.of_numbers("Δt", x), Column.of_numbers("y", 3 * x + x % 3 + 2)), target="y")
+    (tmp_path / "script.py").write_text(script_of(advanced(run_of(data, model), 2).snapshot()), encoding="utf-8")
+    as_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, env=as_on_windows)
+    assert done.returncode == 0 and "Δt" in done.stdout.decode(), done.stderr
 
 
 @pytest.mark.parametrize(("data", "model"), [("moons", "logistic"), ("three-blobs", "mlp"), ("moons", "knn")])
