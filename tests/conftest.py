@@ -2,8 +2,8 @@ import os
 from contextlib import suppress
 
 import pytest
-from threadpoolctl import threadpool_limits
 
+from mlexplorer.core import blas
 from mlexplorer.core.errors import InputError
 from mlexplorer.data.features import pretrained_weights
 
@@ -29,7 +29,22 @@ def pytest_itemcollected(item):
 
 
 def pytest_collection_finish():
-    threadpool_limits(1)  # as the application does; parallel test processes would otherwise fight over the cores
+    blas.use_one_thread()  # as the application does; parallel test processes would otherwise fight over the cores
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _profile_of_child_processes(tmp_path_factory):
+    """Each system finds the user's folders by its own variable. The weights stay where they were downloaded."""
+    from huggingface_hub.constants import HF_HOME
+
+    home = tmp_path_factory.mktemp("profile")
+    for folder in "Local", "Roaming":  # Windows does not make them
+        (home / "AppData" / folder).mkdir(parents=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HOME", HF_HOME)
+        for variable in "XDG_DATA_HOME", "XDG_CONFIG_HOME", "USERPROFILE", "CFFIXED_USER_HOME":
+            patch.setenv(variable, str(home))
+        yield
 
 
 @pytest.fixture

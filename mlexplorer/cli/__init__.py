@@ -1,6 +1,7 @@
 """The command line. With no command, it opens the window."""
 
 import argparse
+import ctypes
 import errno
 import gc
 import io
@@ -15,9 +16,14 @@ from mlexplorer.cli.window import open_window
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.core.errors import InputError, sentence_for
 
+_WARNING_ICON = 0x30
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    has_console = sys.stderr is not None
+    # A program without a console has no streams, and libraries write to them regardless.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows cannot hold every column name otherwise, and a file's name need not be text at all.
@@ -27,11 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             return _dispatch(words)
         finally:
-            if sys.stdout:
-                sys.stdout.flush()  # here, where a failure can still be put into words
+            sys.stdout.flush()  # here, where a failure can still be put into words
     except KeyboardInterrupt:
         return 130
     except (InputError, MemoryError, OSError) as error:
+        if sys.platform == "win32" and not has_console:
+            ctypes.windll.user32.MessageBoxW(None, sentence_for(error), "mlexplorer", _WARNING_ICON)
         return _give_up(error)
     finally:
         gc.enable()

@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 
 from mlexplorer.cli.system_libraries import missing_packages
+from mlexplorer.core import blas
 from mlexplorer.core.errors import InputError
 from mlexplorer.gui.runtime.qt_loading import load_qt
 
 
 def open_window(data: str | None, handed_over: str | None = None) -> int:
+    blas.use_one_thread()  # before NumPy loads
     from mlexplorer.data.sources import source_named
 
     lesson = data if data and _is_a_lesson(data) else None

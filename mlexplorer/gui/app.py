@@ -1,5 +1,6 @@
 """Starts the application, with the settings of the process that a fluid window needs."""
 
+import ctypes
 import gc
 import itertools
 import signal
@@ -8,13 +9,13 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDeadlineTimer, QEventLoop, QSize, QThread, QTimer
-from PySide6.QtGui import QFont, QFontDatabase, QIcon
+from PySide6.QtCore import QDeadlineTimer, QEvent, QEventLoop, QSize, QThread, QTimer
+from PySide6.QtGui import QFileOpenEvent, QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
+from mlexplorer.core import blas
 from mlexplorer.core.resources import RESOURCES
-from mlexplorer.data.sources import Builtin, Source
+from mlexplorer.data.sources import Builtin, DataFile, Source
 from mlexplorer.engine.setups import experiment_on
 from mlexplorer.gui.runtime.overrides import guard_package
 from mlexplorer.gui.runtime.session import Session
@@ -31,12 +32,35 @@ _LONGEST_WAIT_FOR_SCREEN_MS = 200
 _COLLECT_MS, _FULL_COLLECTION_EVERY = 250, 40
 
 
+class Application(QApplication):
+    """macOS names a double-clicked file in an event, which may come before there is a window to open it."""
+
+    def __init__(self) -> None:
+        super().__init__(sys.argv)  # so that Qt sends no such event for a file that is named there
+        self._waiting: list[Source] = []
+        self._open: Callable[[Source], None] = self._waiting.append
+
+    def open_files_in(self, window: MainWindow) -> None:
+        self._open = window.open_source
+        if self._waiting:
+            self._open(self._waiting.pop())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._open(DataFile(path=event.file()))
+            return True
+        return super().event(event)
+
+
 def application() -> QApplication:
     guard_package("mlexplorer.gui")
     existing = QApplication.instance()
-    app = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
+    app = existing if isinstance(existing, QApplication) else Application()
     app.setApplicationName("mlexplorer")
     app.setOrganizationName("mlexplorer")
+    app.setDesktopFileName("mlexplorer")
+    if sys.platform == "win32" and not getattr(sys, "frozen", False):  # or the taskbar shows Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("mlexplorer")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "mlexplorer.svg")))
     app.setStyle("Fusion")
     if QFontDatabase.hasFamily("Inter"):
@@ -59,7 +83,7 @@ def _frame_of_first_window() -> MainWindow:
 def share_the_process(app: QApplication) -> None:
     """Between the window and the training thread."""
     sys.setswitchinterval(5e-5)  # at the usual 5 ms, a thread of tiny NumPy steps starves the window
-    threadpool_limits(1)  # a second BLAS thread would take the window's core
+    blas.use_one_thread()  # a second BLAS thread would take the window's core
     # A collection that lands on another thread and frees Qt objects there crashes, so only this one collects.
     gc.disable()
     gc.freeze()
@@ -116,6 +140,8 @@ def run(source: Source | None, lesson: str | None = None, handed_over: "Project 
         from mlexplorer.gui.tools.projects import Projects
 
         window.tool(Projects).take(handed_over)
+    if isinstance(app, Application):
+        app.open_files_in(window)
     sys.excepthook = reporting_to(window.session)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     # Nobody is there to answer a question, so the work is left for the next start to offer back.

@@ -2,19 +2,28 @@ import gc
 import sys
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths
 
 from mlexplorer.core.errors import InputError
+from mlexplorer.gui import desktop
 from mlexplorer.gui.app import application, first_window
 from mlexplorer.gui.widgets.theme import LIGHT, use_theme
 from tests.gui.driver import Driver
 
 
+@pytest.fixture(autouse=True)
+def profile(tmp_path, monkeypatch):
+    """An empty one for each test, on every system: only Linux lets a running process move its folders."""
+    home = tmp_path / "home"
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(home / kind.name))
+    registry = str(home / "registry.ini")
+    monkeypatch.setattr(desktop, "user_classes", lambda: QSettings(registry, QSettings.Format.IniFormat))
+    return home
+
+
 @pytest.fixture
-def app(qtbot, tmp_path, monkeypatch):
+def app(qtbot, monkeypatch):
     """The real window, as it opens. A test fails if anything unexpected went wrong behind it."""
-    for variable in "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME":
-        monkeypatch.setenv(variable, str(tmp_path / "home"))
     application()
     use_theme(LIGHT)
     gc.disable()  # as in the application: a collection on the training thread could free Qt objects there

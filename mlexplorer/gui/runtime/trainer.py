@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QThread, Signal
+from PySide6.QtCore import Signal
 
 from mlexplorer.engine import own_code, right_of_way
 from mlexplorer.engine.playback import Playback
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Snapshot
+from mlexplorer.gui.runtime.worker import Worker
 from mlexplorer.scenes.scene import READABLE, Scene
 
 Order = Callable[[Playback], None]
@@ -66,7 +67,7 @@ class Pacer:
         return True
 
 
-class Trainer(QThread):
+class Trainer(Worker):
     failed = Signal(object)
     answered = Signal(object)
     """Carries a function for the window's thread to call."""
