@@ -1,4 +1,4 @@
-"""Step, rewind and touch learning algorithms. See docs/python-api.md."""
+"""Step, rewind and touch learning algorithms. See docs/reference/python-api.md."""
 
 from typing import TYPE_CHECKING, Any
 

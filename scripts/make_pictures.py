@@ -1,6 +1,6 @@
 """Remake the pictures in docs/images from the real window, and the film from the program's own export.
 
-Usage: make_pictures.py [NAME ...], such as `grading` or `spirals`. Without a name, all of them.
+Usage: make_pictures.py [NAME ...], such as `tutorial`, `grading` or `spirals`. Without a name, all of them.
 """
 
 import os
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlexplorer.data.sources import source_named
 from mlexplorer.engine.race import Race
-from mlexplorer.engine.setups import experiment_on
+from mlexplorer.engine.setups import experiment_on, with_learner
 from mlexplorer.gui.app import application, first_window, share_the_process
 from mlexplorer.gui.grading.table import FIRST_ITEM
 from mlexplorer.gui.shell.window import MainWindow
@@ -35,7 +35,6 @@ FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
 END = 10**9
 # name: (data, model, step, views)
 PICTURES = {
-    "regression": ("wingspan", "linear", 6, None),
     "network": ("three-spirals", "mlp", 300, ["data", "network", "curves", "why"]),
     "tree": ("moons", "tree", END, None),
     "digits": ("digits", "logistic", 300, None),
@@ -83,6 +82,27 @@ def model_picture(window: MainWindow, name: str) -> None:
     window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
     window.board.set_views(views, model)
     save(window, name)
+
+
+def tutorial_pictures(window: MainWindow) -> None:
+    """The steps of docs/tutorial.md, from the window as it opens."""
+    session, commands = window.session, window.commands
+
+    def do(*actions: Callable[[], object]) -> None:
+        for action in actions:
+            action()
+            settle(window)
+
+    save(window, "tutorial-start")
+    do(session.train_to_the_end, commands["rewind"].trigger, lambda: session.set_setting("learning_rate", 0.9))
+    do(*[session.step_forward] * 7)
+    save(window, "tutorial-fork")
+    do(lambda: session.load(source_named("moons"), "Loading"), session.train_to_the_end, commands["pin"].trigger)
+    do(lambda: session.apply(with_learner(session.experiment, learner_named("mlp")()), "model"))
+    do(lambda: session.go_to(300, session.experiment))
+    save(window, "tutorial-network")
+    do(commands["analyze-compare"].trigger)
+    save(window, "tutorial-compare", window.board)
 
 
 def lesson_pictures(window: MainWindow) -> None:
@@ -145,6 +165,8 @@ def screenshots(is_wanted: Callable[[str], bool], scratch: Path) -> None:
     share_the_process(app)
     window.resize(1500, 870)
     window.show()
+    if is_wanted("tutorial"):
+        tutorial_pictures(window)
     for name in filter(is_wanted, PICTURES):
         model_picture(window, name)
     if is_wanted("grading"):

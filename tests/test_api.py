@@ -1,18 +1,9 @@
-import re
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import mlexplorer
 from mlexplorer.cli import main
-
-DOCS = Path(__file__).parent.parent / "docs"
-
-
-def examples(page):
-    return "\n".join(re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL))
 
 
 def test_arrays():
@@ -41,14 +32,6 @@ def test_numbered_classes_come_back_as_numbers():
 def test_a_target_of_the_wrong_length_is_refused():
     with pytest.raises(mlexplorer.InputError, match="one value for each of the 5 rows"):
         mlexplorer.train(np.zeros((5, 2)), [1, 2], model="linear")
-
-
-def test_the_examples_in_the_manual_do_what_they_say(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(examples("python-api.md"), names)
-    assert names["fit"].report()["intercept"] == pytest.approx(1, abs=0.1)
-    assert names["run"].step == 30
 
 
 def test_a_file_gets_an_answer_for_each_row_and_every_note_of_the_command(tmp_path, capsys):

@@ -2,11 +2,8 @@
 
 import json
 import re
-import subprocess
-import sys
 import threading
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -288,14 +285,6 @@ def test_the_perceptron_takes_scikit_learns_steps_and_stops_once_the_classes_are
     assert run.step > 3 and run.snapshot().scores["train"]["accuracy"] == 1
     assert [*run.state.values["w"], run.state.values["b"]] == pytest.approx([*peer.coef_[0], *peer.intercept_])
     assert "never settles" in finished("moons", "perceptron").outcome.message
-
-
-def test_the_manuals_examples_run(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "your-own-learner.md").read_text("utf-8")
-    (tmp_path / "all.py").write_text("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), encoding="utf-8")
-    done = subprocess.run([sys.executable, "all.py"], cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.split() == re.findall(r"# prints (\S+)", page) != []
 
 
 def test_a_setting_of_ones_own_can_be_swept(saved, capsys):

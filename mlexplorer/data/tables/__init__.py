@@ -1,1 +1,1 @@
-"""Tables from files, pasted cells and DataFrames. Begin at `reader.py`; docs/tables.md gives the rules."""
+"""Tables from files, pasted cells and DataFrames. Begin at `reader.py`; docs/reference/tables.md gives the rules."""

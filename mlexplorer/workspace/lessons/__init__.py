@@ -1,1 +1,1 @@
-"""Guided lessons. docs/lesson-format.md describes them. They are plain data: nothing in one is executed or fetched."""
+"""Guided lessons. See docs/reference/lesson-format.md. They are plain data: nothing in one is executed or fetched."""

@@ -1,4 +1,4 @@
-"""Project files (.mlexp). docs/project-files.md describes the format. Nothing here imports Qt.
+"""Project files (.mlexp). docs/reference/file-formats.md describes the format. Nothing here imports Qt.
 
     save(path, Project(Race(run)))      atomic; an InputError says why it failed
     project = load(path)                .race, .layout, .kept, .notes; an InputError says why it is refused
