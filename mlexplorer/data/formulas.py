@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -24,7 +25,7 @@ _BARE = re.compile(r"\d*[^\W\d][\w. ]*( \([^()]*\))?")
 _QUOTING = 'text in quotes, as "1st", and a name with signs in it in backticks, as `a-b`'
 _SIGNS = {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "=": "=="}
 _SIGNS |= {"&&": " and ", "&": " and ", "||": " or ", "|": " or ", "!": " not ", "²": "**2", "³": "**3"}
-_SIGNS |= {sign: sign for sign in ("==", "<=", ">=", "!=")}
+_SIGNS |= {sign: sign for sign in ("==", "<=", ">=", "!=")} | {"\n": " ", "\r": " "}
 _ARITHMETIC = {ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power}
 _ARITHMETIC |= {ast.Mod: np.mod}
 _COMPARISONS = {ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal}
@@ -113,9 +114,9 @@ def _parsed(formula: str, table: Dataset) -> tuple[ast.expr, dict[str, Column]]:
     signs = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
     pattern = (
         r"""(?P<text>"[^"]*"|'[^']*'|“[^”]*”)|`(?P<quoted>(?:[^`]|``)+)`"""
-        rf"|(?<![\w.])(?P<bare>{bare})(?![^\W²³]| *\()|(?P<sign>{signs})|(?<!\d)(?P<word>[^\W\d]\w*)"
+        rf"|(?<![\w.])(?P<bare>{bare})(?![^\W²³]| *\()|(?P<sign>{signs})|(?<!\d)(?P<word>[^\W\d][^\W²³]*)"
     )
-    plain = re.sub(pattern, translated, " ".join(formula.splitlines()), flags=re.IGNORECASE).strip()
+    plain = re.sub(pattern, translated, formula, flags=re.IGNORECASE).strip()
     if not plain:
         raise InputError("The formula is empty.")
     try:
@@ -131,7 +132,7 @@ def _value(node: ast.expr, columns: dict[str, Column]) -> Value:
         case ast.Constant(value=str(text)):
             return text
         case ast.Constant(value=int(number) | float(number)):
-            return float(number)
+            return float(number) if number < 2**1023 else np.inf
         case ast.Name(id=name):
             if name not in columns and name != GAP:
                 raise InputError(f"There is no column named '{name}'. Put {_QUOTING}.")
@@ -206,7 +207,7 @@ def _numbers(value: Value) -> Array:
             f"'{value}' is text, which can only be compared with a column. A column's name goes `like this`."
         )
     if not isinstance(value, Column):
-        return np.asarray(value, dtype=float)
+        return np.where(np.isfinite(value), value, np.nan)  # or exp(log(0)) would have a value again
     if value.is_numeric:
         return value.values
     if value.kind == "category" and all(re.fullmatch(r"-?\d+(\.\d+)?", each) for each in {*value.levels} - {GAP_LEVEL}):
@@ -216,10 +217,11 @@ def _numbers(value: Value) -> Array:
 
 
 def _as_date(text: str) -> Array:
-    try:
-        return np.asarray(np.datetime64(text, "s").astype(float) / 86_400)
-    except ValueError:
-        raise InputError(f"Write a date like 2024-12-31, not '{text}'.") from None
+    """NumPy would also take "today", with which a run could not be had again tomorrow."""
+    if re.fullmatch(r"\d{4}(-\d\d){0,2}([T ][\d:]+)?", text := text.strip(), re.ASCII):
+        with suppress(ValueError):
+            return np.asarray(np.datetime64(text, "s").astype(float) / 86_400)
+    raise InputError(f"Write a date like 2024-12-31, not '{text}'.")
 
 
 def _for_each_text(column: Column, function: Callable[[str], float]) -> Array:
