@@ -173,11 +173,12 @@ def test_a_header_that_promises_more_than_there_is(path):
     assert_refused(path, "not of the size that it states")
 
 
-@pytest.mark.parametrize(("limit", "entry"), [("UNPACKED_BYTES", "arrays/0.npy"), ("MANIFEST_BYTES", "manifest.json")])
-def test_a_small_file_that_unpacks_too_large(path, monkeypatch, limit, entry):
-    rewrite(path, entries={entry: npy(np.zeros(2_000_000))})
-    monkeypatch.setattr(archive, limit, 10**7)
+def test_a_small_file_that_unpacks_too_large(path, monkeypatch):
+    rewrite(path, entries={"arrays/0.npy": npy(np.zeros(2_000_000))})
+    monkeypatch.setattr(archive, "UNPACKED_BYTES", 10**7)
     assert_refused(path, "takes 17 MB; the limit is 10 MB")
+    rewrite(path, entries={"manifest.json": b" " * 51_000_000})
+    assert_refused(path, "the limit is 50 MB")
 
 
 def test_too_many_entries_and_an_unbounded_way_of_packing(path, monkeypatch):

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.settings import Settings
-from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.engine.race import MOST_PINS
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.workspace import suffixes
@@ -17,7 +16,7 @@ from mlexplorer.workspace.project import reading, store_experiment, writing
 from mlexplorer.workspace.project.archive import Json
 from mlexplorer.workspace.project.migrations import ANSWERS
 
-LONGEST_ANSWER, _MOST_BYTES = 10_000, 5_000_000
+LONGEST_ANSWER = 10_000
 
 
 class Replay(Settings):
@@ -83,10 +82,10 @@ def save(path: Path, answers: Answers, is_progress: bool = False) -> None:
 
 
 def load(path: Path) -> Answers:
-    if path.is_file():
-        check_bytes(path.stat().st_size, _MOST_BYTES, f"'{path.name}'")
     with reading(path, ANSWERS) as archive:
-        return Answers.model_validate(archive.manifest["answers"])
+        answers = Answers.model_validate(archive.manifest["answers"])
+        answers.model_dump_json()  # a run is free JSON, and one that cannot be written out again cannot be graded
+        return answers
 
 
 class ProgressFolder:

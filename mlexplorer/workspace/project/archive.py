@@ -34,6 +34,7 @@ class Format:
     """What a message calls such a file: "project"."""
     migrations: tuple[Callable[[Json], Json], ...] = ()
     """The first turns a manifest of version 1 into one of version 2, and so on."""
+    manifest_bytes: int = MANIFEST_BYTES
 
     @property
     def name(self) -> str:
@@ -79,7 +80,7 @@ def writing(path: Path, kind: Format, progress: Progress = unwatched, private: b
     yield archive
     manifest = json.dumps(archive.manifest, allow_nan=False, separators=(",", ":")).encode()
     total, done = len(manifest) + sum(array.nbytes + 256 for array in archive.arrays.values()), 0
-    check_bytes(len(manifest), MANIFEST_BYTES, f"The description of this {kind.noun}")
+    check_bytes(len(manifest), kind.manifest_bytes, f"The description of this {kind.noun}")
     check_bytes(total, UNPACKED_BYTES, f"This {kind.noun}")
     with replacing(path, private) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
         with zipped.open(MANIFEST, "w") as entry:
@@ -102,12 +103,12 @@ class Reader:
         self._done, self._total = 0, sum(entry.file_size for entry in zipped.infolist())
         if MANIFEST not in zipped.namelist():
             raise Refusal(f"'{name}' is not an {kind.name}.")
-        _check_size(zipped.getinfo(MANIFEST).file_size, MANIFEST_BYTES, f"The description in '{name}'")
+        _check_size(zipped.getinfo(MANIFEST).file_size, kind.manifest_bytes, f"The description in '{name}'")
         # Other methods unpack whatever they hold, whatever size is declared.
         methods = {entry.compress_type for entry in zipped.infolist()}
         require(methods <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}, "it is packed in an unknown way")
         with zipped.open(MANIFEST) as entry:
-            manifest = json.loads(entry.read(MANIFEST_BYTES), parse_constant=_no_constant)
+            manifest = json.loads(entry.read(kind.manifest_bytes), parse_constant=_no_constant)
         if not isinstance(manifest, dict) or manifest.get("format") != kind.name:
             raise Refusal(f"'{name}' is not an {kind.name}.")
         version = manifest["version"]

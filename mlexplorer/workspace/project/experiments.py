@@ -26,12 +26,12 @@ def store_experiment(experiment: Experiment, dataset: Dataset) -> Json:
 
 def restore_experiment(stored: Json, trust_code: bool = False) -> Experiment:
     data, model = stored["data"], stored["learner"]["name"]
-    require(data["kind"] in ("embedded", "builtin", "world"), "it points to data outside itself")
+    require(data["kind"] in ("embedded", "builtin", "world"), "It points to data outside itself.")
     if "source" in stored["learner"]:
         if trust_code and from_stored(model, stored["learner"]["source"], stored["learner"]["paradigm"], []).is_unrun:
             run_source(model, stored["learner"]["source"])
     elif model not in registry():
-        raise Refusal(f"The file needs the model '{model:.40}', which this version of mlexplorer does not have.")
+        raise Refusal(f"The file needs the model '{model!s:.40}', which this version of mlexplorer does not have.")
     if data["kind"] == "embedded":
         data = Embedded.create(title=data["title"], options=data["options"], was_a_file=data.get("file", False))
     elif data["kind"] == "builtin" and data["name"] not in catalog():

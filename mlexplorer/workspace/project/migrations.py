@@ -55,4 +55,4 @@ def _lesson_3(manifest: Json) -> Json:
 PROJECT = Format("project", migrations=(_project_2, _project_3, _more_settings, _more_settings))
 LESSON = Format("lesson", migrations=(_more_settings, _lesson_3, _more_settings, _more_settings))
 LESSON_DRAFT = Format("lesson draft", LESSON.migrations)
-ANSWERS = Format("answer file")
+ANSWERS = Format("answer file", manifest_bytes=10_000_000)
