@@ -8,6 +8,7 @@ from mlexplorer.core.scores import class_scores, number_scores
 from mlexplorer.core.worksheet import Table
 from mlexplorer.numerics.fast import splits
 from mlexplorer.numerics.fast.tree_growth import gains, grow
+from mlexplorer.scenes.trees.diagram import Query, region, tree_diagram
 from tests.helpers import finished, run_of, table
 from tests.learners.arrays import cloud, fitted, samples, word_counts
 
@@ -79,7 +80,7 @@ def test_the_curves_are_the_scores_of_its_predictions(data):
         ([2006, 2007, 2008, 2011], "x ≤ 2,007.5"),
         ([-3, -1, 1, 7], "x ≤ 0"),
         ([1e9, 1e9 + 1, 1e9 + 2, 1e9 + 3], "x ≤ 1.0000000015e+09"),
-        (["p", "p", "q", "q"], "x is not p"),
+        (["p", "p", "q", "q"], "x is p"),
     ],
 )
 def test_questions_are_in_the_users_units(x, question):
@@ -116,3 +117,14 @@ def test_the_querys_leaf_is_boxed_and_its_rows_ringed():
 def test_too_many_rows_are_refused():
     with pytest.raises(TooManyRowsError):
         fitted("tree", samples(np.broadcast_to(0.0, (200_000, 784)), np.arange(200_000) % 2))
+
+
+@pytest.mark.parametrize(("level", "answer", "rows"), [("p", "yes", 2), ("q", "no", 3)])
+def test_a_question_about_a_category_is_answered_as_it_is_worded(level, answer, rows):
+    last = finished(table(x=["p", "p", "q", "q", "q"], y=["a", "a", "b", "b", "b"]), "tree", split="100/0/0")
+    x = last.problem.task.x[[0 if level == "p" else 2]]
+    sheet = last.model.why(x, None)
+    assert next(block for block in sheet if isinstance(block, Table)).rows == (("x is p", "", answer, rows),)
+    assert (region(last.model, x, last.problem.task.space, 0, True) > 0) == (answer == "yes")
+    _, *children = sorted(tree_diagram(last, Query(row=0), 0, 8, 4).nodes.values(), key=lambda n: (n.level, n.across))
+    assert [(child.is_yes, child.text) for child in children] == [(True, "a"), (False, "b")]

@@ -148,6 +148,15 @@ class Tree:
         """Whether it divides the 0s from the 1s of a feature named `column=level`."""
         return "=" in space.names[self.feature[node]] and bool(np.allclose(self.cut(node, space), (0.5, 1)))
 
+    def sides(self, node: int, space: FeatureSpace) -> tuple[int, int]:
+        """The children that answer yes and no to its `question`. A row that is of a level is above the threshold."""
+        low = int(self.yes[node])
+        return (low + 1, low) if self.asks_category(node, space) else (low, low + 1)
+
+    def answer(self, child: int, space: FeatureSpace) -> str:
+        """To its parent's question."""
+        return "yes" if child == self.sides(int(self.parent[child]), space)[0] else "no"
+
     def question(self, node: int, space: FeatureSpace, beside: float | None = None) -> str:
         """Such as "petal length ≤ 2.45", in the user's units.
 
@@ -156,7 +165,7 @@ class Tree:
         feature = int(self.feature[node])
         name, (threshold, gap) = space.names[feature], self.cut(node, space)
         if self.asks_category(node, space):
-            return name.replace("=", " is not ", 1)
+            return name.replace("=", " is ", 1)
         slack = gap / 20 if beside is None else min(gap / 20, max(abs(beside - threshold) / 2, gap * 1e-8))
         if abs(threshold) <= gap * 1e-8:
             threshold = 0.0

@@ -63,7 +63,7 @@ def leaf_cuts(snapshot: Snapshot, feature: int) -> LeafCuts:
     leaf = "the root"
     if node:
         parent = int(tree.parent[node])
-        leaf = f"the {'yes' if node == tree.yes[parent] else 'no'} side of {tree.question(parent, space)}"
+        leaf = f"the {tree.answer(node, space)} side of {tree.question(parent, space)}"
     values = trials.values * space.scale[feature] + space.offset[feature]
     classes = y if task.classes else np.zeros(len(y), np.intp)
     return LeafCuts(node, feature, leaf, float(tree.impurity[node]), task.rows, trials, values, dots, classes)

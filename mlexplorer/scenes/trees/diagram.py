@@ -9,6 +9,7 @@ from mlexplorer.core.arrays import Array, Indices, Matrix, dense
 from mlexplorer.core.capabilities.ensembles import Boosted, ShowsMembers
 from mlexplorer.core.capabilities.trees import Branching, Tree
 from mlexplorer.core.model import Model
+from mlexplorer.core.task import FeatureSpace
 from mlexplorer.core.wording import counted, number, percent, short
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
@@ -26,6 +27,8 @@ class Node:
     number: int
     parent: int | None
     """None at the top of the diagram."""
+    is_yes: bool
+    """The answer that leads to it."""
     across: float
     """From 0 to 1."""
     level: int
@@ -59,7 +62,7 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
     tree, space = _tree_of(model), problem.features.space
     top, path = top if top < tree.size else 0, frozenset(tree.path_of(query.features(problem)))
     opened = _opened(tree, top, path, most_ends, most_levels)
-    across = _places(tree, top, opened)
+    across = _places(tree, space, top, opened)
     folded, is_leaf, nodes = _folded(tree, np.array(list(across))), tree.is_leaf, {}
     for n, place in across.items():
         values, rows = tree.values[n], int(tree.rows[n])
@@ -80,6 +83,7 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
         nodes[n] = Node(
             number=n,
             parent=None if n == top else int(tree.parent[n]),
+            is_yes=n > 0 and tree.answer(n, space) == "yes",
             across=place,
             level=int(tree.depth[n] - tree.depth[top]),
             text=text,
@@ -96,7 +100,7 @@ def tree_diagram(snapshot: Snapshot, query: Query, top: int, most_ends: int, mos
     return Diagram(nodes, top, int(tree.parent[top]) if top else None, path, newest, summary)
 
 
-def region(model: Model, x: Matrix, node: int, by_answer: bool) -> Array:
+def region(model: Model, x: Matrix, space: FeatureSpace, node: int, by_answer: bool) -> Array:
     """Positive in the node's region, or only on its yes side if `by_answer`.
 
     Questions about a feature that all of x shares are passed over: a slice would miss most regions altogether.
@@ -109,7 +113,8 @@ def region(model: Model, x: Matrix, node: int, by_answer: bool) -> Array:
         if np.ptp(values := x[:, feature]):
             inside &= (low < values) & (values <= high)
     if by_answer and not tree.is_leaf[node]:
-        return np.where(x[:, tree.feature[node]] <= tree.threshold[node], 1.0, -1.0) * inside
+        child = tree.yes[node] + (x[:, tree.feature[node]] > tree.threshold[node])
+        return np.where(child == tree.sides(node, space)[0], 1.0, -1.0) * inside
     return np.where(inside, 1.0, _OUTSIDE) * inside.any()
 
 
@@ -142,13 +147,15 @@ def _opened(tree: Tree, top: int, path: frozenset[int], most_ends: int, most_lev
     return opened
 
 
-def _places(tree: Tree, top: int, opened: set[int]) -> dict[int, float]:
+def _places(tree: Tree, space: FeatureSpace, top: int, opened: set[int]) -> dict[int, float]:
     """The ends are evenly spaced, and each other node is midway between its children."""
     places, ends = dict[int, float](), iter(range(len(opened) + 1))
 
     def place(node: int) -> float:
-        yes = int(tree.yes[node])
-        places[node] = (place(yes) + place(yes + 1)) / 2 if node in opened else (next(ends) + 0.5) / (len(opened) + 1)
+        if node in opened:
+            places[node] = sum(map(place, tree.sides(node, space))) / 2
+        else:
+            places[node] = (next(ends) + 0.5) / (len(opened) + 1)
         return places[node]
 
     place(top)

@@ -26,6 +26,7 @@ _DOT, _ONE_LINE, _TWO_LINES, _WIDEST = 12, 21, 36, 210
 
 class TreeView(PaintedView):
     name, title, rank = "tree", "Tree", 26
+    summary = "The questions, with the chosen point's path lit."
     is_tall = uses_query = True
     scene: Diagram | None
 
@@ -132,7 +133,7 @@ class TreeView(PaintedView):
         look, above, box = theme(), self.boxes[parent.number], self.boxes[node.number]
         start = QPointF(parent.across * self.room.width(), above.bottom())  # a box may have been pushed aside
         end = QPointF(node.across * self.room.width(), box.top())
-        is_yes, color = node.number % 2 == 1, look.model if is_lit else look.muted  # children come in pairs, yes first
+        is_yes, color = node.is_yes, look.model if is_lit else look.muted
         if parent.number == self._hovered:
             color = look.positive if is_yes else look.negative
         is_bold = is_lit or parent.number == self._hovered
@@ -215,7 +216,9 @@ class TreeView(PaintedView):
         if node:
             by_answer = bool(self.focus.plane and node.feature in self.focus.plane[0].inputs)
             question = f"{clipped(node.text, 40)}?" if by_answer else "Can reach this node?"
-            spotlight = Spotlight(question, region, (node.number, by_answer), ("no", "yes"))
+            spotlight = Spotlight(
+                question, region, (self.snapshot.table.task.space, node.number, by_answer), ("no", "yes")
+            )
         QToolTip.hideText()
         self.setToolTip(tooltip(node.details if node else ""))
         self.setCursor(Qt.CursorShape.PointingHandCursor if node and node.feature else Qt.CursorShape.ArrowCursor)

@@ -91,9 +91,9 @@ class TreeModel(TriesCuts, ShowsStep, Explains):
         if not full.splits:
             return impurity, Table(("", *headers), (("root", *self._cells(0)),)), "There is no split to make."
         node = int(full.split_order[min(self.splits, full.splits - 1)])
-        gain, yes = self.task.remember(("gains", full), lambda: gains(full)) / self.task.rows, int(full.yes[node])
-        question = full.question(node, self.task.space)
-        rows = ("leaf", *self._cells(node)), ("yes", *self._cells(yes)), ("no", *self._cells(yes + 1))
+        gain = self.task.remember(("gains", full), lambda: gains(full)) / self.task.rows
+        question, (yes, no) = full.question(node, self.task.space), full.sides(node, self.task.space)
+        rows = ("leaf", *self._cells(node)), ("yes", *self._cells(yes)), ("no", *self._cells(no))
         no_gain = "" if gain[node] else " It gains nothing itself, but splits below it may."
         sheet: Worksheet = (
             impurity,
@@ -114,7 +114,7 @@ class TreeModel(TriesCuts, ShowsStep, Explains):
         tree, space, path = self.tree, self.task.space, self.tree.path_of(query)
         values, leaf, rows = self.task.space.as_typed(dense(query)[0]), path[-1], list[tuple[Cell, ...]]()
         for node, child in pairwise(path):
-            value, answer = float(values[tree.feature[node]]), "yes" if child == tree.yes[node] else "no"
+            value, answer = float(values[tree.feature[node]]), tree.answer(child, space)
             shown = "" if tree.asks_category(node, space) else short(value, 7 if abs(value) < 1e4 else 12)
             rows.append((tree.question(node, space, value), shown, answer, int(tree.rows[child])))
         if (hidden := len(rows) - _MOST_LISTED) > 1:
