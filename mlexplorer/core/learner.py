@@ -50,6 +50,8 @@ class Learner(Settings, Generic[TaskT, StateT]):
     summary: ClassVar[str]
     rank: ClassVar[int]
     """Its place in the chooser. Only classes that state one are offered."""
+    listed_under: ClassVar[str] = ""
+    """Its group in the chooser. Without one, it stands with others of its paradigm."""
     algorithm: ClassVar[Any] = None
     """The class of `mlexplorer.learn` that it runs. A copy of that is a working learner."""
     source: ClassVar[str | None] = None

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QSlider
 
 from mlexplorer.data.sources import source_named
+from mlexplorer.gui.shell.picker import Picker
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 120_000
@@ -22,6 +23,16 @@ class Driver:
     @property
     def snapshot(self):
         return self.session.snapshot
+
+    @property
+    def picker(self):
+        """The chooser that is open, if any."""
+        return next((each for each in self.window.findChildren(Picker) if each.isVisible()), None)
+
+    def from_title(self, text, slot=0):
+        """A view, or an action on the pane, from the list under its title."""
+        self.click(self.board.panes[slot].title)
+        self.click(text, self.picker)
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(self.surprises or condition()), timeout=PATIENCE_MS)
@@ -53,9 +64,12 @@ class Driver:
 
     def choose(self, name, text, within=None):
         combo = self.find(QComboBox, name, within) if isinstance(name, str) else name
+        combo.showPopup()
+        if self.picker:
+            self.click(text, self.picker)
+            return
         index = combo.findText(text)
         assert index >= 0, f"{text!r} is not among {[combo.itemText(i) for i in range(combo.count())]}"
-        combo.showPopup()
         combo.view().setCurrentIndex(combo.model().index(index, 0))
         QTest.keyClick(combo.view(), Qt.Key.Key_Return)
         self.settle()

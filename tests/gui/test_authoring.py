@@ -11,7 +11,6 @@ from mlexplorer.data.sources import DataFile
 from mlexplorer.engine import own_code
 from mlexplorer.engine.setups import with_learner
 from mlexplorer.gui.code.consent import Consent
-from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.tools.authoring import Authoring
 from mlexplorer.learners.own import loading
 from mlexplorer.workspace.lessons import draft_file, drafts, file
@@ -92,7 +91,7 @@ def test_a_lesson_on_the_teachers_own_data_is_made_saved_and_played(app, path, t
 
 def test_a_copy_is_reordered_changed_and_tried(app, path):
     app.command("copy-lesson")
-    app.click("Learning rate and scaling", app.window.findChild(Chooser))
+    app.click("3. Learning rate and scaling", app.picker)
     editor = app.window.tool(Authoring).editor
     for index in range(5, -1, -1):
         editor.steps.setCurrentRow(index)

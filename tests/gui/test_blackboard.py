@@ -13,6 +13,7 @@ from mlexplorer.engine.setups import experiment_on, objection, with_learner
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.shell.pane import views_for
 from mlexplorer.gui.tools.lessons import Lessons
+from mlexplorer.gui.views.view import GENERALIZATION, JUDGE
 from mlexplorer.gui.widgets.cell_grid import HEADER
 from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.type_over import TypeOver
@@ -134,7 +135,7 @@ def test_weights_coefficients_scores_and_centers_can_be_typed_over(app):
 
 def test_a_weight_is_dragged_in_the_network_as_one_change(app):
     app.open("moons", "Neural network")
-    app.type("Layers", "2")
+    app.type("Hidden units", "2")
     view, before = app.view("network"), app.snapshot.model.parameters
     middle = view.link_line((2, 1, 0)).center() * view.magnification
     app.drag(view, middle, middle - QPointF(0, 20), middle - QPointF(0, 50))
@@ -252,7 +253,7 @@ def test_every_model_and_view_bears_a_tiny_table(app, cells):
             app.session.apply(with_learner(app.session.experiment, kind()), "model", step=1)
             app.settle()
             for name, view in views_for(app.snapshot).items():
-                if not view.group and name != "code":
+                if view.group not in (JUDGE, GENERALIZATION) and name != "code":
                     app.board.set_views([name])
                     app.settle()
                     app.board.grab()

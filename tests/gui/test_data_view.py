@@ -126,7 +126,7 @@ def test_bad_input_is_explained_and_changes_nothing(app, action, complaint):
 def test_a_model_that_is_too_large_is_refused_and_the_form_goes_back(app):
     app.open("moons", "Neural network")
     app.press("Right", times=3)
-    app.type("Layers", "4000, 4000")
+    app.type("Hidden units", "4000, 4000")
     assert "the limit is" in app.window.banner.text.text()
     assert (app.snapshot.learner.hidden, app.snapshot.step) == ((8, 8), 3)
     assert app.window.commands["undo"].text() == "&Undo choice of model"

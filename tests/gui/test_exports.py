@@ -24,12 +24,6 @@ def save_as(app, path):
     dialog.accept()
 
 
-def from_title_menu(app, text, slot=0):
-    menu = app.board.panes[slot].menu
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text() == text).trigger()
-
-
 def count_of(image, color):
     return int((np.array(image.convert("RGB")) == QColor(color).getRgb()[:3]).all(axis=2).sum())
 
@@ -38,7 +32,7 @@ def export(app, path, size=None, slot=0):
     if slot is None:
         app.command("export-figure")
     else:
-        from_title_menu(app, "Export as a figure…", slot)
+        app.from_title("Export as a figure…", slot)
     (dialog,) = [each for each in app.window.findChildren(FigureDialog) if each.isVisible()]
     if size:
         app.choose("Size", size, dialog)
@@ -59,7 +53,7 @@ def test_a_view_as_png_at_a_chosen_size_and_on_the_clipboard(app, tmp_path):
     assert "rate 0.1.png" in app.window.news.text()
     assert pane.enlarge.isVisible() and pane.view.layers.grips.item.isVisible()
     app.wait_until(lambda: pane.geometry() == place)
-    from_title_menu(app, "Copy as a picture")
+    app.from_title("Copy as a picture")
     assert QGuiApplication.clipboard().image().size() == 2 * pane.size()
     app.press("Ctrl+Shift+C")
     assert QGuiApplication.clipboard().image().size() == 2 * app.window.size()
@@ -106,11 +100,11 @@ def test_a_table_is_copied_with_every_digit_and_no_formula(app, tmp_path):
     (tmp_path / "odd.csv").write_text("=cmd(),y\n" + "".join(f"{x / 7},{x % 5 - x / 3}\n" for x in range(40)))
     app.open(tmp_path / "odd.csv")
     app.view("coefficients")
-    from_title_menu(app, "Copy as a table", app.board.names.index("coefficients"))
+    app.from_title("Copy as a table", app.board.names.index("coefficients"))
     header, slope, _ = (line.split("\t") for line in QGuiApplication.clipboard().text().splitlines())
     assert (header[1], slope[0], float(slope[2])) == ("coefficient", "'=cmd()", app.snapshot.model.parameters[0])
     app.view("table")
-    from_title_menu(app, "Copy as a table", app.board.names.index("table"))
+    app.from_title("Copy as a table", app.board.names.index("table"))
     assert len(QGuiApplication.clipboard().text().splitlines()) == 1 + 32
     QGuiApplication.clipboard().clear()
 
@@ -129,7 +123,7 @@ def test_a_gif_shows_every_step_and_leaves_the_timeline_alone(app, tmp_path):
     app.press("Left", 3)
     seen = set()
     app.session.framed.connect(lambda: seen.add(app.snapshot.step))
-    from_title_menu(app, "Export its timeline as a GIF…")
+    app.from_title("Export its timeline as a GIF…")
     save_as(app, tmp_path / "film.gif")
     app.wait_until(lambda: app.session.jobs.running)
     app.command("theme-dark")

@@ -98,7 +98,7 @@ def test_plus_and_minus_reshape_the_network(app):
     app.click("Remove a unit from layer 2.")
     app.click("+ layer")
     assert [column.size for column in app.view("network").scene] == [2, 9, 7, 7, 1]
-    app.type("Layers", "64")
+    app.type("Hidden units", "64")
     assert [column.pictures is None for column in app.view("network").scene] == [False, True, False]
     app.click("− layer")
     assert app.snapshot.learner.hidden == ()
@@ -148,6 +148,7 @@ def test_a_pin_stays_as_a_named_ghost_in_curves_surface_and_fit(app):
     app.press("Right", times=6)
     line = app.view("data").layers.curve.points
     app.click("Pin run")
+    app.click(f"Rename {app.snapshot.ghosts[0].name}")
     app.type("Name of a pinned run", "<b>first</b>")
     app.choose("Optimizer", "Momentum")
     ((_, name, ghost),) = app.view("data").picture.ghosts

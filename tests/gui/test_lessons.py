@@ -5,10 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMessageBox, QPushButton
 
 from mlexplorer.data.sources import DataFile
-from mlexplorer.gui.lessons.chooser import Chooser
 from mlexplorer.gui.lessons.ends import Ending
 from mlexplorer.gui.lessons.prose import Prose
 from mlexplorer.gui.tools.lessons import Lessons
@@ -50,7 +49,7 @@ def work_a_little(app):
 
 def test_a_lesson_is_chosen_from_the_toolbar_and_marked_when_finished(app, guide):
     app.click("Lessons")
-    app.click("The learning loop", app.window.findChild(Chooser))
+    app.click("2. The learning loop", app.picker)
     card = arrive(app, 0)
     assert card.title.text() == "A model is a guess"
     assert card.text.set_at(card.text.width()).formulas
@@ -65,10 +64,8 @@ def test_a_lesson_is_chosen_from_the_toolbar_and_marked_when_finished(app, guide
     assert set(items) == {"no answer", "not met"}
     app.click("Leave the lesson", ending)
     app.click("Lessons")
-    chooser = next(each for each in app.window.findChildren(Chooser) if each.isVisible())
-    marks = [mark for mark in chooser.findChildren(QLabel) if mark.text() == f"0 of {len(items)} right"]
-    marked = [mark.parent().accessibleName() for mark in marks]
-    assert marked == ["The learning loop"]
+    marks = {card.entry.title: card.entry.mark for card in app.picker.cards if card.entry.mark}
+    assert marks == {"2. The learning loop": f"0 of {len(items)} right"}
     assert guide.card is None
     assert app.window.sidebar.isVisible()
 

@@ -14,6 +14,7 @@ from mlexplorer.gui.tools.code import OwnCode
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.tools.recovery import Recovery
+from mlexplorer.gui.views.view import GENERALIZATION, JUDGE
 from mlexplorer.learners import registry
 from mlexplorer.learners.own import loading
 from mlexplorer.workspace.lessons import file as lesson_file
@@ -85,7 +86,7 @@ def test_every_view_that_takes_a_template_draws_it(app, tmp_path, template):
     assert app.snapshot.learner.name == "mine.py"
     app.press("Right", times=3)
     for name, view in views_for(app.snapshot).items():
-        if not view.group:
+        if view.group not in (JUDGE, GENERALIZATION):
             app.view(name).grab()
     assert app.snapshot.step == 3 and not app.window.banner.isVisible()
 
@@ -184,7 +185,7 @@ def test_a_copy_of_any_model_runs_beside_its_original_in_every_view(app, tmp_pat
     save(app, tmp_path / "mine.py")
     app.press("Right", times=2)
     for name, view in views_for(app.snapshot).items():
-        if not view.group:
+        if view.group not in (JUDGE, GENERALIZATION):
             app.view(name).grab()
     assert app.snapshot.learner.name == "mine.py" and len(app.snapshot.ghosts) == 1
 

@@ -133,13 +133,13 @@ def test_a_confusion_cell_opens_its_rows_and_each_can_be_inspected(app, data):
     app.drag(confusion, confusion.cell(truth, predicted).center())
     assert {"mistakes", "confusion"} <= set(app.board.names)
     view = app.view("mistakes")
-    assert view.summary.text().startswith(f"{wrong.max()} validation")
+    assert view.tally.text().startswith(f"{wrong.max()} validation")
     app.drag(view.grid, view.grid.cells()[0].center())
     query = app.session.focus.query
     assert query.row == view.grid.examples[0].row == view.grid.chosen_row
     assert (query.truth(problem), app.snapshot.model.predict(query.features(problem))[0]) == (truth, predicted)
     app.click("All mistakes")
-    assert view.summary.text().startswith(f"{wrong.sum()} validation")
+    assert view.tally.text().startswith(f"{wrong.sum()} validation")
 
 
 def test_mistakes_come_in_pages(app):

@@ -85,7 +85,7 @@ def test_a_classification_project(app, opened, tmp_path):
     names = [row.name for row in compare.ranking.rows]
     assert {"Logistic regression", "Random forest", "Boosting", "baseline"} < set(names)
     assert "within the noise" in compare.verdict.text()
-    pick(app.board.panes[0].menu, "Add to the report")
+    app.from_title("Add to the report")
     result = compare.result
     click_in(app, compare.ranking, compare.ranking.line(names.index("Boosting")))
     assert app.snapshot.learner.name == "boosting" and app.snapshot.outcome and compare.result is result
@@ -133,7 +133,7 @@ def test_a_regression_project(app, opened, tmp_path):
     assert "not there" in app.view("standard-errors").sheet.blocks[0]
     app.click("Train to the end")
     assert app.view("standard-errors").sheet.blocks[0].headers[-1] == "p"
-    pick(app.board.panes[0].menu, "Add to the report")
+    app.from_title("Add to the report")
     app.command("analyze-residual-plots")
     view = app.view("residual-plots")
     for part, becomes in ("validation", Part.VALIDATION), ("train", Part.UNUSED):
@@ -147,7 +147,7 @@ def test_a_regression_project(app, opened, tmp_path):
     app.command("undo")
     assert app.snapshot.table.parts[row] == Part.TRAIN
     app.command("finish")
-    pick(app.board.panes[0].menu, "Add to the report")
+    app.from_title("Add to the report")
     assert save_report(app, "Save as PDF…", tmp_path / "report.pdf").count(b"/Subtype /Image") == 1
 
 

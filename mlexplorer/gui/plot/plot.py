@@ -71,7 +71,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._corner, self._scale = np.zeros(2), np.ones(2)
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
-        self._titles = ["", ""]
+        self.titles = ["", ""]
         self._zoomable = zoomable
 
         self.box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
@@ -110,7 +110,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def name_axes(self, x: str, y: str) -> None:
         """Call it after changing an axis's `names` or `scale_kind`, too."""
-        self._titles = [x, y]
+        self.titles = [x, y]
         for axis in self.x_axis, self.y_axis:
             axis.picture = None
             axis.update()
@@ -272,7 +272,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.y_axis.setGeometry(0, area.top(), left, area.height())
         self.scene().prepareForPaint()  # pyqtgraph's own paintEvent would, and zoom stops following without it
 
-        for item, title, room in zip(self._names, self._titles, whole.toTuple(), strict=True):
+        for item, title, room in zip(self._names, self.titles, whole.toTuple(), strict=True):
             sizes = (
                 size
                 for size in (13, 12, 11)

@@ -10,7 +10,7 @@ from mlexplorer.core.learner import Outcome, Remedy
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.notice import Notice, Offer
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import button, clipped, empty, label, row
+from mlexplorer.gui.widgets.basic import announce, button, clipped, empty, label, row
 from mlexplorer.workspace import revisions
 
 _JOB_POLL_MS = 200
@@ -52,6 +52,7 @@ class Banner(QFrame):
         for widget in self.buttons.values():
             self._offers.addWidget(widget)
         self.show()
+        announce(self, self.text.text())
 
     def dismiss(self) -> None:
         self.notice = None

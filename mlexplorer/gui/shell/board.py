@@ -282,7 +282,7 @@ class Board(QWidget):
             if request is None:
                 if pane.drawn is not frame.snapshot:
                     pane.drawn = frame.snapshot
-                    pane.view.draw(frame.snapshot, None)
+                    pane.draw(frame.snapshot, None)
                 continue
             requests[slot] = request
             if request not in pane.asked:
@@ -290,7 +290,7 @@ class Board(QWidget):
             # A scene may answer an earlier request of this view's, as during a pan, but never another view's.
             if built and built is not pane.drawn and built.scene in pane.asked:
                 pane.drawn = built
-                pane.view.draw(built.snapshot, built.result)
+                pane.draw(built.snapshot, built.result)
                 pane.view.took(built.seconds)
             waiting |= pane.drawn is None
         if (frame.binding, requests) != self._watched:

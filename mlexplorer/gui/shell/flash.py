@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
+from mlexplorer.gui.widgets.basic import announce
 from mlexplorer.gui.widgets.theme import theme
 
 _SHOWN_MS = 4_000
@@ -26,3 +27,4 @@ class Flash(QLabel):
         self.raise_()
         self.show()
         self._timer.start()
+        announce(self, news)

@@ -1,22 +1,26 @@
 """A card that holds one view. Its title switches to another."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from mlexplorer.core.discovery import classes_in
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.shell.dialogs import Then
+from mlexplorer.gui.shell.picker import Entry, Picker, stored_picture
+from mlexplorer.gui.views.view import GROUPS, View
 from mlexplorer.gui.widgets.basic import button, caption, column, discard, row, tooltip
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.scene import Scene
 
 _MARGIN = 8
+_REST_MS = 400
 
 
 @cache
@@ -28,12 +32,27 @@ def views_for(snapshot: Snapshot) -> dict[str, type[View]]:
     return {name: view for name, view in all_views().items() if view.accepts(snapshot)}
 
 
+def view_entries(snapshot: Snapshot, show: Callable[[str], object], current: str | None = None) -> list[Entry]:
+    return [
+        Entry(
+            view.name,
+            view.heading(snapshot),
+            view.summary,
+            view.group,
+            partial(show, view.name),
+            stored_picture("views", view.name),
+            is_current=view.name == current,
+        )
+        for view in sorted(views_for(snapshot).values(), key=lambda view: GROUPS.index(view.group))
+    ]
+
+
 class Pane(QFrame):
     chosen = Signal(object)
     """The name of a view, or None to close the pane."""
     enlarge_toggled = Signal()
-    menu_opening = Signal(object)
-    """Lets a tool add entries about this pane to its menu."""
+    choosing = Signal(object)
+    """Gives a list, to which a tool can add (label, action) for what it can do with this pane."""
 
     def __init__(self, session: Session, closable: bool) -> None:
         super().__init__()
@@ -45,12 +64,8 @@ class Pane(QFrame):
         """Its view's latest requests. A scene that answers any of them may be drawn."""
         self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.title = button("", tip="Choose what this pane shows.", role="title")
+        self.title = button("", self._offer_views, "Choose what this pane shows.", "title")
         self.title.setMinimumWidth(60)
-        self.menu = QMenu(self)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self.menu.aboutToHide.connect(self._forget_pointer)
-        self.title.setMenu(self.menu)
         self.enlarge = button("", self.enlarge_toggled.emit, role="quiet")
         self.show_enlarged(False)
         self._tools = QWidget()
@@ -58,6 +73,8 @@ class Pane(QFrame):
         self._body = column(self._header, spacing=2)
         self._body.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
         self.setLayout(self._body)
+        self._at_rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._at_rest.timeout.connect(self._describe)
 
     def hold(self, kind: type[View] | None) -> None:
         if self.view:
@@ -83,6 +100,11 @@ class Pane(QFrame):
             self.title.setAccessibleName(f"View: {self.view.heading(snapshot)}")
             self.view.bind(snapshot)
             self._place_tools(below=self._is_crowded())
+
+    def draw(self, snapshot: Snapshot, scene: Any) -> None:
+        assert self.view
+        self.view.draw(snapshot, scene)
+        self._at_rest.start()
 
     def show_enlarged(self, enlarged: bool) -> None:
         name = "Show all the views again" if enlarged else "Enlarge this view"
@@ -119,24 +141,17 @@ class Pane(QFrame):
             self._body.removeWidget(self._tools)
             self._header.insertWidget(self._header.indexOf(self.enlarge), self._tools)
 
-    def _forget_pointer(self) -> None:
-        """Qt does not tell a button that the pointer has left it by way of its menu, so it would stay lit."""
-        self.title.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
-        self.title.update()
+    def _describe(self) -> None:
+        """On its title, where Tab stops. Only once it is still: no one could listen to a run as it plays."""
+        from mlexplorer.gui.shell.screen_reader import describe  # it brings pyqtgraph, which the window is up before
 
-    def _fill_menu(self) -> None:
-        for submenu in self.menu.findChildren(QMenu):
-            submenu.deleteLater()
-        self.menu.clear()
-        snapshot = self.session.snapshot
-        menus = {"": self.menu}
-        for name, view in sorted(views_for(snapshot).items(), key=lambda item: item[1].group):
-            if view.group not in menus:
-                menus[view.group] = self.menu.addMenu(view.group)
-            action = menus[view.group].addAction(caption(view.heading(snapshot)), partial(self.chosen.emit, name))
-            action.setCheckable(True)
-            action.setChecked(type(self.view) is view)
-        self.menu.addSeparator()
-        self.menu_opening.emit(self.menu)
+        if self.view and self.drawn is not None:
+            self.title.setAccessibleDescription(describe(self.view))
+
+    def _offer_views(self) -> None:
+        others: list[tuple[str, Then]] = []
+        self.choosing.emit(others)
         if self._closable:
-            self.menu.addAction("Close this view", partial(self.chosen.emit, None))
+            others.append(("Close this view", partial(self.chosen.emit, None)))
+        entries = view_entries(self.session.snapshot, self.chosen.emit, self.view.name if self.view else None)
+        Picker(self, "Views", entries, others).drop_from(self.title)

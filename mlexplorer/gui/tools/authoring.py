@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlexplorer.gui.shell.dialogs import Then
+from mlexplorer.gui.shell.picker import Picker
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.widgets.basic import discard
@@ -69,12 +70,11 @@ class Authoring(Tool):
             self.edit(Lesson(""))
 
     def _choose(self) -> None:
-        from mlexplorer.gui.lessons.chooser import Chooser
+        from mlexplorer.gui.lessons.chooser import lesson_entries
         from mlexplorer.workspace.lessons import drafts, handwritten
 
-        chooser = Chooser(self.window, {}, to_copy=True)
-        chooser.chosen.connect(lambda name: self.edit(drafts.copy_of(handwritten.bundled(name))))
-        chooser.open()
+        entries = lesson_entries(lambda name: self.edit(drafts.copy_of(handwritten.bundled(name))), {})
+        Picker(self.window, "Lessons to copy", entries).open()
 
     def _ask(self) -> None:
         self.window.tool(Lessons).ask_for_file("Edit a lesson", self.open)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.progress import Progress
@@ -20,6 +20,7 @@ from mlexplorer.gui.export.pose import posed
 from mlexplorer.gui.export.studio import Studio, copier_of
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.notice import Notice
+from mlexplorer.gui.shell.dialogs import Then
 from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.shell.pane import Pane
 from mlexplorer.gui.shell.window import MainWindow, Tool
@@ -51,7 +52,7 @@ class Exports(Tool):
         add("export-gif", "File", "Export the timeline as a GI&F…", partial(self._ask_for_film, None))
         add("export-script", "File", "Export a Pyt&hon script…", partial(self._ask, "py", self.save_script))
         for pane in window.board.panes:
-            pane.menu_opening.connect(partial(self._add_to_menu, pane))
+            pane.choosing.connect(partial(self._offer, pane))
         window.theme_changed.connect(self._restart_films)
         self.session.stopped.connect(self._close_studios)
 
@@ -100,13 +101,12 @@ class Exports(Tool):
 
         self._save(path, write)
 
-    def _add_to_menu(self, pane: Pane, menu: QMenu) -> None:
-        menu.addAction("Copy as a picture", partial(self.copy, pane))
+    def _offer(self, pane: Pane, actions: list[tuple[str, Then]]) -> None:
+        actions.append(("Copy as a picture", partial(self.copy, pane)))
         if pane.view and pane.view.has_table:
-            menu.addAction("Copy as a table", partial(self.copy_table, pane.view))
-        menu.addAction("Export as a figure…", partial(self.ask_for_figure, pane))
-        menu.addAction("Export its timeline as a GIF…", partial(self._ask_for_film, pane))
-        menu.addSeparator()
+            actions.append(("Copy as a table", partial(self.copy_table, pane.view)))
+        actions.append(("Export as a figure…", partial(self.ask_for_figure, pane)))
+        actions.append(("Export its timeline as a GIF…", partial(self._ask_for_film, pane)))
 
     def _ask_for_still(self, ending: str, dialog: FigureDialog) -> None:
         def save(path: Path) -> None:

@@ -11,6 +11,7 @@ from mlexplorer.core.errors import InputError, sentence_for
 from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.gui.shell.dialogs import ACCEPT, DESTROY, ask
 from mlexplorer.gui.shell.file_dialogs import ask_to_open, ask_to_save, file_stem, kind_of_file, own_folder
+from mlexplorer.gui.shell.picker import Entry, Picker
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.projects import Projects
 from mlexplorer.gui.widgets.basic import row
@@ -92,14 +93,19 @@ class Lessons(Tool):
         kinds = [kind_of_file("Lessons", *_SUFFIXES)]
         ask_to_open(self.window, title, self.window.tool(Projects).folder, kinds, chosen)
 
-    def _choose(self) -> None:
-        from mlexplorer.gui.lessons.chooser import Chooser
+    def entries(self) -> list[Entry]:
+        from mlexplorer.gui.lessons.chooser import lesson_entries
         from mlexplorer.workspace.lessons.finished import finished_lessons
 
-        chooser = Chooser(self.window, finished_lessons(self._record))
-        chooser.chosen.connect(self.start)
-        chooser.wants_action.connect(self.window.sidebar.wants_action)
-        chooser.open()
+        return lesson_entries(self.start, finished_lessons(self._record))
+
+    def _choose(self) -> None:
+        commands = self.window.commands
+        others = (
+            ("Open a lesson file…", commands["open-lesson"].trigger),
+            ("Make a lesson…", commands["make-lesson"].trigger),
+        )
+        Picker(self.window, "Lessons", self.entries(), others).open()
 
     @cached_property
     def _progress(self) -> "ProgressFolder":

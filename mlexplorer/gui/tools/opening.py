@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from mlexplorer.data.sources import DataFile
 from mlexplorer.data.tables.options import SUFFIXES
 from mlexplorer.gui.shell.file_dialogs import ANY_FILE, TABLES, ask_to_open, kind_of_file
-from mlexplorer.gui.shell.gallery import Gallery
+from mlexplorer.gui.shell.gallery import open_gallery
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.tools.importing import Importing
 from mlexplorer.workspace import suffixes
@@ -29,7 +29,7 @@ class Opening(Tool):
         self._folder = Path.cwd()
         window.add_command("open", "File", "&Open…", self._ask_for_file, QKeySequence.StandardKey.Open)
         window.add_command("open folder", "File", "Open &folder…", self._ask_for_folder)
-        window.add_command("gallery", "File", "Built-in &data…", lambda: Gallery(self.session, window).open())
+        window.add_command("gallery", "File", "Built-in &data…", lambda: open_gallery(self.session, window))
         window.add_command("import settings", "File", "&Import settings…", lambda: window.tool(Importing).reopen())
 
     def _ask_for_file(self) -> None:

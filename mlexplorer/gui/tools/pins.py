@@ -14,13 +14,14 @@ class Pins(Tool):
         window.menus["Run"].addSeparator()
         window.add_command("pin", "Run", "P&in this run", self._pin, "Ctrl+P")
         self._race_action = window.add_command("race", "Run", "R&ace", self._race)
+        # Race comes and goes, so it stands first, where that moves no other button.
+        self.race_button = window.add_button(
+            "Race", self._race, "Play the optimizers side by side from the same start, to see which arrives first."
+        )
         self.pin_button = window.add_button(
             "Pin run",
             self._pin,
             "Keep this run in sight as a ghost, beside the next. Analyze ▸ Compare models scores pins on folds.",
-        )
-        self.race_button = window.add_button(
-            "Race", self._race, "Play the optimizers side by side from the same start, to see which arrives first."
         )
         self._in_sight: set[int] = set()
         self.session.framed.connect(self._follow)

@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu
-
 from mlexplorer.core import limits
 from mlexplorer.core.errors import InputError
 from mlexplorer.core.wording import counted
@@ -17,6 +15,7 @@ from mlexplorer.gui.analysis.report import ReportDialog
 from mlexplorer.gui.export import stills
 from mlexplorer.gui.export.pose import posed
 from mlexplorer.gui.export.report_file import save_report
+from mlexplorer.gui.shell.dialogs import Then
 from mlexplorer.gui.shell.file_dialogs import ask_to_save, file_stem
 from mlexplorer.gui.shell.pane import Pane
 from mlexplorer.gui.shell.window import MainWindow, Tool
@@ -46,7 +45,7 @@ class Reporting(Tool):
         window.menus["Analyze"].addSeparator()
         window.add_command("report", "Analyze", "&Report…", self._open)
         for pane in window.board.panes:
-            pane.menu_opening.connect(partial(self._add_to_menu, pane))
+            pane.choosing.connect(partial(self._offer, pane))
 
     @property
     def write_up(self) -> WriteUp:
@@ -75,12 +74,12 @@ class Reporting(Tool):
         page = partial(report_page, snapshot, self.write_up, looks.count(snapshot.dataset), is_revealed)
         self.session.jobs.write(path, lambda _: save_report(path, page()), lambda _: self.window.flash(f"Saved {path}"))
 
-    def _add_to_menu(self, pane: Pane, menu: QMenu) -> None:
+    def _offer(self, pane: Pane, actions: list[tuple[str, Then]]) -> None:
         def add() -> None:
             count = counted(len(self.add(pane).items), "figure or table", "figures and tables")
             self.window.flash(f"The report has {count}: see Analyze ▸ Report.")
 
-        menu.addAction("Add to the report", add)
+        actions.append(("Add to the report", add))
 
     def _item_of(self, pane: Pane) -> Item:
         assert pane.view

@@ -7,7 +7,7 @@ from mlexplorer.gui.plot.solid import SolidPlot
 from mlexplorer.gui.plot.turnable import STEEPEST
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.descent.surface import SurfaceView
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.widgets.basic import column, label
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Axes, shows_whole_points
@@ -56,6 +56,7 @@ class SolidView(View):
 
 class LossSolidView(SolidView):
     name, title, rank = "surface-3d", "Loss surface in 3-D", 21
+    summary = "The loss as a landscape that can be turned."
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -66,7 +67,8 @@ class LossSolidView(SolidView):
 
 
 class FitSolidView(SolidView):
-    name, title, rank = "fit-3d", "Data and fit in 3-D", 3
+    name, title, rank, group = "fit-3d", "Data and fit in 3-D", 3, THE_DATA
+    summary = "Two inputs and the target, with the fit as a sheet to turn."
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:

@@ -13,6 +13,9 @@ from mlexplorer.gui.widgets.magnified import Magnified
 from mlexplorer.scenes.scene import Scene
 from mlexplorer.workspace.arrangement import Choices
 
+GROUPS = "Inside the model", "The data", "Scores", "Judge the model", "Generalization"
+INSIDE, THE_DATA, SCORES, JUDGE, GENERALIZATION = GROUPS
+
 
 class View(QWidget):
     """Hidden views compute nothing. A view is made anew when the theme changes."""
@@ -20,9 +23,10 @@ class View(QWidget):
     name: ClassVar[str]
     """How a learner asks for it as a companion."""
     title: ClassVar[str]
+    summary: ClassVar[str]
     rank: ClassVar[int]
-    group: ClassVar[str] = ""
-    """The submenu that it stands in, if any."""
+    group: ClassVar[str] = INSIDE
+    """Where it stands in the chooser. One of `GROUPS`."""
     is_main: ClassVar[bool] = False
     """It pictures the data, and can take the largest pane."""
     is_tall: ClassVar[bool] = False

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -108,6 +108,12 @@ def let_go_on_return(field: QLineEdit) -> None:
     field.returnPressed.connect(lambda: field.window().setFocus())
 
 
+def announce(widget: QWidget, words: str) -> None:
+    """A screen reader says them at once, wherever the focus is."""
+    widget.setAccessibleName(words)
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, words))
+
+
 def discard(widget: QWidget) -> None:
     widget.hide()
     widget.deleteLater()
@@ -122,7 +128,6 @@ def empty(layout: QLayout) -> None:
 class Choice(QComboBox):
     chosen = Signal(object)
     """The user picked this value."""
-    opening = Signal()
 
     def __init__(self, name: str, tip: str = "", role: str = "") -> None:
         super().__init__()
@@ -163,7 +168,6 @@ class Choice(QComboBox):
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
     def showPopup(self) -> None:
-        self.opening.emit()
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 28)
         super().showPopup()
 

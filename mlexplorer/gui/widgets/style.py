@@ -49,6 +49,7 @@ def style_sheet(t: Theme) -> str:
     [role="sidebar"] {{ background: {t.card}; border: none; border-right: 1px solid {t.border}; }}
     [role="backdrop"] {{ background: {t.backdrop}; }}
     [role="card"] {{ background: {t.card}; border: 1px solid {t.border}; border-radius: 8px; }}
+    [role="popup"] {{ background: {t.card}; border: 1px solid {t.muted}; }}
     [role="trouble"] {{ background: {t.trouble_wash}; border: 1px solid {t.model}; border-radius: 8px; }}
     [role="news"] {{ background: {t.accent_wash}; border: 1px solid {t.border}; border-radius: 8px; }}
     QLabel[role="muted"] {{ color: {t.muted}; font-size: {px(13)}px; }}
@@ -72,9 +73,12 @@ def style_sheet(t: Theme) -> str:
     QPushButton[role="tile"]:checked {{ background: {t.card}; border: 2px solid {t.accent}; padding: 2px; }}
     QPushButton[role="quiet"], QPushButton[role="title"] {{ border-color: transparent; background: transparent; padding: 2px {px(5)}px; }}
     QPushButton[role="quiet"] {{ color: {t.muted}; font-size: {px(13)}px; }}
-    QPushButton[role="title"] {{ font-weight: 600; text-align: left; padding-right: {px(4)}px; }}
+    QPushButton[role="title"] {{
+        font-weight: 600; text-align: left; padding-right: {px(20)}px;
+        background-image: url("{arrow}"); background-repeat: no-repeat; background-position: right center; background-origin: border;
+    }}
     QPushButton[role="quiet"]:checked, QPushButton[role="quiet"]:hover, QPushButton[role="title"]:hover {{
-        color: {t.accent}; background: {t.accent_wash};
+        color: {t.accent}; background-color: {t.accent_wash};
     }}
     QPushButton[role="quiet"]:focus, QPushButton[role="title"]:focus {{ border-color: {t.accent}; }}
 

@@ -25,7 +25,7 @@ _LARGE, _LONGEST_ROW_IN_SINGLE = 5_000, 1e12
 _RATES = {"sgd": 0.3, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.2, "rmsprop": 0.01, "adam": 0.02}
 Hidden = Annotated[
     Sizes | None,
-    Control("Layers", "The number of units in each hidden layer, such as 8, 8.", low=1, high=4_096),
+    Control("Hidden units", "The number of units in each hidden layer, such as 8, 8.", low=1, high=4_096),
 ]
 Activation = Annotated[
     Literal["tanh", "relu", "sigmoid", "linear"],

@@ -19,7 +19,7 @@ from mlexplorer.gui.views.data.detail import Detail
 from mlexplorer.gui.views.data.labeling import LABEL
 from mlexplorer.gui.views.data.layers import DataLayers
 from mlexplorer.gui.views.data.mouse import INSPECT, Hands
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, row
 from mlexplorer.scenes.data import axes as placing
 from mlexplorer.scenes.data.axes import Axes
@@ -31,7 +31,8 @@ from mlexplorer.workspace.arrangement import Choices
 
 
 class DataView(View):
-    name, title, rank = "data", "Data", 0
+    name, title, rank, group = "data", "Data", 0, THE_DATA
+    summary = "The rows as points, with the model drawn over them."
     is_main = is_tall = True
 
     def __init__(self, session: Session) -> None:

@@ -21,7 +21,7 @@ from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.data.colors import height_colors
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.widgets.basic import Choice, clipped, column, label, row, tooltip
 from mlexplorer.gui.widgets.browsing import row_caption
 from mlexplorer.gui.widgets.examples import draw_picture
@@ -41,7 +41,8 @@ _DIRECTIONS_TIP = "Look along the directions in which the training rows vary mos
 
 
 class ProjectionView(View):
-    name, title, rank = "projection", "2-D projection", 3
+    name, title, rank, group = "projection", "2-D projection", 3, THE_DATA
+    summary = "Rows of many features, flattened onto a plane."
     is_main = is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:

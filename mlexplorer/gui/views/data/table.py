@@ -15,7 +15,7 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.data.table_edits import TableEdits, can_type
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.widgets.basic import Choice, button, column, label
 from mlexplorer.gui.widgets.cell_grid import HEADER, Cell, CellGrid, Cells, Heading, cell_of, heading_of
 from mlexplorer.gui.widgets.theme import theme
@@ -85,7 +85,8 @@ class TableCells(Cells):
 
 
 class TableView(View):
-    name, title, rank = "table", "Table", 5
+    name, title, rank, group = "table", "Table", 5, THE_DATA
+    summary = "The rows and columns. Choosing a row chooses its point."
     uses_query = True
 
     def __init__(self, session: Session) -> None:

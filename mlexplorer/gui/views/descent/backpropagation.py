@@ -32,6 +32,7 @@ _BEGIN = "Press Next link to send the example forward. Click a weight or a bias 
 
 class BackpropagationView(PaintedView):
     name, title, rank = "graph", "Backpropagation", 32
+    summary = "One example's gradients, one link of the chain at a time."
     is_tall = needs_room = True
     scene: Blackboard | None
 

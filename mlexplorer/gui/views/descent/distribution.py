@@ -24,6 +24,7 @@ _MOST_BARS = 40
 
 class DistributionView(View):
     name, title, rank = "distribution", "Predicted distribution", 31
+    summary = "The whole distribution that is predicted at the chosen point."
     is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:

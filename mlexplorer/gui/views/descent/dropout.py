@@ -21,6 +21,7 @@ _LINE, _MARGIN, _SIDES, _MOST_ROWS, _FIRST_RATE = 18, 66, (14, 34), 10, 0.3
 
 class DropoutView(PaintedView):
     name, title, rank = "dropout", "Dropped units", 37
+    summary = "The units that are switched off in the coming step."
     scene: tuple[Indices, tuple[Dropped, ...]]
 
     def __init__(self, session: Session) -> None:

@@ -19,6 +19,7 @@ _GRADIENT, _PHASES = 4, 6
 
 class LoopView(PaintedView):
     name, title, rank = "loop", "The learning loop", 31
+    summary = "Predict, score, take the gradient, update: one phase at a time."
     is_tall = True
     scene: tuple[Phase, ...] | None
 

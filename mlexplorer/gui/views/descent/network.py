@@ -36,6 +36,7 @@ _Link = tuple[int, int, int]
 
 class NetworkView(PaintedView):
     name, title, rank = "network", "Network", 25
+    summary = "What each unit responds to, and the weights between them."
     is_tall = True
     scene: list[UnitColumn] | None
 

@@ -24,6 +24,7 @@ _LOWEST, _HIGHEST = -8, 2
 
 class SignalsView(PaintedView):
     name, title, rank = "signals", "Activations and gradients", 36
+    summary = "The size of what passes through each layer, forward and back."
     is_tall = True
     scene: tuple[list[LayerSignal], tuple[float, float]]
 

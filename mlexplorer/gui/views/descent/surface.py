@@ -24,6 +24,7 @@ _ARROW_PIXELS, _MOST_STEP_DOTS = 46, 60
 
 class SurfaceView(View):
     name, title, rank = "surface", "Loss surface", 20
+    summary = "The loss for every pair of two weights, and the path downhill."
     is_tall = True
 
     def __init__(self, session: Session) -> None:

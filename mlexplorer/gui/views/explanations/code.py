@@ -23,6 +23,7 @@ _HINT = "Marked: the coming step. Point at a name for its value."
 
 class CodeView(View):
     name, title, rank = "code", "Code", 32
+    summary = "The algorithm that really runs, with its values."
     is_tall = is_long = True
 
     def __init__(self, session: Session) -> None:

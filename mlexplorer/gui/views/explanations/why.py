@@ -27,6 +27,7 @@ _MOST_FIELDS = 40
 
 class WhyView(SheetView):
     name, title, rank = "why", "Why this prediction?", 35
+    summary = "One point's way through the model, in numbers."
     uses_query = True
 
     def __init__(self, session: Session) -> None:

@@ -12,6 +12,7 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.inquiry import Inquiry, InquiryView
+from mlexplorer.gui.views.view import THE_DATA
 from mlexplorer.gui.widgets.basic import Choice, clipped, tooltip
 from mlexplorer.gui.widgets.magnified import Magnified
 from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_text
@@ -20,7 +21,6 @@ from mlexplorer.scenes.data.rows import visible_rows
 from mlexplorer.scenes.exploring.columns import Card, glance, shows_classes
 from mlexplorer.workspace.arrangement import Choices
 
-LOOK_FIRST = "Look first"
 _CARD_WIDTH, _CARD_HEIGHT, _GAP, _LINE = 215, 150, 8, 16
 
 
@@ -29,7 +29,8 @@ def has_rows_to_look_at(snapshot: Snapshot) -> bool:
 
 
 class ColumnsView(InquiryView):
-    name, title, rank, group = "columns", "Each column", 6, LOOK_FIRST
+    name, title, rank, group = "columns", "Each column", 6, THE_DATA
+    summary = "Each column's numbers, and its distribution by class."
     is_tall, shows_the_open_model = True, False
 
     def __init__(self, session: Session) -> None:

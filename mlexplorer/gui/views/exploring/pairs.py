@@ -11,8 +11,9 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.exploring.columns import LOOK_FIRST, has_rows_to_look_at
+from mlexplorer.gui.views.exploring.columns import has_rows_to_look_at
 from mlexplorer.gui.views.inquiry import Inquiry, InquiryView
+from mlexplorer.gui.views.view import THE_DATA
 from mlexplorer.gui.widgets.basic import Choice, clipped, tooltip
 from mlexplorer.gui.widgets.magnified import Magnified
 from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_text
@@ -27,7 +28,8 @@ _COLUMNS = {"scatter": 6, "correlations": 20}
 
 
 class PairsView(InquiryView):
-    name, title, rank, group = "pairs", "Pairs of columns", 7, LOOK_FIRST
+    name, title, rank, group = "pairs", "Pairs of columns", 7, THE_DATA
+    summary = "A scatter matrix, and the correlations."
     is_tall, shows_the_open_model = True, False
 
     def __init__(self, session: Session) -> None:

@@ -25,6 +25,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 class BayesView(View):
     name, title, rank = "bayes", "Bayes' rule", 32
+    summary = "From each class's likelihood to its probability."
     uses_query = True
 
     def __init__(self, session: Session) -> None:

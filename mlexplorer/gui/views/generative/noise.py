@@ -26,6 +26,7 @@ _NOTCHES, _FIRST_LEVEL, _NOTCH_MS = 100, 0.1, 30
 
 class NoiseView(View):
     name, title, rank = "noise", "Noise, and the way back", 18
+    summary = "Noise added to the rows, and removed from new points."
     is_tall = spans_left = True
 
     def __init__(self, session: Session) -> None:

@@ -21,6 +21,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 class SamplesView(View):
     name, title, rank = "samples", "Generated data", 33
+    summary = "New rows, drawn at random from the model."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -12,9 +12,9 @@ from mlexplorer.gui.plot.key import Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle, text_pool
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.judging.part_choice import JUDGE, PartChoice
+from mlexplorer.gui.views.judging.part_choice import PartChoice
 from mlexplorer.gui.views.studies.plot_row import PlotRow
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import JUDGE, View
 from mlexplorer.gui.widgets.basic import column, label
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds, span
@@ -45,6 +45,7 @@ class _ResidualPlot(Plot):
 
 class ResidualsView(View):
     name, title, rank, group = "residual-plots", "Residuals and Q-Q", 80, JUDGE
+    summary = "Where the predictions miss, row by row."
     is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:
@@ -116,6 +117,7 @@ class ResidualsView(View):
 
 class CalibrationView(View):
     name, title, rank, group = "calibration", "Calibration", 81, JUDGE
+    summary = "Whether the probabilities can be believed."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

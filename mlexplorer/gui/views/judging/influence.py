@@ -15,9 +15,9 @@ from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, circle
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.inquiry import Inquiry, InquiryView
-from mlexplorer.gui.views.judging.part_choice import JUDGE
 from mlexplorer.gui.views.studies.generalization_view import UNTRAINED, is_untrained
 from mlexplorer.gui.views.studies.pickers import MeasureChoice
+from mlexplorer.gui.views.view import JUDGE
 from mlexplorer.gui.widgets.basic import Choice
 from mlexplorer.gui.widgets.ranking import Ranked, Ranking
 from mlexplorer.gui.widgets.theme import theme
@@ -46,6 +46,7 @@ def _model_of(snapshot: Snapshot) -> tuple[object, ...]:
 
 class ImportanceView(_OfColumns):
     name, title, rank = "importance", "Permutation importance", 83
+    summary = "Which columns the model relies on."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -104,6 +105,7 @@ def _rounded_like(largest: float, value: float) -> str:
 
 class DependenceView(_OfColumns):
     name, title, rank = "dependence", "Partial dependence", 84
+    summary = "How the answer follows one column."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -7,8 +7,6 @@ from mlexplorer.gui.widgets.basic import Choice
 from mlexplorer.scenes.data.rows import visible_parts
 from mlexplorer.workspace.arrangement import Choices
 
-JUDGE = "Judge the model"
-
 
 class PartChoice(Choice):
     def __init__(self, view: View) -> None:

@@ -5,7 +5,8 @@ from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.core.worksheet import Worksheet
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.judging.part_choice import JUDGE, PartChoice
+from mlexplorer.gui.views.judging.part_choice import PartChoice
+from mlexplorer.gui.views.view import JUDGE
 from mlexplorer.gui.widgets.basic import Choice, button
 from mlexplorer.gui.widgets.sheet import SheetView
 from mlexplorer.scenes.judging.sheets import group_sheet, grouping_columns, inference_sheet
@@ -15,6 +16,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 class InferenceView(SheetView):
     name, title, rank, group = "standard-errors", "Standard errors and p-values", 82, JUDGE
+    summary = "How well each coefficient is known."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -35,6 +37,7 @@ class InferenceView(SheetView):
 
 class GroupsView(SheetView):
     name, title, rank, group = "groups", "Scores by group", 85, JUDGE
+    summary = "Whom the model fails."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

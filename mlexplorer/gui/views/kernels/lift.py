@@ -25,6 +25,7 @@ _NOTCHES, _ROOM_FOR_BOTH = 100, 760
 
 class LiftView(View):
     name, title, rank = "lift", "Feature space", 28
+    summary = "The points, lifted to where a plane can part them."
     is_tall = True
 
     def __init__(self, session: Session) -> None:

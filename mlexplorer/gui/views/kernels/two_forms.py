@@ -13,6 +13,7 @@ from mlexplorer.scenes.scene import READABLE, Scene
 
 class FormsView(View):
     name, title, rank = "forms", "Feature map and kernel", 29
+    summary = "One model computed twice, with features and with a kernel."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -57,6 +57,7 @@ class VoteBar(QWidget):
 
 class NeighborsView(View):
     name, title, rank = "neighbors", "Neighbors", 27
+    summary = "The rows nearest to the chosen point, and their vote."
     is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:

@@ -18,6 +18,7 @@ _LINE, _ARROW, _GAP, _SIDE, _PERIOD = 20, 16, 12, 52, 0.4
 
 class AugmentedView(PaintedView):
     name, title, rank = "augmented", "Augmented pictures", 38
+    summary = "The coming batch, beside what augmentation makes of it."
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:

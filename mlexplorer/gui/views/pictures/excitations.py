@@ -27,6 +27,7 @@ _NUMBER, _SMALLEST, _LARGEST, _GAP, _FEWEST_PATCHES = 24, 34, 72, 3, 3
 
 class ExcitationsView(FollowingView):
     name, title, rank = "excitations", "What excites each filter", 23
+    summary = "The patches to which each filter answers most strongly."
     result: Excitations | None
 
     def __init__(self, session: Session) -> None:

@@ -32,6 +32,7 @@ _PIXELS, _WEIGHTS, _PRODUCTS = range(3)
 
 class FilterView(PaintedView):
     name, title, rank = "filter", "This filter, here", 23
+    summary = "One filter at one place, worked by hand."
     uses_query = True
     scene: WindowSum | None
 

@@ -14,6 +14,7 @@ from mlexplorer.scenes.scene import READABLE, Scene
 
 class PictureView(AlteringView):
     name, title, rank = "picture", "From picture to prediction", 1
+    summary = "One picture's way from pixels to scores and probabilities."
     is_main = True
 
     def __init__(self, session: Session) -> None:

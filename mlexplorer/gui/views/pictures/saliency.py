@@ -29,6 +29,7 @@ _OUTLINE = 0.22
 
 class SaliencyView(FollowingView):
     name, title, rank = "saliency", "Why? Pixels that matter", 35
+    summary = "A map of the pixels that sway the answer."
     uses_query = True
     result: Saliency | None
 

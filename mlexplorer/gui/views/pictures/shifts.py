@@ -15,6 +15,7 @@ from mlexplorer.gui.plot.key import Entry
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.pictures.following import FollowingView
 from mlexplorer.gui.views.studies.chart import Chart, Series
+from mlexplorer.gui.views.view import SCORES
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.theme import theme
 
@@ -24,7 +25,8 @@ _Line = tuple[str, str, Snapshot]
 
 
 class ShiftsView(FollowingView):
-    name, title, rank = "shifts", "Accuracy against shift", 42
+    name, title, rank, group = "shifts", "Accuracy against shift", 42, SCORES
+    summary = "How the accuracy falls as the pictures are shifted."
     result: list[tuple[_Line, Array]] | None
 
     def __init__(self, session: Session) -> None:

@@ -19,6 +19,7 @@ _HINT = "Drag the square. Click a filter. Point at any map."
 
 class ThroughView(AlteringView):
     name, title, rank = "through", "Through the network", 2
+    summary = "One picture's way through every layer of filters."
     is_main = spans_top = True
     companions = "filter", "excitations", "curves"
 

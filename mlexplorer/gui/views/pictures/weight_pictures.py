@@ -22,6 +22,7 @@ _MOST_ON_A_PAGE = 64
 
 class WeightPicturesView(View):
     name, title, rank = "weight-pictures", "Weights as pictures", 22
+    summary = "The weights, folded back into the shape of a picture."
     is_tall = True
 
     def __init__(self, session: Session) -> None:

@@ -8,7 +8,7 @@ from mlexplorer.core.wording import percent
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.judging.part_choice import PartChoice
-from mlexplorer.gui.views.view import PaintedView
+from mlexplorer.gui.views.view import SCORES, PaintedView
 from mlexplorer.gui.widgets.basic import tooltip
 from mlexplorer.gui.widgets.painting import CENTER, RIGHT, draw_marker, draw_text
 from mlexplorer.gui.widgets.theme import faded, theme
@@ -20,7 +20,8 @@ _SMALLEST_TYPE, _MOST_CLASSES_WITH_ZEROS = 7, 12
 
 
 class ConfusionView(PaintedView):
-    name, title, rank = "confusion", "Confusion matrix", 40
+    name, title, rank, group = "confusion", "Confusion matrix", 40, SCORES
+    summary = "Which classes are taken for which."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

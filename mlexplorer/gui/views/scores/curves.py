@@ -14,7 +14,7 @@ from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.plot.layers import LineLayer, ShapeLayer, TextLayer, circle, line_pool, text_pool
 from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import SCORES, View
 from mlexplorer.gui.widgets.basic import Choice, clipped, column, toggle
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds
@@ -37,7 +37,8 @@ def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 4, 6, 8, 10
 
 
 class CurvesView(View):
-    name, title, rank = "curves", "Training curves", 10
+    name, title, rank, group = "curves", "Training curves", 10, SCORES
+    summary = "The loss or the score, step by step."
     first_measure: ClassVar[int] = 0
 
     def __init__(self, session: Session) -> None:
@@ -238,5 +239,6 @@ class CurvesView(View):
 class SecondCurvesView(CurvesView):
     """So that accuracy can stand beside the loss."""
 
-    name, title, rank = "second-curves", "More curves", 11
+    name, title, rank, group = "second-curves", "More curves", 11, SCORES
+    summary = "A second measure, to stand beside the first."
     first_measure = 1

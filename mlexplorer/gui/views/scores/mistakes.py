@@ -8,7 +8,7 @@ from mlexplorer.data.split import Part
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.table_problem import TableProblem
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import SCORES, View
 from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, row
 from mlexplorer.gui.widgets.browsing import Pager
 from mlexplorer.gui.widgets.examples import ExampleGrid
@@ -23,16 +23,17 @@ _MOST_ON_A_PAGE, _PERIOD = 60, 0.25
 
 
 class MistakesView(View):
-    name, title, rank = "mistakes", "Mistakes", 41
+    name, title, rank, group = "mistakes", "Mistakes", 41, SCORES
+    summary = "The rows, pictures or texts that the model gets wrong."
     is_tall = uses_query = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid, self.pager = ExampleGrid("Mistakes", smallest=56), Pager()
-        self.summary, self.hint = ElidedLabel(), ElidedLabel(muted=True)
+        self.tally, self.hint = ElidedLabel(), ElidedLabel(muted=True)
         self.all = button("All mistakes", self._show_all, "Show the mistakes of every cell.", "quiet")
         self.tools.addWidget(self.all)
-        self.setLayout(column(self.summary, self.grid, row(self.hint, self.pager), spacing=2))
+        self.setLayout(column(self.tally, self.grid, row(self.hint, self.pager), spacing=2))
         self._shown: tuple[Snapshot, Mistakes] | None = None
         self.grid.clicked.connect(self._ask_about)
         for signal in self.grid.resized, self.pager.turned, self.focus.changed:
@@ -59,10 +60,10 @@ class MistakesView(View):
         if scene.cell:
             truth, predicted = (problem.classes[k] for k in scene.cell)
             taken = "rightly taken" if truth == predicted else "taken"
-            self.summary.setText(f"{rows} of {truth} {taken} for {predicted}")
+            self.tally.setText(f"{rows} of {truth} {taken} for {predicted}")
         else:
             key = " (truth → prediction)" if len(scene.rows) else ""
-            self.summary.setText(f"{rows} predicted wrongly{key}")
+            self.tally.setText(f"{rows} predicted wrongly{key}")
         self.hint.setText(
             "Click one to inspect it." if len(scene.rows) else "Each cell of the confusion matrix can be clicked."
         )

@@ -13,7 +13,7 @@ from mlexplorer.gui.plot.key import PARTS, Entry, Key
 from mlexplorer.gui.plot.layers import LineLayer, TextLayer
 from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import SCORES, View
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.data.axes import Bounds, span
@@ -25,7 +25,8 @@ _LOWEST_R2_SHOWN = -1e4
 
 
 class PredictedView(View):
-    name, title, rank = "predicted", "Predicted against actual", 41
+    name, title, rank, group = "predicted", "Predicted against actual", 41, SCORES
+    summary = "A perfect model would put every point on the diagonal."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -18,6 +18,7 @@ from mlexplorer.gui.plot.plot import Drag, Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.studies.generalization_view import CRAMPED, UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.studies.plot_row import PlotRow
+from mlexplorer.gui.views.view import SCORES
 from mlexplorer.gui.widgets.basic import Choice, Slider, button, clipped, column, label, row, tooltip
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.data.axes import Bounds
@@ -53,7 +54,8 @@ class HandlePlot(QWidget):
 
 
 class RocView(GeneralizationView):
-    name, title, rank = "roc", "ROC and precision-recall", 75
+    name, title, rank, group = "roc", "ROC and precision-recall", 75, SCORES
+    summary = "What each threshold gains and costs."
     is_wide = True
 
     def __init__(self, session: Session) -> None:

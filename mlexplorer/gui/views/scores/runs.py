@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlexplorer.core.worksheet import Worksheet
@@ -10,7 +9,8 @@ from mlexplorer.engine.race import Race
 from mlexplorer.engine.snapshot import Ghost, Snapshot
 from mlexplorer.gui.forms.flow import FlowLayout
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.widgets.basic import button, empty, let_go_on_return, row, toggle, tooltip
+from mlexplorer.gui.views.view import SCORES
+from mlexplorer.gui.widgets.basic import button, clipped, empty, let_go_on_return, row, toggle
 from mlexplorer.gui.widgets.sheet import SheetView
 from mlexplorer.gui.widgets.theme import theme
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -18,7 +18,8 @@ from mlexplorer.scenes.scores.standings import standings
 
 
 class RunsView(SheetView):
-    name, title, rank = "runs", "Pinned runs", 60
+    name, title, rank, group = "runs", "Pinned runs", 60, SCORES
+    summary = "The runs that you kept, and what differs between them."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -35,7 +36,6 @@ class RunsView(SheetView):
         self.body.insertWidget(0, holder)
         self.body.setStretch(1, 1)
         self._listed: list[tuple[int, str]] = []
-        self.name_fields: dict[int, QLineEdit] = {}
 
     @classmethod
     def accepts(cls, snapshot: Snapshot) -> bool:
@@ -51,30 +51,43 @@ class RunsView(SheetView):
         self.clear.setVisible(bool(snapshot.ghosts or snapshot.set_aside))
         listed = [(ghost.key, ghost.name) for ghost in snapshot.ghosts]
         if listed != self._listed:
-            self._listed, self.name_fields = listed, {}
+            self._listed = listed
             empty(self._tags)
             for ghost in snapshot.ghosts:
                 self._tags.addWidget(self._tag(ghost))
 
     def _tag(self, ghost: Ghost) -> QWidget:
-        field = self.name_fields[ghost.key] = QLineEdit(ghost.name, maxLength=60)
-        field.setAccessibleName("Name of a pinned run")
-        field.setToolTip(tooltip("Type to rename it."))
-        field.setStyleSheet(
-            f"color: {theme().pin_color(ghost.color)}; padding: 1px 3px; font-size: {theme().px(12)}px;"
+        name = button(
+            clipped(ghost.name, 28), partial(self._open, ghost.key), "Open this run, where it stands.", "quiet"
         )
-        field.setFixedWidth(min(QFontMetrics(theme().font(12)).horizontalAdvance(ghost.name) + 16, theme().px(170)))
-        field.setCursorPosition(0)
-        field.editingFinished.connect(partial(self._rename, ghost, field))
+        name.setAccessibleName(f"Open {ghost.name}")
+        name.setStyleSheet(f"color: {theme().pin_color(ghost.color)}; border-color: {theme().border};")
+        field = QLineEdit(ghost.name, maxLength=60)
+        field.setAccessibleName("Name of a pinned run")
+        field.setStyleSheet(f"padding: 1px 3px; font-size: {theme().px(13)}px;")
+        field.setFixedWidth(theme().px(170))
+        field.editingFinished.connect(partial(self._rename, ghost, field, name))
         let_go_on_return(field)
+        rename = button("✎", partial(_type_in_place_of, name, field), "Rename this pin.", "quiet")
+        rename.setAccessibleName(f"Rename {ghost.name}")
         remove = button("×", lambda: self.session.ask(lambda race: race.unpin(ghost.key)), "Remove this pin.", "quiet")
         remove.setAccessibleName(f"Remove {ghost.name}")
         tag = QWidget()
-        tag.setLayout(row(field, remove, spacing=0))
+        tag.setLayout(row(name, field, rename, remove, spacing=0))
+        field.hide()
         return tag
 
-    def _rename(self, ghost: Ghost, field: QLineEdit) -> None:
+    def _open(self, key: int) -> None:
+        for pinned in (ghost.snapshot for ghost in self.session.snapshot.ghosts if ghost.key == key):
+            self.session.pause()
+            self.session.apply(
+                pinned.experiment, "opening of a pin", pinned.dataset, afresh=True, step=pinned.step, is_same_data=True
+            )
+
+    def _rename(self, ghost: Ghost, field: QLineEdit, shown: QWidget) -> None:
         name = field.text()
+        field.hide()
+        shown.show()
         if name != ghost.name:
             self.session.ask(lambda race: race.rename(ghost.key, name))
 
@@ -84,3 +97,10 @@ class RunsView(SheetView):
 
     def _clear(self) -> None:
         self.session.ask(Race.clear)
+
+
+def _type_in_place_of(name: QWidget, field: QLineEdit) -> None:
+    name.hide()
+    field.show()
+    field.setFocus()
+    field.selectAll()

@@ -15,7 +15,7 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.sequences.prompt import PromptedView, draw_token
 from mlexplorer.gui.widgets.basic import button, column, toggle, tooltip
 from mlexplorer.gui.widgets.examples import draw_frame
-from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_cells, draw_text, ramp, shade
+from mlexplorer.gui.widgets.painting import CENTER, LEFT, RIGHT, draw_cells, draw_text, font, ramp, shade
 from mlexplorer.gui.widgets.sheet import SheetView
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -34,6 +34,7 @@ class Places(NamedTuple):
 
 class AttentionView(PromptedView):
     name, title, rank = "attention", "Attention", 1
+    summary = "Which earlier characters each head looks at."
     is_main = is_tall = True
     scene: Attention
 
@@ -166,13 +167,8 @@ class AttentionView(PromptedView):
             beside = QRectF(box.left() - px(20), box.top() + place * cell, px(18), cell)
             draw_token(painter, above, name, look.text, size, True)
             draw_token(painter, beside, name, look.model if place == scene.position else look.text, size, True)
-        for i, j in (
-            np.argwhere(np.tri(len(weights), dtype=bool) | (weights > 0)).tolist() if cell >= px(_NUMBERED) else ()
-        ):
-            ink = look.muted if is_off else look.on_accent if weights[i, j] > 0.6 else look.text
-            place_of = QRectF(box.left() + j * cell, box.top() + i * cell, cell, cell)
-            written = f"{weights[i, j]:.2f}" if cell > px(30) else f"{weights[i, j]:.2f}".removeprefix("0")[:3]
-            draw_text(painter, place_of, written, ink, CENTER, 13 if cell > px(38) else 11)
+        if cell >= px(_NUMBERED):
+            _write_weights(painter, box, weights, is_off)
         if len(weights) > 3 and box.width() > px(170) and not np.triu(weights, 1).any():
             for line, words in enumerate(("the future", "is hidden")):
                 corner = QRectF(box.center().x(), box.top() + box.height() / 5, box.width() / 2, px(_LINE))
@@ -234,6 +230,7 @@ class AttentionView(PromptedView):
 
 class RowView(SheetView):
     name, title, rank = "attention-row", "Attention, by hand", 19
+    summary = "One row of attention, from query and key to the mix of values."
     is_tall = True
 
     @classmethod
@@ -249,3 +246,16 @@ def _head(saved: object) -> tuple[int, int] | None:
         isinstance(saved, list) and len(saved) == 2 and all(type(each) is int and 0 <= each < 99 for each in saved)
     )
     return (saved[0], saved[1]) if is_pair and isinstance(saved, list) else None
+
+
+def _write_weights(painter: QPainter, box: QRectF, weights: Array, is_off: bool) -> None:
+    """There are hundreds, and they fit their cells, so the font and each ink are set only once."""
+    look, cell = theme(), box.width() / len(weights)
+    is_roomy, is_written = cell > look.px(30), np.tri(len(weights), dtype=bool) | (weights > 0)
+    is_dark = (weights > 0.6) & (not is_off)
+    painter.setFont(font(look, 13 if cell > look.px(38) else 11, False))
+    for ink, cells in (look.muted if is_off else look.text, is_written & ~is_dark), (look.on_accent, is_dark):
+        painter.setPen(ink)
+        for (i, j), weight in zip(np.argwhere(cells).tolist(), weights[cells].tolist(), strict=True):
+            written = f"{weight:.2f}" if is_roomy else f"{weight:.2f}".removeprefix("0")[:3]
+            painter.drawText(QRectF(box.left() + j * cell, box.top() + i * cell, cell, cell), CENTER, written)

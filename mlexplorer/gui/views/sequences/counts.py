@@ -22,6 +22,7 @@ _LINE, _LEAST_ROW, _LEAST_COLUMN = 16, 9.5, 12
 
 class CountsView(PromptedView):
     name, title, rank = "counts", "Table of counts", 1
+    summary = "How often each character follows each other, as a picture."
     is_main = is_tall = True
     scene: CountTable
 

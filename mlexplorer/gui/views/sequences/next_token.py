@@ -23,6 +23,7 @@ _NOTCHES, _MOST_BARS, _LINE, _FULL_BAR = 10, 12, 23, 0.4
 
 class NextTokenView(PromptedView):
     name, title, rank = "next", "What comes next?", 4
+    summary = "Type a prompt, and see the chance of each next character."
     is_main = is_tall = shows_prompt = True
     scene: NextToken
 

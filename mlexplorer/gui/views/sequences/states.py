@@ -25,6 +25,7 @@ _LINE, _MARGIN = 18, 44
 
 class StatesView(PromptedView):
     name, title, rank = "states", "State along the text", 1
+    summary = "What the network remembers after each character."
     is_main = is_tall = True
     scene: States
 

@@ -22,6 +22,7 @@ _LINE, _SIZE, _DARKEST, _STRENGTH, _PERIOD = 23, 14, 6, 0.75, 0.2
 
 class SurpriseView(PromptedView):
     name, title, rank = "surprise", "Surprise", 7
+    summary = "A text, colored by how much each character surprised the model."
     shows_prompt = True
     scene: Surprise
 

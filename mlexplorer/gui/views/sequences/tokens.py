@@ -13,7 +13,7 @@ from mlexplorer.gui.plot.plot import Plot
 from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.scores.curves import round_up
 from mlexplorer.gui.views.sequences.prompt import PromptField, prompt_choices, restore_prompt
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.sheet import SheetView
 from mlexplorer.gui.widgets.theme import theme
@@ -26,7 +26,8 @@ _STEPS = 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10
 
 
 class TokensView(SheetView):
-    name, title, rank = "tokens", "Tokens and pairs", 8
+    name, title, rank, group = "tokens", "Tokens and pairs", 8, THE_DATA
+    summary = "How text becomes tokens, and pairs of context and next token."
     shows_prompt = True
 
     def __init__(self, session: Session) -> None:
@@ -54,6 +55,7 @@ class TokensView(SheetView):
 
 class TokenMapView(View):
     name, title, rank = "token-map", "Embeddings", 9
+    summary = "Every token on a map, near those that are used alike."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

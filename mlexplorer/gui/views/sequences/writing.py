@@ -20,6 +20,7 @@ _LINE, _LETTER, _MOST_STEPS, _PERIOD = 21, 9.5, 4, 0.25
 
 class WritingView(PromptedView):
     name, title, rank = "writes", "What it writes", 6
+    summary = "Samples from the same draws, at earlier steps and now."
     reads_prompt = False
     scene: Writing
 

@@ -63,6 +63,7 @@ class Overlay(QWidget):
 
 class BiasVarianceView(StudyView):
     name, title, rank = "bias-variance", "Bias and variance", 72
+    summary = "Fits to many samples, and their error in parts."
     is_wide = True
 
     def __init__(self, session: Session) -> None:

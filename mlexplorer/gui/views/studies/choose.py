@@ -35,6 +35,7 @@ _VALUES = 12
 
 class ChooseView(SweepingView):
     name, title, rank = "choose", "Choose a setting", 70
+    summary = "By training data, validation, test or k-fold."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

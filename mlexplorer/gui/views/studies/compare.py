@@ -25,6 +25,7 @@ from mlexplorer.workspace.csv_export import as_number
 
 class CompareView(StudyView):
     name, title, rank = "compare", "Compare models", 69
+    summary = "Different models, each trained to its end on the same folds."
     shows_the_open_model = False
 
     def __init__(self, session: Session) -> None:

@@ -32,6 +32,7 @@ _FIRST_SHOWN = COUNTS.index(20)
 
 class CurseView(StudyView):
     name, title, rank = "curse", "Curse of dimensionality", 76
+    summary = "What columns of pure noise do to distances and scores."
     is_wide = True
 
     def __init__(self, session: Session) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 from mlexplorer.core.model import Classifier, Regressor
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.studies.folds import objection_to
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import GENERALIZATION, View
 
 UNTRAINED = "The model has learned nothing yet: press Play."
 CRAMPED = 280
@@ -19,7 +19,7 @@ def is_untrained(snapshot: Snapshot) -> bool:
 class GeneralizationView(View):
     """The Generalization menu offers each of these."""
 
-    group = "Generalization"
+    group = GENERALIZATION
     is_tall = True
     is_wide: ClassVar[bool] = False
     """It holds several plots, so the menu gives it the whole board."""

@@ -20,6 +20,7 @@ _MORAL = "A gap between the curves closes with more rows. Curves that meet at a 
 
 class LearningCurveView(StudyView):
     name, title, rank = "learning-curve", "Learning curve", 74
+    summary = "Scores against the number of training rows."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

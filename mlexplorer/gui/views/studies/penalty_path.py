@@ -30,6 +30,7 @@ _MOST_DRAWN = 60
 
 class PenaltyPathView(StudyView):
     name, title, rank = "penalty-path", "Regularization path", 73
+    summary = "Coefficients against the penalty, L1 beside L2."
     is_wide = True
 
     def __init__(self, session: Session) -> None:

@@ -11,6 +11,7 @@ from mlexplorer.gui.runtime.session import Session
 from mlexplorer.gui.views.studies.generalization_view import UNTRAINED, GeneralizationView, is_untrained
 from mlexplorer.gui.views.studies.results import StudyResults
 from mlexplorer.gui.views.studies.seal import Seal
+from mlexplorer.gui.views.view import SCORES
 from mlexplorer.gui.widgets.basic import column
 from mlexplorer.gui.widgets.sheet import Sheet, cells_of
 from mlexplorer.scenes.scene import READABLE, Scene
@@ -18,7 +19,8 @@ from mlexplorer.scenes.studies.part_scores import key_of, part_scores, score_row
 
 
 class SealedScoreView(GeneralizationView):
-    name, title, rank = "test-score", "Test score", 77
+    name, title, rank, group = "test-score", "Test score", 77, SCORES
+    summary = "The score on the sealed rows, for when every choice is made."
     is_tall = False
 
     def __init__(self, session: Session) -> None:

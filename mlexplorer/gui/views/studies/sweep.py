@@ -19,6 +19,7 @@ _VALUES_OF_ONE, _VALUES_OF_TWO = 12, 6
 
 class SweepView(SweepingView):
     name, title, rank = "sweep", "Sweep", 71
+    summary = "Training and validation scores over one setting, or two."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -26,6 +26,7 @@ _LINE, _WORD, _COUNT, _NARROWEST = 19, 105, 85, 80
 
 class SentenceView(PaintedView):
     name, title, rank = "sentence", "Try a sentence", 2
+    summary = "Type a sentence, and see each word's pull on each class."
     is_main = is_tall = uses_query = True
     scene: Sentence
 

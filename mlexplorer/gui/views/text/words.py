@@ -22,6 +22,7 @@ _LINE, _NARROWEST, _GAP = 20, 125, 10
 
 class WordsView(PaintedView):
     name, title, rank = "words", "Strongest words", 23
+    summary = "The words that speak most strongly for each class."
     is_tall = True
     scene: list[WordList] | None
 

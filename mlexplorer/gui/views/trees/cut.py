@@ -25,6 +25,7 @@ _MOST_ROWS, _MOST_FEATURES = 20_000, 200
 
 class CutView(View):
     name, title, rank = "cut", "Try a cut", 27
+    summary = "Drag a cut through the next leaf, and see what it gains."
     is_tall = is_long = True
 
     def __init__(self, session: Session) -> None:

@@ -124,6 +124,7 @@ class OneTreeView(View):
 
 class ResampleView(OneTreeView):
     name, title, rank = "member", "One tree and its resample", 24
+    summary = "One tree of the forest, on the rows that it drew."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -173,6 +174,7 @@ class ResampleView(OneTreeView):
 
 class ResidualsView(OneTreeView):
     name, title, rank = "residuals", "What is still wrong", 24
+    summary = "What the trees so far miss, and the next tree fitted to it."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -26,6 +26,7 @@ _LINE, _LARGEST_CELL, _MOST_CLASSES, _BINS = 19, 20, 4, 40
 
 class VotesView(PaintedView):
     name, title, rank = "votes", "The trees' votes", 25
+    summary = "Each tree's answer at the chosen point."
     uses_query = True
     scene: Votes | None
 

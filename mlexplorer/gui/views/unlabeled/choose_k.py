@@ -13,7 +13,7 @@ from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.gui.plot.counts import CountPlot
 from mlexplorer.gui.runtime.jobs import Job
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import SCORES, View
 from mlexplorer.gui.widgets.basic import ElidedLabel, button, column, tooltip
 from mlexplorer.scenes.data.axes import span
 from mlexplorer.scenes.unlabeled.cluster_counts import subject, try_each_k
@@ -22,7 +22,8 @@ _POLL_MS = 150
 
 
 class ChooseKView(View):
-    name, title, rank = "choose-k", "How many clusters?", 16
+    name, title, rank, group = "choose-k", "How many clusters?", 16, SCORES
+    summary = "The cost and the silhouette for each number of clusters."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

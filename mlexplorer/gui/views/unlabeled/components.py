@@ -22,6 +22,7 @@ _NAME_WIDTH, _COMPONENT_WIDTH = 110, 125
 
 class ComponentsView(View):
     name, title, rank = "components", "Components", 19
+    summary = "What the model found, in terms of the features."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

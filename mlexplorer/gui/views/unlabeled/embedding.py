@@ -30,6 +30,7 @@ _MOST_AXES = 20
 
 class EmbeddingView(View):
     name, title, rank = "embedding", "Embedding", 17
+    summary = "The rows in the model's own space."
     is_tall = spans_left = True
 
     def __init__(self, session: Session) -> None:

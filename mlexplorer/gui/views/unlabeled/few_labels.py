@@ -68,6 +68,7 @@ class Half(QWidget):
 
 class FewLabelsView(View):
     name, title, rank = "few-labels", "Spreading against a line", 15
+    summary = "The same few labels, spread over a graph and given to a line."
     is_tall = True
 
     def __init__(self, session: Session) -> None:

@@ -72,6 +72,7 @@ class PictureLines(QWidget):
 
 class ReconstructionView(View):
     name, title, rank = "reconstruction", "Reconstruction", 21
+    summary = "What is left of the rows after the trip through the code."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -28,6 +28,7 @@ _MOST_FEATURES, _FIRST_ANGLE = 60, 160.0
 
 class TurnView(View):
     name, title, rank = "turn", "Turn an axis", 19
+    summary = "Turn an axis by hand, and watch the variance along it."
     is_tall = True
 
     def __init__(self, session: Session) -> None:

@@ -12,7 +12,7 @@ from mlexplorer.gui.plot.areas import bars
 from mlexplorer.gui.plot.counts import CountPlot
 from mlexplorer.gui.plot.layers import LineLayer
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import SCORES, View
 from mlexplorer.gui.widgets.basic import column, label, tooltip
 from mlexplorer.gui.widgets.theme import faded, theme
 from mlexplorer.scenes.scene import Scene
@@ -20,7 +20,8 @@ from mlexplorer.scenes.unlabeled.codes import variance_shares
 
 
 class VarianceView(View):
-    name, title, rank = "variance", "Variance explained", 18
+    name, title, rank, group = "variance", "Variance explained", 18, SCORES
+    summary = "The share of the variance along each component."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -9,6 +9,7 @@ from mlexplorer.scenes.scene import READABLE, Scene
 
 class BackupView(SheetView):
     name, title, rank = "backup", "Bellman backup", 33
+    summary = "How one cell gets its new value, worked by hand."
     is_tall = True
 
     @classmethod

@@ -15,6 +15,7 @@ from mlexplorer.workspace.arrangement import Choices
 
 class DriveView(SheetView):
     name, title, rank = "drive", "Drive", 34
+    summary = "Be the agent yourself, and leave demonstrations."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -10,7 +10,7 @@ from mlexplorer.core.errors import InputError
 from mlexplorer.engine.snapshot import Snapshot
 from mlexplorer.engine.world_problem import WorldProblem
 from mlexplorer.gui.runtime.session import Session
-from mlexplorer.gui.views.view import View
+from mlexplorer.gui.views.view import THE_DATA, View
 from mlexplorer.gui.views.worlds.brushes import Brushes
 from mlexplorer.gui.views.worlds.canvas import Canvas
 from mlexplorer.gui.views.worlds.controller import WorldController
@@ -23,7 +23,8 @@ _CELLS_AT_FULL_RATE = 100
 
 
 class WorldView(View):
-    name, title, rank = "world", "World", 1
+    name, title, rank, group = "world", "World", 1, THE_DATA
+    summary = "The grid, with the values and the policy drawn on it."
     is_main = is_tall = True
 
     def __init__(self, session: Session) -> None:

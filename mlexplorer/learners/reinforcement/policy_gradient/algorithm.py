@@ -32,7 +32,7 @@ class PolicyGradient(PolicyLearner):
     steps = 400
 
     imitation: float = setting(0.5, low=0, high=1, live=True)
-    hidden: tuple[int, ...] = setting((32,), low=1, high=512, label="Layers")
+    hidden: tuple[int, ...] = setting((32,), low=1, high=512, label="Hidden units")
     optimizer: str = setting("adam", choices=tuple(OPTIMIZERS))
     learning_rate: float = setting(0.01, low=1e-5, high=10, live=True)
     momentum: float = setting(0.9, low=0, high=0.99, live=True)

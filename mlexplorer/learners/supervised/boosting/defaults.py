@@ -17,6 +17,7 @@ class Boosting(EnsembleLearner):
     name: ClassVar[str] = "boosting"
     title: ClassVar[str] = "Boosting"
     summary: ClassVar[str] = "Adds up small trees, each fitted to what the ones before it still get wrong."
+    listed_under = "Neighbors and trees"
     rank: ClassVar[int] = 54
     algorithm = algorithm.Boosting
     most_work = 12e6

@@ -29,6 +29,7 @@ class ConvolutionalNetwork(DeepLearner):
     name: ClassVar[str] = "convnet"
     title: ClassVar[str] = "Convolutional network"
     summary: ClassVar[str] = "Slides small filters over a picture, and learns what they should look for."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 35
     algorithm = algorithm.ConvolutionalNetwork
     reads_pictures = True

@@ -18,6 +18,7 @@ class Forest(EnsembleLearner):
     name: ClassVar[str] = "forest"
     title: ClassVar[str] = "Random forest"
     summary: ClassVar[str] = "Lets many trees vote, each grown on its own resample of the rows."
+    listed_under = "Neighbors and trees"
     rank: ClassVar[int] = 52
     algorithm = algorithm.Forest
     most_work = 40e6

@@ -27,6 +27,7 @@ class DiscriminantAnalysis(BayesLearner):
     name: ClassVar[str] = "gda"
     title: ClassVar[str] = "Gaussian discriminant analysis"
     summary: ClassVar[str] = "Fits a Gaussian to each class, and asks which one more likely made the point."
+    listed_under = "A model of each class"
     rank: ClassVar[int] = 80
     algorithm = algorithm.DiscriminantAnalysis
 

@@ -27,6 +27,7 @@ class GeneralizedLinearModel(LinearFamily):
     name: ClassVar[str] = "glm"
     title: ClassVar[str] = "Generalized linear model"
     summary: ClassVar[str] = "Predicts a whole distribution, for measurements, classes, counts or amounts."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 25
     algorithm = algorithm.GeneralizedLinearModel
 

@@ -30,6 +30,7 @@ class KernelLms(KernelLearner):
     name: ClassVar[str] = "kernel-lms"
     title: ClassVar[str] = "Kernel LMS"
     summary: ClassVar[str] = "Fits a curve by gradient descent twice over: with a feature map, and with its kernel."
+    listed_under = "Margins and kernels"
     rank: ClassVar[int] = 70
     algorithm = algorithm.KernelLms
     measures_distance = True

@@ -24,6 +24,7 @@ class KernelRidge(KernelLearner):
     name: ClassVar[str] = "kernel-ridge"
     title: ClassVar[str] = "Kernel ridge regression"
     summary: ClassVar[str] = "Predicts a number from its similarity to every training row, solved in one go."
+    listed_under = "Margins and kernels"
     rank: ClassVar[int] = 75
     algorithm = algorithm.KernelRidge
     measures_distance = True

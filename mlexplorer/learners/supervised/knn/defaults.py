@@ -24,6 +24,7 @@ class NearestNeighbors(Stepwise[Samples]):
     name: ClassVar[str] = "knn"
     title: ClassVar[str] = "k nearest neighbors"
     summary: ClassVar[str] = "Answers with the vote, or the mean, of the most similar training rows."
+    listed_under = "Neighbors and trees"
     rank: ClassVar[int] = 40
     algorithm = algorithm.NearestNeighbors
     measures_distance = True
@@ -55,7 +56,7 @@ class NearestNeighbors(Stepwise[Samples]):
     ] = "equal"
 
     def step_title(self, step: int) -> str:
-        return f"k = {step:,}"
+        return f"Neighbors asked: {step:,}"
 
     def settled(self, task: Samples) -> Self:
         """k is about √n, odd so that two classes cannot tie, and small enough for a class of average size to win."""

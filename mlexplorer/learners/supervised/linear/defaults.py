@@ -17,6 +17,7 @@ class LinearRegression(LinearFamily, MeanOrSum):
     name: ClassVar[str] = "linear"
     title: ClassVar[str] = "Linear regression"
     summary: ClassVar[str] = "Predicts a number as a weighted sum of the features."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 10
     algorithm = algorithm.LinearRegression
 

@@ -25,6 +25,7 @@ class LogisticRegression(WeighsClasses, LinearFamily, MeanOrSum):
     name: ClassVar[str] = "logistic"
     title: ClassVar[str] = "Logistic regression"
     summary: ClassVar[str] = "Turns weighted sums of the features into the probability of each class."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 20
     algorithm = algorithm.LogisticRegression
 

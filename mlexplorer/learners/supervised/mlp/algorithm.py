@@ -18,7 +18,7 @@ ACTIVATIONS: dict[str, Any] = {"tanh": np.tanh, "relu": relu, "sigmoid": sigmoid
 class NeuralNetwork(Network):
     every_level = False
 
-    hidden: tuple[int, ...] = setting((8, 8), low=1, high=4_096, label="Layers")
+    hidden: tuple[int, ...] = setting((8, 8), low=1, high=4_096, label="Hidden units")
     activation: str = setting("tanh", choices=tuple(ACTIVATIONS))
     init: str = setting("usual", choices=("usual", *STARTS), label="Initialization")
     dropout: float = setting(0.0, low=0, high=0.9, live=True)

@@ -91,6 +91,7 @@ class Network(PlainNetwork, DeepLearner, WeighsClasses):
     name: ClassVar[str] = "mlp"
     title: ClassVar[str] = "Neural network"
     summary: ClassVar[str] = "Layers of simple units that together can bend into any shape."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 30
     algorithm = algorithm.NeuralNetwork
 

@@ -30,6 +30,7 @@ class NaiveBayes(BayesLearner):
     name: ClassVar[str] = "naive-bayes"
     title: ClassVar[str] = "Naive Bayes"
     summary: ClassVar[str] = "Treats each feature or word as separate evidence, and multiplies it all together."
+    listed_under = "A model of each class"
     rank: ClassVar[int] = 85
     algorithm = algorithm.NaiveBayes
 

@@ -18,6 +18,7 @@ class Perceptron(SteppingPredictor):
     name: ClassVar[str] = "perceptron"
     title: ClassVar[str] = "Perceptron"
     summary: ClassVar[str] = "Moves a line towards one misclassified point at a time, until there are none."
+    listed_under = "Weighted sums and networks"
     rank: ClassVar[int] = 27
     algorithm = algorithm.Perceptron
     measures_distance = True

@@ -24,6 +24,7 @@ class SupportVectorMachine(KernelLearner):
     name: ClassVar[str] = "svm"
     title: ClassVar[str] = "Support vector machine"
     summary: ClassVar[str] = "Finds the widest margin between classes, or the flattest tube around numbers."
+    listed_under = "Margins and kernels"
     rank: ClassVar[int] = 60
     algorithm = algorithm.SupportVectorMachine
     measures_distance = True

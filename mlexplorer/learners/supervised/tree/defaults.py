@@ -34,6 +34,7 @@ class DecisionTree(Learner[Samples, State]):
     name: ClassVar[str] = "tree"
     title: ClassVar[str] = "Decision tree"
     summary: ClassVar[str] = "Divides the rows with yes-or-no questions, one feature at a time."
+    listed_under = "Neighbors and trees"
     rank: ClassVar[int] = 50
     algorithm = algorithm.DecisionTree
     step_name: ClassVar[str] = "split"

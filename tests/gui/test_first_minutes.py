@@ -1,0 +1,52 @@
+"""The places where a new student would be lost, without the manual."""
+
+from PySide6.QtWidgets import QPushButton
+
+from mlexplorer.gui.plot.plot import Plot
+
+
+def test_a_click_on_a_pin_opens_it_where_it_stands_and_undo_comes_back(app):
+    app.press("Right", times=6)
+    pinned = app.snapshot
+    app.click("Pin run")
+    app.choose("Model", "Decision tree")
+    app.view("runs")
+    app.click(f"Open {app.snapshot.ghosts[0].name}")
+    assert (app.snapshot.experiment, app.snapshot.step) == (pinned.experiment, 6)
+    assert app.snapshot.scores == pinned.scores
+    app.command("undo")
+    assert app.snapshot.learner.name == "tree"
+
+
+def test_pin_run_stays_where_it_is_when_race_goes(app):
+    pin, race = (app.find(QPushButton, name) for name in ("Pin run", "Race"))
+    place = pin.mapTo(app.window, pin.rect().center())
+    app.choose("Model", "Decision tree")
+    assert not race.isVisible()
+    assert pin.mapTo(app.window, pin.rect().center()) == place
+
+
+def test_the_scores_lead_to_the_test_score_and_the_roc(app):
+    app.open("moons")
+    for button, view in ("Test score", "test-score"), ("ROC", "roc"):
+        app.view("scores")
+        app.click(button)
+        assert view in app.board.names
+
+
+def test_nearest_neighbors_do_not_open_on_another_k_than_the_sidebars(app):
+    app.open("moons", "k nearest neighbors")
+    assert app.window.transport.status.text().startswith("Neighbors asked: 0 ")
+
+
+def test_a_screen_reader_is_told_of_plots_worksheets_and_banners(app):
+    app.open("moons", "k nearest neighbors")
+    app.play_to_end()
+    scores, curves = app.view("scores"), app.view("curves")
+    plot, accuracy = curves.findChild(Plot), f"{app.snapshot.scores['validation']['accuracy']:.1%}".replace(".0%", "%")
+    app.wait_until(lambda: f"validation {accuracy}" in plot.accessibleDescription())
+    assert "Up: accuracy, from" in plot.accessibleDescription()
+    app.wait_until(lambda: accuracy in scores.sheet.accessibleDescription())
+    assert scores.sheet.accessibleDescription() in scores.parent().title.accessibleDescription()
+    app.choose("Model", "SARSA")
+    assert app.window.banner.accessibleName() == app.window.banner.notice.text
