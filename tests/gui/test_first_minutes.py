@@ -1,8 +1,14 @@
 """The places where a new student would be lost, without the manual."""
 
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.tools.appearance import preferred_theme
 
 
 def test_a_click_on_a_pin_opens_it_where_it_stands_and_undo_comes_back(app):
@@ -50,3 +56,19 @@ def test_a_screen_reader_is_told_of_plots_worksheets_and_banners(app):
     assert scores.sheet.accessibleDescription() in scores.parent().title.accessibleDescription()
     app.choose("Model", "SARSA")
     assert app.window.banner.accessibleName() == app.window.banner.notice.text
+
+
+@pytest.mark.parametrize(
+    ("pixels", "scaling", "size"),
+    [((1920, 1080), 2, 0.8), ((1366, 768), 2, 0.5), ((3840, 2160), 2, 1), ((1024, 768), 1, 1)],
+)
+def test_the_window_fits_a_small_screen_that_is_scaled_up(app, monkeypatch, pixels, scaling, size):
+    room = QSize(*pixels) / scaling
+    screen = SimpleNamespace(size=lambda: room, devicePixelRatio=lambda: scaling)
+    with monkeypatch.context() as patch:
+        patch.setattr(QGuiApplication, "primaryScreen", lambda: screen)
+        chosen = preferred_theme()
+    app.window.set_theme(chosen)
+    app.settle()
+    assert chosen.text_scale == size
+    assert app.window.transport.minimumSizeHint().width() < room.width()

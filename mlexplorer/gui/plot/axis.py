@@ -19,7 +19,7 @@ _LARGEST_EXPONENT = 305
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side, pen=pg.mkPen(None), textPen=theme().muted, maxTickLength=0)
-        self.setStyle(tickFont=theme().font(12), tickTextOffset=5, hideOverlappingLabels=False)
+        self.setStyle(tickFont=theme().font(12), tickTextOffset=theme().px(5), hideOverlappingLabels=False)
         self.gap = theme().px(80 if side == "bottom" else 42)
         self.names: Sequence[str] = ()
         self.scale_kind = "linear"

@@ -50,6 +50,8 @@ class Frame:
     orders_done: int
     flat_out: bool = False
     """It is playing as fast as it can, so whatever a scene costs comes out of training."""
+    has_goal: bool = False
+    """It is training on its way to some step, without playing."""
 
 
 class Pacer:
@@ -148,9 +150,10 @@ class Trainer(Worker):
         fresh = [self._refresh(slot, scene, snapshot) for slot, scene in scenes.items()]
         self._dirty = not all(fresh)
         built = {slot: self._built[slot] for slot in scenes if slot in self._built}
-        busy = self._dirty or playback.goal is not None
+        has_goal = playback.goal is not None
+        busy = self._dirty or has_goal
         self._mailbox.append(
-            Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, playback.is_flat_out)
+            Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, playback.is_flat_out, has_goal)
         )
 
     def _refresh(self, slot: int, scene: Scene, snapshot: Snapshot) -> bool:

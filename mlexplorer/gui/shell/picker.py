@@ -6,13 +6,12 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from mlexplorer.core.resources import RESOURCES
 from mlexplorer.gui.shell.dialogs import Dialog, Then, size_within
 from mlexplorer.gui.widgets.basic import button, column, label, row, tooltip
-from mlexplorer.gui.widgets.lettering import lettered
 from mlexplorer.gui.widgets.painting import LEFT, RIGHT, draw_text
 from mlexplorer.gui.widgets.theme import theme
 
@@ -84,12 +83,18 @@ class Card(QPushButton):
             ink = look.accent if entry.is_current else look.text if entry.suits else look.muted
             draw_text(painter, title, entry.title, ink, LEFT, 14, entry.suits)
             painter.setFont(look.font(12))
-            painter.setPen(look.muted)
-            words.setTop(title.bottom())
-            line = painter.fontMetrics().elidedText(
-                lettered(entry.line), Qt.TextElideMode.ElideRight, round(2 * words.width()) - px(40)
-            )
-            painter.drawText(words, Qt.TextFlag.TextWordWrap, line)
+            for index, line in enumerate(_two_lines(entry.line, painter.fontMetrics(), words.width())):
+                place = QRectF(words.left(), title.bottom() + index * px(16), words.width(), px(16))
+                draw_text(painter, place, line, look.muted, LEFT, 12)
+
+
+def _two_lines(text: str, metrics: QFontMetrics, width: float) -> tuple[str, str]:
+    """The words that fit on the first, and all the rest."""
+    words = text.split()
+    fitting = max(
+        (n for n in range(len(words) + 1) if metrics.horizontalAdvance(" ".join(words[:n])) < width), default=0
+    )
+    return " ".join(words[:fitting]), " ".join(words[fitting:])
 
 
 class Picker(Dialog):

@@ -42,7 +42,7 @@ def _state(frame: Frame) -> str:
     if frame.playing and len(snapshot.runners) > 1:
         return "racing"
     if not outcome:
-        return "playing" if frame.playing else "paused"
+        return "playing" if frame.playing else "training" if frame.has_goal else "paused"
     return "finished" if outcome.status == "converged" and snapshot.learner.refits else outcome.status
 
 

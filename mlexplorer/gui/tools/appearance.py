@@ -10,11 +10,12 @@ from PySide6.QtGui import QActionGroup, QGuiApplication, QScreen
 from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.widgets.theme import DARK, HIGH_CONTRAST, HIGH_CONTRAST_DARK, LIGHT, THEMES, Theme, theme
 
-_SIZES = 80, 90, 100, 110, 125, 140, 160, 180, 200, 240, 280
+_SIZES = 50, 60, 70, 80, 90, 100, 110, 125, 140, 160, 180, 200, 240, 280
 """Of the text, in percent."""
-_ALWAYS_OFFERED, _LARGEST_USUAL = 125, 200
+_SMALLEST_LEGIBLE, _ALWAYS_OFFERED, _LARGEST_USUAL = 80, 125, 200
 _SMALLEST_ROOM = 900, 500
 _ROOM_FOR_PRESENTING = 1_020, 570
+_USUAL_ROOM = 1_200, 660
 """What the screen should still hold of the window, in pixels at the usual size."""
 _THICKER = 1.6
 
@@ -46,13 +47,22 @@ def _size_key(presenting: bool) -> str:
     return "presenting-text-size" if presenting else "text-size"
 
 
+def _largest_size(screen: QScreen, room: tuple[int, int]) -> float:
+    return 100 * min(screen.size().width() / room[0], screen.size().height() / room[1])
+
+
 def _fitting(screen: QScreen, room: tuple[int, int]) -> list[int]:
-    most = 100 * min(screen.size().width() / room[0], screen.size().height() / room[1])
-    return [size for size in _SIZES if size <= max(most, _ALWAYS_OFFERED)]
+    least, most = _SMALLEST_LEGIBLE / screen.devicePixelRatio(), max(_largest_size(screen, room), _ALWAYS_OFFERED)
+    return [size for size in _SIZES if least <= size <= most]
 
 
 def _usual_size(presenting: bool, screen: QScreen) -> int:
-    return min(_fitting(screen, _ROOM_FOR_PRESENTING)[-1], _LARGEST_USUAL) if presenting else 100
+    """A small screen that the system scales up has little room, so some of that scaling is taken back."""
+    room, least, most = (
+        (_ROOM_FOR_PRESENTING, _ALWAYS_OFFERED, _LARGEST_USUAL) if presenting else (_USUAL_ROOM, 100, 100)
+    )
+    wanted = max(min(_largest_size(screen, room), most), least / screen.devicePixelRatio())
+    return max((size for size in _SIZES if size <= wanted), default=_SIZES[0])
 
 
 def _size(presenting: bool, screen: QScreen) -> int:

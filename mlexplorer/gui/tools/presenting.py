@@ -10,7 +10,7 @@ from mlexplorer.gui.tools.appearance import Appearance
 from mlexplorer.gui.widgets.basic import button, row, toggle
 from mlexplorer.gui.widgets.keys import native_keys
 
-_NARROWEST_TOOLBAR = 800
+_NARROWEST_TOOLBAR = 640
 """Below what its buttons would like, so that large type never pushes the window past the edge of the screen."""
 
 

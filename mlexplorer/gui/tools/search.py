@@ -59,7 +59,7 @@ class Search(Tool):
                 continue
             tip = QTextDocumentFragment.fromHtml(action.toolTip()).toPlainText() if "<qt>" in action.toolTip() else ""
             key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            line = f"{path} ▸ {title}\n{tip}".strip()
+            line = f"In {path}. {tip}".strip()
             yield Entry("", title, line, "Commands", action.trigger, is_current=action.isChecked(), mark=key)
 
     def _views(self) -> Iterator[Entry]:
