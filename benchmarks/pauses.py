@@ -11,7 +11,9 @@ from PySide6.QtCore import QTimer
 from benchmarks.common import dataset_of, experiment_of, report
 from benchmarks.stage import Stage
 from mlexplorer.data.dataset import Dataset
+from mlexplorer.gui.panels.model import ModelPanel
 from mlexplorer.gui.shell.pane import views_for
+from mlexplorer.gui.shell.picker import Picker
 from mlexplorer.gui.tools.exports import Exports
 
 CASES = [
@@ -57,6 +59,22 @@ def through_every_view(stage: Stage, dataset: Dataset) -> dict[str, float]:
     return pauses
 
 
+def through_the_choosers(stage: Stage) -> dict[str, float]:
+    window, pauses = stage.window, {}
+    models = next(panel for panel in window.sidebar.panels if isinstance(panel, ModelPanel)).model
+    ways = {"models": models.showPopup, "views": stage.board.panes[0].title.click}
+    for name, way in (
+        ways | {name: window.commands[name].trigger for name in ("gallery", "search", "lessons")}
+    ).items():
+        QTimer.singleShot(10, way)
+        pauses[name] = stage.watch(1.5).max()
+        picker = next(each for each in window.findChildren(Picker) if each.isVisible())
+        QTimer.singleShot(10, partial(picker.search.setText, "t"))
+        pauses[f"typing in {name}"] = stage.watch(0.3).max()
+        picker.reject()
+    return pauses
+
+
 if __name__ == "__main__":
     with Stage() as stage, tempfile.TemporaryDirectory() as folder:
         opening, training = {}, {}
@@ -84,6 +102,7 @@ if __name__ == "__main__":
             QTimer.singleShot(10, chore)
             pauses[name] = max(stage.watch(0.3).max(), stage.settle().max())
         longest("Pauses while exporting and sweeping", pauses)
+        longest("Pauses while a chooser opens, and is typed into", through_the_choosers(stage))
 
         pauses = {
             f"{view}, {name}": pause

@@ -10,17 +10,17 @@ from mlexplorer.gui.shell.window import MainWindow, Tool
 from mlexplorer.gui.views.studies.generalization_view import GeneralizationView
 from mlexplorer.gui.widgets.basic import tooltip
 
-# (entry, tip, the views that it opens; of the second, the first that applies)
-_LOOK = ("&Look at the data", "Each column, and each pair, before any model.", ("columns", "pairs", "table"))
+# (entry, the views that it opens; of the second, the first that applies)
+_LOOK = ("&Look at the data", ("columns", "pairs", "table"))
 _JUDGE = (
-    ("&Compare models", "Different models, each trained to its end on the same folds.", ("compare",)),
-    ("All the &scores", "Every measure, beside the baseline.", ("scores",)),
-    ("Standard &errors and p-values", "How well each coefficient is known.", ("standard-errors", "residual-plots")),
-    ("Resi&duals and Q-Q", "Where the predictions miss, row by row.", ("residual-plots", "table")),
-    ("Cali&bration", "Whether the probabilities can be believed.", ("calibration",)),
-    ("&Importance and dependence", "What the model relies on, and how.", ("importance", "dependence")),
-    ("Scores by &group", "Whom the model fails.", ("groups",)),
-    ("The &test result", "The sealed rows, for when every choice is made.", ("test-score",)),
+    ("&Compare models", ("compare",)),
+    ("All the &scores", ("scores",)),
+    ("Standard &errors and p-values", ("standard-errors", "residual-plots")),
+    ("Resi&duals and Q-Q", ("residual-plots", "table")),
+    ("Cali&bration", ("calibration",)),
+    ("&Importance and dependence", ("importance", "dependence")),
+    ("Scores by &group", ("groups",)),
+    ("The &test result", ("test-score",)),
 )
 
 
@@ -52,16 +52,16 @@ class Analysis(Tool):
         self.session.framed.connect(self._follow)
         self._follow()
 
-    def _add(self, text: str, tip: str, views: tuple[str, ...]) -> None:
+    def _add(self, text: str, views: tuple[str, ...]) -> None:
         action = self.window.add_command(f"analyze-{views[0]}", "Analyze", text, partial(self._open, *views))
-        action.setToolTip(tooltip(tip))
+        action.setToolTip(tooltip(all_views()[views[0]].summary))
 
     def _follow(self) -> None:
         snapshot, binding = self.session.snapshot, self.session.frame.binding
         if binding != self._followed:
             self._followed = binding
             self._prepare.setEnabled(can_prepare(snapshot))
-            for _, _, (name, *_) in _LOOK, *_JUDGE:
+            for _, (name, *_) in _LOOK, *_JUDGE:
                 self.window.commands[f"analyze-{name}"].setVisible(all_views()[name].accepts(snapshot))
 
     def _open(self, name: str, *beside: str) -> None:

@@ -12,17 +12,17 @@ from mlexplorer.gui.views.studies.results import StudyResults
 from mlexplorer.gui.widgets.basic import tooltip
 from mlexplorer.workspace.arrangement import Choices
 
-# (command, view, entry, tip)
+# (command, view, entry)
 _ENTRIES = (
-    ("choose", "choose", "&Choose a setting, four ways", "By training data, validation, test or k-fold."),
-    ("sweep", "sweep", "&Sweep a setting", "Training and validation curves over any setting."),
-    ("heat-map", "sweep", "Sweep t&wo settings", "A heat map of the validation score."),
-    ("bias-variance", "bias-variance", "&Bias and variance", "Fits to many samples, and their error in parts."),
-    ("penalty-path", "penalty-path", "Regularization &path", "Coefficients against the penalty, L1 beside L2."),
-    ("learning-curve", "learning-curve", "&Learning curve", "Scores against the number of training rows."),
-    ("roc", "roc", "&ROC and precision-recall", "What each threshold gains and costs."),
-    ("curse", "curse", "Curse of &dimensionality", "What columns of pure noise do to distances and scores."),
-    ("test-score", "test-score", "&Test score", "The scores beside the baseline, and the sealed test score."),
+    ("choose", "choose", "&Choose a setting, four ways"),
+    ("sweep", "sweep", "&Sweep a setting"),
+    ("heat-map", "sweep", "Sweep t&wo settings"),
+    ("bias-variance", "bias-variance", "&Bias and variance"),
+    ("penalty-path", "penalty-path", "Regularization &path"),
+    ("learning-curve", "learning-curve", "&Learning curve"),
+    ("roc", "roc", "&ROC and precision-recall"),
+    ("curse", "curse", "Curse of &dimensionality"),
+    ("test-score", "test-score", "&Test score"),
 )
 _PRESETS: dict[str, Choices] = {"sweep": {"and": {"setting": NOTHING}}, "heat-map": {"and": {"setting": NEXT}}}
 
@@ -36,9 +36,9 @@ class Generalization(Tool):
         run.addSeparator()
         menu = run.addMenu("&Generalization")
         menu.setToolTipsVisible(True)
-        for command, view, text, tip in _ENTRIES:
+        for command, view, text in _ENTRIES:
             action = window.add_command(command, "Run", text, partial(self._open, view, _PRESETS.get(command)))
-            action.setToolTip(tooltip(tip))
+            action.setToolTip(tooltip(all_views()[view].summary))
             run.removeAction(action)
             menu.addAction(action)
 
