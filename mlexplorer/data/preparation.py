@@ -67,7 +67,7 @@ def sources_of(table: Dataset, names: Iterable[str]) -> tuple[str, ...]:
 
     def add(column: Column) -> None:
         if column.name not in found:
-            for source in formulas.columns_in(column.formula, _before(table, column)) if column.formula else ():
+            for source in _read_by(table, column) if column.formula else ():
                 add(table.column(source))
             found[column.name] = None
 
@@ -77,8 +77,11 @@ def sources_of(table: Dataset, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def computed_from(table: Dataset, names: Iterable[str]) -> set[str]:
-    sources = set(names)
-    return {column.name for column in table.computed if sources.intersection(sources_of(table, [column.name])[:-1])}
+    sources, found = set(names), set[str]()
+    for column in table.computed:
+        if any(name in sources or name in found for name in _read_by(table, column)):
+            found.add(column.name)
+    return found
 
 
 def recomputed(table: Dataset, column: Column) -> Column:
@@ -99,7 +102,7 @@ def count_undefined(table: Dataset, column: Column, rows: Mask) -> int:
     before = _before(table, column)
     if formulas.allows_gaps(column.formula, before):
         return 0
-    gaps = [table.column(name).missing for name in formulas.columns_in(column.formula, before)]
+    gaps = [table.column(name).missing for name in _read_by(table, column)]
     return int(np.count_nonzero(rows & np.isnan(formulas.evaluate(column.formula, before)) & ~np.any(gaps, axis=0)))
 
 
@@ -111,6 +114,10 @@ def require_values(table: Dataset, names: Iterable[str], rows: Mask) -> None:
                 f"{column.formula} has no value in {counted(count, 'row')}, as when it takes the logarithm of 0 or "
                 "divides by 0. Filter those rows out, or say what they get: log(1 + x), or if(b > 0, a / b, gap)."
             )
+
+
+def _read_by(table: Dataset, column: Column) -> tuple[str, ...]:
+    return table.remember(("read by", column.name), lambda: formulas.columns_in(column.formula, _before(table, column)))
 
 
 def _before(table: Dataset, column: Column) -> Dataset:

@@ -7,6 +7,7 @@ import pytest
 
 import mlexplorer
 from mlexplorer import InputError, InputWarning
+from mlexplorer.data import formulas
 from mlexplorer.data.edits import PointEdit
 from mlexplorer.data.sources import DataFile
 from mlexplorer.data.split import Part
@@ -184,3 +185,11 @@ def test_a_computed_column_follows_the_axis_that_it_is_computed_from(homes):
 def test_a_name_with_its_unit_is_typed_as_it_is_shown(homes):
     run = train(homes.rename(columns={"area": "area (sq m)"}), where="area (sq m) < 100")
     assert len(run.run.snapshot().table.filtered_out) == (homes.area >= 100).sum()
+
+
+def test_a_chain_of_formulas_is_read_a_few_times_and_not_once_for_each_link(homes, monkeypatch):
+    read, columns_in = [], formulas.columns_in
+    monkeypatch.setattr(formulas, "columns_in", lambda *arguments: read.append(1) or columns_in(*arguments))
+    chain = {"c0": "area"} | {f"c{link + 1}": f"sqrt(c{link})" for link in range(19)}
+    mlexplorer.start(homes, target="price", model="tree", add=chain)
+    assert len(chain) <= len(read) <= 5 * len(chain)
