@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from mlexplorer.data.sources import source_named
 from mlexplorer.engine.race import Race
 from mlexplorer.engine.setups import experiment_on, with_learner
 from mlexplorer.gui.app import application, first_window, share_the_process
 from mlexplorer.gui.grading.table import FIRST_ITEM
+from mlexplorer.gui.shell.picker import Picker
 from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.grading import Grading
 from mlexplorer.gui.tools.lessons import Lessons
@@ -80,6 +81,7 @@ def model_picture(window: MainWindow, name: str) -> None:
     dataset = source.load()
     experiment = experiment_on(source, dataset).edit(learner=learner_named(model)())
     window.session.apply(experiment, "picture", dataset, afresh=True, step=step)
+    settle(window)  # data of another kind brings back the model's own views
     window.board.set_views(views, model)
     save(window, name)
 
@@ -98,11 +100,16 @@ def tutorial_pictures(window: MainWindow) -> None:
     do(*[session.step_forward] * 7)
     save(window, "tutorial-fork")
     do(lambda: session.load(source_named("moons"), "Loading"), session.train_to_the_end, commands["pin"].trigger)
+    next(box for box in window.findChildren(QComboBox) if box.accessibleName() == "Model").showPopup()
+    chooser = next(each for each in window.findChildren(Picker) if each.isVisible())
+    save(window, "chooser", chooser)
+    chooser.close()
     do(lambda: session.apply(with_learner(session.experiment, learner_named("mlp")()), "model"))
     do(lambda: session.go_to(300, session.experiment))
     save(window, "tutorial-network")
     do(commands["analyze-compare"].trigger)
     save(window, "tutorial-compare", window.board)
+    do(commands["model-views"].trigger, lambda: session.ask(Race.clear))  # or the pin would be in later pictures
 
 
 def lesson_pictures(window: MainWindow) -> None:
@@ -165,7 +172,7 @@ def screenshots(is_wanted: Callable[[str], bool], scratch: Path) -> None:
     share_the_process(app)
     window.resize(1500, 870)
     window.show()
-    if is_wanted("tutorial"):
+    if is_wanted("tutorial") or is_wanted("chooser"):
         tutorial_pictures(window)
     for name in filter(is_wanted, PICTURES):
         model_picture(window, name)
