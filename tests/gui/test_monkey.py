@@ -1,6 +1,6 @@
 """For a long run: MONKEY_SEEDS=100-199 MONKEY_ACTIONS=500 python3 scripts/start.py test -k monkey
 
-In one process and with -s, it ends by printing what it reached.
+In one process and with --capture=tee-sys, it ends by printing what it reached. With -s, Qt's warnings would pass.
 """
 
 import math
