@@ -1,5 +1,6 @@
 import os
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -34,16 +35,9 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True, scope="session")
 def _profile_of_child_processes(tmp_path_factory):
-    """Each system finds the user's folders by its own variable. The weights stay where they were downloaded."""
-    from huggingface_hub.constants import HF_HOME
-
-    home = tmp_path_factory.mktemp("profile")
-    for folder in "Local", "Roaming":  # Windows does not make them
-        (home / "AppData" / folder).mkdir(parents=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HF_HOME", HF_HOME)
-        for variable in "XDG_DATA_HOME", "XDG_CONFIG_HOME", "USERPROFILE", "CFFIXED_USER_HOME":
-            patch.setenv(variable, str(home))
+        patch.setenv("PYTHONPATH", str(Path(__file__).with_name("child_processes")), prepend=os.pathsep)
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("profile")))
         yield
 
 

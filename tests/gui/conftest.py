@@ -13,7 +13,7 @@ from tests.gui.driver import Driver
 
 @pytest.fixture(autouse=True)
 def profile(tmp_path, monkeypatch):
-    """An empty one for each test, on every system: only Linux lets a running process move its folders."""
+    """An empty one for each test, on every system."""
     home = tmp_path / "home"
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(home / kind.name))
     registry = str(home / "registry.ini")

@@ -111,10 +111,10 @@ def test_a_mac_reads_the_command_key(monkeypatch, qtbot):
     assert Prose(text).set_at(400).document.toPlainText() == "⌘Z, ⇧⌘S, or ⌘ + to enlarge"
 
 
-def test_the_tests_keep_out_of_the_users_profile(app, tmp_path, tmp_path_factory):
+def test_the_tests_keep_out_of_the_users_profile(app, tmp_path):
     assert own_folder().is_relative_to(tmp_path)
-    of_a_child = output_of("from mlexplorer.gui.shell.file_dialogs import own_folder; print(own_folder())")
-    assert Path(of_a_child).is_relative_to(tmp_path_factory.getbasetemp())
+    of_a_child = output_of("import mlexplorer.gui.app, mlexplorer.gui.shell.file_dialogs as f; print(f.own_folder())")
+    assert Path(of_a_child) == Path(os.environ["XDG_DATA_HOME"], "AppLocalDataLocation")
 
 
 def test_a_command_runs_without_a_console(monkeypatch):
