@@ -1,5 +1,7 @@
 """Where an experiment's data comes from, as a value."""
 
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
@@ -45,7 +47,14 @@ class Builtin(Settings):
     def load(self, progress: Progress = unwatched) -> Dataset:
         if self.name not in catalog():
             raise InputError(f"There is no built-in dataset named '{self.name}'.")
-        return catalog()[self.name].load(self.recipe())
+        recipe = self.recipe()
+        return catalog()[self.name].load(recipe) if recipe else replace(_read_once(self.name))
+
+
+@cache
+def _read_once(name: str) -> Dataset:
+    """Each opening gets a dataset of its own, but they share the columns, since Undo keeps them all."""
+    return catalog()[name].load(None)
 
 
 class DataFile(Settings):

@@ -82,3 +82,10 @@ def test_a_histogram_tells_tiles_apart_better_than_pixels():
         for kind in ("pixels", "histogram")
     )
     assert histogram["accuracy"] > pixels["accuracy"] + 0.1
+
+
+def test_two_openings_of_bundled_data_are_separate_work_on_the_same_columns():
+    first, second = (Builtin(name="mnist").load() for _ in range(2))
+    first.saved_splits["kept"] = first.columns[0].values
+    assert not second.saved_splits
+    assert first.columns[0].values is second.columns[0].values
