@@ -85,6 +85,8 @@ class LoopView(PaintedView):
         painter.drawRoundedRect(box, 7, 7)
         inner = box.adjusted(4, (box.height() - 4.5 * line) / 2, -4, 0)
         size = min(13, line / look.text_scale - 2)
+        if min(size, inner.width()) < 3:  # no type is that small
+            return
         heading = QRectF(inner.left(), inner.top(), inner.width(), line)
         draw_text(
             painter,

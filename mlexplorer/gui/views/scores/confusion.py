@@ -117,6 +117,6 @@ def _paint_cell(painter: QPainter, cell: QRectF, count: int, share: float, is_ri
     look, box = theme(), cell.adjusted(0.5, 0.5, -0.5, -0.5)
     color = look.positive if is_right else look.model
     painter.fillRect(box, faded(color, 0.12 + 0.5 * share) if count else faded(look.grid, 0.7))
-    if type_size >= _SMALLEST_TYPE:
-        size = min(type_size, 1.5 * cell.width() / look.text_scale / len(str(count)))
+    size = min(type_size, 1.5 * cell.width() / look.text_scale / len(str(count)))
+    if type_size >= _SMALLEST_TYPE and size >= _SMALLEST_TYPE / 2:
         draw_text(painter, box, str(count), look.text if count else look.muted, CENTER, size, bold=is_right)
