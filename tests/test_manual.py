@@ -76,14 +76,16 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def without_a_window(monkeypatch):
-    """What the window would open is only loaded."""
+def without_a_desktop(monkeypatch):
+    """What the window would open is only loaded, and this computer's list of programs is left alone."""
 
     def run(source, lesson=None, **_):
         assert bundled(lesson).steps if lesson else source is None or source.load() is not None
         return 0
 
     monkeypatch.setattr("mlexplorer.gui.app.run", run)
+    for change in "add", "remove":
+        monkeypatch.setattr(f"mlexplorer.gui.desktop.{change}", lambda: "")
     monkeypatch.setattr("mlexplorer.cli.window._check_linux_desktop", lambda: None)
 
 
@@ -97,13 +99,13 @@ def run_mlexplorer(words):
 
 
 def is_setup(words):
-    """It installs, builds, measures or tests the whole program, which takes minutes or a network."""
+    """It installs, builds, measures or tests the whole program, which takes minutes or a network; or needs a bundle."""
     is_script = words[0] == "python" and (Path(words[1]).is_file() or words[1] == "scripts/lesson_facts.py")
-    return not (words[0] == "mlexplorer" or is_script)
+    return "--python" in words or not (words[0] == "mlexplorer" or is_script)
 
 
 @each_page(commands_of)
-def test_the_commands_run(page, folder, without_a_window, capsys, monkeypatch):
+def test_the_commands_run(page, folder, without_a_desktop, capsys, monkeypatch):
     for line, shown in commands_of(page):
         words = shlex.split(line.partition(" > ")[0], comments=True) or ["#"]
         if is_setup(words):
@@ -113,7 +115,10 @@ def test_the_commands_run(page, folder, without_a_window, capsys, monkeypatch):
                 assert importlib.util.find_spec(name), line
             assert shown is None, f"Nothing checks what this prints: {line}"
             continue
-        if words[0] == "mlexplorer":
+        if re.fullmatch(r"mlexplorer \w+ --[\w-]+", line):  # it only names an option
+            run_mlexplorer([words[1], "--help"])
+            assert words[2] in capsys.readouterr().out, line
+        elif words[0] == "mlexplorer":
             run_mlexplorer(words[1:])
         else:
             monkeypatch.setattr(sys, "argv", words[1:])
@@ -166,6 +171,13 @@ def test_the_index_has_every_page_and_some_page_has_every_picture():
     index = DOCS / "README.md"
     assert set(DOCS.rglob("*.md")) - {index, *(to for to, _ in links_of(index))} == set()
     assert set((DOCS / "images").iterdir()) - {to for page in PAGES for to, _ in links_of(page)} == set()
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = [path for name in ("mlexplorer", "benchmarks", "scripts") for path in (ROOT / name).rglob("*.py")]
+    named = {name for path in sources for name in re.findall(r"docs/[\w/-]+\.md", text_of(path))}
+    assert named
+    assert {name for name in named if not (ROOT / name).exists()} == set()
 
 
 def test_every_model_lesson_and_assignment_is_described_and_counted():
