@@ -8,6 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field, SkipValidation
 
 from mlexplorer.core.errors import InputError, reason_of
+from mlexplorer.core.paths import is_there
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.core.randomness import LARGEST_SEED
 from mlexplorer.core.settings import Control, Settings
@@ -102,7 +103,7 @@ def source_named(name: str) -> Builtin | DataFile | World:
     """What a user means by DATA: a file if there is one, or else a built-in dataset or world."""
     path = Path(name).expanduser()
     try:
-        exists, is_file = path.exists(), path.is_file()
+        exists, is_file = is_there(path), path.is_file()
     except OSError as error:
         raise InputError(f"'{name}' cannot be read: {reason_of(error)}.") from None
     if name in catalog() and not is_file:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from mlexplorer.core.errors import InputError, reason_of
+from mlexplorer.core.paths import is_there
 
 _DRAFT = ".mlexplorer-{}.part"
 _PAUSES = 0.05, 0.1, 0.2, 0.4, 0.8
@@ -35,7 +36,7 @@ def check_writable(path: Path) -> None:
     """Refuse what is bound to fail, so that it can be done before long work."""
     target = Path(os.path.realpath(path))
     try:
-        if not target.parent.is_dir():
+        if not (is_there(target.parent) and target.parent.is_dir()):
             reason = "its folder does not exist"
         elif target.exists() and not target.is_file():
             reason = "a folder or a device has that name"

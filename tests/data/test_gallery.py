@@ -11,6 +11,7 @@ from mlexplorer.core.resources import RESOURCES
 from mlexplorer.data.builtin import catalog
 from mlexplorer.data.builtin.real import ENTRIES
 from mlexplorer.data.features import FeatureChoice
+from mlexplorer.data.sources import Builtin
 from tests.helpers import finished
 
 FOLDER = RESOURCES / "datasets"

@@ -67,13 +67,14 @@ def measure(_):
 
 app, window, sizes = application(), first_window(), queue.Queue()
 window.session.trainer.send(measure)
-print(sizes.get())
+window.session.jobs.start("", measure, id)
+print(min(sizes.get(), sizes.get()))
 window.session.stop()
 """
 
 
 @on_linux
-def test_training_has_a_large_stack_where_threads_get_a_small_one():
+def test_training_and_jobs_have_a_large_stack_where_threads_get_a_small_one():
     assert int(output_of(SMALL_STACKS)) >= 8 * 2**20
 
 

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, Signal
 
 from mlexplorer.core.errors import Cancelled
 from mlexplorer.core.progress import Progress, watched_by
 from mlexplorer.engine import right_of_way
+from mlexplorer.gui.runtime.worker import Worker
 
 
-class Job(QThread):
+class Job(Worker):
     def __init__(
         self,
         label: str,

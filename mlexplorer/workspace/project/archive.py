@@ -16,6 +16,7 @@ from numpy.lib import format as npy
 
 from mlexplorer.core.arrays import Values
 from mlexplorer.core.errors import Cancelled, InputError, reason_of
+from mlexplorer.core.paths import is_there
 from mlexplorer.core.progress import Progress, unwatched
 from mlexplorer.data.tables.limits import check_bytes
 from mlexplorer.workspace.atomic import replacing
@@ -167,7 +168,7 @@ def reading(path: Path, kind: Format, progress: Progress = unwatched) -> Iterato
     try:
         if not path.is_file():
             raise InputError(
-                f"'{path.name}' is not an ordinary file." if path.exists() else f"There is no file named '{path}'."
+                f"'{path.name}' is not an ordinary file." if is_there(path) else f"There is no file named '{path}'."
             )
         file = _ModestFile(io.FileIO(path))
     except OSError as error:
