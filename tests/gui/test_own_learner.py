@@ -222,7 +222,7 @@ def test_typing_survives_a_crash_and_is_not_run(app, tmp_path):
 
 
 def test_the_code_of_a_finished_run_opens_at_the_step(app):
-    app.window.resize(1280, 720)
+    app.window.resize(1280, 560)  # too low for the rest of the file, so that any line can be scrolled to the top
     app.open("moons", "k-means")
     app.play_to_end()
     app.press("Ctrl+U")
