@@ -16,7 +16,6 @@ def test_a_click_on_a_pin_opens_it_where_it_stands_and_undo_comes_back(app):
     pinned = app.snapshot
     app.click("Pin run")
     app.choose("Model", "Decision tree")
-    app.view("runs")
     app.click(f"Open {app.snapshot.ghosts[0].name}")
     assert (app.snapshot.experiment, app.snapshot.step) == (pinned.experiment, 6)
     assert app.snapshot.scores == pinned.scores

@@ -246,6 +246,8 @@ class Board(QWidget):
         first = offered.get(self._wanted[0] or "") if self._wanted else None
         if self._wanted and (self._wanted_for == snapshot.learner.name or (first and not first.is_main)):
             wanted = self._wanted
+        elif self._wanted and snapshot.ghosts:  # so do the pins
+            wanted = [name if name == "runs" else "" for name in self._wanted]
         names = [name if name is None or name in offered else "" for name in wanted]
         for slot in (slot for slot, name in enumerate(names) if name == ""):
             beside = offered.get(names[{1: 0, 3: 1}.get(slot, slot)] or "")

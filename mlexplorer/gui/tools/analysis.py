@@ -20,7 +20,7 @@ _JUDGE = (
     ("Cali&bration", ("calibration",)),
     ("&Importance and dependence", ("importance", "dependence")),
     ("Scores by &group", ("groups",)),
-    ("The &test result", ("test-score",)),
+    ("&Test score", ("test-score",)),
 )
 
 

@@ -37,12 +37,18 @@ class Search(Tool):
     def _open(self) -> None:
         window = self.window
         models = next(panel for panel in window.sidebar.panels if isinstance(panel, ModelPanel)).entries()
+        commands = {entry.title: entry for name, menu in window.menus.items() for entry in self._commands(menu, name)}
+        # A menu's entry for a view gives it the room that it needs, so the two are one card.
+        views = [
+            replace(view, choose=commands.pop(view.title, view).choose) if view.suits else view
+            for view in self._views()
+        ]
         entries = [
             *(replace(entry, group="Models" if entry.suits else "Models for other data") for entry in models),
-            *self._views(),
+            *views,
             *data_entries(self.session),
             *(replace(entry, group="Lessons") for entry in window.tool(Lessons).entries()),
-            *(entry for name, menu in window.menus.items() for entry in self._commands(menu, name)),
+            *commands.values(),
         ]
         picker = Picker(window, "Everything", entries)
         draw_data(picker, self.session)

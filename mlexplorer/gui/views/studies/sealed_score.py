@@ -47,7 +47,8 @@ class SealedScoreView(GeneralizationView):
     def draw(self, snapshot: Snapshot, scene: Worksheet) -> None:
         self._snapshot, problem = snapshot, snapshot.table
         trivial = "commonest class" if problem.classes else problem.baseline_answer
-        moral = "Settle every choice by the validation rows first. Any change to the model seals the test score again."
+        moral = "Settle every choice by the validation rows first."
+        moral = "Any change to the model seals the test score again." if self._revealed(snapshot) else moral
         moral = UNTRAINED if is_untrained(snapshot) else moral
         self.sheet.show_blocks((*scene, f"The baseline always answers with the training rows' {trivial}.", moral))
         self.seal.show_state(snapshot, not self._revealed(snapshot) and not is_untrained(snapshot))

@@ -20,7 +20,7 @@ RIGHT_ANGLE, FAR = np.pi / 2, 1_000
 class Diffusion(Denoiser):
     steps = 3_000
 
-    hidden: tuple[int, ...] = setting((64, 64, 64), low=1, high=256, label="Hidden layers")
+    hidden: tuple[int, ...] = setting((64, 64, 64), low=1, high=256, label="Hidden units")
     waves: int = setting(32, low=0, high=128)
     sampling_steps: int = setting(15, low=1, high=100, live=True)
     learning_rate: float = setting(0.01, low=1e-5, high=1, live=True)

@@ -26,7 +26,7 @@ class Diffusion(SteppingDenoiser):
     rank: ClassVar[int] = 155
     algorithm = algorithm.Diffusion
 
-    hidden: Annotated[Sizes, Control("Hidden layers", "The units in each layer of the network.", 1, 256)] = (64, 64, 64)
+    hidden: Annotated[Sizes, Control("Hidden units", "The units in each layer of the network.", 1, 256)] = (64, 64, 64)
     waves: Annotated[
         int | None, Control("Waves", "Sines and cosines of its inputs, which let the network draw fine detail.", 0, 128)
     ] = None
