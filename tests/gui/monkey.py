@@ -3,7 +3,9 @@
 import gc
 import random
 import re
+import sys
 import time
+import traceback
 from collections import Counter, deque
 from contextlib import suppress
 from functools import partial
@@ -169,7 +171,7 @@ class Monkey:
         try:
             self.app.wait_until(is_still)
         except Exception as error:
-            raise AssertionError(self.story(f"it did not come to rest: {error}")) from None
+            raise AssertionError(self.story(f"it did not come to rest: {error}\n{self._unrest()}")) from None
         snapshot = self.session.snapshot
         stale = {key: shown for key, shown in snapshot.experiment if shown != getattr(self.session.experiment, key)}
         assert not stale, self.story(f"a stale experiment, with {stale}")
@@ -180,6 +182,15 @@ class Monkey:
         self.window.grab()
         if was_playing:
             self.session.resume()
+
+    def _unrest(self):
+        session, frame = self.session, self.session.frame
+        state = {"current": session.is_current, "playing": frame.playing, "busy": frame.busy}
+        state |= {"session": session.is_settled, "board": self.app.board.is_settled, "window": self.window.is_settled}
+        state |= {"orders": (frame.orders_done, session.trainer.orders_sent), "views": self.app.board.names}
+        state |= {"jobs": [job.label for job in session.jobs.running]}
+        stacks = ("".join(traceback.format_stack(top, 5)) for top in sys._current_frames().values())
+        return "\n".join([str(state), *stacks])
 
     def give_up_code(self, box):
         """Cancel would leave the editor open, to ask again for ever."""
