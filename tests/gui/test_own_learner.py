@@ -229,3 +229,13 @@ def test_the_code_of_a_finished_run_opens_at_the_step(app):
     text = app.view("code").text
     assert not text.marked
     assert "def step(" in text.cursorForPosition(QPoint(0, 10)).block().text()
+
+
+def test_a_mistake_in_steps_per_epoch_is_refused_and_the_window_goes_on(app, tmp_path):
+    app.open("iris", "k-means")
+    app.session.code_wanted.emit()
+    save(app, tmp_path / "mine.py")
+    save(app, None, "rows: int) -> int:\n        return ", "rows: int) -> int:\n        ")
+    assert "steps_per_epoch must return one number" in editor_of(app).mistake.text()
+    app.open("moons")
+    assert app.snapshot.experiment.data.name == "moons"

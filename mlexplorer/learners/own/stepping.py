@@ -138,6 +138,7 @@ class SteppingOnRows(Stepping):
 
     def check(self, task: Samples) -> None:
         check_size(task)
+        self.steps_per_epoch(task)  # every snapshot asks, so a mistake in it would leave nothing to show
 
     def try_answers(self, state: Stepped, task: Samples) -> None:
         self.view(state, task).scores(task.take(thinned(task.rows, _ROWS_CHECKED)))
