@@ -39,11 +39,6 @@ def test_the_scores_lead_to_the_test_score_and_the_roc(app):
         assert view in app.board.names
 
 
-def test_nearest_neighbors_do_not_open_on_another_k_than_the_sidebars(app):
-    app.open("moons", "k nearest neighbors")
-    assert app.window.transport.status.text().startswith("Neighbors asked: 0 ")
-
-
 def test_a_screen_reader_is_told_of_plots_worksheets_and_banners(app):
     app.open("moons", "k nearest neighbors")
     app.play_to_end()

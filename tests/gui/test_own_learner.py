@@ -40,8 +40,9 @@ def save(app, path=None, old="", new=""):
 
 def begin(app, template, path):
     app.open(DATA[template])
-    app.choose("Model", "Write your own…")
-    menu = QApplication.activePopupWidget()
+    menu = app.window.tool(OwnCode).menu
+    with app.qtbot.waitSignal(menu.aboutToShow):
+        app.choose("Model", "Write your own…")
     next(action for action in menu.actions() if action.text() == own_code.TEMPLATES[template]).trigger()
     menu.close()
     save(app, path)

@@ -139,10 +139,11 @@ def test_closing_mid_run_ends_the_thread(app):
     assert app.session.trainer.isFinished()
 
 
-def test_the_status_line_counts_neighbors_as_k(app):
+def test_the_status_line_counts_the_neighbors_asked(app):
     app.open("moons", "k nearest neighbors")
+    assert app.window.transport.status.text().startswith("Neighbors asked: 0 · paused")
     app.press("Right", 8)
-    assert app.window.transport.status.text().startswith("k = 8 · paused")
+    assert app.window.transport.status.text().startswith("Neighbors asked: 8 · paused")
 
 
 def test_runs_that_come_back_take_a_change_that_never_reached_them(app):

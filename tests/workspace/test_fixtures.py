@@ -23,6 +23,7 @@ OBSERVED = [path for path in sorted(FIXTURES.glob("*/*.json")) if not path.name.
 def assert_alike(now, saved, where=""):
     """A later release may show more, and another machine may round otherwise."""
     if isinstance(saved, dict):
+        saved = with_the_svms_optimum_alone(saved)
         for key in saved:
             assert_alike(now[key], saved[key], f"{where} {saved.get('model', '')} {key}")
     elif isinstance(saved, list):
@@ -30,6 +31,14 @@ def assert_alike(now, saved, where=""):
             assert_alike(*pair, f"{where} {index}")
     else:
         assert now == (pytest.approx(saved, rel=1e-5, abs=1e-7) if isinstance(saved, float) else saved), where
+
+
+def with_the_svms_optimum_alone(run):
+    """Rounding breaks the ties between its pairs, so each processor takes its own way to the same optimum."""
+    if run.get("model") != "svm" or "ends" not in run:
+        return run
+    ends = run["ends"]
+    return run | {"ends": {"status": ends["status"], "scores": {"train": {"dual": ends["scores"]["train"]["dual"]}}}}
 
 
 def test_every_learner_has_a_fixture_of_this_version():

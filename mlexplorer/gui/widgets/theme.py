@@ -61,7 +61,7 @@ class Theme:
 
     def font(self, size: float = 13, bold: bool = False) -> QFont:
         font = QApplication.font()
-        font.setPixelSize(self.px(size))
+        font.setPixelSize(max(1, self.px(size)))
         font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
         font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width do not shiver as they change
         return font
