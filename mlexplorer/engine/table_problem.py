@@ -71,7 +71,8 @@ class TableProblem(Problem):
         usable, notes = _usable_rows(table, as_taken, target, learner.paradigm)
         if choice.is_filtered and not (usable & kept).any():
             raise InputError("The filter leaves no rows.")
-        if left_out := [name for name in choice.inputs if name not in as_taken.inputs]:
+        taken = set(as_taken.inputs)
+        if left_out := [name for name in choice.inputs if name not in taken]:
             notes.append(f"Left out {listed(left_out)}: {learner.title} takes number columns only.")
         if target and target.kind == "category":
             if table.is_worked and set(target.levels) <= set(_BINARY):
