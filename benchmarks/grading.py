@@ -14,9 +14,10 @@ from mlexplorer.workspace.homework import answers
 from mlexplorer.workspace.homework.answers import Answers, Attempt, Replay
 from mlexplorer.workspace.homework.items import for_student, items_of
 from mlexplorer.workspace.homework.judging import needs_a_run
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.lesson import Challenge, Lesson
 from mlexplorer.workspace.lessons.playing import acted, opened
+from mlexplorer.workspace.lessons.shelf import assignment_names
 
 STUDENTS = 200
 

@@ -34,7 +34,8 @@ from mlexplorer.workspace.generated import generated
 from mlexplorer.workspace.homework import answers
 from mlexplorer.workspace.homework.grading import grade
 from mlexplorer.workspace.lessons import file
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled
+from mlexplorer.workspace.lessons.handwritten import bundled
+from mlexplorer.workspace.lessons.shelf import assignment_names
 from mlexplorer.workspace.report_page import report_page
 from mlexplorer.workspace.write_up import Item, WriteUp
 

@@ -19,7 +19,8 @@ from mlexplorer.gui.shell.showcase import EXAMPLES, Example
 from mlexplorer.gui.shell.window import MainWindow
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.gui.views.studies.generalization_view import GeneralizationView
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 
 END = 10**9
 _SIDE = 330

@@ -19,7 +19,8 @@ from mlexplorer.cli import main
 from mlexplorer.learners import registry
 from mlexplorer.workspace.homework.answers import Attempt
 from mlexplorer.workspace.lessons.checker import faults
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names, parse
+from mlexplorer.workspace.lessons.handwritten import bundled, parse
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 from tests.workspace.homework import hand_in
 
 ROOT = Path(__file__).parent.parent

@@ -14,7 +14,7 @@ from mlexplorer.gui.grading.window import GradingWindow
 from mlexplorer.gui.lessons.ends import Ending
 from mlexplorer.gui.tools.code import OwnCode
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled_names
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 from tests.gui.monkey import TYPED, Lost, name_of
 from tests.learners.test_contract import TEXTS, accepts
 from tests.learners.test_own import DATA

@@ -14,7 +14,8 @@ from mlexplorer.gui.code.consent import Consent
 from mlexplorer.gui.tools.authoring import Authoring
 from mlexplorer.learners.own import loading
 from mlexplorer.workspace.lessons import draft_file, drafts, file
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
+from mlexplorer.workspace.lessons.shelf import bundled_names
 from tests.gui.test_lessons import arrive
 from tests.gui.test_projects import another_window, autosave
 

@@ -4,8 +4,9 @@ import pytest
 
 from mlexplorer.gui.tools.lessons import Lessons
 from mlexplorer.workspace.lessons import patches
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.playing import acted, opened
+from mlexplorer.workspace.lessons.shelf import bundled_names
 
 OUTSIDE_THE_CARD = {patches.POINTS, patches.MOVE, patches.PAINT, patches.DRIVE, patches.PIN, patches.RACE}
 

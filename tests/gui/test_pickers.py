@@ -12,7 +12,7 @@ from mlexplorer.gui.shell.pane import all_views, views_for
 from mlexplorer.gui.shell.picker import stored_picture
 from mlexplorer.gui.shell.showcase import EXAMPLES
 from mlexplorer.gui.tools.lessons import Lessons
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled_names
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 
 
 def in_sight(picker):

@@ -13,8 +13,9 @@ from mlexplorer.workspace.homework.judging import judge
 from mlexplorer.workspace.lessons.checker import faults
 from mlexplorer.workspace.lessons.conditions import is_met
 from mlexplorer.workspace.lessons.facts import Facts
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.playing import acted, bring_to, opened, passing
+from mlexplorer.workspace.lessons.shelf import assignment_names
 
 STUDENTS = "Ada Okafor", "Bao Nguyen", "Chloé Martin", "Dmitri Volkov", "Esha Rao", "李明"
 LEARNERS = "a3-write-a-learner"

@@ -6,8 +6,9 @@ import pytest
 
 from mlexplorer.workspace.lessons.checker import faults
 from mlexplorer.workspace.lessons.formulas import drawn
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.markup import FORMULA, formulas_in
+from mlexplorer.workspace.lessons.shelf import bundled_names
 
 each_lesson = pytest.mark.parametrize("name", bundled_names())
 

@@ -15,9 +15,10 @@ from mlexplorer.workspace.arrangement import Arrangement
 from mlexplorer.workspace.lessons import drafts, file
 from mlexplorer.workspace.lessons.checker import faults
 from mlexplorer.workspace.lessons.conditions import is_met
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.lesson import Action, Lesson
 from mlexplorer.workspace.lessons.playing import acted, opened
+from mlexplorer.workspace.lessons.shelf import bundled_names
 
 FIXTURE = Path(__file__).parent / "fixtures" / "version-1.mllesson"
 

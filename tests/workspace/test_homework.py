@@ -22,7 +22,8 @@ from mlexplorer.workspace.homework.items import for_student, form_of, items_of, 
 from mlexplorer.workspace.homework.judging import typed_number
 from mlexplorer.workspace.homework.summary import standing
 from mlexplorer.workspace.lessons import file
-from mlexplorer.workspace.lessons.handwritten import bundled, bundled_names, parse
+from mlexplorer.workspace.lessons.handwritten import bundled, parse
+from mlexplorer.workspace.lessons.shelf import bundled_names
 from tests.workspace.homework import LESSON, TEXT, good_attempts, hand_in, run_of
 
 FIXTURES = Path(__file__).parent / "fixtures"

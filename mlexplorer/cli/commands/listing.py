@@ -16,7 +16,8 @@ class List(Command):
         parser.add_json_flag()
 
     def run(self, arguments: argparse.Namespace) -> int:
-        from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names
+        from mlexplorer.workspace.lessons.handwritten import bundled
+        from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 
         groups: dict[str, dict[str, str]] = {
             "datasets": {entry.name: f"{entry.title}. {entry.teaches}" for entry in catalog().values()},

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from mlexplorer.gui.shell.picker import Entry, stored_picture
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names, title_and_summary
 
 # by the name of the lesson that begins each
 _PARTS = {
@@ -21,8 +21,8 @@ _PARTS = {
 def lesson_entries(choose: Callable[[str], object], finished: Mapping[str, str]) -> list[Entry]:
     entries, part = [], ""
     for name in *bundled_names(), *assignment_names():
-        lesson, part = bundled(name), _PARTS.get(name, part)
-        title = f"{int(name[:2])}. {lesson.title}" if name[:2].isdigit() else lesson.title
+        (title, summary), part = title_and_summary(name), _PARTS.get(name, part)
+        title = f"{int(name[:2])}. {title}" if name[:2].isdigit() else title
         picture, mark = stored_picture("lessons", name), finished.get(name, "")
-        entries.append(Entry(name, title, lesson.summary, part, partial(choose, name), picture, mark=mark))
+        entries.append(Entry(name, title, summary, part, partial(choose, name), picture, mark=mark))
     return entries

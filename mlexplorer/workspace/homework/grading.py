@@ -23,8 +23,9 @@ from mlexplorer.workspace.homework.code_trial import judge_apart
 from mlexplorer.workspace.homework.items import Item, digest, for_student, form_of, items_of, same_name
 from mlexplorer.workspace.homework.judging import Verdict, judge, needs_a_run
 from mlexplorer.workspace.homework.marks import Marks
-from mlexplorer.workspace.lessons.handwritten import assignment_names, bundled, bundled_names
+from mlexplorer.workspace.lessons.handwritten import bundled
 from mlexplorer.workspace.lessons.lesson import Challenge, Lesson, Question, Step
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 
 MOST_FILES, USUAL_SECONDS = 2_000, 60.0
 CODE_NOT_RUN = "Its code has not been run."

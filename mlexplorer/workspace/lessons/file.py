@@ -19,12 +19,11 @@ from mlexplorer.workspace.lessons.drafts import check_complete
 from mlexplorer.workspace.lessons.handwritten import (
     Cover,
     as_in_version_1,
-    assignment_names,
     bundled,
-    bundled_names,
     parse,
 )
 from mlexplorer.workspace.lessons.lesson import Lesson, Line, Moment, Pinned, Script, Step
+from mlexplorer.workspace.lessons.shelf import assignment_names, bundled_names
 from mlexplorer.workspace.project import (
     Reader,
     Writer,

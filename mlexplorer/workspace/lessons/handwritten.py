@@ -9,16 +9,15 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 
 from mlexplorer.core.errors import InputError
-from mlexplorer.core.resources import RESOURCES
 from mlexplorer.core.settings import Settings
 from mlexplorer.engine.experiment import Experiment
 from mlexplorer.workspace.lessons.lesson import MOST_STEPS, Lesson, Line, Moment, Patch, Pinned, Script, Step, Text
 from mlexplorer.workspace.lessons.patches import patched
+from mlexplorer.workspace.lessons.shelf import text_of
 from mlexplorer.workspace.project import version_1
 from mlexplorer.workspace.project.migrations import EXACT_NETWORK
 
 VERSION = 3
-_FOLDER, _ASSIGNMENTS = RESOURCES / "lessons", RESOURCES / "assignments"
 
 
 class Cover(Settings):
@@ -47,17 +46,9 @@ class _Pin(Settings):
     name: Line | None = None
 
 
-def bundled_names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
-
-
-def assignment_names() -> list[str]:
-    return sorted(path.stem for path in _ASSIGNMENTS.glob("*.toml"))
-
-
 @cache
 def bundled(name: str) -> Lesson:
-    return parse(((_ASSIGNMENTS if name in assignment_names() else _FOLDER) / f"{name}.toml").read_text("utf-8"), name)
+    return parse(text_of(name), name)
 
 
 def parse(text: str, name: str) -> Lesson:
