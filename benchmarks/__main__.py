@@ -10,7 +10,7 @@ GROUPS = (
     *("training", "models", "ensembles", "vision", "generating", "language", "timeline", "large", "growth"),
     *("grading", "fluid", "pauses", "start", "memory"),
 )
-WITH_A_WINDOW = "large", "fluid", "pauses", "start", "memory"
+WITH_A_WINDOW = "ensembles", "large", "fluid", "pauses", "start", "memory"
 
 
 def main(groups: list[str]) -> int:
