@@ -240,3 +240,17 @@ def test_a_mistake_in_steps_per_epoch_is_refused_and_the_window_goes_on(app, tmp
     assert "steps_per_epoch must return one number" in editor_of(app).mistake.text()
     app.open("moons")
     assert app.snapshot.experiment.data.name == "moons"
+
+
+@pytest.mark.parametrize("method", ["step", "scores"])
+def test_a_mistake_that_shows_only_later_pauses_the_run_where_it_last_worked(app, tmp_path, method):
+    begin(app, "classifier", tmp_path / "mine.py")
+    save(app, None, '{"centers": rng', '{"age": 0, "centers": rng')
+    save(app, None, '{"centers": centers}', '{"age": state["age"] + 1, "centers": centers}')
+    heading = next(line for line in editor_of(app).text.toPlainText().split("\n") if f"def {method}(" in line)
+    save(app, None, heading, f'{heading}\n        assert state["age"] < 3')
+    app.session.play()
+    app.wait_until(lambda: "AssertionError" in editor_of(app).mistake.text())
+    app.wait_until(lambda: not app.session.frame.playing and app.window.is_settled)
+    app.press("Right", times=4)
+    assert app.snapshot.step == (3 if method == "step" else 2)

@@ -82,7 +82,7 @@ class Trainer(Worker):
         self._watched: tuple[Binding | None, Mapping[int, Scene]] = None, {}
         self._built: dict[int, Built] = {}
         self._snapshot: Snapshot | None = None
-        self._next_look = 0.0
+        self._next_look, self._clock_shown = 0.0, 0
         self._dirty = True
         self._orders_done = self.orders_sent = 0
 
@@ -120,6 +120,7 @@ class Trainer(Worker):
                 try:
                     self._turn()
                 except Exception as error:  # Qt would only print it
+                    self._dirty |= self._playback.is_moving
                     self._playback.pause()
                     self.failed.emit(error)
 
@@ -143,7 +144,8 @@ class Trainer(Worker):
         if playback.is_moving and self._snapshot and started < self._next_look:
             self._dirty = True
             return
-        snapshot = self._snapshot = playback.snapshot()
+        snapshot = self._snapshot = self._look()
+        self._clock_shown = snapshot.clock
         self._next_look = started + (time.perf_counter() - started) / _SHARE_FOR_LOOKING
         binding = playback.revision, type(snapshot.model)
         scenes = self._watched[1] if binding == self._watched[0] else {}
@@ -155,6 +157,16 @@ class Trainer(Worker):
         self._mailbox.append(
             Frame(snapshot, binding, built, playback.playing, busy, self._orders_done, playback.is_flat_out, has_goal)
         )
+
+    def _look(self) -> Snapshot:
+        """A user's model may fail only at some step. The run then goes back to one that could be shown."""
+        playback = self._playback
+        try:
+            return playback.snapshot()
+        except Exception as error:
+            self.failed.emit(error)
+            playback.seek(self._clock_shown if self._clock_shown < playback.race.clock else 0)
+            return playback.snapshot()
 
     def _refresh(self, slot: int, scene: Scene, snapshot: Snapshot) -> bool:
         """Says whether the scene is now up to date. While training runs, a slow one is built less often."""
