@@ -80,7 +80,7 @@ class Text(Samples):
         return _code_points(self.alphabet)[tokens].tobytes().decode("utf-32-le", "surrogatepass")
 
     def row(self, index: int) -> str:
-        return self.decoded(self.tokens[self.x[index, 0] + 1 : self.x[index, 1] + self.is_running])
+        return self.written[self.x[index, 0] + 1 : self.x[index, 1] + self.is_running]
 
     @cached_property
     def scored(self) -> "Text":
