@@ -335,7 +335,9 @@ class Projects(Tool):
         title = f"{name.replace('[*]', '[*][*]')}[*] – mlexplorer"
         if title != self.window.windowTitle():
             self.window.setWindowTitle(title)
-        self.window.setWindowModified(self.is_modified and not self.aside)
+        is_marked = self.is_modified and not self.aside
+        if is_marked != self.window.isWindowModified():  # or each frame sends the title to the window system
+            self.window.setWindowModified(is_marked)
 
 
 def _folder_of(experiment: Experiment) -> Path:
