@@ -30,7 +30,7 @@ def search_for(app, words):
 def test_every_dataset_has_a_picture_of_its_own(app):
     app.click("More data…")
     assert {card.entry.key for card in app.picker.cards} == {*catalog(), *worlds()}
-    images = [card.picture.toImage() for card in app.picker.cards]
+    images = [card.picture().toImage() for card in app.picker.cards]
     assert len({bytes(image.constBits()) for image in images}) == len(images)
     assert all(any(bytes(image.constBits())) for image in images)
     app.click(worlds()["cliff"].title, app.picker)

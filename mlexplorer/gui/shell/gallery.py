@@ -1,6 +1,6 @@
 """Every built-in dataset and world, with a picture and a line on what it teaches."""
 
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
@@ -42,7 +42,7 @@ def draw_data(picker: Picker, session: Session) -> None:
     def show(datasets: dict[str, Dataset]) -> None:
         for card in picker.cards:
             if card.entry.key in datasets and card.entry.group == catalog()[card.entry.key].section:
-                card.picture = thumbnail(datasets[card.entry.key], theme().px(PICTURE))
+                card.picture = cache(partial(thumbnail, datasets[card.entry.key], theme().px(PICTURE)))
                 card.update()
 
     job = session.jobs.start("", _load_all, show)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
@@ -52,7 +53,9 @@ class Card(QPushButton):
 
     def __init__(self, entry: Entry, parent: QWidget) -> None:
         super().__init__(parent)
-        self.entry, self.picture, self.is_next = entry, entry.picture, False
+        self.entry, self.is_next = entry, False
+        self.picture: Callable[[], QPixmap | None] = lambda: entry.picture
+        """Asked for only once the card is in sight."""
         self.setAccessibleName(entry.title)
         self.setAccessibleDescription(f"{entry.line} {entry.mark}".strip())
         self.setToolTip(tooltip(entry.line))
@@ -70,10 +73,10 @@ class Card(QPushButton):
             painter.setBrush(QColor(look.accent_wash if is_lit or self.underMouse() else look.card))
             painter.drawRoundedRect(box, 6, 6)
             words = box.adjusted(px(10), px(5), -px(6), -px(3))
-            if self.picture is not None:
+            if (picture := self.picture()) is not None:
                 place = QRectF(px(6), (self.height() - px(PICTURE)) // 2, px(PICTURE), px(PICTURE))
                 painter.setOpacity(1 if entry.suits else 0.4)
-                painter.drawPixmap(place, self.picture, QRectF(self.picture.rect()))
+                painter.drawPixmap(place, picture, QRectF(picture.rect()))
                 painter.setOpacity(1)
                 words.setLeft(place.right() + px(9))
             title = QRectF(words.left(), words.top(), words.width(), px(20))
@@ -110,16 +113,9 @@ class Picker(Dialog):
         self.search.installEventFilter(self)
         self.search.textChanged.connect(self._arrange)
         page, self._grid, self._scroller = QWidget(), QGridLayout(), QScrollArea(widgetResizable=True)
-        self.cards = [Card(entry, page) for entry in entries]
-        self._headings = {group: label(group, "heading") for group in dict.fromkeys(e.group for e in entries)}
         self._nothing = label("Nothing matches. Try fewer letters.", "muted")
         self._found: list[Card] = []
         self._columns = max(1, self.width() // theme().px(_NARROWEST_CARD))
-        for card in self.cards:
-            card.clicked.connect(partial(self._close_and, card.entry.choose))
-        for heading in self._headings.values():
-            heading.setParent(page)
-            heading.setContentsMargins(2, 5, 0, 0)
         for index in range(self._columns):
             self._grid.setColumnStretch(index, 1)
         self._grid.setContentsMargins(0, 0, 6, 0)
@@ -130,6 +126,16 @@ class Picker(Dialog):
         layout = column(self.search, self._scroller, self._footer, spacing=theme().px(8))
         layout.setContentsMargins(14, 12, 8, 10)
         self.setLayout(layout)
+        # The cards come last, since Qt styles each again whenever their page gets a new parent.
+        self.cards = [Card(entry, page) for entry in entries]
+        self._headings = {group: label(group, "heading") for group in dict.fromkeys(e.group for e in entries)}
+        for card in self.cards:
+            card.clicked.connect(partial(self._close_and, card.entry.choose))
+        for heading in self._headings.values():
+            heading.setParent(page)
+            heading.setContentsMargins(2, 5, 0, 0)
+        for before, after in pairwise([self.search, *self.cards]):
+            self.setTabOrder(before, after)
         self._arrange()
 
     def open(self) -> None:
