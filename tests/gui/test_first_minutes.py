@@ -4,11 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from mlexplorer.gui.plot.plot import Plot
+from mlexplorer.gui.runtime.notice import Notice
 from mlexplorer.gui.tools.appearance import preferred_theme
+from mlexplorer.gui.widgets.theme import theme
 
 
 def test_a_click_on_a_pin_opens_it_where_it_stands_and_undo_comes_back(app):
@@ -37,6 +39,14 @@ def test_the_scores_lead_to_the_test_score_and_the_roc(app):
         app.view("scores")
         app.click(button)
         assert view in app.board.names
+
+
+def test_a_banner_has_the_color_of_trouble_or_of_news(app):
+    for is_trouble, color in (True, theme().trouble_wash), (False, theme().accent_wash), (True, theme().trouble_wash):
+        app.session.noticed.emit(Notice("Something", is_trouble=is_trouble))
+        app.settle()
+        picture = app.window.banner.grab().toImage()
+        assert picture.pixelColor(picture.width() // 2, 4) == QColor(color)
 
 
 def test_a_screen_reader_is_told_of_plots_worksheets_and_banners(app):

@@ -42,7 +42,7 @@ class Banner(QFrame):
             return  # showing it again would repaint whatever raised it, without end
         self.notice, self._is_about_outcome = notice, about_outcome
         self.setProperty("role", "trouble" if notice.is_trouble else "news")
-        self.setStyleSheet(self.styleSheet())  # picks up the new role
+        self.style().polish(self)  # picks up the new role
         self.text.setText(clipped(notice.text, 600))
         offers = [*notice.offers]
         if notice.details:
