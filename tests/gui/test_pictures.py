@@ -52,6 +52,13 @@ def test_stepping_through_pictures_shows_each_ones_way(digits):
     assert digits.session.focus.query.row == first
 
 
+def test_pictures_can_be_stepped_through_with_no_validation_rows(digits):
+    digits.choose("Split", "All for training")
+    first = digits.session.focus.query.row
+    digits.click("Next picture")
+    assert digits.session.focus.query.row != first
+
+
 def test_altering_a_picture_changes_the_prediction_everywhere(digits):
     pad, original, before = digits.view("picture").bench.pad, picture_of(digits), path_of(digits)
     digits.drag(pad, pad.point((0.4, 0.5)), pad.point((0.65, 0.5)))

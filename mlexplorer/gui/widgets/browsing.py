@@ -17,7 +17,8 @@ def row_buttons(session: Session, noun: str) -> tuple[QPushButton, QPushButton]:
 
     def step(by: int) -> None:
         problem, rng = session.snapshot.table, generator(0, "browsing")
-        order = np.concatenate([rng.permutation(problem.rows(part)) for part in (Part.VALIDATION, Part.TRAIN)])
+        parts = problem.rows(Part.VALIDATION), problem.rows(Part.TRAIN)
+        order = np.concatenate([rows[rng.permutation(len(rows))] for rows in parts])
         here = int(np.argmax(order == session.focus.query.row))
         session.focus.set(query=Query(int(order[(here + by) % len(order)])))
 
