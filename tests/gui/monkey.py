@@ -175,6 +175,7 @@ class Monkey:
         snapshot = self.session.snapshot
         stale = {key: shown for key, shown in snapshot.experiment if shown != getattr(self.session.experiment, key)}
         assert not stale, self.story(f"a stale experiment, with {stale}")
+        assert self.panes(), self.story("no view is on screen")
         for pane in self.panes():
             assert getattr(pane.drawn, "snapshot", pane.drawn) is snapshot, self.story(f"{pane.view.name} is stale")
         for label in self.visible(QLabel):

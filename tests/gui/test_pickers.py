@@ -83,6 +83,21 @@ def test_a_title_offers_the_views_that_apply(app):
     assert app.board.names[1] is None
 
 
+def test_a_titles_list_closes_when_its_view_goes(app):
+    app.click(app.board.panes[1].title)
+    app.board.set_views(["data"])
+    app.settle()
+    assert not app.picker
+
+
+def test_with_no_feature_chosen_the_table_is_shown(app):
+    usual = app.board.names
+    app.click("height")
+    assert app.board.names == ["table", None, None, None]
+    app.click("height")
+    assert app.board.names == usual
+
+
 def test_the_search_reaches_data_models_views_commands_and_lessons(app):
     search_for(app, "penguins")
     assert app.snapshot.experiment.data.name == "penguins"

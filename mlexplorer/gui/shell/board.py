@@ -256,7 +256,8 @@ class Board(QWidget):
             if is_left_out or (beside and (beside.needs_room if slot == 1 else beside.is_long)):
                 names[slot] = None
                 continue
-            names[slot] = next((name for name in ([*mains, *spare], spare, low, low)[slot] if name not in names), None)
+            candidates = [*mains, *spare, *offered], spare, low, low
+            names[slot] = next((name for name in candidates[slot] if name not in names), None)
         return names
 
     @right_of_way.taken()

@@ -53,6 +53,7 @@ class Pane(QFrame):
     enlarge_toggled = Signal()
     choosing = Signal(object)
     """Gives a list, to which a tool can add (label, action) for what it can do with this pane."""
+    _view_leaves = Signal()
 
     def __init__(self, session: Session, closable: bool) -> None:
         super().__init__()
@@ -78,6 +79,7 @@ class Pane(QFrame):
 
     def hold(self, kind: type[View] | None) -> None:
         if self.view:
+            self._view_leaves.emit()
             self.view.release()
             self._body.removeWidget(self.view)
             discard(self.view)
@@ -154,4 +156,6 @@ class Pane(QFrame):
         if self._closable:
             others.append(("Close this view", partial(self.chosen.emit, None)))
         entries = view_entries(self.session.snapshot, self.chosen.emit, self.view.name if self.view else None)
-        Picker(self, "Views", entries, others).drop_from(self.title)
+        picker = Picker(self, "Views", entries, others)
+        self._view_leaves.connect(picker.reject)  # what it offers is about this view
+        picker.drop_from(self.title)
