@@ -44,7 +44,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.names:
             return clipped(self.names[round(position)], 12)
         if self.scale_kind == "log":
-            return short(10**position, 4)
+            return short(10**position, 4) if abs(position) <= _LARGEST_EXPONENT else f"1e{position:.0f}"
         if self.scale_kind == "date" and abs(position) < 700_000:
             return str(np.datetime64(round(position), "D"))
         value, spacing = (100 * position, 100 * spacing) if self.scale_kind == "percent" else (position, spacing)

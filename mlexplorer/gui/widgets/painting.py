@@ -129,7 +129,8 @@ def _formula_pixmap(latex: str, width: float, height: float, color: str, ratio: 
 
 
 def blank_pixmap(width: float, height: float, ratio: float) -> QPixmap:
-    picture = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+    """Of one pixel at least, since a painter cannot begin on less."""
+    picture = QPixmap(max(1, math.ceil(width * ratio)), max(1, math.ceil(height * ratio)))
     picture.setDevicePixelRatio(ratio)
     picture.fill(Qt.GlobalColor.transparent)
     return picture
