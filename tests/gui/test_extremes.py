@@ -1,8 +1,11 @@
 """Pictures zoomed or squeezed as far as they go."""
 
 import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from mlexplorer.gui.plot.axis import Axis
+from mlexplorer.gui.widgets.painting import blank_pixmap, draw_formula
 
 
 @pytest.mark.parametrize(("position", "text"), [(2, "100"), (800.2, "1e800"), (-800.2, "1e-800")])
@@ -12,11 +15,8 @@ def test_a_log_axis_can_name_ends_that_no_float_holds(qapp, position, text):
     assert axis.text(position, 1) == text
 
 
-def test_formulas_with_no_room_are_painted_without_complaint(app, qtlog):
-    app.board.show_view("loop", 0)
-    app.settle()
-    view = app.view("loop")
-    for width in range(60, 120):
-        view.setFixedSize(width, 200)
-        view.grab()
-    assert not [record.message for record in qtlog.records if "QPainter" in record.message]
+def test_a_formula_shrunk_to_nothing_is_painted_without_complaint(qapp, qtlog):
+    picture = blank_pixmap(20, 20, 1)
+    with QPainter(picture) as painter:
+        draw_formula(painter, QPointF(2, 10), "w - g", 0.3, "#000000")
+    assert not qtlog.records
