@@ -60,7 +60,7 @@ def let_loose(hub, app, tmp_path, monkeypatch, reached):
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_random_use_breaks_nothing(app, let_loose, seed):
-    """It fails on an exception, a Qt warning, NaN on screen, a stale frame or a hang."""
+    """It fails on an exception, a Qt warning, NaN on screen, an empty board, a stale frame or a hang."""
     monkey = let_loose(seed)
     monkey.data()
     monkey.act(ACTIONS, ERRANDS)
