@@ -74,6 +74,19 @@ def test_typing_narrows_the_list_and_the_keys_go_through_it(app):
     assert app.snapshot.learner.name == "knn" and not app.picker
 
 
+def test_tab_goes_through_the_cards_in_the_order_that_they_are_shown(app):
+    app.click("Search…")
+    QTest.keyClicks(app.picker.search, "data")
+    app.settle()
+    shown, reached = in_sight(app.picker), []
+    for _ in shown:
+        QTest.keyClick(app.picker.focusWidget(), Qt.Key.Key_Tab)
+        reached.append(app.picker.focusWidget().entry)
+    assert reached == shown
+    QTest.keyClick(app.picker.focusWidget(), Qt.Key.Key_Tab)
+    assert app.picker.focusWidget().text() == "Cancel"
+
+
 def test_a_title_offers_the_views_that_apply(app):
     app.click(app.board.panes[1].title)
     assert {entry.key for entry in in_sight(app.picker)} == views_for(app.snapshot).keys()

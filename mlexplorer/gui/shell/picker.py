@@ -134,8 +134,6 @@ class Picker(Dialog):
         for heading in self._headings.values():
             heading.setParent(page)
             heading.setContentsMargins(2, 5, 0, 0)
-        for before, after in pairwise([self.search, *self.cards]):
-            self.setTabOrder(before, after)
         self._arrange()
 
     def open(self) -> None:
@@ -204,6 +202,8 @@ class Picker(Dialog):
         self._grid.setEnabled(True)
         self._nothing.setVisible(not groups)
         self._found = [card for cards in groups.values() for card in cards]
+        for before, after in pairwise([self.search, *self._found]):
+            self.setTabOrder(before, after)
         self._point_at(self._found[0] if words and self._found else None)
         self._scroller.verticalScrollBar().setValue(0)
 
